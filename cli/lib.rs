@@ -1,0 +1,100 @@
+//! What `datagen` and `play` share as programs. It is no interface for other crates.
+#![doc(hidden)]
+#![allow(missing_docs, reason = "nothing here is public outside this package")]
+
+mod staged;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, ExitCode};
+
+use flipbook_formats::animation::{Encoding, Header, Source};
+use flipbook_formats::{Diagnostic, Report};
+use indicatif::{ProgressBar, ProgressStyle};
+pub use staged::Staged;
+
+/// Reports how a program ended, and gives its exit status. A closed pipe is no failure.
+pub fn conclude(outcome: anyhow::Result<ExitCode>) -> ExitCode {
+    let error = match outcome {
+        Ok(status) => return status,
+        Err(error) => error,
+    };
+    if error.chain().any(is_closed_pipe) {
+        return ExitCode::SUCCESS;
+    }
+    if error.is::<Diagnostic>() || error.is::<Report>() {
+        say(error);
+    } else {
+        say(format_args!("error: {error:#}"));
+    }
+    ExitCode::from(2)
+}
+
+fn is_closed_pipe(mut error: &(dyn std::error::Error + 'static)) -> bool {
+    if let Some(csv::ErrorKind::Io(inner)) =
+        error.downcast_ref::<csv::Error>().map(csv::Error::kind)
+    {
+        error = inner;
+    }
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes a line to standard error. Unlike `eprintln!`, it bears a closed pipe.
+pub fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(report: &Report) {
+    if !report.is_empty() {
+        say(report);
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Reserved {
+    #[arg(allow_hyphen_values = true)]
+    _anything: Vec<String>,
+}
+
+/// The refusal of a command that the command line reserves.
+pub fn unbuilt(command: &str) -> anyhow::Error {
+    Diagnostic::error(format!("`{command}` is not built yet"), "`--help` lists what is").into()
+}
+
+/// A bar with the time left, which shows only on a terminal.
+pub fn progress_bar(frames: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar:.cyan/238} frame {pos}/{len}, {eta} left ");
+    let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸━");
+    ProgressBar::new(frames).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// The other program, from the folder of this one: a `play` on the search path may be SoX's.
+pub fn sibling(name: &str) -> io::Result<Command> {
+    let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+    Ok(Command::new(std::env::current_exe()?.with_file_name(file)))
+}
+
+/// Whether a path is `-`, which stands for standard input or output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A file name's extension, in lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// The encoding that the name of a film asks for. Text is classic for a film from `classic`.
+pub fn encoding_for(path: &Path, header: &Header, classic: Source) -> Result<Encoding, Diagnostic> {
+    match extension(path).as_str() {
+        "flip" => Ok(Encoding::Flip),
+        "csv" if header.source == classic => Ok(Encoding::Classic),
+        "csv" => Ok(Encoding::Text),
+        _ if is_standard_stream(path) => Ok(Encoding::Flip),
+        _ => Err(Diagnostic::error(
+            format!("cannot tell a film's format from the name {}", path.display()),
+            "end it in `.csv` for text or `.flip` for binary, or write `-` for standard output",
+        )),
+    }
+}

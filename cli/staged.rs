@@ -1,0 +1,109 @@
+//! Output that takes its name only when it is complete, so that a failure never costs a good file.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use flipbook_formats::Diagnostic;
+
+use crate::is_standard_stream;
+
+/// A file that grows as `NAME.part`, or standard output. Dropped unfinished, it leaves nothing.
+pub struct Staged {
+    target: PathBuf,
+    /// The growing file and its path. `None` for standard output.
+    part: Option<(File, PathBuf)>,
+    keeps_part: bool,
+    written: u64,
+}
+
+impl Staged {
+    /// Starts `target`, which must not be the command's own `input`.
+    pub fn create(target: &Path, input: &Path) -> Result<Self, Diagnostic> {
+        let mut staged =
+            Self { target: target.to_owned(), part: None, keeps_part: false, written: 0 };
+        if is_standard_stream(target) {
+            if io::stdout().is_terminal() {
+                let remedy = "pipe it on, as in `datagen scene.csv - | play -`, or name a file";
+                return Err(Diagnostic::error("a binary film is of no use on a terminal", remedy));
+            }
+            return Ok(staged);
+        }
+        let mut part = target.as_os_str().to_owned();
+        part.push(".part");
+        let part = PathBuf::from(part);
+        let refusal = |cause: &str| {
+            Diagnostic::error(cause, "choose another name for the output").in_file(target.display())
+        };
+        if [target, &part].iter().any(|path| same_file::is_same_file(path, input).unwrap_or(false))
+        {
+            return Err(refusal("the output would overwrite the input"));
+        }
+        if target.is_dir() {
+            return Err(refusal("this is a folder"));
+        }
+        let file = File::options().write(true).create(true).truncate(false).open(&part);
+        let file = file.map_err(|error| staged.failure(&error))?;
+        // Elsewhere than on Unix a lock would also keep a player from reading the growing file.
+        if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Err(refusal("another run is writing this file"));
+        }
+        file.set_len(0).map_err(|error| staged.failure(&error))?;
+        staged.part = Some((file, part));
+        Ok(staged)
+    }
+
+    /// From now on an unfinished file is worth keeping. Gives its path.
+    pub fn keep_part(&mut self) -> Option<&Path> {
+        self.keeps_part = true;
+        self.part.as_ref().map(|(_, path)| path.as_path())
+    }
+
+    /// Gives the file its name, and tells its size.
+    pub fn commit(mut self) -> Result<u64, Diagnostic> {
+        if let Some((file, part)) = &self.part {
+            // Only a file that replaces another must be on the disk first.
+            let synced = if self.target.exists() { file.sync_data() } else { Ok(()) };
+            synced
+                .and_then(|()| fs::rename(part, &self.target))
+                .map_err(|error| self.failure(&error))?;
+        }
+        self.part = None;
+        Ok(self.written)
+    }
+
+    fn failure(&self, error: &io::Error) -> Diagnostic {
+        Diagnostic::error(
+            format!("cannot write {}: {error}", self.target.display()),
+            "check that its folder exists, can be written and has room",
+        )
+    }
+}
+
+impl Write for Staged {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = match &mut self.part {
+            Some((file, _)) => file.write(bytes).map_err(|error| {
+                io::Error::new(
+                    error.kind(),
+                    format!("cannot write {}: {error}", self.target.display()),
+                )
+            })?,
+            None => io::stdout().write(bytes)?,
+        };
+        self.written += count as u64;
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.part.is_none() { io::stdout().flush() } else { Ok(()) }
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        if let Some((_, part)) = self.part.take().filter(|_| !self.keeps_part) {
+            let _ = fs::remove_file(part);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Parser, Subcommand};
+use flipbook_cli::Reserved;
+use flipbook_formats::scene::settings_summary;
+
+/// Simulates a scene and writes its film, for `play` to show.
+#[derive(Parser)]
+#[command(
+    name = "datagen",
+    version,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true
+)]
+#[command(after_long_help = format!("Room settings, with their defaults:\n{}", settings_summary()))]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print a built-in sample scene, or list them
+    New {
+        /// The sample's name
+        sample: Option<String>,
+        /// Write `;` between cells and `,` in numbers, as many spreadsheets expect
+        #[arg(long)]
+        decimal_comma: bool,
+    },
+    #[command(hide = true)]
+    Check(Reserved),
+    #[command(hide = true)]
+    Sweep(Reserved),
+}
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// The scene file
+    #[arg(default_value = "datagen.csv")]
+    pub scene: PathBuf,
+    /// The film: `.csv` is text, `.flip` binary, `-` binary on standard output [default: input.csv]
+    out: Option<PathBuf>,
+    /// The film, in place of OUT
+    #[arg(short, long, value_name = "OUT", conflicts_with = "out")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// Open the film in `play`
+    #[arg(long, overrides_with = "batch")]
+    pub preview: bool,
+    /// Open no window (the default)
+    #[arg(long, overrides_with = "preview")]
+    batch: bool,
+    /// Use this many threads; the film is the same [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Show no progress and no summary
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Overrides {
+    /// Change a room setting; may be repeated
+    #[arg(long, value_name = "SETTING=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+    /// Frames in a second of film
+    #[arg(long)]
+    fps: Option<String>,
+    /// The number of the last frame
+    #[arg(long, value_name = "N", conflicts_with = "duration")]
+    frames: Option<String>,
+    /// Seconds of film
+    #[arg(long, value_name = "SECONDS")]
+    duration: Option<String>,
+    /// How attraction is summed: auto, naive or simd
+    #[arg(long)]
+    engine: Option<String>,
+    /// Decides all that is random
+    #[arg(long)]
+    seed: Option<String>,
+}
+
+impl Run {
+    pub fn output(&self) -> &Path {
+        self.output.as_deref().or(self.out.as_deref()).unwrap_or(Path::new("input.csv"))
+    }
+}
+
+impl Overrides {
+    /// Every setting with its value. The short forms come last, and so win.
+    pub fn all(&self) -> Vec<(String, String)> {
+        let Self { set, fps, frames, duration, engine, seed } = self;
+        let short = [
+            ("fps", fps),
+            ("frames", frames),
+            ("duration", duration),
+            ("engine", engine),
+            ("seed", seed),
+        ];
+        let short =
+            short.into_iter().filter_map(|(name, value)| Some((name.into(), value.clone()?)));
+        set.iter().cloned().chain(short).collect()
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write SETTING=VALUE, as in gravity=500")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

@@ -1,0 +1,61 @@
+//! The predicted events of one step, in order of time.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::geometry::Wall;
+
+/// What a body will meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Meeting {
+    Body(usize),
+    Wall(Wall),
+    /// The end of the stretch for which its neighbours were looked up.
+    LegEnd,
+}
+
+/// A prediction. It holds while both bodies keep the versions that they had when it was made.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Prediction {
+    pub time: f64,
+    pub body: usize,
+    pub meeting: Meeting,
+    pub versions: [u32; 2],
+}
+
+/// Time, body, what it meets, and the versions. Ties in time go by index, so the order is total.
+type Entry = Reverse<(u128, [u32; 2])>;
+
+#[derive(Default)]
+pub(super) struct Queue(BinaryHeap<Entry>);
+
+const LEG_END: u32 = u32::MAX;
+const FIRST_WALL: u32 = LEG_END - 256;
+
+impl Queue {
+    pub fn push(&mut self, Prediction { time, body, meeting, versions }: Prediction) {
+        let other = match meeting {
+            Meeting::Body(index) => index as u32,
+            Meeting::Wall(Wall(side)) => FIRST_WALL + u32::from(side),
+            Meeting::LegEnd => LEG_END,
+        };
+        // The bits of numbers that are not negative sort as the numbers do.
+        let key = u128::from(time.abs().to_bits()) << 64 | (body as u128) << 32 | u128::from(other);
+        self.0.push(Reverse((key, versions)));
+    }
+
+    pub fn pop(&mut self) -> Option<Prediction> {
+        let Reverse((key, versions)) = self.0.pop()?;
+        let meeting = match key as u32 {
+            LEG_END => Meeting::LegEnd,
+            wall @ FIRST_WALL.. => Meeting::Wall(Wall((wall - FIRST_WALL) as u8)),
+            index => Meeting::Body(index as usize),
+        };
+        let (time, body) = (f64::from_bits((key >> 64) as u64), (key >> 32) as u32 as usize);
+        Some(Prediction { time, body, meeting, versions })
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}

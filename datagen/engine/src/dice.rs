@@ -1,0 +1,38 @@
+//! Random numbers that depend only on the seed and on what they are for.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// What a stream of random numbers decides.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// The ranges in a row's cells.
+    Cells,
+    /// Where a body goes.
+    Place,
+}
+
+pub(crate) struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// The stream of one `member` of the row numbered `row`.
+    pub fn new(seed: u64, purpose: Purpose, row: usize, member: u32) -> Self {
+        let mut key = [0; 32];
+        let words = [seed, purpose as u64, row as u64, member.into()];
+        for (bytes, word) in key.chunks_exact_mut(8).zip(words) {
+            bytes.copy_from_slice(&word.to_le_bytes());
+        }
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// The stream's share number `slot`, whatever was drawn before.
+    pub fn share_for(&mut self, slot: u32) -> f64 {
+        self.0.set_word_pos(2 * u128::from(slot));
+        self.share()
+    }
+
+    /// Uniform from 0 up to, but without, 1.
+    pub fn share(&mut self) -> f64 {
+        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+}

@@ -1,0 +1,72 @@
+//! Shapes, paths and the search for neighbours.
+
+mod arena;
+mod grid;
+mod hull;
+mod path;
+
+pub(crate) use arena::{Arena, Wall};
+use glam::DVec2;
+pub(crate) use grid::Grid;
+pub(crate) use hull::Hull;
+pub(crate) use path::Path;
+
+/// An upright box.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Bounds {
+    pub min: DVec2,
+    pub max: DVec2,
+}
+
+impl Bounds {
+    pub fn around(centre: DVec2, reach: DVec2) -> Self {
+        Self { min: centre - reach, max: centre + reach }
+    }
+
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    pub fn centre(self) -> DVec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn grown(self, by: DVec2) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn shifted(self, by: DVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// Touching counts.
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+}
+
+/// The unit vector `degrees` from x towards y. Exact at the right angles.
+pub(crate) fn heading(degrees: f64) -> DVec2 {
+    let quarters = (degrees / 90.0).round();
+    let (sin, cos) = libm::sincos((degrees - 90.0 * quarters).to_radians());
+    (0..quarters.rem_euclid(4.0) as u32).fold(DVec2::new(cos, sin), |unit, _| unit.perp()) + 0.0
+}
+
+/// The value below which `share` of `values` lie, judged from an even sample of them.
+pub(crate) fn quantile(count: usize, share: f64, value: impl Fn(usize) -> f64) -> f64 {
+    const SAMPLE: usize = 61;
+    let mut sample = [0.0; SAMPLE];
+    let sample = &mut sample[..count.min(SAMPLE)];
+    let taken = sample.len();
+    sample.iter_mut().enumerate().for_each(|(index, slot)| *slot = value(index * count / taken));
+    match taken.checked_sub(1) {
+        Some(last) => {
+            *sample.select_nth_unstable_by((share * last as f64) as usize, f64::total_cmp).1
+        }
+        None => 0.0,
+    }
+}

@@ -1,0 +1,116 @@
+//! One body from the cells of its row: everything but its place.
+
+use std::f64::consts::PI;
+
+use flipbook_formats::animation::{Body, Shape};
+use flipbook_formats::scene::Column::{self, *};
+use flipbook_formats::scene::{BodyRow, Scene, Span};
+use flipbook_formats::{Color, Picture};
+use glam::DVec2;
+
+use crate::dice::{Dice, Purpose};
+use crate::geometry::heading;
+use crate::world::{Entrant, Matter};
+
+/// In pixels, for a body with neither size nor mass.
+const USUAL_RADIUS: f64 = 5.0;
+
+/// Distinct from each other, and clear on both black and white.
+const PALETTE: [Color; 10] = [
+    Color::rgb(0x4c, 0xb3, 0xf5),
+    Color::rgb(0xff, 0x7a, 0x59),
+    Color::rgb(0x5f, 0xd0, 0x8a),
+    Color::rgb(0xf7, 0xc5, 0x48),
+    Color::rgb(0xb1, 0x8c, 0xf2),
+    Color::rgb(0xf2, 0x6f, 0xa7),
+    Color::rgb(0x3f, 0xd1, 0xc7),
+    Color::rgb(0xff, 0xa4, 0x4f),
+    Color::rgb(0x7b, 0x93, 0xf7),
+    Color::rgb(0xb5, 0xd9, 0x5a),
+];
+const SCENERY: Color = Color::rgb(0x8a, 0x93, 0xa3);
+
+/// The body numbered `member` of the row numbered `number`, which is the scene's `ordinal`-th.
+pub(super) fn entrant(scene: &Scene, number: usize, member: u32, ordinal: usize) -> Entrant {
+    let row = &scene.rows[number];
+    let mut cells = Cells { row, dice: Dice::new(scene.room.seed, Purpose::Cells, number, member) };
+    let picture =
+        scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]);
+    let fixed = row.flag(Fixed) == Some(true);
+    let (shape, mass) = cells.shape_and_mass(picture, scene.room.stage.scale);
+    let color =
+        cells.color().unwrap_or(if fixed { SCENERY } else { PALETTE[ordinal % PALETTE.len()] });
+    Entrant {
+        body: Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed },
+        matter: Matter { collide: row.collide(), restitution: cells.number(Restitution) },
+        position: DVec2::ZERO,
+        velocity: cells.velocity(scene.room.stage.down()),
+    }
+}
+
+struct Cells<'a> {
+    row: &'a BodyRow,
+    dice: Dice,
+}
+
+impl Cells<'_> {
+    fn number(&mut self, column: Column) -> Option<f64> {
+        self.row.span(column).map(|span| self.draw(column, span))
+    }
+
+    /// Each column has its own random number, so that changing one cell leaves the others alone.
+    fn draw(&mut self, column: Column, span: Span) -> f64 {
+        if span.is_single() { span.low } else { span.at(self.dice.share_for(column as u32)) }
+    }
+
+    fn shape_and_mass(&mut self, picture: Option<&Picture>, pixel: f64) -> (Shape, f64) {
+        let [radius, width, height, mass, density] =
+            [Radius, Width, Height, Mass, Density].map(|column| self.number(column));
+        let natural =
+            picture.map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
+        let rectangle = |size: DVec2| Shape::Rectangle { width: size.x, height: size.y };
+        let shape = match (radius, width, height, natural) {
+            (Some(radius), ..) => Shape::Disc { radius },
+            (_, Some(width), Some(height), _) => Shape::Rectangle { width, height },
+            (_, Some(width), _, Some(natural)) => rectangle(natural * width / natural.x),
+            (_, _, Some(height), Some(natural)) => rectangle(natural * height / natural.y),
+            (.., Some(natural)) => rectangle(natural * pixel),
+            _ => Shape::Disc {
+                radius: match (mass, density) {
+                    (Some(mass), Some(density)) => (mass / (PI * density)).sqrt(),
+                    (Some(mass), None) => mass.sqrt(),
+                    (None, _) => USUAL_RADIUS * pixel,
+                },
+            },
+        };
+        let area = || match shape {
+            Shape::Disc { radius } => PI * radius * radius,
+            Shape::Rectangle { width, height } => {
+                width * height * picture.map_or(1.0, Picture::coverage)
+            }
+        };
+        (shape, mass.unwrap_or_else(|| density.unwrap_or(1.0) * area()))
+    }
+
+    fn color(&mut self) -> Option<Color> {
+        if let [Some(red), Some(green), Some(blue)] =
+            [Red, Green, Blue].map(|column| self.number(column))
+        {
+            return Some(Color::rgb(red.round() as u8, green.round() as u8, blue.round() as u8));
+        }
+        let colors = self.row.colors();
+        let choices =
+            Span { low: 0.0, high: if colors.len() > 1 { colors.len() as f64 } else { 0.0 } };
+        colors.get(self.draw(Column::Color, choices) as usize).copied()
+    }
+
+    /// `down` is the sign of y on screen.
+    fn velocity(&mut self, down: f64) -> DVec2 {
+        let Some(speed) = self.number(Speed) else {
+            return [Vx, Vy].map(|column| self.number(column).unwrap_or(0.0)).into();
+        };
+        let any_way = Span { low: 0.0, high: if self.row.count() > 1 { 360.0 } else { 0.0 } };
+        let direction = self.draw(Direction, self.row.span(Direction).unwrap_or(any_way));
+        heading(direction) * DVec2::new(speed, -down * speed) + 0.0
+    }
+}

@@ -1,0 +1,103 @@
+//! The main job: from a scene file to a film.
+
+use std::path::Path;
+
+use anyhow::Result;
+use flipbook_cli::{Staged, encoding_for, is_standard_stream, progress_bar, say, sibling, warn};
+use flipbook_engine::{InstructionSet, Simulation};
+use flipbook_formats::animation::{Encoding, Frame, Source, Writer};
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Color, Diagnostic, Stage};
+use indicatif::ProgressBar;
+
+use crate::args::Run;
+use crate::summary::Summary;
+
+pub fn run(args: &Run) -> Result<()> {
+    let target = args.output();
+    if args.preview && is_standard_stream(target) {
+        let remedy = "name a file, or write `datagen scene.csv - | play -`";
+        return Err(Diagnostic::error("`--preview` needs a film in a file", remedy).into());
+    }
+    let threads = args.threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+
+    let scene = Scene::open(&args.scene, &args.overrides.all())?;
+    warn(&scene.warnings);
+    let header = scene.header();
+    let encoding = encoding_for(target, &header, Source::ClassicScene)?;
+    if encoding == Encoding::Classic {
+        warn_of_what_classic_drops(&header.stage);
+    }
+    let mut summary = Summary::start();
+    let in_scene = |error: Diagnostic| error.in_file(args.scene.display());
+    let mut simulation = Simulation::new(&scene, instruction_set()?).map_err(in_scene)?;
+
+    let mut output = Staged::create(target, &args.scene)?;
+    let part = output.keep_part().map(Path::to_owned);
+    let mut writer = Writer::new(&mut output, &header, encoding)?;
+    let last = scene.room.last_frame();
+    let progress = if args.quiet { ProgressBar::hidden() } else { progress_bar(last) };
+    let (mut frame, mut fault) = (Frame::default(), None);
+    while fault.is_none() {
+        simulation.capture(&mut frame);
+        writer.write(&frame)?;
+        summary.observe(&frame);
+        progress.set_position(frame.index);
+        for warning in simulation.take_warnings() {
+            progress.suspend(|| say(in_scene(warning)));
+        }
+        if frame.index == last {
+            break;
+        }
+        fault = simulation.advance().err();
+    }
+    writer.finish()?;
+    drop(progress);
+
+    if let Some(fault) = fault {
+        part.iter().for_each(|part| {
+            say(format_args!("frames 0 to {} are in {}", frame.index, part.display()))
+        });
+        return Err(in_scene(fault).into());
+    }
+    let size = output.commit()?;
+    if !args.quiet {
+        say(summary.finish(target, size));
+    }
+    if args.preview {
+        preview(target);
+    }
+    Ok(())
+}
+
+fn instruction_set() -> Result<InstructionSet, Diagnostic> {
+    match std::env::var_os("FLIPBOOK_SIMD").unwrap_or_default().to_string_lossy().as_ref() {
+        "" | "avx512" => Ok(InstructionSet::Best),
+        "avx2" => Ok(InstructionSet::Avx2),
+        "scalar" => Ok(InstructionSet::Scalar),
+        other => Err(Diagnostic::error(
+            format!("FLIPBOOK_SIMD cannot be `{other}`"),
+            "set it to `scalar` or `avx2`, or unset it",
+        )),
+    }
+}
+
+fn warn_of_what_classic_drops(stage: &Stage) {
+    if stage.fps != 60.0 || stage.background != Color::WHITE || stage.backdrop.is_some() {
+        say(Diagnostic::warning(
+            "a classic animation always plays on white at 60 frames a second",
+            "write a `.flip` file to keep `background` and `fps`",
+        ));
+    }
+}
+
+/// Shows the film until its window is closed. The film is safe by now, so a failure only warns.
+fn preview(film: &Path) {
+    let cause = match sibling("play").and_then(|mut play| play.arg("--").arg(film).status()) {
+        Ok(status) if status.success() => return,
+        Ok(_) => "there is no preview".to_owned(),
+        Err(error) => format!("cannot start the `play` that belongs beside `datagen`: {error}"),
+    };
+    say(Diagnostic::warning(cause, format!("the film is in {}", film.display())));
+}

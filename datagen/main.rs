@@ -1,0 +1,24 @@
+//! `datagen`: simulates a scene and writes its film.
+
+mod args;
+mod generate;
+mod samples;
+mod summary;
+
+use std::process::ExitCode;
+
+use args::{Args, Command};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match args.command {
+        None => generate::run(&args.run),
+        Some(Command::New { sample, decimal_comma }) => {
+            samples::print(sample.as_deref(), decimal_comma)
+        }
+        Some(Command::Check(_)) => Err(flipbook_cli::unbuilt("datagen check")),
+        Some(Command::Sweep(_)) => Err(flipbook_cli::unbuilt("datagen sweep")),
+    };
+    flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))
+}

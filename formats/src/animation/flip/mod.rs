@@ -1,0 +1,23 @@
+//! The binary encoding: checksummed records, with frames in compressed chunks. See `flip.md`.
+
+mod columns;
+mod frames;
+mod index;
+mod prediction;
+mod reader;
+mod records;
+mod writer;
+
+pub(super) use reader::Reader;
+pub(super) use records::Input;
+pub(super) use writer::Writer;
+
+pub(super) const MAGIC: [u8; 8] = *b"\x89FLIP\r\n\x1a";
+const VERSION: u32 = 1;
+
+/// Frames in one chunk.
+const MOST_FRAMES: u32 = 256;
+
+fn invalid(cause: impl Into<String>) -> std::io::Error {
+    std::io::Error::new(std::io::ErrorKind::InvalidData, cause.into())
+}

@@ -1,0 +1,129 @@
+//! Reads the chunks of a `.flip`, in order or by the index.
+
+use std::io::{self, BufReader, Cursor, Read};
+
+use byteorder::{ByteOrder, LE};
+use zstd::stream::read::Decoder;
+
+use super::frames::FrameCodec;
+use super::index::{ChunkHead, Index};
+use super::records::{self, Input, Kind};
+use super::{MAGIC, VERSION};
+use crate::animation::{Frame, Header, check_version, damaged, text};
+use crate::{Diagnostic, limits};
+
+pub(in crate::animation) struct Reader {
+    input: Input,
+    /// The offset of the next record.
+    offset: u64,
+    index: Index,
+    chunk: Option<Chunk>,
+    /// Whether the closing record has been read.
+    is_at_tail: bool,
+    /// The number of frames after which the file was last seen to break off.
+    cut_at: Option<u64>,
+}
+
+struct Chunk {
+    /// The index of the frame after its last.
+    end: u64,
+    frames: BufReader<Decoder<'static, Cursor<Vec<u8>>>>,
+    codec: FrameCodec,
+}
+
+impl Reader {
+    /// `input` is past the magic bytes.
+    pub fn new(mut input: Input) -> Result<(Header, Self), Diagnostic> {
+        let too_short = || damaged("it ends before its first frame");
+        let version = input.bytes(4).map_err(damaged)?.ok_or_else(too_short)?;
+        check_version(LE::read_u32(&version), VERSION)?;
+        let offset = MAGIC.len() as u64 + 4;
+        let mut reader = Self {
+            input,
+            offset,
+            index: Index::default(),
+            chunk: None,
+            is_at_tail: false,
+            cut_at: None,
+        };
+        let mut scene = String::new();
+        loop {
+            let (kind, payload) = reader.record().map_err(damaged)?.ok_or_else(too_short)?;
+            let unpacked =
+                || Ok(Decoder::new(&payload[..]).map_err(damaged)?.take(2 * limits::SCENE));
+            match kind {
+                records::SCENE => _ = unpacked()?.read_to_string(&mut scene).map_err(damaged)?,
+                records::HEADER => {
+                    reader.index = Index::starting_at(reader.offset);
+                    return Ok((Header { scene, ..text::head_from_bytes(unpacked()?)? }, reader));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads the frame whose index `frame` already holds.
+    pub fn read(&mut self, header: &Header, frame: &mut Frame) -> Result<bool, Diagnostic> {
+        if self.chunk.as_ref().is_none_or(|chunk| chunk.end == frame.index) {
+            self.chunk = None;
+            self.chunk = self.next_chunk(frame.index).map_err(damaged)?;
+        }
+        let Some(chunk) = &mut self.chunk else { return Ok(false) };
+        chunk.codec.read(&mut chunk.frames, header, frame).map_err(damaged)?;
+        Ok(true)
+    }
+
+    /// Moves from frame `next` to the nearest from which `target` can be decoded, and gives that.
+    pub fn jump(&mut self, next: u64, target: u64) -> Result<u64, Diagnostic> {
+        if next == target || self.count()?.is_none() {
+            return Ok(next);
+        }
+        match self.index.find(target) {
+            Some((first, offset)) if !(first..=target).contains(&next) => {
+                (self.offset, self.chunk, self.is_at_tail) = (offset, None, false);
+                Ok(first)
+            }
+            _ => Ok(next),
+        }
+    }
+
+    /// The number of whole frames in a file. `None` for a stream.
+    pub fn count(&mut self) -> Result<Option<u64>, Diagnostic> {
+        let Some(size) = self.input.size().map_err(damaged)? else { return Ok(None) };
+        self.index.refresh(&mut self.input, size).map_err(damaged)?;
+        self.cut_at = (!self.index.is_complete).then_some(self.index.frames);
+        Ok(Some(self.index.frames))
+    }
+
+    pub fn cut_at(&self) -> Option<u64> {
+        self.cut_at
+    }
+
+    fn record(&mut self) -> io::Result<Option<(Kind, Vec<u8>)>> {
+        let record = self.input.record(self.offset)?;
+        self.offset +=
+            record.as_ref().map_or(0, |(_, payload)| payload.len() as u64 + records::OVERHEAD);
+        Ok(record)
+    }
+
+    fn next_chunk(&mut self, first: u64) -> io::Result<Option<Chunk>> {
+        while !self.is_at_tail {
+            match self.record()? {
+                Some((records::CHUNK, payload)) => {
+                    let end = first + u64::from(ChunkHead::read(&payload, first)?.frames);
+                    let mut payload = Cursor::new(payload);
+                    payload.set_position(ChunkHead::SIZE as u64);
+                    let frames = BufReader::new(Decoder::with_buffer(payload)?);
+                    return Ok(Some(Chunk { end, frames, codec: FrameCodec::default() }));
+                }
+                Some((records::TAIL, _)) => (self.is_at_tail, self.cut_at) = (true, None),
+                Some(_) => {}
+                None => {
+                    self.cut_at = Some(first);
+                    break;
+                }
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,92 @@
+//! A film's header as text. The text encoding starts with it, and `.flip` holds it in a record.
+
+use std::io::{self, Read, Write};
+
+use serde::{Deserialize, Serialize};
+
+use super::tables::{TableReader, TableWriter};
+use crate::animation::{Header, Look, Source, damaged};
+use crate::sheet::{as_text_cell, from_text_cell};
+use crate::{Color, Diagnostic, Picture, limits};
+
+#[derive(Serialize, Deserialize)]
+struct FilmRow {
+    source: Source,
+}
+
+#[derive(Serialize, Deserialize)]
+struct LookRow {
+    look: usize,
+    name: String,
+    numbered: bool,
+    picture: Option<u32>,
+    gray: String,
+}
+
+pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
+    tables.table("film", [FilmRow { source: header.source }])?;
+    tables.table("room", [header.stage])?;
+    let looks = header.looks.iter().enumerate().map(|(index, look)| LookRow {
+        look: index,
+        name: as_text_cell(&look.name).into_owned(),
+        numbered: look.numbered,
+        picture: look.picture,
+        gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
+    });
+    tables.table("looks", looks)?;
+    for picture in &header.pictures {
+        tables.title("picture")?;
+        picture.pixels().chunks(picture.width() as usize).try_for_each(|row| tables.row(row))?;
+    }
+    tables.title("end header")
+}
+
+pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagnostic> {
+    let mut header = Header::default();
+    let mut allowance = limits::PIXELS as usize;
+    loop {
+        match tables.title()?.as_str() {
+            "film" => header.source = tables.only_row::<FilmRow>()?.source,
+            "room" => header.stage = tables.only_row()?,
+            "looks" => header.looks = tables.rows(|row: LookRow| Ok(row.into()))?,
+            "picture" => header.pictures.push(read_picture(tables, &mut allowance)?),
+            "end header" => break,
+            _ => tables.skip_section()?,
+        }
+    }
+    header.check().map_err(damaged)?;
+    Ok(header)
+}
+
+fn read_picture(
+    tables: &mut TableReader<impl Read>,
+    allowance: &mut usize,
+) -> Result<Picture, Diagnostic> {
+    let (mut pixels, mut width) = (Vec::new(), 0);
+    while let Some(cells) = tables.cells()? {
+        let row: Option<Vec<Color>> = cells.map(Color::from_css).collect();
+        let row = row.filter(|row| (width == 0 || row.len() == width) && row.len() <= *allowance);
+        let row =
+            row.ok_or_else(|| tables.fault("this row of a picture is wrong, or past the limit"))?;
+        (width, *allowance) = (row.len(), *allowance - row.len());
+        pixels.extend(row);
+    }
+    Picture::new(width as u32, pixels).ok_or_else(|| tables.fault("a picture has no pixels"))
+}
+
+impl From<LookRow> for Look {
+    fn from(LookRow { name, numbered, picture, gray, .. }: LookRow) -> Self {
+        let gray = gray.chars().map(|letter| letter == 'y').collect();
+        Self { name: from_text_cell(&name).to_owned(), numbered, picture, gray }
+    }
+}
+
+pub(in crate::animation) fn head_to_bytes(header: &Header, output: impl Write) -> io::Result<()> {
+    let mut tables = TableWriter::new(output);
+    write(&mut tables, header)?;
+    tables.flush()
+}
+
+pub(in crate::animation) fn head_from_bytes(input: impl Read) -> Result<Header, Diagnostic> {
+    read(&mut TableReader::new(input))
+}

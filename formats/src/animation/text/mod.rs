@@ -1,0 +1,211 @@
+//! The full text encoding: sections of CSV tables, one line a body and frame. See `text.md`.
+
+mod head;
+mod tables;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+pub(super) use head::{head_from_bytes, head_to_bytes};
+use serde::{Deserialize, Serialize};
+use tables::{TableReader, TableWriter};
+
+use super::cast::CastChange;
+use super::reader::Stream;
+use super::{Body, Frame, Header, Rounding, Shape, Totals, check_version};
+use crate::{Color, Diagnostic};
+
+pub(super) const MAGIC: &str = "flipbook-animation";
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct FrameRow {
+    time: f64,
+    position_step: Option<f64>,
+    velocity_step: Option<f64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CastRow {
+    id: u32,
+    look: u32,
+    member: u32,
+    radius: Option<f64>,
+    width: Option<f64>,
+    height: Option<f64>,
+    color: Color,
+    mass: Option<f64>,
+    fixed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct IdRow {
+    id: u32,
+}
+
+#[derive(Deserialize)]
+struct MotionRow {
+    id: u32,
+    x: f64,
+    y: f64,
+    vx: Option<f64>,
+    vy: Option<f64>,
+    angle: Option<f64>,
+    spin: Option<f64>,
+}
+
+pub(super) struct Writer<W: Write> {
+    tables: TableWriter<W>,
+    cast: Arc<Vec<Body>>,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(output: W, header: &Header) -> io::Result<Self> {
+        let mut tables = TableWriter::new(output);
+        tables.row((MAGIC, VERSION))?;
+        head::write(&mut tables, header)?;
+        Ok(Self { tables, cast: Arc::default() })
+    }
+
+    pub fn write(&mut self, frame: &Frame) -> io::Result<()> {
+        let rounding = frame.usable_rounding();
+        let steps = Rounding::steps(rounding);
+        let row = FrameRow { time: frame.time, position_step: steps[0], velocity_step: steps[2] };
+        self.tables.table(&format!("frame {}", frame.index), [row])?;
+        self.tables.table("totals", frame.totals)?;
+
+        let change = CastChange::between(&self.cast, &frame.bodies);
+        self.cast = frame.bodies.clone();
+        self.tables.table("gone", change.gone.into_iter().map(|id| IdRow { id }))?;
+        self.tables.table("cast", change.fresh.into_iter().map(CastRow::from))?;
+
+        let columns = super::Motion::NAMES.into_iter().zip(frame.motion.columns()).zip(steps);
+        let columns: Vec<_> = columns.filter(|((_, values), _)| !values.is_empty()).collect();
+        self.tables.title("bodies")?;
+        self.tables.row(("id", columns.iter().map(|((name, _), _)| name).collect::<Vec<_>>()))?;
+        let mut cells = Vec::new();
+        for (index, body) in frame.bodies.iter().enumerate() {
+            cells.clear();
+            cells.extend(columns.iter().map(|&((_, values), step)| match step {
+                Some(step) => Rounding::count(values[index], step) as f64 * step,
+                None => values[index],
+            }));
+            self.tables.row((body.id, &cells))?;
+        }
+
+        self.tables.table("bonds", &frame.bonds)?;
+        self.tables.table("events", &frame.events)?;
+        self.tables.title("end frame")?;
+        self.tables.flush()
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.tables.title("end")?;
+        self.tables.flush()
+    }
+}
+
+pub(super) struct Reader {
+    tables: TableReader<Stream>,
+    cast: Arc<Vec<Body>>,
+    is_cut: bool,
+}
+
+impl Reader {
+    pub fn new(input: Stream) -> Result<(Header, Self), Diagnostic> {
+        let mut tables = TableReader::new(input);
+        let (_, version): (String, u32) = tables.bare_row()?;
+        check_version(version, VERSION)?;
+        let header = head::read(&mut tables)?;
+        Ok((header, Self { tables, cast: Arc::default(), is_cut: false }))
+    }
+
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    pub fn read(&mut self, header: &Header, frame: &mut Frame) -> Result<bool, Diagnostic> {
+        if self.is_cut || self.tables.peek_title().is_ok_and(|title| title == Some("end")) {
+            return Ok(false);
+        }
+        match self.read_frame(header, frame) {
+            Ok(()) => Ok(true),
+            Err(_) if self.tables.is_at_last_line() => {
+                self.is_cut = true;
+                Ok(false)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn read_frame(&mut self, header: &Header, frame: &mut Frame) -> Result<(), Diagnostic> {
+        let tables = &mut self.tables;
+        tables.expect(&format!("frame {}", frame.index))?;
+        let row: FrameRow = tables.only_row()?;
+        frame.time = row.time;
+        frame.rounding = (row.position_step.zip(row.velocity_step))
+            .map(|(position, velocity)| Rounding { position, velocity });
+        frame.totals = None;
+        frame.bonds.clear();
+        frame.events.clear();
+        frame.motion.columns_mut().into_iter().for_each(Vec::clear);
+
+        let (mut change, mut ids) = (CastChange::default(), Vec::new());
+        loop {
+            match tables.title()?.as_str() {
+                "totals" => frame.totals = Some(tables.only_row::<Totals>()?),
+                "gone" => change.gone = tables.rows(|row: IdRow| Ok(row.id))?,
+                "cast" => change.fresh = tables.rows(CastRow::into_body)?,
+                "bodies" => ids = tables.rows(|row: MotionRow| row.add_to(frame))?,
+                "bonds" => frame.bonds = tables.rows(Ok)?,
+                "events" => frame.events = tables.rows(Ok)?,
+                "end frame" => break,
+                title if title.starts_with("frame ") => {
+                    return Err(tables.fault("`[end frame]` is missing before this line"));
+                }
+                _ => tables.skip_section()?,
+            }
+        }
+        if !change.is_empty() {
+            self.cast = Arc::new(change.apply(&self.cast));
+            header.check_bodies(&self.cast).map_err(|cause| tables.fault(cause))?;
+        }
+        frame.bodies = self.cast.clone();
+        if !ids.into_iter().eq(self.cast.iter().map(|body| body.id)) || !frame.is_even() {
+            return Err(tables.fault("this frame's `[bodies]` do not match its cast"));
+        }
+        Ok(())
+    }
+}
+
+impl MotionRow {
+    fn add_to(self, frame: &mut Frame) -> Result<u32, &'static str> {
+        let values = [Some(self.x), Some(self.y), self.vx, self.vy, self.angle, self.spin];
+        if !values.iter().flatten().all(|value| value.is_finite()) {
+            return Err("a number is not finite");
+        }
+        frame
+            .motion
+            .columns_mut()
+            .into_iter()
+            .zip(values)
+            .for_each(|(column, value)| column.extend(value));
+        Ok(self.id)
+    }
+}
+
+impl CastRow {
+    fn into_body(self) -> Result<Body, &'static str> {
+        let Self { id, look, member, radius, width, height, color, mass, fixed } = self;
+        let shape = Shape::from_measures([radius, width, height])
+            .ok_or("a body needs a radius, or a width and a height")?;
+        Ok(Body { id, look, member, shape, color, mass, fixed })
+    }
+}
+
+impl From<Body> for CastRow {
+    fn from(Body { id, look, member, shape, color, mass, fixed }: Body) -> Self {
+        let [radius, width, height] = shape.measures();
+        Self { id, look, member, radius, width, height, color, mass, fixed }
+    }
+}

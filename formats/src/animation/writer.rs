@@ -1,0 +1,53 @@
+//! Writes a film in any encoding.
+
+use std::io::{self, Write};
+
+use super::{Encoding, Frame, Header, classic, flip, text};
+
+/// A film being written. Memory does not grow with its length, and what has reached the output is
+/// always playable.
+pub struct Writer<W: Write> {
+    frames: Frames<W>,
+    next: u64,
+}
+
+enum Frames<W: Write> {
+    Flip(Box<flip::Writer<W>>),
+    Text(Box<text::Writer<W>>),
+    Classic(Box<classic::Writer<W>>),
+}
+
+impl<W: Write> Writer<W> {
+    /// Starts a film. `output` needs no buffer.
+    pub fn new(output: W, header: &Header, encoding: Encoding) -> io::Result<Self> {
+        let frames = match encoding {
+            Encoding::Flip => Frames::Flip(flip::Writer::new(output, header)?.into()),
+            Encoding::Text => Frames::Text(text::Writer::new(output, header)?.into()),
+            Encoding::Classic => Frames::Classic(classic::Writer::new(output, header)?.into()),
+        };
+        Ok(Self { frames, next: 0 })
+    }
+
+    /// Adds a frame. Frames come in order, from 0.
+    pub fn write(&mut self, frame: &Frame) -> io::Result<()> {
+        if frame.index != self.next || !frame.is_even() {
+            let cause = format!("frame {} is out of order, or its columns are uneven", frame.index);
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        }
+        self.next += 1;
+        match &mut self.frames {
+            Frames::Flip(frames) => frames.write(frame),
+            Frames::Text(frames) => frames.write(frame),
+            Frames::Classic(frames) => frames.write(frame),
+        }
+    }
+
+    /// Closes the film. Without this it reads as cut short.
+    pub fn finish(self) -> io::Result<()> {
+        match self.frames {
+            Frames::Flip(frames) => frames.finish(),
+            Frames::Text(frames) => frames.finish(),
+            Frames::Classic(_) => Ok(()),
+        }
+    }
+}

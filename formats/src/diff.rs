@@ -1,0 +1,249 @@
+//! Compares two films by their decoded values.
+//!
+//! It looks at the room, and in every frame at the time, the bodies and the bonds. Totals and
+//! events follow from those, and are left out. So is a value that one of the films lacks.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use crate::animation::{Body, Frame, Header, Motion, Reader, Source, classic};
+use crate::{Diagnostic, Stage};
+
+/// One value on which two films disagree.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// `None` if it concerns the whole film.
+    pub frame: Option<u64>,
+    /// What the value belongs to, such as `body 3 (moon)`. May be empty.
+    pub subject: String,
+    /// Which value.
+    pub quantity: &'static str,
+    /// The value in each film.
+    pub values: [String; 2],
+    /// How far apart they are, if they are numbers.
+    pub size: Option<f64>,
+}
+
+/// What a comparison found.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// How many frames were compared.
+    pub frames: u64,
+    /// The first difference beyond the tolerance; `None` if the films agree.
+    pub first: Option<Difference>,
+    /// The largest difference between two numbers, within the tolerance or not.
+    pub largest: Option<Difference>,
+    /// Whether one film holds whole pixels only, so that the other was rounded to match.
+    pub in_whole_pixels: bool,
+}
+
+/// Compares the `frames` of two films. Numbers may differ by `tolerance`.
+pub fn compare(
+    mut films: [&mut Reader; 2],
+    frames: RangeInclusive<u64>,
+    tolerance: f64,
+) -> Result<Comparison, Diagnostic> {
+    let headers = films.each_ref().map(|film| film.header().clone());
+    let sources = headers.each_ref().map(|header| header.source);
+    let in_whole_pixels =
+        sources.contains(&Source::ClassicFilm) && sources.contains(&Source::ClassicScene);
+    let mut judge = Judge {
+        headers: &headers,
+        tolerance,
+        frame: None,
+        newest_id: None,
+        found: Comparison { in_whole_pixels, ..Comparison::default() },
+    };
+    judge.rooms();
+    films.iter_mut().try_for_each(|film| film.seek(*frames.start()))?;
+    let mut pair = [Frame::default(), Frame::default()];
+    for index in frames {
+        judge.frame = Some(index);
+        let found = [films[0].read(&mut pair[0])?, films[1].read(&mut pair[1])?];
+        if found != [true; 2] {
+            judge.words(&String::new, "this frame", found.map(presence));
+            break;
+        }
+        for (frame, header) in pair.iter_mut().zip(&headers).filter(|_| in_whole_pixels) {
+            *frame = classic::reduce(&header.stage, frame);
+        }
+        judge.frames(&pair);
+    }
+    Ok(judge.found)
+}
+
+fn presence(found: bool) -> &'static str {
+    if found { "present" } else { "missing" }
+}
+
+struct Judge<'a> {
+    headers: &'a [Header; 2],
+    tolerance: f64,
+    frame: Option<u64>,
+    /// The highest id whose look has been compared.
+    newest_id: Option<u32>,
+    found: Comparison,
+}
+
+/// Names what a value belongs to. It is called only for a value that differs.
+type Subject<'a> = &'a dyn Fn() -> String;
+
+impl Judge<'_> {
+    fn rooms(&mut self) {
+        let room: Subject = &|| "the room".into();
+        let stages = self.headers.each_ref().map(|Header { stage, .. }| {
+            if self.found.in_whole_pixels {
+                classic::stage(stage.width, stage.height)
+            } else {
+                *stage
+            }
+        });
+        self.words(room, "width", stages.map(|stage: Stage| stage.width));
+        self.words(room, "height", stages.map(|stage| stage.height));
+        self.words(room, "scale", stages.map(|stage| stage.scale));
+        self.words(room, "origin", stages.map(|stage| stage.origin));
+        self.words(room, "fps", stages.map(|stage| stage.fps));
+        self.words(room, "room_shape", stages.map(|stage| stage.room_shape));
+        self.words(room, "background", stages.map(|stage| stage.background));
+        if !self.found.in_whole_pixels {
+            self.pictures(room, self.headers.each_ref().map(Header::backdrop));
+        }
+    }
+
+    fn frames(&mut self, frames: &[Frame; 2]) {
+        self.found.frames += 1;
+        self.numbers(&String::new, "time", frames.each_ref().map(|frame| Some(frame.time)));
+        let [a, b] = frames.each_ref().map(|frame| &frame.bodies[..]);
+        for places in by_id(a.iter().map(|body| body.id), b.iter().map(|body| body.id)) {
+            let side = usize::from(places[0].is_none());
+            let body = &frames[side].bodies[places[side].unwrap_or(0)];
+            let header = &self.headers[side];
+            let subject: Subject = &|| match header.name(body) {
+                name if name.is_empty() => format!("body {}", body.id),
+                name => format!("body {} ({name})", body.id),
+            };
+            let [Some(i), Some(j)] = places else {
+                self.words(subject, "the body", places.map(|place| presence(place.is_some())));
+                continue;
+            };
+            let values = [frames[0].motion.values(i), frames[1].motion.values(j)];
+            for (column, quantity) in Motion::NAMES.into_iter().enumerate() {
+                self.numbers(subject, quantity, values.map(|values| values[column]));
+            }
+            self.bodies(subject, [&a[i], &b[j]]);
+        }
+        let [a, b] = frames.each_ref().map(|frame| &frame.bonds[..]);
+        for places in by_id(a.iter().map(|bond| bond.id), b.iter().map(|bond| bond.id)) {
+            let bonds = [places[0].map(|i| a[i]), places[1].map(|j| b[j])];
+            let subject: Subject =
+                &|| format!("bond {}", bonds[0].or(bonds[1]).map_or(0, |bond| bond.id));
+            self.words(subject, "the bond", bonds.map(|bond| presence(bond.is_some())));
+            self.numbers(subject, "length", bonds.map(|bond| Some(bond?.length)));
+            self.numbers(subject, "force", bonds.map(|bond| Some(bond?.force)));
+        }
+    }
+
+    fn bodies(&mut self, subject: Subject, bodies: [&Body; 2]) {
+        let measures = bodies.map(|body| body.shape.measures());
+        let kind = |measures: [Option<f64>; 3]| measures[0].map_or("rectangle", |_| "disc");
+        self.words(subject, "shape", measures.map(kind));
+        for (index, quantity) in ["radius", "width", "height"].into_iter().enumerate() {
+            self.numbers(subject, quantity, measures.map(|measures| measures[index]));
+        }
+        self.numbers(subject, "mass", bodies.map(|body| body.mass));
+        self.words(subject, "color", bodies.map(|body| body.color));
+        // Looks are slow to compare and never change, so once for each body is enough.
+        if self.newest_id < Some(bodies[0].id) {
+            self.newest_id = Some(bodies[0].id);
+            self.words(subject, "name", [0, 1].map(|side| self.headers[side].name(bodies[side])));
+            self.pictures(subject, [0, 1].map(|side| self.headers[side].picture(bodies[side])));
+        }
+    }
+
+    fn pictures(&mut self, subject: Subject, pictures: [Option<&crate::Picture>; 2]) {
+        let size = |picture: Option<&crate::Picture>| match picture {
+            Some(picture) => format!("{}x{}", picture.width(), picture.height()),
+            None => "none".into(),
+        };
+        self.words(subject, "picture", pictures.map(size));
+        if let [Some(a), Some(b)] = pictures
+            && let Some(pair) = a.pixels().iter().zip(b.pixels()).find(|(a, b)| a != b)
+        {
+            self.words(subject, "a pixel of the picture", pair.into());
+        }
+    }
+
+    /// Compares what is either the same or not.
+    fn words<T: PartialEq + fmt::Display>(
+        &mut self,
+        subject: Subject,
+        quantity: &'static str,
+        values: [T; 2],
+    ) {
+        if values[0] != values[1] && self.found.first.is_none() {
+            let values = values.map(|value| value.to_string());
+            self.found.first = Some(Difference {
+                frame: self.frame,
+                subject: subject(),
+                quantity,
+                values,
+                size: None,
+            });
+        }
+    }
+
+    fn numbers(&mut self, subject: Subject, quantity: &'static str, values: [Option<f64>; 2]) {
+        let [Some(a), Some(b)] = values else { return };
+        if a == b || a.to_bits() == b.to_bits() {
+            return;
+        }
+        let size = if (a - b).is_nan() { f64::INFINITY } else { (a - b).abs() };
+        let difference = || {
+            let values = [a, b].map(|value| format!("{value:?}"));
+            Some(Difference {
+                frame: self.frame,
+                subject: subject(),
+                quantity,
+                values,
+                size: Some(size),
+            })
+        };
+        if size > self.tolerance && self.found.first.is_none() {
+            self.found.first = difference();
+        }
+        if self.found.largest.as_ref().is_none_or(|largest| largest.size < Some(size)) {
+            self.found.largest = difference();
+        }
+    }
+}
+
+/// Walks two rising lists of ids together, and gives each id's place in both.
+fn by_id(
+    a: impl Iterator<Item = u32>,
+    b: impl Iterator<Item = u32>,
+) -> impl Iterator<Item = [Option<usize>; 2]> {
+    let (mut a, mut b) = (a.enumerate().peekable(), b.enumerate().peekable());
+    std::iter::from_fn(move || {
+        let id = a.peek().into_iter().chain(b.peek()).map(|&(_, id)| id).min()?;
+        let is_next = |&(_, own): &(usize, u32)| own == id;
+        Some([a.next_if(is_next), b.next_if(is_next)].map(|entry| Some(entry?.0)))
+    })
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let frame = self.frame.map(|frame| format!("frame {frame}"));
+        let subject = Some(self.subject.clone()).filter(|subject| !subject.is_empty());
+        let place: Vec<String> = frame.into_iter().chain(subject).collect();
+        let [a, b] = &self.values;
+        write!(
+            f,
+            "{}: {} is {a} in the first film and {b} in the second",
+            place.join(", "),
+            self.quantity
+        )?;
+        self.size.map_or(Ok(()), |size| write!(f, ", {size:?} apart"))
+    }
+}

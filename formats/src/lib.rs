@@ -1,0 +1,36 @@
+//! Flipbook's files: the [`scene`] that a user writes and the [`animation`] made from it.
+//!
+//! The Markdown files beside this crate's manifest specify each format.
+
+#[macro_use]
+mod words;
+
+pub mod animation;
+mod classic;
+mod diagnostic;
+pub mod diff;
+mod picture;
+pub mod scene;
+mod sheet;
+mod stage;
+
+pub use diagnostic::{Diagnostic, Report};
+pub use picture::{Color, Picture};
+pub use sheet::as_text_cell;
+pub use stage::{Origin, RoomShape, Stage, Walls};
+
+/// The largest sizes that the readers accept.
+pub mod limits {
+    /// Pixels along one side of a room or a picture.
+    pub const SIDE: u32 = 16_384;
+    /// Pixels in all the pictures of one scene or film.
+    pub const PIXELS: u64 = 1 << 26;
+    /// Bodies at one time.
+    pub const BODIES: u64 = 10_000_000;
+    /// The number of the last frame.
+    pub const FRAMES: u64 = 100_000_000;
+    /// Bytes in one line of a text file.
+    pub const LINE: usize = 64 << 20;
+    /// Bytes in a scene file.
+    pub const SCENE: u64 = 512 << 20;
+}

@@ -1,0 +1,111 @@
+//! Colours and the pictures of sprites and backgrounds.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+
+/// Red, green, blue and opacity in sRGB, not premultiplied.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Color(pub [u8; 4]);
+
+impl Color {
+    /// Nothing at all.
+    pub const CLEAR: Self = Self([0; 4]);
+    /// Opaque white.
+    pub const WHITE: Self = Self([255; 4]);
+
+    /// An opaque colour.
+    pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
+        Self([red, green, blue, 255])
+    }
+
+    /// Whether it is wholly transparent.
+    pub fn is_clear(self) -> bool {
+        self.0[3] == 0
+    }
+
+    /// A CSS colour. Bare hex digits, which CSS does not allow either, are refused: `255` is gray.
+    pub(crate) fn from_css(text: &str) -> Option<Self> {
+        if text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return None;
+        }
+        csscolorparser::parse(text).ok().map(|color| Self(color.to_rgba8()))
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match u32::from_be_bytes(self.0) {
+            rgba if self.0[3] == 255 => write!(f, "#{:06x}", rgba >> 8),
+            rgba => write!(f, "#{rgba:08x}"),
+        }
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        color.to_string()
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        Self::from_css(&text).ok_or_else(|| format!("`{text}` is not a colour"))
+    }
+}
+
+/// A rectangle of pixels, at least one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    width: u32,
+    pixels: Vec<Color>,
+    clear: usize,
+}
+
+impl Picture {
+    /// `pixels` run left to right, top to bottom. `None` unless they fill whole rows.
+    pub fn new(width: u32, pixels: Vec<Color>) -> Option<Self> {
+        let whole = !pixels.is_empty() && pixels.len().is_multiple_of(width as usize);
+        let clear = pixels.iter().filter(|pixel| pixel.is_clear()).count();
+        whole.then_some(Self { width, pixels, clear })
+    }
+
+    /// Pixels in a row.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Rows of pixels.
+    pub fn height(&self) -> u32 {
+        (self.pixels.len() / self.width as usize) as u32
+    }
+
+    /// All pixels, row by row from the top.
+    pub fn pixels(&self) -> &[Color] {
+        &self.pixels
+    }
+
+    /// The share of its pixels that are not wholly transparent. An empty picture counts as one.
+    pub fn coverage(&self) -> f64 {
+        (self.pixels.len() - self.clear).max(1) as f64 / self.pixels.len() as f64
+    }
+
+    /// Reads a PNG or BMP file.
+    pub(crate) fn open(path: &Path) -> image::ImageResult<Self> {
+        let mut reader = image::ImageReader::open(path)?.with_guessed_format()?;
+        let mut bounds = image::Limits::default();
+        bounds.max_image_width = Some(limits::SIDE);
+        bounds.max_image_height = Some(limits::SIDE);
+        bounds.max_alloc = Some(4 * limits::PIXELS);
+        reader.limits(bounds);
+        let image = reader.decode()?.into_rgba8();
+        Self::new(image.width(), image.pixels().map(|pixel| Color(pixel.0)).collect())
+            .ok_or_else(|| std::io::Error::other("it has no pixels").into())
+    }
+}

@@ -1,0 +1,145 @@
+//! One row of `[bodies]`: its cells, and the rules between them.
+
+use super::columns::Column::{self, *};
+use super::columns::{Heading, Layout};
+use super::room::Collide;
+use super::value::{Span, Value};
+use crate::sheet::{Cell, Row};
+use crate::words::fold;
+use crate::{Diagnostic, Report};
+
+/// The filled cells of one row, which describes one body or a `count` of them.
+#[derive(Clone, Debug, Default)]
+pub struct BodyRow {
+    pub(super) line: usize,
+    pub(super) look: u32,
+    pub(super) values: Vec<(Column, Value)>,
+}
+
+impl BodyRow {
+    /// The index of its name and picture in [`Scene::looks`](super::Scene::looks).
+    pub fn look(&self) -> u32 {
+        self.look
+    }
+
+    /// How many bodies it describes.
+    pub fn count(&self) -> u32 {
+        self.whole(Count).unwrap_or(1)
+    }
+
+    /// The number or range in a column that takes one.
+    pub fn span(&self, column: Column) -> Option<Span> {
+        self.get(column)?.as_span()
+    }
+
+    /// The value in a column of whole numbers.
+    pub fn whole(&self, column: Column) -> Option<u32> {
+        self.get(column)?.as_whole().map(|value| value as u32)
+    }
+
+    /// The value in a column of `yes` and `no`.
+    pub fn flag(&self, column: Column) -> Option<bool> {
+        self.get(column)?.as_flag()
+    }
+
+    /// The colours to pick from; none if the cell is empty.
+    pub fn colors(&self) -> &[crate::Color] {
+        if let Some(Value::Colors(colors)) = self.get(Color) { colors } else { &[] }
+    }
+
+    /// Its own `collide`.
+    pub fn collide(&self) -> Option<Collide> {
+        self.get(Column::Collide)?.as_word()
+    }
+
+    /// Its `layout`.
+    pub fn layout(&self) -> Layout {
+        self.get(Column::Layout).and_then(Value::as_word).unwrap_or_default()
+    }
+
+    pub(super) fn text(&self, column: Column) -> Option<&str> {
+        self.get(column)?.as_text()
+    }
+
+    fn get(&self, column: Column) -> Option<&Value> {
+        self.values.iter().find(|(own, _)| *own == column).map(|(_, value)| value)
+    }
+
+    fn has(&self, column: Column) -> bool {
+        self.get(column).is_some()
+    }
+
+    /// Reads a row under its heading. `None` if it has errors, which go to `report`.
+    pub(super) fn read(row: &Row, heading: &Heading, report: &mut Report) -> Option<Self> {
+        let mut body = Self { line: row.line, look: 0, values: Vec::with_capacity(row.len()) };
+        let mut sound = true;
+        for entry in heading.cells(row) {
+            let value = entry.and_then(|(column, cell)| {
+                Ok(column.field().read(cell)?.map(|value| (column, value)))
+            });
+            match report.keep(value) {
+                Some(value) => body.values.extend(value),
+                None => sound = false,
+            }
+        }
+        let cell = |column| row.cell(heading.position(column).unwrap_or(0));
+        if body.text(Name).is_some_and(|name| ["total", "sum"].contains(&fold(name).as_str())) {
+            let remedy = "it becomes a body: if it is a spreadsheet's sum, take it out";
+            report.push(cell(Name).error("this looks like a row of totals", remedy).lenient());
+        }
+        (sound && report.keep(body.check(cell)).is_some()).then_some(body)
+    }
+
+    fn check<'a>(&self, cell: impl Fn(Column) -> Cell<'a>) -> Result<(), Diagnostic> {
+        let name = |column: Column| column.field().name();
+        let has_size = [Radius, Width, Height, Sprite].into_iter().any(|size| self.has(size));
+        let overdetermined = has_size.then_some((Density, Mass));
+        for (one, other) in EXCLUSIVE.iter().copied().chain(overdetermined) {
+            if self.has(one) && self.has(other) {
+                let cause = format!("`{}` and `{}` are both given", name(one), name(other));
+                return Err(cell(one).error(cause, "empty one of the two cells"));
+            }
+        }
+        for &(one, other) in NEEDS {
+            let picture_gives_it = matches!(other, Width | Height) && self.has(Sprite);
+            if self.has(one) && !self.has(other) && !picture_gives_it {
+                let cause = format!("`{}` is given without `{}`", name(one), name(other));
+                return Err(cell(one).error(cause, format!("give `{}` too", name(other))));
+            }
+        }
+        let moves = |&column: &Column| self.span(column).is_some_and(|span| span != Span::of(0.0));
+        if self.flag(Fixed) == Some(true)
+            && let Some(column) = [Vx, Vy, Speed].into_iter().find(moves)
+        {
+            let remedy =
+                "a fixed body never moves: empty this cell, or give it a great mass instead";
+            return Err(cell(column).error("a fixed body has a velocity", remedy));
+        }
+        let layout = self.layout();
+        let foreign: &[Column] = match layout {
+            Layout::Random => &[Columns, Spacing],
+            Layout::Grid => &[Spread],
+        };
+        match foreign.iter().find(|&&column| self.has(column)) {
+            Some(&column) => Err(cell(column).error(
+                format!("`{}` means nothing to the layout `{layout}`", name(column)),
+                "empty this cell, or choose another `layout`",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Pairs of columns that say the same thing in two ways.
+const EXCLUSIVE: &[(Column, Column)] =
+    &[(Speed, Vx), (Speed, Vy), (Width, Radius), (Height, Radius), (Red, Color)];
+
+/// Columns that mean nothing without another.
+const NEEDS: &[(Column, Column)] = &[
+    (Direction, Speed),
+    (Width, Height),
+    (Height, Width),
+    (Red, Green),
+    (Green, Blue),
+    (Blue, Red),
+];

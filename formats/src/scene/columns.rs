@@ -1,0 +1,195 @@
+//! The table of body columns, and the header row that names them.
+
+use super::room::Collide;
+use super::settings::Setting;
+use super::value::Bounds::{Any, Between, Positive};
+use super::value::{Field, Kind};
+use crate::sheet::{Cell, Row};
+use crate::words::{Word, closest, fold};
+use crate::{Diagnostic, Report, limits};
+
+words! {
+    /// How the bodies of one row are arranged.
+    Layout {
+        /// Scattered without overlap.
+        Random = "random",
+        /// In rows and columns.
+        Grid = "grid",
+    }
+}
+
+/// Defines `Column` and its table: names, kind, default and meaning.
+macro_rules! columns {
+    ($($variant:ident: [$($name:literal),+], $kind:expr, $default:literal, $help:literal;)+) => {
+        /// A column of `[bodies]`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Column {
+            $(#[doc = $help] $variant,)+
+        }
+
+        pub(super) static COLUMNS: &[(Column, Field)] = &[$((
+            Column::$variant,
+            Field { names: &[$($name),+], kind: $kind, default: $default, help: $help },
+        )),+];
+    };
+}
+
+const LEVEL: Kind = Kind::Range(Between(0.0, 255.0));
+const HOW_MANY: Kind = Kind::Whole(1, limits::BODIES);
+
+columns! {
+    Name: ["name", "label"], Kind::Text, "",
+        "With `count`, the bodies are `name[0]`, `name[1]` and so on.";
+    X: ["x"], Kind::Range(Any), "", "The centre.";
+    Y: ["y"], Kind::Range(Any), "", "The centre.";
+    Vx: ["vx"], Kind::Range(Any), "0", "The velocity along x.";
+    Vy: ["vy"], Kind::Range(Any), "0", "The velocity along y.";
+    Speed: ["speed", "v"], Kind::Range(Any), "", "In place of `vx` and `vy`.";
+    Direction: ["direction", "heading"], Kind::Range(Any), "",
+        "Of `speed`, in degrees anticlockwise from the right. Without it one body goes right, \
+         and those of a `count` every way.";
+    Radius: ["radius"], Kind::Range(Positive), "", "Makes a disc.";
+    Width: ["width", "w"], Kind::Range(Positive), "", "With `height`, makes an upright rectangle.";
+    Height: ["height", "h"], Kind::Range(Positive), "", "With `width`, makes an upright rectangle.";
+    Points: ["points"], Kind::Unbuilt, "", "Reserved.";
+    Sprite: ["sprite", "image"], Kind::Text, "",
+        "A `[sprite]` or a PNG or BMP file, one pixel to a pixel of the room, or stretched to \
+         `width` and `height` or over a disc. It collides as that rectangle or disc.";
+    DrawRadius: ["draw_radius"], Kind::Unbuilt, "", "Reserved.";
+    Mass: ["mass", "m"], Kind::Range(Positive), "", "Without a size, makes a disc of radius √mass.";
+    Density: ["density"], Kind::Range(Positive), "1",
+        "Mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
+    Color: ["color"], Kind::Colors, "",
+        "From a palette if absent. `red|blue` picks one for each body.";
+    Red: ["r", "red"], LEVEL, "", "With `g` and `b`, in place of `color`.";
+    Green: ["g", "green"], LEVEL, "", "With `r` and `b`.";
+    Blue: ["b", "blue"], LEVEL, "", "With `r` and `g`.";
+    Fixed: ["fixed", "static"], Kind::Flag, "no", "It never moves, and still attracts.";
+    Pulls: ["pulls"], Kind::Unbuilt, "yes", "Reserved.";
+    Collide: ["collide", "collision"], Kind::Word(Collide::SPELLINGS), "",
+        "Overrides the room's.";
+    Restitution: ["restitution", "elasticity"], Kind::Range(Between(0.0, 1.0)), "",
+        "Overrides the room's. Of two bodies' own numbers the smaller counts.";
+    Friction: ["friction"], Kind::Unbuilt, "0", "Reserved.";
+    Angle: ["angle"], Kind::Unbuilt, "0", "Reserved.";
+    Spin: ["spin"], Kind::Unbuilt, "0", "Reserved.";
+    Orbit: ["orbit"], Kind::Unbuilt, "", "Reserved.";
+    OrbitDirection: ["orbit_direction"], Kind::Unbuilt, "anticlockwise", "Reserved.";
+    Count: ["count"], Kind::Whole(0, limits::BODIES), "1", "That many bodies from this row.";
+    Layout: ["layout"], Kind::Word(Layout::SPELLINGS), "random", "How they are arranged.";
+    Spread: ["spread"], Kind::Number(Positive), "", "How far from `x`, `y` they reach.";
+    Columns: ["columns", "cols"], HOW_MANY, "", "Bodies in a row of a lattice.";
+    Spacing: ["spacing"], Kind::Number(Positive), "", "From centre to centre in a lattice.";
+    Start: ["start"], Kind::Unbuilt, "0", "Reserved.";
+    End: ["end"], Kind::Unbuilt, "", "Reserved.";
+    Stiffness: ["stiffness"], Kind::Unbuilt, "", "Reserved.";
+    Strength: ["strength"], Kind::Unbuilt, "", "Reserved.";
+}
+
+impl Column {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let folded = fold(name);
+        COLUMNS.iter().find(|(_, field)| field.is_named(&folded)).map(|(column, _)| *column)
+    }
+
+    pub(super) fn field(self) -> &'static Field {
+        &COLUMNS[self as usize].1
+    }
+}
+
+/// What each cell of a table's rows means.
+pub(super) struct Heading(Vec<Slot>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Slot {
+    Known(Column),
+    Ignored,
+    Unnamed,
+}
+
+impl Heading {
+    pub fn read(row: &Row, report: &mut Report) -> Self {
+        let mut heading = Self(Vec::new());
+        for (index, cell) in row.cells().enumerate() {
+            let slot = match Column::named(cell.text) {
+                Some(column) if heading.position(column).is_some() => {
+                    let cause = format!("there are two `{}` columns", column.field().name());
+                    report.push(cell.error(cause, "keep one of them"));
+                    Slot::Ignored
+                }
+                Some(column) => Slot::Known(column),
+                None if cell.is_empty() && index > 0 => Slot::Unnamed,
+                None if cell.is_empty() => Slot::Ignored,
+                None => {
+                    report.push(unknown(cell));
+                    Slot::Ignored
+                }
+            };
+            heading.0.push(slot);
+        }
+        report.keep(heading.check_channels(row));
+        heading
+    }
+
+    /// `r` and `g` are colours only beside each other and `b`.
+    fn check_channels(&mut self, row: &Row) -> Result<(), Diagnostic> {
+        let found = [Column::Red, Column::Green, Column::Blue].map(|column| self.position(column));
+        let present: Vec<usize> = found.into_iter().flatten().collect();
+        let Some(&first) = present.first().filter(|_| present.len() < 3) else { return Ok(()) };
+        present.iter().for_each(|&index| self.0[index] = Slot::Ignored);
+        let cell = row.cell(first);
+        Err(match (present.len(), fold(cell.text).as_str()) {
+            (1, "r") => {
+                cell.error("`r` is ambiguous", "write `radius`, or add `g` and `b` for a colour")
+            }
+            (1, "g") => ambiguous_g(cell),
+            _ => cell.error("a colour lacks a channel", "give all of `r`, `g` and `b`, or `color`"),
+        })
+    }
+
+    pub fn position(&self, column: Column) -> Option<usize> {
+        self.0.iter().position(|slot| *slot == Slot::Known(column))
+    }
+
+    /// The filled cells of a row, by column.
+    pub fn cells<'a>(
+        &self,
+        row: &'a Row,
+    ) -> impl Iterator<Item = Result<(Column, Cell<'a>), Diagnostic>> {
+        let filled = row.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
+        filled.filter_map(|(index, cell)| match self.0.get(index) {
+            Some(Slot::Known(column)) => Some(Ok((*column, cell))),
+            Some(Slot::Ignored) => None,
+            Some(Slot::Unnamed) | None => Some(Err(cell.error(
+                format!("{} stands under no column", cell.quoted()),
+                "name the column in the header, or look for a stray separator or decimal comma",
+            ))),
+        })
+    }
+}
+
+pub(super) fn ambiguous_g(cell: Cell) -> Diagnostic {
+    cell.error(
+        format!("{} is ambiguous", cell.quoted()),
+        "in `[room]`, `gravity` is a uniform pull downward and `attraction` is Newton's G",
+    )
+}
+
+/// An error if the name is close to a known one, or one with a unit; else a warning.
+fn unknown(cell: Cell) -> Diagnostic {
+    let cause = format!("unknown column {}", cell.quoted());
+    if Setting::named(cell.text).is_some() {
+        return cell.error(cause, "this is a setting: put it in `[room]`");
+    }
+    let without_unit = cell
+        .text
+        .split_once(['(', '[', '/', '_', ' '])
+        .and_then(|(name, unit)| (unit.len() <= 2 || unit.ends_with([')', ']'])).then_some(name));
+    let known = COLUMNS.iter().flat_map(|(_, field)| field.names).copied();
+    let meant = without_unit.and_then(Column::named);
+    match meant.or_else(|| closest(cell.text, known).and_then(Column::named)) {
+        Some(column) => cell.error(cause, format!("did you mean `{}`?", column.field().name())),
+        None => cell.error(cause, "it is ignored").lenient(),
+    }
+}

@@ -1,0 +1,135 @@
+//! The scene that a user writes, in either dialect. `scene.md` is the reference.
+
+mod bodies;
+mod classic;
+mod columns;
+mod dialect;
+mod named;
+mod pictures;
+mod reference;
+mod room;
+mod room_reader;
+mod settings;
+mod value;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+pub use bodies::BodyRow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+pub use columns::{Column, Layout};
+use dialect::Dialect;
+pub(crate) use dialect::starts_named_scene;
+pub use reference::settings_summary;
+pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, Precision, Room};
+pub use value::Span;
+
+use crate::animation::{Header, Look, Source};
+use crate::sheet::{Row, Sheet};
+use crate::{Diagnostic, Picture, Report, Walls, limits};
+
+/// A room and the rows that fill it with bodies.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The settings.
+    pub room: Room,
+    /// One entry for each row of bodies, in the file's order.
+    pub rows: Vec<BodyRow>,
+    /// What [`BodyRow::look`] refers to.
+    pub looks: Vec<Look>,
+    /// What the looks and the backdrop refer to.
+    pub pictures: Vec<Picture>,
+    /// What the user should hear about the file.
+    pub warnings: Report,
+    is_classic: bool,
+    text: String,
+}
+
+impl Scene {
+    /// Reads a scene file. Each override is a room setting and its value, as `--set` takes them.
+    pub fn open(path: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|file| file.take(limits::SCENE + 1).read_to_end(&mut bytes));
+        let scene = match read {
+            Ok(length) if length as u64 > limits::SCENE => Err(Report::from(Diagnostic::error(
+                format!("the scene is larger than {} MiB", limits::SCENE >> 20),
+                "describe many bodies in one row with `count`",
+            ))),
+            Ok(_) => Self::parse(&bytes, path.parent().unwrap_or(Path::new("")), overrides),
+            Err(error) => Err(Report::from(Diagnostic::error(
+                format!("cannot read the scene: {error}"),
+                "name a scene file, or start from a sample: `datagen new` lists them",
+            ))),
+        };
+        let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
+        scene.warnings = scene.warnings.in_file(path.display());
+        Ok(scene)
+    }
+
+    /// Reads the bytes of a scene whose image files are in `folder`.
+    pub fn parse(
+        bytes: &[u8],
+        folder: &Path,
+        overrides: &[(String, String)],
+    ) -> Result<Self, Report> {
+        let text = decode(bytes);
+        if text.contains('\0') {
+            let remedy = "a scene is a CSV file: in a spreadsheet, choose Save As and then CSV";
+            return Err(Diagnostic::error("this is not a text file", remedy).into());
+        }
+        let overrides: Vec<Row> =
+            overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
+        let dialect = Dialect::of(Sheet::new(text.as_bytes())?);
+        let sheet = Sheet::thorough(text.as_bytes())?;
+        let mut report = Report::default();
+        let rows = dialect.content(sheet);
+        let scene = match dialect {
+            Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),
+            _ => named::read(rows, folder, &overrides, &mut report),
+        };
+        if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, text, ..scene }) }
+    }
+
+    /// The start of this scene's film.
+    pub fn header(&self) -> Header {
+        let cast_is_constant = self.room.stage.walls != Walls::Remove;
+        Header {
+            stage: self.room.stage,
+            source: if self.is_classic && cast_is_constant {
+                Source::ClassicScene
+            } else {
+                Source::NamedScene
+            },
+            scene: self.text.clone(),
+            looks: self.looks.clone(),
+            pictures: self.pictures.clone(),
+        }
+    }
+
+    /// Points `diagnostic` at the line that `row` was read from.
+    pub fn locate(&self, row: &BodyRow, diagnostic: Diagnostic) -> Diagnostic {
+        let mut lines =
+            self.text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        match lines.nth(row.line - 1) {
+            Some(text) => diagnostic.at(row.line, text, 0..text.len()),
+            None => diagnostic,
+        }
+    }
+
+    /// Adds a look, unless it is the same as the last one, and gives its index.
+    fn add_look(&mut self, look: Look) -> u32 {
+        if self.looks.last() != Some(&look) {
+            self.looks.push(look);
+        }
+        self.looks.len() as u32 - 1
+    }
+}
+
+fn decode(bytes: &[u8]) -> String {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
+}

@@ -1,0 +1,168 @@
+//! The named dialect: sections of settings, bodies and sprites.
+
+use std::path::Path;
+
+use super::columns::Heading;
+use super::dialect::{is_heading, section_title};
+use super::pictures::{Drawing, Pictures};
+use super::room_reader::RoomReader;
+use super::value::unbuilt;
+use super::{BodyRow, Column, Scene};
+use crate::animation::Look;
+use crate::sheet::Row;
+use crate::words::{closest, fold, one_of};
+use crate::{Diagnostic, Report, limits};
+
+enum Section {
+    Room,
+    /// Before its header row, `None`.
+    Bodies(Option<Heading>),
+    Sprite(Drawing),
+    /// One that is already reported as wrong.
+    Skipped,
+}
+
+struct Reader<'a> {
+    scene: Scene,
+    room: RoomReader,
+    pictures: Pictures<'a>,
+    section: Section,
+    bodies: u64,
+    /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
+    wanted: Vec<(u32, Row, usize)>,
+    report: &'a mut Report,
+}
+
+pub(super) fn read(
+    rows: impl Iterator<Item = Result<Row, Diagnostic>>,
+    folder: &Path,
+    overrides: &[Row],
+    report: &mut Report,
+) -> Scene {
+    let mut pictures = Pictures::new(folder);
+    let mut reader = Reader {
+        scene: Scene::default(),
+        room: RoomReader::new(&mut pictures),
+        pictures,
+        section: Section::Bodies(None),
+        bodies: 0,
+        wanted: Vec::new(),
+        report,
+    };
+    for row in rows {
+        if let Err(problem) = row.and_then(|row| reader.read(&row)) {
+            reader.report.push(problem);
+        }
+        if reader.report.is_full() {
+            return reader.scene;
+        }
+    }
+    reader.finish(overrides)
+}
+
+impl Reader<'_> {
+    fn read(&mut self, row: &Row) -> Result<(), Diagnostic> {
+        if let Some(title) = section_title(row) {
+            return self.open(row, title);
+        }
+        match &mut self.section {
+            Section::Sprite(_) if row.is_comment() && is_remark(row) => {}
+            Section::Sprite(drawing) => drawing.read(row, self.report),
+            _ if row.is_comment() => {}
+            Section::Skipped => {}
+            Section::Room if is_heading(row) && row.len() > 2 => {
+                self.section = Section::Skipped;
+                let remedy =
+                    "write one `setting,value` a row, and `[bodies]` above a table of bodies";
+                return Err(row.error("a table's header stands in `[room]`", remedy));
+            }
+            Section::Room => self.room.read(row, &mut self.pictures)?,
+            Section::Bodies(None) if row.cells().all(|cell| Column::named(cell.text).is_none()) => {
+                self.section = Section::Skipped;
+                let remedy = "start the table with its column names, such as `name,x,y,radius`";
+                return Err(row.error("this row names no known column", remedy));
+            }
+            Section::Bodies(heading @ None) => *heading = Some(Heading::read(row, self.report)),
+            Section::Bodies(Some(heading)) => {
+                let sprite = heading.position(Column::Sprite);
+                if let Some(body) = BodyRow::read(row, heading, self.report) {
+                    self.add(body, row, sprite)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add(
+        &mut self,
+        mut body: BodyRow,
+        row: &Row,
+        sprite: Option<usize>,
+    ) -> Result<(), Diagnostic> {
+        self.bodies += u64::from(body.count());
+        if self.bodies > limits::BODIES {
+            let cause = format!("the scene has more than {} bodies", limits::BODIES);
+            return Err(row.error(cause, "lower `count`"));
+        }
+        let name = body.text(Column::Name).unwrap_or_default().to_owned();
+        let numbered = body.count() > 1 && !name.is_empty();
+        let sprite = sprite.filter(|_| body.text(Column::Sprite).is_some());
+        // Until the sprite is found, its place in the queue keeps the look apart from others.
+        let picture = sprite.map(|_| self.wanted.len() as u32);
+        body.look = self.scene.add_look(Look { name, numbered, picture, ..Look::default() });
+        self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
+        self.scene.rows.push(body);
+        Ok(())
+    }
+
+    fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
+        const SECTIONS: [&str; 3] = ["room", "bodies", "sprite"];
+        self.close();
+        let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
+        self.section = match (fold(kind).as_str(), rest.trim()) {
+            ("room", "") => Section::Room,
+            ("bodies", "") => Section::Bodies(None),
+            ("sprite", words) => Section::Sprite(Drawing::new(row, words)),
+            (reserved @ ("text" | "bonds" | "changes"), "") => {
+                return Err(unbuilt(row.cell(0), &format!("`[{reserved}]`")));
+            }
+            _ => {
+                let remedy = match closest(kind, SECTIONS.into_iter()) {
+                    Some(section) => format!("did you mean `[{section}]`?"),
+                    None => format!("a section is {}", one_of(SECTIONS.into_iter())),
+                };
+                return Err(row.error(format!("unknown section {}", row.cell(0).quoted()), remedy));
+            }
+        };
+        match row.filled_from(1) {
+            Some(extra) => {
+                Err(extra.error("a section line holds more", "move this to the next line"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn close(&mut self) {
+        if let Section::Sprite(drawing) = std::mem::replace(&mut self.section, Section::Skipped) {
+            self.report.keep(drawing.finish(&mut self.pictures));
+        }
+    }
+
+    fn finish(mut self, overrides: &[Row]) -> Scene {
+        self.close();
+        for (look, row, index) in &self.wanted {
+            let picture = self.report.keep(self.pictures.find(row.cell(*index)));
+            self.scene.looks[*look as usize].picture = picture;
+        }
+        if self.bodies == 0 && !self.report.has_errors() {
+            self.report.push(Diagnostic::warning("the room is empty", "add rows under `[bodies]`"));
+        }
+        let room = self.room.finish(overrides, &mut self.pictures, self.report);
+        Scene { room, pictures: self.pictures.all, ..self.scene }
+    }
+}
+
+/// In a sprite, only a `#` with a space after it starts a comment: any other is a mistyped colour.
+fn is_remark(row: &Row) -> bool {
+    row.cell(0).text.starts_with("# ") || (row.cell(0).text == "#" && row.len() == 1)
+}

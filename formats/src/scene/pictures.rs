@@ -1,0 +1,135 @@
+//! The pictures of a scene: `[sprite]` sections and image files.
+
+use std::path::Path;
+
+use super::value::color;
+use crate::diagnostic::quoted;
+use crate::sheet::{Cell, Row};
+use crate::words::{closest, fold};
+use crate::{Color, Diagnostic, Picture, Report, limits};
+
+/// Every picture met so far, by name.
+pub(super) struct Pictures<'a> {
+    folder: &'a Path,
+    names: Vec<String>,
+    pixels: u64,
+    pub all: Vec<Picture>,
+}
+
+impl<'a> Pictures<'a> {
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, names: Vec::new(), pixels: 0, all: Vec::new() }
+    }
+
+    pub fn is_file_name(text: &str) -> bool {
+        let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+        (3..=4).contains(&extension.len())
+            && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
+
+    /// The index of the sprite or file that `cell` names.
+    pub fn find(&mut self, cell: Cell) -> Result<u32, Diagnostic> {
+        if let Some(index) = self.position(cell.text) {
+            return Ok(index);
+        }
+        if !Self::is_file_name(cell.text) {
+            let remedy = match closest(cell.text, self.names.iter().map(String::as_str)) {
+                Some(name) => format!("did you mean {}?", quoted(name)),
+                None => "draw it in a `[sprite NAME]` section, or name a PNG or BMP file".into(),
+            };
+            return Err(cell.error(format!("there is no sprite {}", cell.quoted()), remedy));
+        }
+        let path = self.folder.join(cell.text.replace('\\', "/"));
+        let picture = Picture::open(&path).map_err(|error| {
+            let remedy = "name a PNG or BMP file; the path starts at the scene's folder";
+            cell.error(format!("cannot read {}: {error}", path.display()), remedy)
+        })?;
+        self.reserve(picture.pixels().len() as u64, cell)?;
+        Ok(self.add(cell.text, picture))
+    }
+
+    fn position(&self, name: &str) -> Option<u32> {
+        let same = |known: &String| {
+            known == name || (!Self::is_file_name(name) && fold(known) == fold(name))
+        };
+        self.names.iter().position(same).map(|index| index as u32)
+    }
+
+    /// Counts `pixels` more against the limit.
+    pub fn reserve(&mut self, pixels: u64, cell: Cell) -> Result<(), Diagnostic> {
+        self.pixels += pixels;
+        if self.pixels > limits::PIXELS {
+            let cause = format!("the pictures hold more than {} pixels in all", limits::PIXELS);
+            return Err(cell.error(cause, "make them smaller"));
+        }
+        Ok(())
+    }
+
+    pub fn add(&mut self, name: &str, picture: Picture) -> u32 {
+        self.names.push(name.to_owned());
+        self.all.push(picture);
+        self.all.len() as u32 - 1
+    }
+}
+
+/// A `[sprite]` section being read.
+pub(super) struct Drawing {
+    title: Row,
+    name: String,
+    size: Option<(usize, usize)>,
+    rows: Vec<Vec<Color>>,
+}
+
+impl Drawing {
+    /// `words` is what follows `sprite` in the section's title: a name, and perhaps a size.
+    pub fn new(title: &Row, words: &str) -> Self {
+        let sized = words.rsplit_once(' ').and_then(|(name, size)| {
+            let (width, height) = size.split_once(['x', 'X', '×'])?;
+            Some((name.trim(), Some((width.parse().ok()?, height.parse().ok()?))))
+        });
+        let (name, size) = sized.unwrap_or((words, None));
+        Self { title: title.clone(), name: name.to_owned(), size, rows: Vec::new() }
+    }
+
+    pub fn read(&mut self, row: &Row, report: &mut Report) {
+        let pixel = |cell: Cell| match cell.text {
+            "" | "." => Color::CLEAR,
+            _ => report.keep(color(cell)).unwrap_or(Color::CLEAR),
+        };
+        self.rows.push(row.cells().map(pixel).collect());
+        if let Some((width, height)) = self.size
+            && (row.len() > width || self.rows.len() == height + 1)
+        {
+            let cell = row.cell(if row.len() > width { width } else { 0 });
+            let cause = format!("this pixel is outside the sprite's {width}x{height}");
+            report.push(cell.error(cause, "raise the size in the section's title, or take it out"));
+        }
+    }
+
+    pub fn finish(self, pictures: &mut Pictures) -> Result<(), Diagnostic> {
+        let title = self.title.cell(0);
+        if self.name.is_empty() {
+            return Err(title.error("the sprite has no name", "write `[sprite NAME]`"));
+        }
+        if pictures.position(&self.name).is_some() {
+            let cause = format!("there are two sprites named {}", quoted(&self.name));
+            return Err(title.error(cause, "rename one of them"));
+        }
+        let widest = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let (width, height) = self.size.unwrap_or((widest, self.rows.len()));
+        if width.max(height) > limits::SIDE as usize {
+            let cause = format!("the sprite is more than {} pixels across", limits::SIDE);
+            return Err(title.error(cause, "make it smaller, and stretch it with `width`"));
+        }
+        pictures.reserve((width * height) as u64, title)?;
+        let mut pixels = vec![Color::CLEAR; width * height];
+        for (line, row) in pixels.chunks_mut(width.max(1)).zip(&self.rows) {
+            line.iter_mut().zip(row).for_each(|(pixel, color)| *pixel = *color);
+        }
+        let picture = Picture::new(width as u32, pixels).ok_or_else(|| {
+            title.error("the sprite has no pixels", "put rows of colours under this line")
+        })?;
+        pictures.add(&self.name, picture);
+        Ok(())
+    }
+}

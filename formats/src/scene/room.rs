@@ -1,0 +1,124 @@
+//! The settings of a room, validated.
+
+use crate::Stage;
+
+words! {
+    /// The method that advances bodies under attraction.
+    Integrator {
+        /// Chosen from the state.
+        Auto = "auto",
+        /// Semi-implicit Euler: a kick, then a straight drift.
+        Euler = "euler",
+        /// Velocity Verlet.
+        Leapfrog = "leapfrog" | "verlet",
+    }
+}
+
+words! {
+    /// How attraction falls off with distance.
+    ForceLaw {
+        /// As 1/r², like Newton's.
+        InverseSquare = "inverse-square" | "1/r^2",
+        /// As 1/r, like gravity in a flat world.
+        Inverse = "inverse" | "1/r",
+    }
+}
+
+words! {
+    /// The way in which attraction is summed.
+    Engine {
+        /// The fastest for the number of bodies.
+        Auto = "auto",
+        /// The textbook pair loop.
+        Naive = "naive",
+        /// Every pair, in vector instructions and threads.
+        Simd = "simd" | "numpy" | "numba",
+    }
+}
+
+words! {
+    /// What a body does on contact. Of two bodies, the later in this list decides.
+    Collide {
+        /// An impulse along the normal.
+        Bounce = "bounce",
+        /// Nothing.
+        Pass = "pass" | "none",
+    }
+}
+
+words! {
+    /// Which events a film records.
+    EventDetail {
+        /// All of them up to 1,000 bodies, else the structural ones.
+        Auto = "auto",
+        /// Every one.
+        All = "all",
+        /// All but bounces.
+        Structural = "structural",
+    }
+}
+
+/// How finely a film stores positions and velocities.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Precision {
+    /// Exact up to 1,000 bodies, else 1/64 pixel.
+    #[default]
+    Auto,
+    /// Every bit.
+    Exact,
+    /// To this many pixels, and pixels per frame.
+    Step(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Length {
+    Seconds(f64),
+    LastFrame(u64),
+}
+
+impl Default for Length {
+    fn default() -> Self {
+        Self::LastFrame(0)
+    }
+}
+
+/// Every setting of `[room]`, in the scene's units. `scene.md` gives their meanings.
+///
+/// `Room::default()` is all zeros; a scene's defaults come from [`Scene::parse`](super::Scene::parse).
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each field is the setting of the same name")]
+pub struct Room {
+    pub stage: Stage,
+    pub(super) length: Length,
+    pub time_scale: f64,
+    /// `None` is `auto`.
+    pub dt: Option<f64>,
+    pub integrator: Integrator,
+    pub gravity: f64,
+    pub gravity_x: f64,
+    pub attraction: f64,
+    pub force_law: ForceLaw,
+    pub softening: f64,
+    pub engine: Engine,
+    pub collide: Collide,
+    pub restitution: f64,
+    pub seed: u64,
+    pub precision: Precision,
+    pub events: EventDetail,
+}
+
+impl Room {
+    /// The number of the film's last frame.
+    pub fn last_frame(&self) -> u64 {
+        match self.length {
+            Length::Seconds(seconds) => (seconds * self.stage.fps).round() as u64,
+            Length::LastFrame(frame) => frame,
+        }
+    }
+
+    /// The simulated time from one frame to the next.
+    pub fn frame_time(&self) -> f64 {
+        self.time_scale / self.stage.fps
+    }
+}

@@ -1,0 +1,133 @@
+//! Numbers as spreadsheets of any language write them.
+
+/// What the cells of a file reveal about its decimal mark.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Decimals {
+    /// The separator is `;`, so a comma is always decimal.
+    semicolons: bool,
+    comma_seen: bool,
+    point_seen: bool,
+}
+
+/// Why a cell is not a number.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum NotANumber {
+    /// `1,234` or `1.234`, in a file that does not tell which mark is decimal.
+    Ambiguous,
+    Malformed,
+}
+
+const SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2009}', '\''];
+
+impl Decimals {
+    pub(super) fn new(separator: u8) -> Self {
+        Self { semicolons: separator == b';', ..Self::default() }
+    }
+
+    /// Learns from a cell, which may hold a number, a range or neither.
+    pub(super) fn observe(&mut self, cell: &str) {
+        if !cell.contains([',', '.']) {
+            return;
+        }
+        for part in cell.trim_matches(['(', ')']).split("..") {
+            match (read(part, '.'), read(part, ',')) {
+                (Some(_), None) => self.point_seen = true,
+                (None, Some(_)) => self.comma_seen = true,
+                (Some(_), Some(_)) if self.semicolons && part.contains(',') => {
+                    self.comma_seen = true;
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(crate) fn parse(self, text: &str) -> Result<f64, NotANumber> {
+        let has_comma = text.contains(',');
+        let with_point = read(text, '.').filter(|_| !(self.semicolons && has_comma));
+        if !has_comma
+            && !self.comma_seen
+            && let Some(value) = with_point
+        {
+            return Ok(value);
+        }
+        match (with_point, read(text, ',')) {
+            (None, None) => Err(NotANumber::Malformed),
+            (Some(value), None) | (None, Some(value)) => Ok(value),
+            (Some(a), Some(b)) if a == b => Ok(a),
+            (Some(thousands), Some(fraction)) => match (self.point_seen, self.comma_seen) {
+                (true, false) if has_comma => Ok(thousands),
+                (false, true) if has_comma => Ok(fraction),
+                _ => Err(NotANumber::Ambiguous),
+            },
+        }
+    }
+}
+
+/// The value of `text` if `mark` is the decimal mark, and the other mark may group thousands.
+fn read(text: &str, mark: char) -> Option<f64> {
+    let text = text.trim();
+    let plain = if mark == '.' { text.parse::<f64>().ok() } else { None };
+    plain.or_else(|| respell(text, mark)?.parse().ok()).filter(|value| value.is_finite())
+}
+
+/// The number as Rust spells it. `None` if its thousands are not in groups of three.
+fn respell(text: &str, mark: char) -> Option<String> {
+    let text = text.replace(['\u{2212}', '\u{2013}'], "-");
+    let digits = text.trim_start_matches(['-', '+']);
+    let sign = &text[..text.len() - digits.len()];
+    let (whole, fraction) = digits.split_once(mark).unwrap_or((digits, ""));
+    let groups: Vec<&str> =
+        whole.split(|c| matches!(c, ',' | '.') || SPACES.contains(&c)).collect();
+    if let [first, rest @ ..] = &groups[..]
+        && !rest.is_empty()
+    {
+        let grouped = (1..=3).contains(&first.len())
+            && !first.starts_with('0')
+            && rest.iter().all(|group| group.len() == 3)
+            && groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()));
+        if !grouped {
+            return None;
+        }
+    }
+    let point = if digits.contains(mark) { "." } else { "" };
+    Some(format!("{sign}{}{point}{fraction}", groups.concat()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(separator: u8, other_cell: &str, text: &str) -> Result<f64, NotANumber> {
+        let mut decimals = Decimals::new(separator);
+        decimals.observe(other_cell);
+        decimals.observe(text);
+        decimals.parse(text)
+    }
+
+    #[test]
+    fn every_spelling_of_a_number_has_its_value() {
+        for text in ["-1234.5", "−1234.5", "-1.2345E+03", "-1234,5", "-1,234.5", "-1.234,5"] {
+            assert_eq!(parse(b'\t', "", text), Ok(-1234.5), "{text}");
+        }
+        assert_eq!(parse(b';', "", "1\u{a0}234,5"), Ok(1234.5));
+        assert_eq!(parse(b';', "", "1,2E+01"), Ok(12.0));
+    }
+
+    #[test]
+    fn three_digits_after_a_mark_need_another_cell_to_settle_them() {
+        assert_eq!(parse(b'\t', "7", "1,234"), Err(NotANumber::Ambiguous));
+        assert_eq!(parse(b'\t', "0,5..2", "1,234"), Ok(1.234));
+        assert_eq!(parse(b'\t', "0.5", "1,234"), Ok(1234.0));
+        assert_eq!(parse(b';', "7", "1,234"), Ok(1.234));
+        assert_eq!(parse(b';', "7", "1.234"), Ok(1.234));
+        assert_eq!(parse(b';', "0,5", "1.234"), Err(NotANumber::Ambiguous));
+        assert_eq!(parse(b';', "1.000.000", "1.000"), Err(NotANumber::Ambiguous));
+    }
+
+    #[test]
+    fn what_is_no_finite_number_is_refused() {
+        for text in ["", "NaN", "inf", "1e999", "#REF!", "1.2.2024", "1/2", "5-", "--5", "1,23,4"] {
+            assert_eq!(parse(b',', "", text), Err(NotANumber::Malformed), "{text}");
+        }
+    }
+}

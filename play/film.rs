@@ -1,0 +1,92 @@
+//! Opens a film, and goes through the frames that a command asks for.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use anyhow::Result;
+use flipbook_cli::{is_standard_stream, warn};
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::{Frame, Header, Reader};
+
+pub fn open(path: &Path) -> Result<Reader, Diagnostic> {
+    if is_standard_stream(path) {
+        Reader::from_stream(std::io::stdin(), "standard input")
+    } else {
+        Reader::open(path)
+    }
+}
+
+/// The value of `--frames`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Frames {
+    /// From the first number to the second, or to the end of a film that is shorter.
+    Between(u64, u64),
+    Last,
+}
+
+impl Frames {
+    pub const ALL: Self = Self::Between(0, u64::MAX);
+
+    pub fn is_single(self) -> bool {
+        !matches!(self, Self::Between(first, last) if first != last)
+    }
+
+    /// Calls `visit` with each of these frames, then gives the film's warnings.
+    pub fn visit(
+        self,
+        film: &mut Reader,
+        mut visit: impl FnMut(&Header, &Frame) -> Result<()>,
+    ) -> Result<()> {
+        let (first, last) = match self {
+            Self::Between(first, last) => (first, last),
+            Self::Last => (film.frame_count()?.unwrap_or(0).saturating_sub(1), u64::MAX),
+        };
+        film.seek(first)?;
+        let (mut frame, mut next, mut found) = (Frame::default(), Frame::default(), false);
+        while !(found && frame.index == last) && film.read(&mut next)? {
+            found = true;
+            std::mem::swap(&mut frame, &mut next);
+            if self != Self::Last {
+                visit(film.header(), &frame)?;
+            }
+        }
+        warn(&film.warnings());
+        match (found, self) {
+            (false, _) => Err(no_such_frame(film, first, next.index).into()),
+            (true, Self::Last) => visit(film.header(), &frame),
+            (true, _) => Ok(()),
+        }
+    }
+}
+
+pub fn no_such_frame(film: &Reader, wanted: u64, count: u64) -> Diagnostic {
+    let remedy = match count.checked_sub(1) {
+        Some(last) => format!("its frames are 0 to {last}"),
+        None => "it has no whole frame yet".to_owned(),
+    };
+    Diagnostic::error(format!("the film has no frame {wanted}"), remedy).in_file(film.name())
+}
+
+impl FromStr for Frames {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = |text: &str| {
+            text.parse().map_err(|_| "write N, A..B or last, with frames counted from 0")
+        };
+        let (first, last) = match text.split_once("..") {
+            None if text == "last" => return Ok(Self::Last),
+            None if text == "all" => return Ok(Self::ALL),
+            None => (number(text)?, number(text)?),
+            Some((first, last)) => (
+                if first.is_empty() { 0 } else { number(first)? },
+                if matches!(last, "" | "last") { u64::MAX } else { number(last)? },
+            ),
+        };
+        if first <= last {
+            Ok(Self::Between(first, last))
+        } else {
+            Err("the range ends before it starts")
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! `play`: shows a film, and exports, tabulates, compares and converts it.
+
+mod args;
+mod convert;
+mod diff;
+mod export;
+mod film;
+mod info;
+mod table;
+mod window;
+
+use std::process::ExitCode;
+
+use args::{Args, Command};
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let outcome = match args.command {
+        None => window::run(&args.file),
+        Some(Command::Export(args)) => export::run(&args),
+        Some(Command::Table(args)) => table::run(&args),
+        Some(Command::Diff(args)) => return flipbook_cli::conclude(diff::run(&args)),
+        Some(Command::Info(args)) => info::run(&args),
+        Some(Command::Convert(args)) => convert::run(&args),
+        Some(Command::Plot(_)) => Err(flipbook_cli::unbuilt("play plot")),
+        Some(Command::Edit(_)) => Err(flipbook_cli::unbuilt("play edit")),
+    };
+    flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))
+}
