@@ -23,7 +23,7 @@ impl Reader {
         input: BufReader<Stream>,
         warnings: &mut Report,
     ) -> Result<(Header, Self), Diagnostic> {
-        let mut sheet = Sheet::new(input)?;
+        let mut sheet = Sheet::of_whole_numbers(input)?;
         let mut rows = content(&mut sheet);
         let first = first_row(&mut rows, warnings)?;
         let FirstRow { width, height, count } = FirstRow::read(&first)?;
@@ -107,7 +107,7 @@ fn first_row(
         if row.is_mostly_numbers() {
             return Ok(row);
         }
-        warnings.push(row.error("this row is skipped as a title", "start it with `#`").lenient());
+        warnings.push(row.skipped_as_title());
     }
     Err(Diagnostic::error(
         "this is not a film",

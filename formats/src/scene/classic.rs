@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::dialect::is_heading;
 use super::pictures::Pictures;
 use super::room::{Integrator, Length, Room};
 use super::room_reader::RoomReader;
@@ -73,8 +72,8 @@ fn read_objects(
     let (mut objects, mut found) = (Vec::new(), 0);
     while found < count && !report.is_full() {
         let Some(row) = rows.next() else { return Err(FirstRow::too_few(first, found)) };
-        if is_heading(&row) {
-            report.push(row.error("this row of labels is skipped", "start it with `#`").lenient());
+        if row.is_title() {
+            report.push(row.skipped_as_title());
             continue;
         }
         found += 1;

@@ -92,7 +92,7 @@ impl Dialect {
                 "this row stands outside the scene",
                 "move it under its table's header, or start it with `#`",
             ),
-            None => row.error("this row is skipped as a title", "start it with `#`").lenient(),
+            None => row.skipped_as_title(),
         })
     }
 }

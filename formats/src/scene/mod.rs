@@ -83,8 +83,8 @@ impl Scene {
         let overrides: Vec<Row> =
             overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
         let dialect = Dialect::of(Sheet::new(text.as_bytes())?);
-        let sheet = Sheet::thorough(text.as_bytes())?;
         let mut report = Report::default();
+        let sheet = Sheet::thorough(text.as_bytes(), &mut report)?;
         let rows = dialect.content(sheet);
         let scene = match dialect {
             Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),

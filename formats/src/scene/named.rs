@@ -78,6 +78,9 @@ impl Reader<'_> {
             }
             Section::Room => self.room.read(row, &mut self.pictures)?,
             Section::Bodies(None) if row.cells().all(|cell| Column::named(cell.text).is_none()) => {
+                if row.is_title() {
+                    return Err(row.skipped_as_title());
+                }
                 self.section = Section::Skipped;
                 let remedy = "start the table with its column names, such as `name,x,y,radius`";
                 return Err(row.error("this row names no known column", remedy));

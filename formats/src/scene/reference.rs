@@ -38,13 +38,23 @@ mod tests {
         built(fields).map(row).collect()
     }
 
+    /// `FLIPBOOK_BLESS=1 cargo test reference` rewrites the tables.
     #[test]
     fn the_reference_holds_the_tables_that_the_parser_uses() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scene.md");
+        let present = std::fs::read_to_string(path).unwrap();
         let settings = table(SETTINGS.iter().map(|setting| &setting.field));
         let columns = table(super::super::columns::COLUMNS.iter().map(|(_, field)| field));
-        for rows in [settings, columns] {
-            let reference = include_str!("../../scene.md");
-            assert!(reference.contains(&format!("|\n{rows}\n")), "scene.md should hold:\n{rows}");
+        let mut wanted = present.clone();
+        for (title, rows) in [("Setting", settings), ("Column", columns)] {
+            let head = format!("| {title} | Default | Meaning |\n|---|---|---|\n");
+            let start = wanted.find(&head).unwrap() + head.len();
+            wanted.replace_range(start..=start + wanted[start..].find("\n\n").unwrap(), &rows);
+        }
+        if std::env::var_os("FLIPBOOK_BLESS").is_some() {
+            std::fs::write(path, wanted).unwrap();
+        } else {
+            assert_eq!(present, wanted);
         }
     }
 }

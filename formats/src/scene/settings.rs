@@ -35,128 +35,63 @@ macro_rules! setting {
 
 const SIDE: Kind = Kind::Whole(1, limits::SIDE as u64);
 
+#[rustfmt::skip]
 pub(super) static SETTINGS: &[Setting] = &[
-    setting!(["width", "w"], SIDE, "1024", "Width of the picture, in pixels.", |v| stage.width =
-        v.as_whole()? as u32),
-    setting!(["height", "h"], SIDE, "768", "Height of the picture, in pixels.", |v| stage.height =
-        v.as_whole()? as u32),
+    setting!(["width", "w"], SIDE, "1024", "Width of the picture, in pixels.",
+        |v| stage.width = v.as_whole()? as u32),
+    setting!(["height", "h"], SIDE, "768", "Height of the picture, in pixels.",
+        |v| stage.height = v.as_whole()? as u32),
     setting!(["room_shape"], Kind::Unbuilt, "rectangle", ""),
-    setting!(
-        ["scale", "pixel_size"],
-        Kind::Number(Positive),
-        "1",
+    setting!(["scale", "pixel_size"], Kind::Number(Positive), "1",
         "Length of one pixel in the scene's units.",
-        |v| stage.scale = v.as_number()?
-    ),
-    setting!(
-        ["origin"],
-        Kind::Word(Origin::SPELLINGS),
-        "top-left",
+        |v| stage.scale = v.as_number()?),
+    setting!(["origin"], Kind::Word(Origin::SPELLINGS), "top-left",
         "Where (0, 0) lies. y runs down from `top-left` and up from the others.",
-        |v| stage.origin = v.as_word()?
-    ),
-    setting!(
-        ["background", "background_color"],
-        Kind::Text,
-        "black",
-        "A colour, or a PNG or BMP file that is stretched over the room."
-    ),
-    setting!(
-        ["fps"],
-        Kind::Number(Between(0.01, 10_000.0)),
-        "60",
-        "Frames in a second of film.",
-        |v| stage.fps = v.as_number()?
-    ),
-    setting!(
-        ["duration"],
-        Kind::Number(NotNegative),
-        "10",
+        |v| stage.origin = v.as_word()?),
+    setting!(["background", "background_color"], Kind::Text, "black",
+        "A colour, or a PNG or BMP file that is stretched over the room."),
+    setting!(["fps"], Kind::Number(Between(0.01, 10_000.0)), "60", "Frames in a second of film.",
+        |v| stage.fps = v.as_number()?),
+    setting!(["duration"], Kind::Number(NotNegative), "10",
         "Seconds of film, rounded to a whole frame.",
-        |v| length = Length::Seconds(v.as_number()?)
-    ),
-    setting!(
-        ["frames", "steps"],
-        Kind::Whole(0, limits::FRAMES),
-        "",
+        |v| length = Length::Seconds(v.as_number()?)),
+    setting!(["frames", "steps"], Kind::Whole(0, limits::FRAMES), "",
         "In place of `duration`: the number of the last frame. Frame 0 is the start.",
-        |v| length = Length::LastFrame(v.as_whole()?)
-    ),
-    setting!(
-        ["time_scale"],
-        Kind::Number(Positive),
-        "1",
-        "Simulated time in a second of film.",
-        |v| time_scale = v.as_number()?
-    ),
-    setting!(
-        ["dt", "time_step"],
-        Kind::WordOrNumber(&[&["auto"]], Positive),
-        "auto",
+        |v| length = Length::LastFrame(v.as_whole()?)),
+    setting!(["time_scale"], Kind::Number(Positive), "1", "Simulated time in a second of film.",
+        |v| time_scale = v.as_number()?),
+    setting!(["dt", "time_step"], Kind::WordOrNumber(&[&["auto"]], Positive), "auto",
         "The longest step. Each frame is cut into equal steps no longer than this.",
-        |v| dt = v.as_number()
-    ),
-    setting!(
-        ["integrator"],
-        Kind::Word(Integrator::SPELLINGS),
-        "auto",
+        |v| dt = v.as_number()),
+    setting!(["integrator"], Kind::Word(Integrator::SPELLINGS), "auto",
         "How bodies are advanced under attraction.",
-        |v| integrator = v.as_word()?
-    ),
-    setting!(
-        ["gravity", "gravity_y"],
-        Kind::Number(Any),
-        "0",
+        |v| integrator = v.as_word()?),
+    setting!(["gravity", "gravity_y"], Kind::Number(Any), "0",
         "Uniform acceleration, down the screen.",
-        |v| gravity = v.as_number()?
-    ),
-    setting!(["gravity_x"], Kind::Number(Any), "0", "Uniform acceleration, to the right.", |v| {
-        gravity_x = v.as_number()?
-    }),
-    setting!(["attraction"], Kind::Number(Any), "0", "The constant G of mutual gravity.", |v| {
-        attraction = v.as_number()?
-    }),
-    setting!(
-        ["force_law"],
-        Kind::Word(ForceLaw::SPELLINGS),
-        "inverse-square",
+        |v| gravity = v.as_number()?),
+    setting!(["gravity_x"], Kind::Number(Any), "0", "Uniform acceleration, to the right.",
+        |v| gravity_x = v.as_number()?),
+    setting!(["attraction"], Kind::Number(Any), "0", "The constant G of mutual gravity.",
+        |v| attraction = v.as_number()?),
+    setting!(["force_law"], Kind::Word(ForceLaw::SPELLINGS), "inverse-square",
         "A mass m at offset d gives a = G·m·d / (r²+ε²)^(3/2), or with `inverse` G·m·d / (r²+ε²).",
-        |v| force_law = v.as_word()?
-    ),
-    setting!(
-        ["softening"],
-        Kind::Number(NotNegative),
-        "0",
-        "The length ε in the force law.",
-        |v| softening = v.as_number()?
-    ),
+        |v| force_law = v.as_word()?),
+    setting!(["softening"], Kind::Number(NotNegative), "0", "The length ε in the force law.",
+        |v| softening = v.as_number()?),
     setting!(["drag"], Kind::Unbuilt, "0", ""),
-    setting!(["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.", |v| {
-        engine = v.as_word()?
-    }),
+    setting!(["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.",
+        |v| engine = v.as_word()?),
     setting!(["accuracy"], Kind::Unbuilt, "0.003", ""),
-    setting!(
-        ["walls", "wall"],
-        Kind::Word(Walls::SPELLINGS),
-        "bounce",
+    setting!(["walls", "wall"], Kind::Word(Walls::SPELLINGS), "bounce",
         "What the edge does. With `wrap`, contacts reach across it and attraction does not. \
          `remove` takes a body away once it is wholly outside and moving off.",
-        |v| stage.walls = v.as_word()?
-    ),
-    setting!(
-        ["collide", "collisions", "collision"],
-        Kind::Word(Collide::SPELLINGS),
-        "bounce",
+        |v| stage.walls = v.as_word()?),
+    setting!(["collide", "collisions", "collision"], Kind::Word(Collide::SPELLINGS), "bounce",
         "What bodies do when they touch each other.",
-        |v| collide = v.as_word()?
-    ),
-    setting!(
-        ["restitution", "elasticity"],
-        Kind::Number(Between(0.0, 1.0)),
-        "1",
+        |v| collide = v.as_word()?),
+    setting!(["restitution", "elasticity"], Kind::Number(Between(0.0, 1.0)), "1",
         "The share of the approach speed that an impact gives back.",
-        |v| restitution = v.as_number()?
-    ),
+        |v| restitution = v.as_number()?),
     setting!(["friction"], Kind::Unbuilt, "0", ""),
     setting!(["merge_radius"], Kind::Unbuilt, "area", ""),
     setting!(["shatter_pieces"], Kind::Unbuilt, "4", ""),
@@ -164,33 +99,21 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["shatter_min_radius"], Kind::Unbuilt, "", ""),
     setting!(["shatter_cooldown"], Kind::Unbuilt, "", ""),
     setting!(["shatter_scatter"], Kind::Unbuilt, "0.3", ""),
-    setting!(
-        ["solver"],
-        Kind::Word(&[&["auto"], &["exact"]]),
-        "auto",
-        "The contact solver. `exact` takes every impact at its own time."
-    ),
-    setting!(["seed"], Kind::Whole(0, u64::MAX), "0", "Decides all that is random.", |v| seed =
-        v.as_whole()?),
-    setting!(
-        ["precision"],
-        Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive),
-        "auto",
+    setting!(["solver"], Kind::Word(&[&["auto"], &["exact"]]), "auto",
+        "The contact solver. `exact` takes every impact at its own time."),
+    setting!(["seed"], Kind::Whole(0, u64::MAX), "0", "Decides all that is random.",
+        |v| seed = v.as_whole()?),
+    setting!(["precision"], Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive), "auto",
         "The step to which stored positions are rounded, in pixels, and velocities, in pixels \
          per frame. `auto` is exact up to 1,000 bodies, else 1/64.",
         |v| precision = match v {
             Value::Word(word) => [Precision::Auto, Precision::Exact][*word],
             step => Precision::Step(step.as_number()?),
-        }
-    ),
-    setting!(
-        ["events"],
-        Kind::Word(EventDetail::SPELLINGS),
-        "auto",
+        }),
+    setting!(["events"], Kind::Word(EventDetail::SPELLINGS), "auto",
         "Which events are stored. `structural` leaves out bounces; `auto` is `all` up to 1,000 \
          bodies.",
-        |v| events = v.as_word()?
-    ),
+        |v| events = v.as_word()?),
     setting!(["trails"], Kind::Unbuilt, "off", ""),
     setting!(["zoom"], Kind::Unbuilt, "off", ""),
     setting!(["look_at"], Kind::Unbuilt, "off", ""),

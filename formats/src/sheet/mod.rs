@@ -11,10 +11,10 @@ use std::io::{self, BufRead};
 
 use csv_core::ReadFieldResult;
 use lines::{Line, Lines};
-use number::Decimals;
+use number::{Decimals, NotANumber};
 pub(crate) use row::{Cell, Row};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Report};
 
 /// The rows of a file, without the empty ones. Comments are left in.
 pub(crate) struct Sheet<R> {
@@ -52,13 +52,34 @@ impl<R: BufRead> Sheet<R> {
         Ok(sheet)
     }
 
-    /// Like `new`, but learns the decimal mark from every cell of the file.
-    pub fn thorough(input: R) -> Result<Self, Diagnostic>
+    /// Like `new`, but learns the decimal mark from every cell of the file, and warns if a doubt
+    /// remains.
+    pub fn thorough(input: R, report: &mut Report) -> Result<Self, Diagnostic>
     where
         R: Copy,
     {
-        let (mut sheet, rehearsal) = (Self::new(input)?, Self::new(input)?);
-        rehearsal.flatten().filter(|row| !row.is_comment()).for_each(|row| sheet.observe(&row));
+        let rehearsal = || Ok(Self::new(input)?.flatten().filter(|row| !row.is_comment()));
+        let mut sheet = Self::new(input)?;
+        rehearsal()?.for_each(|row| sheet.observe(&row));
+        if sheet.decimals.is_unsettled() {
+            let wary = sheet.decimals.wary();
+            let doubt = rehearsal()?.find_map(|row| {
+                let cell =
+                    row.cells().find(|cell| wary.parse(cell.text) == Err(NotANumber::Ambiguous))?;
+                let remedy = "if the point groups thousands, take it out";
+                Some(cell.error(format!("{} is read with a decimal point", cell.quoted()), remedy))
+            });
+            doubt.into_iter().for_each(|doubt| report.push(doubt.lenient()));
+        }
+        Ok(sheet)
+    }
+
+    /// For a file that should hold whole numbers, where `1.234` is more likely to be a thousand.
+    pub fn of_whole_numbers(input: R) -> Result<Self, Diagnostic> {
+        let mut sheet = Self::new(input)?;
+        if sheet.decimals.is_unsettled() {
+            sheet.decimals = sheet.decimals.wary();
+        }
         Ok(sheet)
     }
 

@@ -41,6 +41,17 @@ impl Decimals {
         }
     }
 
+    /// Whether `1.234` passes for a decimal only for want of any other evidence, in a file whose
+    /// separator suggests decimal commas.
+    pub(super) fn is_unsettled(self) -> bool {
+        self.semicolons && !self.comma_seen && !self.point_seen
+    }
+
+    /// The same, as if a decimal comma had been seen.
+    pub(super) fn wary(self) -> Self {
+        Self { comma_seen: true, ..self }
+    }
+
     pub(crate) fn parse(self, text: &str) -> Result<f64, NotANumber> {
         let has_comma = text.contains(',');
         let with_point = read(text, '.').filter(|_| !(self.semicolons && has_comma));

@@ -69,6 +69,14 @@ impl Row {
         numbers >= 2 && 2 * numbers > self.cells().filter(|cell| !cell.is_empty()).count()
     }
 
+    pub fn is_title(&self) -> bool {
+        !self.cells().any(|cell| cell.is_number() || super::is_spreadsheet_error(cell.text))
+    }
+
+    pub fn skipped_as_title(&self) -> Diagnostic {
+        self.error("this row is skipped as a title", "start it with `#`").lenient()
+    }
+
     /// Takes the `#` off a comment.
     pub fn uncommented(mut self) -> Self {
         let bare = self.cell(0).text.trim_start_matches(['#', ' ']).len();

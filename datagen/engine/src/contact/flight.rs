@@ -31,7 +31,7 @@ pub(super) struct Mover {
     /// Its impacts in this step that came with no way travelled since the last.
     pub stalls: u32,
     /// Its legs in a row with no neighbour.
-    lonely_legs: u8,
+    lonely_legs: u16,
     is_solid: bool,
     is_gone: bool,
 }

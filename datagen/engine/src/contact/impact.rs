@@ -77,12 +77,11 @@ impl Step<'_> {
             restitution = 0.0;
         }
         let inverse_mass: f64 = parties().map(|index| self.movers[index].inverse_mass).sum();
-        let impulse =
-            (if lands { 1.0 } else { 1.0 + restitution }) * approach.max(0.0) / inverse_mass;
-        for (index, push) in parties().zip([-impulse, impulse]) {
+        let rebound = approach.max(0.0) * if lands { 1.0 } else { 1.0 + restitution };
+        for (index, push) in parties().zip([-rebound, rebound]) {
             self.catch_up(index);
             let mover = &mut self.movers[index];
-            mover.path.velocity += normal * (push * mover.inverse_mass);
+            mover.path.velocity += normal * (push * (mover.inverse_mass / inverse_mass));
             mover.losses += u32::from(restitution < 1.0 && !mover.is_fixed());
             if lands {
                 let acceleration = std::mem::take(&mut mover.path.acceleration);
@@ -91,7 +90,7 @@ impl Step<'_> {
         }
         if !lands {
             let kind = if other.is_some() { EventKind::Bounce } else { EventKind::Wall };
-            self.record(kind, body, other, place, impulse);
+            self.record(kind, body, other, place, rebound / inverse_mass);
         }
         parties().for_each(|index| self.relaunch(index));
     }

@@ -1,0 +1,53 @@
+"""Runs the built programs, and times them beside a peer."""
+
+import csv
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+BINARIES = Path(__file__).parent.parent / "target" / "release"
+Table = list[list[str]]
+
+
+def markdown(table: Table) -> str:
+    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
+    return "\n".join("| " + " | ".join(row) + " |" for row in rows)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_of(rounds: int, *contestants: Callable[[], float]) -> list[float]:
+    """Each contestant's least time. They take turns, so that noise falls on all alike."""
+    times = [[contestant() for contestant in contestants] for _ in range(rounds)]
+    return [min(column) for column in zip(*times, strict=True)]
+
+
+class Scene:
+    """A scene in a scratch folder, and the film that was last made of it."""
+
+    def __init__(
+        self, room: Mapping[str, object], columns: str, rows: Iterable[Iterable[object]]
+    ) -> None:
+        self._folder = tempfile.TemporaryDirectory()
+        self.path = Path(self._folder.name) / "scene.csv"
+        self.film = self.path.with_name("film.flip")
+        lines = ["[room]", *(f"{name},{value}" for name, value in room.items())]
+        lines += ["[bodies]", columns, *(",".join(map(str, row)) for row in rows)]
+        self.path.write_text("\n".join(lines) + "\n")
+
+    def generate(self, *flags: str, threads: int = 1) -> float:
+        """The seconds that all of `datagen` takes, from its start to its exit."""
+        self.film.unlink(missing_ok=True)
+        command = [str(BINARIES / "datagen"), str(self.path), str(self.film), "--quiet"]
+        command += ["--threads", str(threads), *flags]
+        return seconds(lambda: subprocess.run(command, check=True))
+
+    def table(self, name: str, frames: str = "all") -> list[dict[str, str]]:
+        command = [str(BINARIES / "play"), "table", str(self.film), name, "--frames", frames]
+        return list(csv.DictReader(subprocess.check_output(command, text=True).splitlines()))

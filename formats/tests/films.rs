@@ -1,0 +1,200 @@
+//! Films written and read back, whole and damaged.
+
+use std::io::{Cursor, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use flipbook_formats::animation::*;
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Color, Diagnostic};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+fn header() -> Header {
+    let scene =
+        "[bodies]\nname,sprite,count\n=1+1,,3\n\"[a], \"\"b\"\"\",dot\n[sprite dot]\nred,.\n#0f08";
+    let mut header = Scene::parse(scene.as_bytes(), Path::new(""), &[]).unwrap().header();
+    header.scene.clear();
+    header
+}
+
+/// Frames in which bodies come, go, grow and turn, with bonds and events.
+fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
+    let mut random = ChaCha8Rng::seed_from_u64(count);
+    let mut number = move || (random.next_u32() as f64 - 2e9) / 3e6;
+    let mut frame = Frame::default();
+    let frames = (0..count).map(|index| {
+        let (id, bodies) = (index as u32, Arc::make_mut(&mut frame.bodies));
+        match index % 5 {
+            0 | 1 => {
+                let shape = Shape::Disc { radius: number().abs() };
+                let color = Color(id.to_be_bytes());
+                bodies.push(Body {
+                    id,
+                    look: id % 2,
+                    member: id,
+                    shape,
+                    color,
+                    mass: Some(3.0),
+                    fixed: id == 5,
+                });
+            }
+            2 => _ = bodies.remove(bodies.len() / 2),
+            3 => bodies[0].shape = Shape::Rectangle { width: 1.0 + index as f64, height: 0.1 },
+            _ => {}
+        }
+        let length = bodies.len();
+        let mut column = |length| (0..length).map(|_| number()).collect::<Vec<f64>>();
+        let [x, y, vx, vy] = [length; 4].map(&mut column);
+        let [angle, spin] = [if index % 7 < 3 { length } else { 0 }; 2].map(&mut column);
+        frame.motion = Motion { x, y, vx, vy, angle, spin };
+        (frame.index, frame.time, frame.rounding) = (index, index as f64 / 7.0, rounding);
+        frame.totals.insert(Totals::default()).kinetic = number();
+        frame.bonds =
+            vec![
+                Bond { id, a: 0, b: 1, kind: BondKind::Rope, length: number(), force: -1e300 };
+                id as usize % 2
+            ];
+        let b = (id % 2 == 0).then_some(4);
+        frame.events = vec![
+            Event {
+                time: number(),
+                kind: EventKind::Fragment,
+                a: id,
+                b,
+                x: 1.0,
+                y: 1e-300,
+                impulse: 0.0
+            };
+            id as usize % 3
+        ];
+        frame.clone()
+    });
+    frames.collect()
+}
+
+fn encode(frames: &[Frame], encoding: Encoding) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes, &header(), encoding).unwrap();
+    frames.iter().for_each(|frame| writer.write(frame).unwrap());
+    writer.finish().unwrap();
+    bytes
+}
+
+fn decode(bytes: &[u8]) -> Result<(Reader, Vec<Frame>), Diagnostic> {
+    let mut reader = Reader::from_stream(Cursor::new(bytes.to_vec()), "film")?;
+    let (mut frames, mut frame) = (Vec::new(), Frame::default());
+    while reader.read(&mut frame)? {
+        frames.push(frame.clone());
+    }
+    Ok((reader, frames))
+}
+
+#[test]
+fn both_full_encodings_keep_every_bit() {
+    let frames = eventful(300, None);
+    for encoding in [Encoding::Flip, Encoding::Text] {
+        let (reader, read) = decode(&encode(&frames, encoding)).unwrap();
+        assert_eq!((reader.header(), reader.encoding()), (&header(), encoding));
+        assert_eq!(read, frames);
+        assert!(reader.warnings().is_empty());
+    }
+}
+
+#[test]
+fn rounding_errs_by_half_a_step_at_most_and_alike_in_both_encodings() {
+    let frames = eventful(60, Some(Rounding { position: 0.1, velocity: 3.0 }));
+    let [flip, text] = [Encoding::Flip, Encoding::Text]
+        .map(|encoding| decode(&encode(&frames, encoding)).unwrap().1);
+    assert_eq!(flip, text);
+    for (read, written) in flip.iter().zip(&frames) {
+        let error =
+            |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max);
+        assert!(error(&read.motion.x, &written.motion.x) <= 0.050001);
+        assert!(error(&read.motion.vy, &written.motion.vy) <= 1.500001);
+    }
+    assert_eq!(decode(&encode(&flip, Encoding::Flip)).unwrap().1, flip);
+}
+
+#[test]
+fn a_film_cut_at_any_byte_gives_its_whole_frames_and_a_warning() {
+    let frames = eventful(20, None);
+    for encoding in [Encoding::Flip, Encoding::Text] {
+        let (bytes, mut most) = (encode(&frames, encoding), 0);
+        for length in (0..bytes.len() - 1).step_by(3) {
+            let Ok((reader, read)) = decode(&bytes[..length]) else {
+                assert_eq!(most, 0, "{encoding} cut at {length}");
+                continue;
+            };
+            assert!(
+                read.len() >= most && read == frames[..read.len()],
+                "{encoding} cut at {length}"
+            );
+            assert!(reader.is_cut_short());
+            most = read.len();
+        }
+        assert_eq!(most, frames.len());
+    }
+}
+
+#[test]
+fn a_flipped_bit_is_always_reported() {
+    let bytes = encode(&eventful(4, None), Encoding::Flip);
+    for index in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 1 << (index % 8);
+        assert!(decode(&damaged).is_err(), "byte {index}");
+    }
+}
+
+#[test]
+fn a_flip_file_is_read_in_any_order_while_it_grows() {
+    let frames = eventful(600, None);
+    let bytes = encode(&frames, Encoding::Flip);
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let (start, rest) = bytes.split_at(bytes.len() / 2);
+    file.write_all(start).unwrap();
+    let mut growing = Reader::open(file.path()).unwrap();
+    assert!((1..600).contains(&growing.frame_count().unwrap().unwrap()));
+    file.write_all(rest).unwrap();
+    for mut reader in [growing, Reader::open(file.path()).unwrap()] {
+        assert_eq!(reader.frame_count().unwrap(), Some(600));
+        let mut frame = Frame::default();
+        for index in [599, 0, 17, 16, 300, 301, 273, 272, 1] {
+            reader.seek(index).unwrap();
+            assert!(reader.read(&mut frame).unwrap());
+            assert_eq!(frame, frames[index as usize]);
+        }
+        reader.seek(600).unwrap();
+        assert!(!reader.read(&mut frame).unwrap() && !reader.is_cut_short());
+    }
+}
+
+#[test]
+fn a_newer_version_is_named_as_such() {
+    let mut flip = encode(&[], Encoding::Flip);
+    flip[8] = 99;
+    for bytes in [&flip[..], b"flipbook-animation,99\n"] {
+        assert!(decode(bytes).err().unwrap().to_string().contains("newer"));
+    }
+}
+
+#[test]
+fn a_classic_film_mixes_gray_and_colour_and_ends_at_what_is_no_frame() {
+    let clean = "9,8,2\n1,2,2,1\n7\n255,254,253\n-3,4,1,1\n1,2,3\n5,6,7,8\n";
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [clean.into(), clean.replace(',', ";").replace('\n', ";;\r\n").into_bytes(), utf16]
+    {
+        let (reader, frames) = decode(&bytes).unwrap();
+        assert_eq!(
+            reader.header().pictures[0].pixels(),
+            [Color::rgb(7, 7, 7), Color([255, 254, 253, 0])]
+        );
+        assert_eq!((&frames[0].motion.x, &frames[1].motion.y), (&vec![2.0, -2.5], &vec![6.5, 8.5]));
+        assert!(reader.warnings().is_empty());
+    }
+    let (reader, frames) = decode(format!("{clean}the end\n1,1,1,1\n").as_bytes()).unwrap();
+    assert_eq!(frames.len(), 2);
+    assert!(reader.warnings().to_string().contains("film:8"));
+}

@@ -1,0 +1,120 @@
+use std::process::Stdio;
+
+use super::*;
+
+#[test]
+fn it_reads_datagen_csv_writes_input_csv_and_sums_up() {
+    let folder = Folder::with(HIT);
+    let ended = folder.ok("datagen");
+    assert!(
+        ended.out.is_empty() && ended.err.contains("61 frames, 2 bodies, 1 impact, energy drift 0")
+    );
+    assert!(folder.text("input.csv").starts_with("flipbook-animation,1\n"));
+    assert!(!folder.path("input.csv.part").exists());
+    assert_eq!(folder.ok("datagen --quiet").err, "");
+}
+
+#[test]
+fn the_command_line_overrides_the_room() {
+    let folder = Folder::with(HIT);
+    folder.ok("datagen -o a.flip --fps 10 --duration 2 --set gravity=3 --engine numba");
+    let last = &folder.table("a.flip --frames last")[0];
+    assert_eq!(last["frame"], "20");
+    assert!((last["y"].parse::<f64>().unwrap() - 36.0).abs() < 1e-9);
+    folder.refuses("datagen --set gravty=3", "did you mean `gravity`");
+}
+
+#[test]
+fn the_film_is_the_same_for_any_threads_and_instruction_set() {
+    for law in ["inverse-square", "inverse"] {
+        let folder = Folder::with(&format!(
+            "[room]\nattraction,50\nforce_law,{law}\nframes,3\ndt,0.02\n[bodies]\nradius,speed,count\n2..6,200,501"
+        ));
+        let film = |instructions: &str, threads: u32| {
+            let mut command = folder.command(&format!("datagen datagen.csv - --threads {threads}"));
+            let output = command.env("FLIPBOOK_SIMD", instructions).output().unwrap();
+            assert!(output.status.success());
+            output.stdout
+        };
+        let best = film("", 1);
+        assert!(film("", 2) == best && film("avx2", 3) == best && film("scalar", 2) == best);
+        folder.write("simd.flip", best);
+        folder.ok("datagen -o naive.flip --engine naive");
+        folder.ok("play diff simd.flip naive.flip --tolerance 1e-9");
+    }
+}
+
+#[test]
+fn a_film_is_piped_into_play() {
+    let folder = Folder::with(HIT);
+    folder.ok("datagen");
+    let mut datagen =
+        folder.command("datagen datagen.csv - -q").stdout(Stdio::piped()).spawn().unwrap();
+    let diff =
+        folder.command("play diff - input.csv").stdin(datagen.stdout.take().unwrap()).output();
+    assert!(diff.unwrap().status.success() && datagen.wait().unwrap().success());
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let folder = Folder::with("radius,speed,count\n2,50,300");
+    folder.ok("datagen -o a.flip");
+    for line in ["datagen datagen.csv -", "play table a.flip", "play convert a.flip -"] {
+        let mut child =
+            folder.command(line).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let ended = Ended::from(child.wait_with_output().unwrap());
+        assert_eq!((ended.status, ended.err.as_str()), (Some(0), ""), "{line}");
+    }
+}
+
+#[test]
+fn no_failure_costs_an_earlier_film_or_the_scene() {
+    let folder = Folder::with(HIT);
+    folder.ok("datagen");
+    let good = folder.read("input.csv");
+    folder.write("bad.csv", "x,y\n1,oops");
+    folder.refuses("datagen bad.csv", "bad.csv:2:3");
+    folder.write(
+        "wild.csv",
+        "[room]\nwalls,open\ntime_scale,1e60\n[bodies]\nname,x,y,vx\nrocket,0,0,1e60",
+    );
+    folder.refuses("datagen wild.csv", "`rocket`");
+    assert_eq!(folder.read("input.csv"), good);
+    assert!(!folder.table("input.csv.part").is_empty());
+    folder.refuses("datagen datagen.csv ./datagen.csv", "overwrite");
+    folder.refuses("play convert input.csv input.csv", "overwrite");
+    assert_eq!(folder.text("datagen.csv"), HIT);
+}
+
+#[test]
+fn what_cannot_be_done_is_refused_by_name() {
+    let folder = Folder::with(HIT);
+    folder.refuses("datagen missing.csv", "missing.csv");
+    folder.refuses("datagen datagen.csv film.mp4", ".flip");
+    folder.refuses("datagen datagen.csv no/such/folder.csv", "cannot write");
+    folder.refuses("datagen --set solver=rigid", "not built");
+    folder.refuses("datagen new nothing", "cradle");
+}
+
+#[test]
+fn a_preview_without_a_display_still_leaves_the_film() {
+    let folder = Folder::with(HIT);
+    assert!(folder.ok("datagen --preview").err.contains("play export"));
+    assert_eq!(folder.table("input.csv totals").len(), 61);
+}
+
+#[test]
+fn an_image_file_is_found_beside_its_scene() {
+    let folder = Folder::with("");
+    std::fs::create_dir(folder.path("art")).unwrap();
+    let art = RgbImage::from_fn(4, 2, |x, y| [60 * x as u8, 200 * y as u8, 9].into());
+    art.save(folder.path("art/ship.png")).unwrap();
+    folder.write(
+        "art/scene.csv",
+        "[room]\nwidth,4\nheight,2\nframes,0\n[bodies]\nx,y,sprite\n2,1,ship.png",
+    );
+    folder.ok("datagen art/scene.csv");
+    folder.ok("play export input.csv a.png");
+    assert_eq!(folder.image("a.png"), art);
+}

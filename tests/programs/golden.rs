@@ -1,0 +1,45 @@
+//! Stored films. They guard against change; the engine's tests show what is right.
+
+use super::*;
+
+fn stored(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
+}
+
+/// After a change that is meant, `FLIPBOOK_BLESS=1 cargo test golden` writes the films anew.
+#[test]
+fn every_sample_gives_its_golden_film_also_with_decimal_commas() {
+    let folder = Folder::with("");
+    let listing = folder.ok("datagen new").out;
+    let names: Vec<&str> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+    let scenes = stored("../samples").read_dir().unwrap().flatten();
+    assert_eq!(
+        names.len(),
+        scenes.filter(|file| file.path().extension().is_some_and(|e| e == "csv")).count()
+    );
+    for name in names {
+        let golden = stored(&format!("golden/{name}.flip"));
+        for flag in ["", "--decimal-comma"] {
+            folder.write("datagen.csv", folder.ok(&format!("datagen new {name} {flag}")).out);
+            let brief = "--quiet --fps 2 --frames 4 --set events=structural --set precision=0.001";
+            assert_eq!(folder.ok(&format!("datagen -o new.flip {brief}")).err, "", "{name}");
+            if flag.is_empty() && std::env::var_os("FLIPBOOK_BLESS").is_some() {
+                std::fs::write(&golden, folder.read("new.flip")).unwrap();
+            }
+            std::fs::copy(&golden, folder.path(&format!("{name}.flip"))).unwrap();
+            folder.ok(&format!("play diff {name}.flip new.flip"));
+        }
+    }
+}
+
+/// The files in `versions` were written from the scene beside them, and never change.
+#[test]
+fn a_film_of_every_format_version_still_opens() {
+    let folder = Folder::with(&std::fs::read_to_string(stored("versions/scene-1.csv")).unwrap());
+    folder.ok("datagen -o now.flip");
+    for name in ["film-1.flip", "film-1.csv"] {
+        std::fs::copy(stored("versions").join(name), folder.path(name)).unwrap();
+        folder.ok(&format!("play diff {name} now.flip --tolerance 1e-9"));
+        assert_eq!(folder.table(&format!("{name} events")), folder.table("now.flip events"));
+    }
+}
