@@ -32,8 +32,14 @@ pub enum Command {
         #[arg(long)]
         decimal_comma: bool,
     },
-    #[command(hide = true)]
-    Check(Reserved),
+    /// Validate a scene and sum it up, without simulating it
+    Check {
+        /// The scene file
+        #[arg(default_value = "datagen.csv")]
+        scene: PathBuf,
+        #[command(flatten)]
+        overrides: Box<Overrides>,
+    },
     #[command(hide = true)]
     Sweep(Reserved),
 }
@@ -45,6 +51,10 @@ pub struct Run {
     pub scene: PathBuf,
     /// The film: `.csv` is text, `.flip` binary, `-` binary on standard output [default: input.csv]
     out: Option<PathBuf>,
+    /// In place of a scene: this many random suns that attract and merge, for 60 s
+    #[arg(short, long, value_name = "N", conflicts_with = "scene")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=flipbook_formats::limits::BODIES))]
+    pub suns: Option<u64>,
     /// The film, in place of OUT
     #[arg(short, long, value_name = "OUT", conflicts_with = "out")]
     output: Option<PathBuf>,

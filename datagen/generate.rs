@@ -11,6 +11,7 @@ use flipbook_formats::{Color, Diagnostic, Stage};
 use indicatif::ProgressBar;
 
 use crate::args::Run;
+use crate::samples;
 use crate::summary::Summary;
 
 pub fn run(args: &Run) -> Result<()> {
@@ -22,7 +23,10 @@ pub fn run(args: &Run) -> Result<()> {
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
-    let scene = Scene::open(&args.scene, &args.overrides.all())?;
+    let (scene, name) = match args.suns {
+        Some(count) => (samples::suns(count, &args.overrides.all())?, "--suns".to_owned()),
+        None => (Scene::open(&args.scene, &args.overrides.all())?, args.scene.display().to_string()),
+    };
     warn(&scene.warnings);
     let header = scene.header();
     let encoding = encoding_for(target, &header, Source::ClassicScene)?;
@@ -30,7 +34,7 @@ pub fn run(args: &Run) -> Result<()> {
         warn_of_what_classic_drops(&header.stage);
     }
     let mut summary = Summary::start();
-    let in_scene = |error: Diagnostic| error.in_file(args.scene.display());
+    let in_scene = |error: Diagnostic| error.in_file(&name);
     let mut simulation = Simulation::new(&scene, instruction_set()?).map_err(in_scene)?;
 
     let mut output = Staged::create(target, &args.scene)?;
@@ -71,7 +75,7 @@ pub fn run(args: &Run) -> Result<()> {
     Ok(())
 }
 
-fn instruction_set() -> Result<InstructionSet, Diagnostic> {
+pub fn instruction_set() -> Result<InstructionSet, Diagnostic> {
     match std::env::var_os("FLIPBOOK_SIMD").unwrap_or_default().to_string_lossy().as_ref() {
         "" | "avx512" => Ok(InstructionSet::Best),
         "avx2" => Ok(InstructionSet::Avx2),

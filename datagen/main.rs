@@ -1,6 +1,7 @@
 //! `datagen`: simulates a scene and writes its film.
 
 mod args;
+mod check;
 mod generate;
 mod samples;
 mod summary;
@@ -17,7 +18,7 @@ fn main() -> ExitCode {
         Some(Command::New { sample, decimal_comma }) => {
             samples::print(sample.as_deref(), decimal_comma)
         }
-        Some(Command::Check(_)) => Err(flipbook_cli::unbuilt("datagen check")),
+        Some(Command::Check { scene, overrides }) => check::run(&scene, &overrides),
         Some(Command::Sweep(_)) => Err(flipbook_cli::unbuilt("datagen sweep")),
     };
     flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))

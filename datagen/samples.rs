@@ -1,9 +1,11 @@
 //! `datagen new`: the scenes that are built in.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
-use flipbook_formats::Diagnostic;
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Diagnostic, Report};
 
 macro_rules! samples {
     ($($name:literal),+ $(,)?) => {
@@ -12,8 +14,22 @@ macro_rules! samples {
 }
 
 /// Each name with its scene, whose first line is a comment that describes it.
-const SAMPLES: &[(&str, &str)] =
-    samples!["cradle", "pi-blocks", "gas", "binary-star", "sprites", "classic"];
+const SAMPLES: &[(&str, &str)] = samples![
+    "cradle", "pi-blocks", "restitution", "gas", "galton", "fountain", "arena", "binary-star", "figure-eight",
+    "solar-system", "accretion", "shatter", "sprites", "classic",
+];
+
+/// The scene of `--suns`. At the density 4/π a disc's width is the root of its mass.
+pub fn suns(count: u64, overrides: &[(String, String)]) -> Result<Scene, Report> {
+    let density = 4.0 / std::f64::consts::PI;
+    let text = format!(
+        "[room]\nwidth,720\nheight,720\norigin,center\nwalls,open\nduration,60\n\
+         attraction,1\nforce_law,inverse\ncollide,merge\n\n\
+         [bodies]\nname,speed,mass,density,color,count\n\
+         sun,0..20,1..20,{density},#fff4d6|#ffd27a|#ffb066|#cfe2ff,{count}\n"
+    );
+    Scene::parse(text.as_bytes(), Path::new(""), overrides)
+}
 
 /// Prints the sample called `name`, or else the list of all.
 pub fn print(name: Option<&str>, decimal_comma: bool) -> Result<()> {

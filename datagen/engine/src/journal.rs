@@ -8,6 +8,10 @@ use flipbook_formats::animation::{Event, EventKind};
 pub(crate) enum Concern {
     Jammed,
     TooManyEvents,
+    Crushed,
+    TooManySteps,
+    EnergyDrift,
+    TooManyBodies,
 }
 
 #[derive(Default)]
@@ -16,6 +20,8 @@ pub(crate) struct Journal {
     pub keeps_bounces: bool,
     /// Impacts since the start.
     pub collisions: u64,
+    /// Whether anything has rightly changed the total energy since this was last cleared.
+    pub energy_changed: bool,
     pub warnings: Vec<Diagnostic>,
     raised: Vec<Concern>,
 }
@@ -26,7 +32,9 @@ impl Journal {
 
     pub fn record(&mut self, event: Event) {
         let is_bounce = matches!(event.kind, EventKind::Bounce | EventKind::Wall);
-        self.collisions += u64::from(is_bounce);
+        let is_fusion = matches!(event.kind, EventKind::Merge | EventKind::Absorb);
+        self.collisions += u64::from(is_bounce || is_fusion);
+        self.energy_changed |= !is_bounce;
         if !is_bounce || (self.keeps_bounces && self.events.len() < Self::MOST_EVENTS) {
             self.events.push(event);
         } else if self.keeps_bounces {
@@ -49,11 +57,27 @@ impl Journal {
                  inelastic and energy is lost",
                 "leave a gap between them, or set `restitution` below 1",
             ),
+            Concern::Crushed => (
+                "bodies are pressed into each other by more than a pixel, or a third of a tiny one",
+                "make the masses that rest on each other more alike, or give them more room",
+            ),
+            Concern::TooManySteps => (
+                "a close encounter needs more steps than `auto` takes, so it is followed only roughly",
+                "set `softening`, let the bodies collide, or set `dt`",
+            ),
+            Concern::EnergyDrift => (
+                "the energy has drifted by over 1 %, although nothing should change it",
+                "leave `integrator` and `dt` on `auto`, lower `dt`, or set `softening`",
+            ),
+            Concern::TooManyBodies => (
+                "the room has as many bodies as it can hold, so no more of them shatter",
+                "raise `shatter_min_radius` or `shatter_speed`",
+            ),
             Concern::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",
                 "set `events` to `structural`",
             ),
         };
-        self.warnings.push(Diagnostic::warning(format!("at time {time:.6} {cause}"), remedy));
+        self.warnings.push(Diagnostic::warning(format!("at time {} {cause}", time as f32), remedy));
     }
 }

@@ -3,15 +3,19 @@
 //! It does no I/O, and gives the same bits for any thread count and instruction set.
 //! `docs/physics.md` has the equations.
 
+mod advice;
+mod agenda;
 mod contact;
 mod dice;
 mod forces;
 mod geometry;
 mod integrators;
 mod journal;
+mod outcomes;
 mod setup;
 mod simulation;
+mod watch;
 mod world;
 
 pub use forces::InstructionSet;
-pub use simulation::Simulation;
+pub use simulation::{Methods, Simulation};

@@ -1,15 +1,15 @@
 //! A scene in motion, frame by frame.
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{Frame, Rounding};
-use flipbook_formats::scene::{EventDetail, Integrator, Precision, Scene};
+use flipbook_formats::animation::{Frame, Rounding, Totals};
+use flipbook_formats::scene::{Engine, EventDetail, Integrator, Precision, Scene};
 
-use crate::contact::Contacts;
+use crate::agenda::Agenda;
 use crate::forces::{Forces, InstructionSet};
 use crate::integrators::Dynamics;
-use crate::journal::Journal;
-use crate::setup;
+use crate::watch::EnergyWatch;
 use crate::world::Fault;
+use crate::{advice, setup};
 
 /// Up to this many bodies, `auto` stores every bit and every bounce.
 const FEW_BODIES: usize = 1000;
@@ -18,18 +18,35 @@ const FEW_BODIES: usize = 1000;
 pub struct Simulation<'a> {
     scene: &'a Scene,
     dynamics: Dynamics,
+    agenda: Agenda<'a>,
+    watch: EnergyWatch,
     frame: u64,
+    totals: Totals,
+}
+
+/// What the settings on `auto` come to at present.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Methods {
+    /// Never `Auto`.
+    pub integrator: Integrator,
+    /// Never `Auto`, and `None` if nothing attracts.
+    pub engine: Option<Engine>,
 }
 
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
-        let mut world = setup::populate(scene)?;
-        let mut forces = Forces::new(instructions);
-        forces.update(&mut world, true);
-        let dynamics =
-            Dynamics { world, forces, contacts: Contacts::default(), journal: Journal::default() };
-        Ok(Self { scene, dynamics, frame: 0 })
+        let (world, latecomers) = setup::populate(scene)?;
+        let mut dynamics = Dynamics::new(world, Forces::new(instructions));
+        dynamics.journal.warnings = advice::on(scene, &dynamics.world);
+        let mut agenda = Agenda::new(scene, latecomers);
+        agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
+        dynamics.review();
+        let (watch, totals) = Default::default();
+        let mut simulation = Self { scene, dynamics, agenda, watch, frame: 0, totals };
+        simulation.sum_up();
+        Ok(simulation)
     }
 
     /// Goes on to the next frame. After an error the state is of no use.
@@ -40,32 +57,35 @@ impl<'a> Simulation<'a> {
             EventDetail::Auto => world.len() <= FEW_BODIES,
             detail => detail == EventDetail::All,
         };
-        let (frame_time, integrator) = (world.room.frame_time(), world.room.integrator);
-        let steps = world.room.dt.map_or(1, |dt| steps_within(frame_time, dt));
-        for step in 1..=steps {
-            let (dt, ends_frame) = (frame_time / steps as f64, step == steps);
-            let outcome = match integrator {
-                Integrator::Euler => self.dynamics.euler(dt, ends_frame),
-                Integrator::Auto | Integrator::Leapfrog => self.dynamics.leapfrog(dt, ends_frame),
-            };
-            outcome.map_err(|fault| self.explain(fault))?;
-        }
         self.frame += 1;
-        let room = &self.dynamics.world.room;
-        self.dynamics.world.time = self.frame as f64 * room.time_scale / room.stage.fps;
+        while let Some(stretch) = self.agenda.next_stretch(&self.dynamics.world, self.frame) {
+            self.dynamics.advance(stretch.span).map_err(|fault| self.explain(fault))?;
+            let Dynamics { world, journal, .. } = &mut self.dynamics;
+            world.time = stretch.end;
+            if self.agenda.carry_out(world, journal, self.frame) {
+                self.dynamics.review();
+            }
+        }
+        self.sum_up();
         Ok(())
+    }
+
+    fn sum_up(&mut self) {
+        let Dynamics { world, forces, journal, .. } = &mut self.dynamics;
+        let attraction = forces.potential_energy(world);
+        self.totals = world.totals();
+        self.totals.potential += attraction;
+        self.totals.collisions = journal.collisions;
+        self.watch.observe(world, &self.totals, attraction, journal);
     }
 
     /// Puts the present state in `frame`, whose memory it reuses.
     pub fn capture(&self, frame: &mut Frame) {
-        let Dynamics { world, forces, journal, .. } = &self.dynamics;
-        (frame.index, frame.time) = (self.frame, world.time);
+        let Dynamics { world, journal, .. } = &self.dynamics;
+        (frame.index, frame.time, frame.totals) = (self.frame, world.time, Some(self.totals));
         frame.bodies = world.bodies.clone();
         let motion = &mut frame.motion;
-        for (vectors, columns) in [
-            (&world.position, [&mut motion.x, &mut motion.y]),
-            (&world.velocity, [&mut motion.vx, &mut motion.vy]),
-        ] {
+        for (vectors, columns) in [(&world.position, [&mut motion.x, &mut motion.y]), (&world.velocity, [&mut motion.vx, &mut motion.vy])] {
             for (axis, column) in columns.into_iter().enumerate() {
                 column.clear();
                 column.extend(vectors.iter().map(|vector| vector[axis]));
@@ -77,12 +97,15 @@ impl<'a> Simulation<'a> {
             Precision::Step(pixels) => Some(pixels),
         };
         let position = pixels.map(|pixels| pixels * world.room.stage.scale);
-        frame.rounding = position
-            .map(|position| Rounding { position, velocity: position / world.room.frame_time() });
-        let totals = frame.totals.insert(world.totals());
-        totals.potential += forces.potential_energy(world);
-        totals.collisions = journal.collisions;
+        frame.rounding = position.map(|position| Rounding { position, velocity: position / world.room.frame_time() });
         frame.events.clone_from(&journal.events);
+    }
+
+    /// The methods in use.
+    pub fn methods(&self) -> Methods {
+        let Dynamics { world, forces, .. } = &self.dynamics;
+        let engine = (forces.pairs() > 0.0).then(|| Forces::engine(&world.room, world.len()));
+        Methods { integrator: self.dynamics.integrator(), engine }
     }
 
     /// What the user should hear, since the last call.
@@ -91,17 +114,6 @@ impl<'a> Simulation<'a> {
     }
 
     fn explain(&self, fault: Fault) -> Diagnostic {
-        let body = fault.body();
-        let who = match self.scene.looks[body.look as usize].name_of(body) {
-            name if name.is_empty() => format!("body {}", body.id),
-            name => format!("`{name}` (body {})", body.id),
-        };
-        fault.explain(&who, self.dynamics.world.time)
+        fault.explain(&advice::name(self.scene, fault.body()), self.dynamics.world.time)
     }
-}
-
-/// The fewest equal steps into which `time` can be cut with none longer than `longest`, allowing
-/// for a `longest` that was rounded when it was typed.
-fn steps_within(time: f64, longest: f64) -> u64 {
-    ((time / longest * (1.0 - 1e-5)).ceil() as u64).max(1)
 }

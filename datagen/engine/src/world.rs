@@ -3,17 +3,24 @@
 use std::sync::Arc;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{Body, Totals};
+use flipbook_formats::animation::{Body, Event, EventKind, Totals};
 use flipbook_formats::scene::{Collide, Room};
 use glam::DVec2;
 
-use crate::geometry::Hull;
+use crate::geometry::{Hull, Path};
 
-/// How a body behaves, where it differs from the room.
-#[derive(Clone, Copy, Debug, Default)]
+/// What the engine knows of a body beyond what a film stores.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Matter {
+    /// The row of the scene that it, or the body that it broke from, came from.
+    pub row: u32,
     pub collide: Option<Collide>,
     pub restitution: Option<f64>,
+    pub pulls: bool,
+    /// The time at which it leaves. May be infinite.
+    pub end: f64,
+    /// The time before which it does not shatter.
+    pub whole_until: f64,
 }
 
 /// One body, outside the arrays.
@@ -23,6 +30,16 @@ pub(crate) struct Entrant {
     pub matter: Matter,
     pub position: DVec2,
     pub velocity: DVec2,
+}
+
+impl Entrant {
+    pub fn hull(&self) -> Hull {
+        self.body.shape.into()
+    }
+
+    pub fn mass(&self) -> f64 {
+        self.body.mass.unwrap_or_default()
+    }
 }
 
 pub(crate) struct World {
@@ -75,10 +92,10 @@ impl World {
         self.departed.push(index);
     }
 
-    /// Takes the bodies that are gone out of the arrays.
-    pub fn sweep(&mut self) {
+    /// Takes the bodies that are gone out of the arrays, and tells which stayed, if any went.
+    pub fn sweep(&mut self) -> Option<Vec<bool>> {
         if self.departed.is_empty() {
-            return;
+            return None;
         }
         let mut stays = vec![true; self.len()];
         self.departed.drain(..).for_each(|index| stays[index] = false);
@@ -87,6 +104,36 @@ impl World {
         for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
             retain(vectors, &stays);
         }
+        Some(stays)
+    }
+
+    pub fn body_mut(&mut self, index: usize) -> &mut Body {
+        &mut Arc::make_mut(&mut self.bodies)[index]
+    }
+
+    pub fn entrant(&self, index: usize) -> Entrant {
+        let (position, velocity) = (self.position[index], self.velocity[index]);
+        Entrant { body: self.bodies[index], matter: self.matter[index], position, velocity }
+    }
+
+    pub fn path(&self, index: usize) -> Path {
+        let (position, velocity) = (self.position[index], self.velocity[index]);
+        Path { position, velocity, acceleration: self.acceleration[index] }
+    }
+
+    /// An event of the present time, that befalls body `a` where it is.
+    pub fn event(&self, kind: EventKind, a: usize, b: Option<usize>) -> Event {
+        let (id, DVec2 { x, y }) = (|index: usize| self.bodies[index].id, self.position[a]);
+        Event { time: self.time, kind, a: id(a), b: b.map(id), x, y, impulse: 0.0 }
+    }
+
+    pub fn grain(&self, index: usize) -> f64 {
+        self.hull(index).grain(self.room.stage.scale)
+    }
+
+    /// Whether it takes part in contacts with other bodies.
+    pub fn is_solid(&self, index: usize) -> bool {
+        self.collide(index) != Collide::Pass
     }
 
     pub fn mass(&self, index: usize) -> f64 {
@@ -146,7 +193,7 @@ impl World {
     }
 }
 
-fn retain<T>(values: &mut Vec<T>, stays: &[bool]) {
+pub(crate) fn retain<T>(values: &mut Vec<T>, stays: &[bool]) {
     let mut stays = stays.iter();
     values.retain(|_| stays.next() == Some(&true));
 }
@@ -156,11 +203,13 @@ fn retain<T>(values: &mut Vec<T>, stays: &[bool]) {
 pub(crate) enum Fault {
     NotFinite(Body),
     TooFast(Body),
+    /// It is falling into a point mass, or circling one too fast to follow.
+    Singular(Body),
 }
 
 impl Fault {
     pub fn body(&self) -> &Body {
-        let (Self::NotFinite(body) | Self::TooFast(body)) = self;
+        let (Self::NotFinite(body) | Self::TooFast(body) | Self::Singular(body)) = self;
         body
     }
 
@@ -170,6 +219,10 @@ impl Fault {
             Self::NotFinite(_) => Diagnostic::error(
                 format!("at time {time} the state of {who} is no longer finite"),
                 "set `softening` or a smaller `dt`, or choose units that keep the numbers moderate",
+            ),
+            Self::Singular(_) => Diagnostic::error(
+                format!("at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"),
+                "set `softening`, or let the bodies collide",
             ),
             Self::TooFast(_) => Diagnostic::error(
                 format!("at time {time} {who} has too many impacts in one step to follow"),

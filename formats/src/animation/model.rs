@@ -45,6 +45,8 @@ pub struct Look {
     pub numbered: bool,
     /// The picture that is stretched over the body, in place of its colour.
     pub picture: Option<u32>,
+    /// The radius in pixels at which a body is drawn, whatever its size.
+    pub draw_radius: Option<f64>,
     /// Which pixels the classic encoding writes as one gray value. It repeats; empty is none.
     pub(crate) gray: Vec<bool>,
 }

@@ -1,7 +1,7 @@
 //! One row of `[bodies]`: its cells, and the rules between them.
 
 use super::columns::Column::{self, *};
-use super::columns::{Heading, Layout};
+use super::columns::{Heading, Layout, Sense};
 use super::room::Collide;
 use super::value::{Span, Value};
 use crate::sheet::{Cell, Row};
@@ -13,10 +13,35 @@ use crate::{Diagnostic, Report};
 pub struct BodyRow {
     pub(super) line: usize,
     pub(super) look: u32,
+    pub(super) host: Option<Member>,
     pub(super) values: Vec<(Column, Value)>,
 }
 
+/// One body of a scene, by its row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Member {
+    /// An index into [`Scene::rows`](super::Scene::rows).
+    pub row: u32,
+    /// Its number among the bodies of the row.
+    pub member: u32,
+}
+
 impl BodyRow {
+    /// The body that it orbits. Following these never leads in a circle.
+    pub fn host(&self) -> Option<Member> {
+        self.host
+    }
+
+    /// Its `orbit_direction`.
+    pub fn sense(&self) -> Sense {
+        self.get(OrbitDirection).and_then(Value::as_word).unwrap_or_default()
+    }
+
+    /// Whether its bodies enter after the start.
+    pub fn is_late(&self) -> bool {
+        self.span(Start).is_some_and(|start| start.high > 0.0)
+    }
+
     /// The index of its name and picture in [`Scene::looks`](super::Scene::looks).
     pub fn look(&self) -> u32 {
         self.look
@@ -65,13 +90,14 @@ impl BodyRow {
         self.values.iter().find(|(own, _)| *own == column).map(|(_, value)| value)
     }
 
-    fn has(&self, column: Column) -> bool {
+    /// Whether a column's cell is filled.
+    pub fn has(&self, column: Column) -> bool {
         self.get(column).is_some()
     }
 
     /// Reads a row under its heading. `None` if it has errors, which go to `report`.
     pub(super) fn read(row: &Row, heading: &Heading, report: &mut Report) -> Option<Self> {
-        let mut body = Self { line: row.line, look: 0, values: Vec::with_capacity(row.len()) };
+        let mut body = Self { line: row.line, look: 0, host: None, values: Vec::with_capacity(row.len()) };
         let mut sound = true;
         for entry in heading.cells(row) {
             let value = entry.and_then(|(column, cell)| {
@@ -115,11 +141,15 @@ impl BodyRow {
                 "a fixed body never moves: empty this cell, or give it a great mass instead";
             return Err(cell(column).error("a fixed body has a velocity", remedy));
         }
+        if self.flag(Fixed) == Some(true) && (self.has(Orbit) || self.layout() == Layout::Galaxy) {
+            return Err(cell(Fixed).error("a fixed body cannot orbit", "empty this cell"));
+        }
+        let start = self.span(Start).map_or(0.0, |start| start.low);
+        if self.span(End).is_some_and(|end| end.high <= start) {
+            return Err(cell(End).error("it ends before it starts", "make `end` later than `start`"));
+        }
         let layout = self.layout();
-        let foreign: &[Column] = match layout {
-            Layout::Random => &[Columns, Spacing],
-            Layout::Grid => &[Spread],
-        };
+        let foreign: &[Column] = if layout.is_lattice() { &[Spread] } else { &[Columns, Spacing] };
         match foreign.iter().find(|&&column| self.has(column)) {
             Some(&column) => Err(cell(column).error(
                 format!("`{}` means nothing to the layout `{layout}`", name(column)),

@@ -162,5 +162,5 @@ fn add(scene: &mut Scene, object: Object) {
     let (color, look): (Color, Look) = object.paint.into_look(&mut scene.pictures);
     values.push((Column::Color, Value::Colors([color].into())));
     let look = scene.add_look(look);
-    scene.rows.push(BodyRow { line: object.line, look, values });
+    scene.rows.push(BodyRow { line: object.line, look, host: None, values });
 }

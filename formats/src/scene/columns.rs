@@ -2,7 +2,7 @@
 
 use super::room::Collide;
 use super::settings::Setting;
-use super::value::Bounds::{Any, Between, Positive};
+use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind};
 use crate::sheet::{Cell, Row};
 use crate::words::{Word, closest, fold};
@@ -15,6 +15,35 @@ words! {
         Random = "random",
         /// In rows and columns.
         Grid = "grid",
+        /// In rows that nest in each other.
+        Hex = "hex",
+        /// In nesting rows that grow by one.
+        Triangle = "triangle",
+        /// In one row.
+        Line = "line",
+        /// Scattered over a disc.
+        Disc = "disc" | "disk",
+        /// On a circle.
+        Ring = "ring",
+        /// As a disc that turns, in balance with its own attraction.
+        Galaxy = "galaxy",
+    }
+}
+
+impl Layout {
+    /// Whether it has rows and columns.
+    pub fn is_lattice(self) -> bool {
+        matches!(self, Self::Grid | Self::Hex | Self::Triangle | Self::Line)
+    }
+}
+
+words! {
+    /// Which way an orbit runs, as seen on screen.
+    Sense {
+        /// To the left at the top.
+        Anticlockwise = "anticlockwise" | "counterclockwise" | "ccw",
+        /// To the right at the top.
+        Clockwise = "clockwise" | "cw",
     }
 }
 
@@ -56,7 +85,8 @@ columns! {
     Sprite: ["sprite", "image"], Kind::Text, "",
         "A `[sprite]` or a PNG or BMP file, one pixel to a pixel of the room, or stretched to \
          `width` and `height` or over a disc. It collides as that rectangle or disc.";
-    DrawRadius: ["draw_radius"], Kind::Unbuilt, "", "Reserved.";
+    DrawRadius: ["draw_radius"], Kind::Number(Positive), "",
+        "In pixels, for the picture only: a planet at true scale stays visible.";
     Mass: ["mass", "m"], Kind::Range(Positive), "", "Without a size, makes a disc of radius √mass.";
     Density: ["density"], Kind::Range(Positive), "1",
         "Mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
@@ -66,7 +96,8 @@ columns! {
     Green: ["g", "green"], LEVEL, "", "With `r` and `b`.";
     Blue: ["b", "blue"], LEVEL, "", "With `r` and `g`.";
     Fixed: ["fixed", "static"], Kind::Flag, "no", "It never moves, and still attracts.";
-    Pulls: ["pulls"], Kind::Unbuilt, "yes", "Reserved.";
+    Pulls: ["pulls"], Kind::Flag, "yes",
+        "With `no` it feels attraction and exerts none, at a cost linear in such bodies.";
     Collide: ["collide", "collision"], Kind::Word(Collide::SPELLINGS), "",
         "Overrides the room's.";
     Restitution: ["restitution", "elasticity"], Kind::Range(Between(0.0, 1.0)), "",
@@ -74,15 +105,19 @@ columns! {
     Friction: ["friction"], Kind::Unbuilt, "0", "Reserved.";
     Angle: ["angle"], Kind::Unbuilt, "0", "Reserved.";
     Spin: ["spin"], Kind::Unbuilt, "0", "Reserved.";
-    Orbit: ["orbit"], Kind::Unbuilt, "", "Reserved.";
-    OrbitDirection: ["orbit_direction"], Kind::Unbuilt, "anticlockwise", "Reserved.";
+    Orbit: ["orbit", "orbits"], Kind::Text, "",
+        "A body's name. Adds the velocity of a circular orbit around it, and without `x` and `y` \
+         places this row around it.";
+    OrbitDirection: ["orbit_direction"], Kind::Word(Sense::SPELLINGS), "anticlockwise",
+        "For `orbit` and `galaxy`.";
     Count: ["count"], Kind::Whole(0, limits::BODIES), "1", "That many bodies from this row.";
     Layout: ["layout"], Kind::Word(Layout::SPELLINGS), "random", "How they are arranged.";
     Spread: ["spread"], Kind::Number(Positive), "", "How far from `x`, `y` they reach.";
     Columns: ["columns", "cols"], HOW_MANY, "", "Bodies in a row of a lattice.";
     Spacing: ["spacing"], Kind::Number(Positive), "", "From centre to centre in a lattice.";
-    Start: ["start"], Kind::Unbuilt, "0", "Reserved.";
-    End: ["end"], Kind::Unbuilt, "", "Reserved.";
+    Start: ["start"], Kind::Range(NotNegative), "0",
+        "When it enters, or as soon after that as its place is free. A range makes a fountain.";
+    End: ["end"], Kind::Range(Positive), "", "When it leaves.";
     Stiffness: ["stiffness"], Kind::Unbuilt, "", "Reserved.";
     Strength: ["strength"], Kind::Unbuilt, "", "Reserved.";
 }

@@ -1,10 +1,12 @@
 //! The scene that a user writes, in either dialect. `scene.md` is the reference.
 
 mod bodies;
+mod changes;
 mod classic;
 mod columns;
 mod dialect;
 mod named;
+mod names;
 mod pictures;
 mod reference;
 mod room;
@@ -16,13 +18,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub use bodies::BodyRow;
+pub use bodies::{BodyRow, Member};
+pub use changes::{Change, Edit, RoomEdit, Target};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-pub use columns::{Column, Layout};
+pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
 pub use reference::settings_summary;
-pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, Precision, Room};
+pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
 pub use value::Span;
 
 use crate::animation::{Header, Look, Source};
@@ -37,6 +40,8 @@ pub struct Scene {
     pub room: Room,
     /// One entry for each row of bodies, in the file's order.
     pub rows: Vec<BodyRow>,
+    /// The rows of `[changes]`, in order of time.
+    pub changes: Vec<Change>,
     /// What [`BodyRow::look`] refers to.
     pub looks: Vec<Look>,
     /// What the looks and the backdrop refer to.
@@ -88,14 +93,15 @@ impl Scene {
         let rows = dialect.content(sheet);
         let scene = match dialect {
             Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),
-            _ => named::read(rows, folder, &overrides, &mut report),
+            _ => named::read(rows, &text, folder, &overrides, &mut report),
         };
         if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, text, ..scene }) }
     }
 
     /// The start of this scene's film.
     pub fn header(&self) -> Header {
-        let cast_is_constant = self.room.stage.walls != Walls::Remove;
+        let cast_is_constant = self.room.stage.walls != Walls::Remove
+            && matches!(self.room.collide, Collide::Bounce | Collide::Pass);
         Header {
             stage: self.room.stage,
             source: if self.is_classic && cast_is_constant {

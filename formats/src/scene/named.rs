@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::changes::ChangeTable;
+use super::names::{self, Names};
 use super::columns::Heading;
 use super::dialect::{is_heading, section_title};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
 use super::value::unbuilt;
-use super::{BodyRow, Column, Scene};
+use super::{changes, BodyRow, Column, Scene};
 use crate::animation::Look;
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
@@ -18,6 +20,8 @@ enum Section {
     /// Before its header row, `None`.
     Bodies(Option<Heading>),
     Sprite(Drawing),
+    /// Before its header row, `None`.
+    Changes(Option<ChangeTable>),
     /// One that is already reported as wrong.
     Skipped,
 }
@@ -30,23 +34,27 @@ struct Reader<'a> {
     bodies: u64,
     /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
     wanted: Vec<(u32, Row, usize)>,
+    /// Likewise the rows of `[changes]`, which may name any body.
+    changes: Vec<(ChangeTable, Row)>,
     report: &'a mut Report,
 }
 
 pub(super) fn read(
     rows: impl Iterator<Item = Result<Row, Diagnostic>>,
+    text: &str,
     folder: &Path,
     overrides: &[Row],
     report: &mut Report,
 ) -> Scene {
     let mut pictures = Pictures::new(folder);
     let mut reader = Reader {
-        scene: Scene::default(),
+        scene: Scene { text: text.to_owned(), ..Scene::default() },
         room: RoomReader::new(&mut pictures),
         pictures,
         section: Section::Bodies(None),
         bodies: 0,
         wanted: Vec::new(),
+        changes: Vec::new(),
         report,
     };
     for row in rows {
@@ -70,6 +78,11 @@ impl Reader<'_> {
             Section::Sprite(drawing) => drawing.read(row, self.report),
             _ if row.is_comment() => {}
             Section::Skipped => {}
+            Section::Changes(Some(table)) => self.changes.push((*table, row.clone())),
+            Section::Changes(None) => {
+                self.section = Section::Skipped;
+                self.section = Section::Changes(Some(ChangeTable::read(row)?));
+            }
             Section::Room if is_heading(row) && row.len() > 2 => {
                 self.section = Section::Skipped;
                 let remedy =
@@ -108,25 +121,27 @@ impl Reader<'_> {
             return Err(row.error(cause, "lower `count`"));
         }
         let name = body.text(Column::Name).unwrap_or_default().to_owned();
+        let draw_radius = body.span(Column::DrawRadius).map(|radius| radius.low);
         let numbered = body.count() > 1 && !name.is_empty();
         let sprite = sprite.filter(|_| body.text(Column::Sprite).is_some());
         // Until the sprite is found, its place in the queue keeps the look apart from others.
         let picture = sprite.map(|_| self.wanted.len() as u32);
-        body.look = self.scene.add_look(Look { name, numbered, picture, ..Look::default() });
+        body.look = self.scene.add_look(Look { name, numbered, picture, draw_radius, ..Look::default() });
         self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
         self.scene.rows.push(body);
         Ok(())
     }
 
     fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
-        const SECTIONS: [&str; 3] = ["room", "bodies", "sprite"];
+        const SECTIONS: [&str; 4] = ["room", "bodies", "sprite", "changes"];
         self.close();
         let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
         self.section = match (fold(kind).as_str(), rest.trim()) {
             ("room", "") => Section::Room,
             ("bodies", "") => Section::Bodies(None),
+            ("changes", "") => Section::Changes(None),
             ("sprite", words) => Section::Sprite(Drawing::new(row, words)),
-            (reserved @ ("text" | "bonds" | "changes"), "") => {
+            (reserved @ ("text" | "bonds"), "") => {
                 return Err(unbuilt(row.cell(0), &format!("`[{reserved}]`")));
             }
             _ => {
@@ -161,6 +176,13 @@ impl Reader<'_> {
             self.report.push(Diagnostic::warning("the room is empty", "add rows under `[bodies]`"));
         }
         let room = self.room.finish(overrides, &mut self.pictures, self.report);
+        // With rows missing for their errors, names would be reported missing too.
+        if !self.report.has_errors() {
+            let names = Names::of(&self.scene.rows);
+            let hosts = names::hosts(&self.scene, &names, self.report);
+            self.scene.changes = changes::read(&self.changes, &names, &room, self.report);
+            self.scene.rows.iter_mut().zip(hosts).for_each(|(row, host)| row.host = host);
+        }
         Scene { room, pictures: self.pictures.all, ..self.scene }
     }
 }

@@ -11,6 +11,8 @@ words! {
         Euler = "euler",
         /// Velocity Verlet.
         Leapfrog = "leapfrog" | "verlet",
+        /// Gauss–Radau of order 15, with steps that keep its error at rounding level.
+        Adaptive = "adaptive",
     }
 }
 
@@ -41,8 +43,45 @@ words! {
     Collide {
         /// An impulse along the normal.
         Bounce = "bounce",
+        /// A bounce, and then it breaks into fragments.
+        Shatter = "shatter",
+        /// The two become one.
+        Merge = "merge",
+        /// It takes the other in, and keeps its size.
+        Absorb = "absorb",
         /// Nothing.
         Pass = "pass" | "none",
+    }
+}
+
+words! {
+    /// The radius of two bodies that have merged.
+    MergeRadius {
+        /// √(r₁² + r₂²)
+        Area = "area",
+        /// √M
+        SqrtMass = "sqrt-mass",
+        /// ∛(r₁³ + r₂³)
+        Volume = "volume",
+    }
+}
+
+words! {
+    /// A value of G that has a name.
+    NamedConstant {
+        /// In metres, kilograms and seconds.
+        Si = "si",
+        /// In astronomical units, solar masses and years.
+        AuYearSun = "au-year-sun",
+    }
+}
+
+impl NamedConstant {
+    pub(super) fn value(self) -> f64 {
+        match self {
+            Self::Si => 6.6743e-11,
+            Self::AuYearSun => std::f64::consts::TAU * std::f64::consts::TAU,
+        }
     }
 }
 
@@ -100,9 +139,18 @@ pub struct Room {
     pub attraction: f64,
     pub force_law: ForceLaw,
     pub softening: f64,
+    pub drag: f64,
     pub engine: Engine,
     pub collide: Collide,
     pub restitution: f64,
+    pub merge_radius: MergeRadius,
+    pub shatter_pieces: u32,
+    pub shatter_speed: f64,
+    /// `None` is one pixel.
+    pub shatter_min_radius: Option<f64>,
+    /// `None` is the time of 15 frames.
+    pub shatter_cooldown: Option<f64>,
+    pub shatter_scatter: f64,
     pub seed: u64,
     pub precision: Precision,
     pub events: EventDetail,

@@ -7,7 +7,7 @@ use super::value::{Value, color};
 use super::{Column, columns};
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
-use crate::{Diagnostic, Report, limits};
+use crate::{Diagnostic, Report, RoomShape, Walls, limits};
 
 /// A room being filled in.
 pub(super) struct RoomReader {
@@ -108,7 +108,7 @@ impl RoomReader {
     }
 }
 
-fn unknown(name: Cell) -> Diagnostic {
+pub(super) fn unknown(name: Cell) -> Diagnostic {
     if fold(name.text) == "g" {
         return columns::ambiguous_g(name);
     }
@@ -125,13 +125,19 @@ fn unknown(name: Cell) -> Diagnostic {
 }
 
 /// What no single setting shows.
-fn check(room: &Room) -> Result<(), Diagnostic> {
+pub(super) fn check(room: &Room) -> Result<(), Diagnostic> {
     /// Steps in one frame.
     const MOST_STEPS: f64 = 1e7;
     if room.last_frame() > limits::FRAMES {
         return Err(Diagnostic::error(
             format!("the film would have more than {} frames", limits::FRAMES),
             "`duration` is in seconds of film: lower it, and raise `time_scale` for more time",
+        ));
+    }
+    if room.stage.room_shape == RoomShape::Circle && room.stage.walls == Walls::Wrap {
+        return Err(Diagnostic::error(
+            "a round room cannot wrap",
+            "set `walls` to `bounce`, or `room_shape` to `rectangle`",
         ));
     }
     if room.dt.is_some_and(|dt| room.frame_time() / dt > MOST_STEPS) {

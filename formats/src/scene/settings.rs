@@ -1,11 +1,12 @@
 //! The table of room settings, from which the parser, its messages and the reference all come.
 
-use super::room::{Collide, Engine, EventDetail, ForceLaw, Integrator, Length, Precision, Room};
+use super::room::{MergeRadius, NamedConstant, Collide, Engine, EventDetail, ForceLaw, Integrator, Length, Precision, Room};
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
 use crate::words::{Word, fold};
-use crate::{Origin, Walls, limits};
+use crate::{Origin, RoomShape, Walls, limits};
 
+#[derive(Debug)]
 pub(super) struct Setting {
     pub field: Field,
     /// Puts a value of the field's kind in its place.
@@ -41,7 +42,9 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| stage.width = v.as_whole()? as u32),
     setting!(["height", "h"], SIDE, "768", "Height of the picture, in pixels.",
         |v| stage.height = v.as_whole()? as u32),
-    setting!(["room_shape"], Kind::Unbuilt, "rectangle", ""),
+    setting!(["room_shape"], Kind::Word(RoomShape::SPELLINGS), "rectangle",
+        "With `circle` the wall is the largest circle that fits.",
+        |v| stage.room_shape = v.as_word()?),
     setting!(["scale", "pixel_size"], Kind::Number(Positive), "1",
         "Length of one pixel in the scene's units.",
         |v| stage.scale = v.as_number()?),
@@ -71,14 +74,16 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| gravity = v.as_number()?),
     setting!(["gravity_x"], Kind::Number(Any), "0", "Uniform acceleration, to the right.",
         |v| gravity_x = v.as_number()?),
-    setting!(["attraction"], Kind::Number(Any), "0", "The constant G of mutual gravity.",
-        |v| attraction = v.as_number()?),
+    setting!(["attraction"], Kind::WordOrNumber(NamedConstant::SPELLINGS, Any), "0",
+        "The constant G of mutual gravity. The names stand for 6.6743e-11 and 4π².",
+        |v| attraction = v.as_word().map(NamedConstant::value).or(v.as_number())?),
     setting!(["force_law"], Kind::Word(ForceLaw::SPELLINGS), "inverse-square",
         "A mass m at offset d gives a = G·m·d / (r²+ε²)^(3/2), or with `inverse` G·m·d / (r²+ε²).",
         |v| force_law = v.as_word()?),
     setting!(["softening"], Kind::Number(NotNegative), "0", "The length ε in the force law.",
         |v| softening = v.as_number()?),
-    setting!(["drag"], Kind::Unbuilt, "0", ""),
+    setting!(["drag"], Kind::Number(NotNegative), "0", "Every body has a = −drag·v.",
+        |v| drag = v.as_number()?),
     setting!(["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.",
         |v| engine = v.as_word()?),
     setting!(["accuracy"], Kind::Unbuilt, "0.003", ""),
@@ -93,12 +98,23 @@ pub(super) static SETTINGS: &[Setting] = &[
         "The share of the approach speed that an impact gives back.",
         |v| restitution = v.as_number()?),
     setting!(["friction"], Kind::Unbuilt, "0", ""),
-    setting!(["merge_radius"], Kind::Unbuilt, "area", ""),
-    setting!(["shatter_pieces"], Kind::Unbuilt, "4", ""),
-    setting!(["shatter_speed"], Kind::Unbuilt, "0", ""),
-    setting!(["shatter_min_radius"], Kind::Unbuilt, "", ""),
-    setting!(["shatter_cooldown"], Kind::Unbuilt, "", ""),
-    setting!(["shatter_scatter"], Kind::Unbuilt, "0.3", ""),
+    setting!(["merge_radius"], Kind::Word(MergeRadius::SPELLINGS), "area",
+        "A merged body's radius: √(r₁²+r₂²), √M or ∛(r₁³+r₂³).",
+        |v| merge_radius = v.as_word()?),
+    setting!(["shatter_pieces"], Kind::Whole(2, 1000), "4", "Fragments of a body that breaks.",
+        |v| shatter_pieces = v.as_whole()? as u32),
+    setting!(["shatter_speed"], Kind::Number(NotNegative), "0",
+        "The least approach speed that breaks a body.",
+        |v| shatter_speed = v.as_number()?),
+    setting!(["shatter_min_radius"], Kind::Number(Positive), "",
+        "A body does not break if its fragments would be smaller. One pixel if absent.",
+        |v| shatter_min_radius = v.as_number()),
+    setting!(["shatter_cooldown"], Kind::Number(NotNegative), "",
+        "Time before a fragment can break. That of 15 frames if absent.",
+        |v| shatter_cooldown = v.as_number()),
+    setting!(["shatter_scatter"], Kind::Number(Between(0.0, 1.0)), "0.3",
+        "The share of an impact's energy that scatters the fragments.",
+        |v| shatter_scatter = v.as_number()?),
     setting!(["solver"], Kind::Word(&[&["auto"], &["exact"]]), "auto",
         "The contact solver. `exact` takes every impact at its own time."),
     setting!(["seed"], Kind::Whole(0, u64::MAX), "0", "Decides all that is random.",

@@ -31,6 +31,7 @@ impl Span {
 }
 
 /// The name, meaning and kind of one setting or column.
+#[derive(Debug)]
 pub(super) struct Field {
     /// The name, then its synonyms.
     pub names: &'static [&'static str],
@@ -40,7 +41,7 @@ pub(super) struct Field {
     pub help: &'static str,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Kind {
     Number(Bounds),
     /// A number or a range `a..b`.
@@ -56,7 +57,7 @@ pub(super) enum Kind {
     Unbuilt,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Bounds {
     Any,
     Positive,
@@ -162,20 +163,7 @@ impl Field {
 }
 
 /// Words that the format reserves for a setting or column, and this version cannot act on.
-const RESERVED_WORDS: &[(&str, &str)] = &[
-    ("integrator", "adaptive"),
-    ("engine", "tree"),
-    ("solver", "rigid"),
-    ("collide", "merge"),
-    ("collide", "shatter"),
-    ("collide", "absorb"),
-    ("layout", "disc"),
-    ("layout", "ring"),
-    ("layout", "galaxy"),
-    ("layout", "hex"),
-    ("layout", "triangle"),
-    ("layout", "line"),
-];
+const RESERVED_WORDS: &[(&str, &str)] = &[("engine", "tree"), ("solver", "rigid")];
 
 pub(super) fn unbuilt(cell: Cell, what: &str) -> Diagnostic {
     cell.error(format!("{what} is not built yet"), "this version would not act on it: take it out")

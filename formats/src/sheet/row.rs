@@ -88,7 +88,11 @@ impl Row {
 
     /// An error about the whole row.
     pub fn error(&self, cause: impl Into<String>, remedy: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(cause, remedy).at(self.line, &self.source, 0..self.source.len())
+        self.locate(Diagnostic::error(cause, remedy))
+    }
+
+    pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(self.line, &self.source, 0..self.source.len())
     }
 }
 

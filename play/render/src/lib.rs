@@ -9,7 +9,7 @@ use band::Band;
 use camera::{Camera, Rect};
 pub use canvas::Canvas;
 use flipbook_formats::animation::{Body, Frame, Header, Shape};
-use flipbook_formats::{Color, Walls};
+use flipbook_formats::{Color, RoomShape, Walls};
 use rayon::prelude::*;
 
 /// Beside a room whose shape is not the canvas's.
@@ -28,9 +28,12 @@ pub fn draw(header: &Header, frame: &Frame, canvas: &mut Canvas) {
         if let Some(picture) = header.backdrop() {
             band.picture(camera.room, picture, false);
         }
+        if header.stage.room_shape == RoomShape::Circle {
+            band.round_wall(camera.room, header.stage.background);
+        }
         for (index, body) in frame.bodies.iter().enumerate() {
             let place =
-                camera.place([frame.motion.x[index], frame.motion.y[index]], body.shape.size());
+                camera.place([frame.motion.x[index], frame.motion.y[index]], drawn_size(header, body));
             if header.stage.walls == Walls::Wrap {
                 place
                     .images_in(camera.room)
@@ -40,6 +43,15 @@ pub fn draw(header: &Header, frame: &Frame, canvas: &mut Canvas) {
             }
         }
     });
+}
+
+/// A body's size, or that which its `draw_radius` gives it.
+fn drawn_size(header: &Header, body: &Body) -> [f64; 2] {
+    let size = body.shape.size();
+    match header.looks.get(body.look as usize).and_then(|look| look.draw_radius) {
+        Some(radius) => size.map(|side| side / size[0].max(size[1]) * 2.0 * radius * header.stage.scale),
+        None => size,
+    }
 }
 
 fn draw_body(band: &mut Band, header: &Header, body: &Body, place: Rect) {

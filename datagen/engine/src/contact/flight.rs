@@ -6,35 +6,18 @@
 //! voids what was predicted for them.
 
 use flipbook_formats::Walls;
-use flipbook_formats::animation::{Event, EventKind};
+use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
-use super::Course;
+use super::mover::{Mover, cell_size};
 use super::queue::{Meeting, Prediction, Queue};
-use crate::geometry::{Arena, Grid, Hull, Path, quantile};
+use super::support::Support;
+use super::touch::Other;
+use crate::geometry::{Arena, Grid, Path};
 use crate::journal::Journal;
+use crate::outcomes::fuses;
 use crate::world::{Fault, World};
-
-/// A body during the step, laid out for the loops that predict its impacts.
-#[derive(Clone, Copy)]
-pub(super) struct Mover {
-    /// Its flight from the time `since` on.
-    pub path: Path,
-    pub since: f64,
-    pub hull: Hull,
-    pub inverse_mass: f64,
-    /// Counts the changes to its flight.
-    pub version: u32,
-    /// Its impacts in this step that lost energy.
-    pub losses: u32,
-    /// Its impacts in this step that came with no way travelled since the last.
-    pub stalls: u32,
-    /// Its legs in a row with no neighbour.
-    lonely_legs: u16,
-    is_solid: bool,
-    is_gone: bool,
-}
 
 /// The memory that steps share.
 #[derive(Default)]
@@ -48,49 +31,33 @@ pub(super) struct Flight {
 pub(super) struct Step<'a> {
     pub world: &'a mut World,
     pub journal: &'a mut Journal,
+    pub support: Option<&'a Support>,
     pub movers: &'a mut Vec<Mover>,
     grid: &'a mut Grid,
     queue: &'a mut Queue,
     pub arena: Arena,
     pub now: f64,
     pub end: f64,
-    /// Velocity that bodies get at the end, for an acceleration that they stopped following.
-    pub owed: Vec<(usize, DVec2)>,
 }
 
 impl Flight {
-    pub fn run(
-        &mut self,
-        world: &mut World,
-        journal: &mut Journal,
-        dt: f64,
-        course: Course,
-    ) -> Result<(), Fault> {
+    /// Flies for `dt` and gives the time flown. Without `support`, that is less if something comes
+    /// to rest.
+    pub fn run(&mut self, world: &mut World, journal: &mut Journal, dt: f64, support: Option<&Support>) -> Result<f64, Fault> {
         /// Legs and impacts of one body in one step.
         const MOST_CHANGES: u32 = 100_000_000;
         let Self { movers, grid, queue } = self;
-        let arena = Arena::new(&world.room.stage);
-        let mut step = Step {
-            world,
-            journal,
-            movers,
-            grid,
-            queue,
-            arena,
-            now: 0.0,
-            end: dt,
-            owed: Vec::new(),
-        };
-        step.begin(course);
+        let (arena, start) = (Arena::new(&world.room.stage), world.time);
+        let mut step = Step { world, journal, support, movers, grid, queue, arena, now: 0.0, end: dt };
+        step.begin();
         while let Some(Prediction { time, body, meeting, versions }) = step.queue.pop() {
             if versions != step.versions(body, meeting) {
                 continue;
             }
-            step.now = time;
+            (step.now, step.world.time) = (time, start + time);
             match meeting {
-                Meeting::Body(other) => step.hit_body(body, other),
-                Meeting::Wall(_) if arena.walls == Walls::Remove => step.leave(body),
-                Meeting::Wall(wall) => step.hit_wall(body, wall),
+                Meeting::Touch(Other::Wall(_)) if arena.walls == Walls::Remove => step.leave(body),
+                Meeting::Touch(other) => step.hit(body, other),
                 Meeting::LegEnd => step.relaunch(body),
             }
             if step.movers[body].version > MOST_CHANGES {
@@ -98,92 +65,66 @@ impl Flight {
             }
         }
         step.finish();
-        Ok(())
-    }
-}
-
-impl Mover {
-    fn new(world: &World, index: usize) -> Self {
-        let (position, velocity) = (world.position[index], world.velocity[index]);
-        Self {
-            path: Path { position, velocity, acceleration: world.acceleration[index] },
-            since: 0.0,
-            hull: world.hull(index),
-            inverse_mass: world.inverse_mass(index),
-            version: 0,
-            losses: 0,
-            stalls: 0,
-            lonely_legs: 0,
-            is_solid: world.collide(index) != Collide::Pass,
-            is_gone: false,
-        }
-    }
-
-    pub fn is_fixed(&self) -> bool {
-        self.inverse_mass == 0.0
-    }
-
-    /// Its flight from `time` on.
-    pub fn path_at(&self, time: f64) -> Path {
-        self.path.after(time - self.since)
-    }
-
-    fn size(&self) -> f64 {
-        2.0 * self.hull.reach().max_element()
-    }
-
-    /// At least as far as it goes along either axis in `time`.
-    fn travel(&self, time: f64) -> f64 {
-        (self.path.velocity.abs() + self.path.acceleration.abs() * (0.5 * time)).max_element()
-            * time
+        step.world.time = start + step.end;
+        Ok(step.end)
     }
 }
 
 impl Step<'_> {
-    fn begin(&mut self, course: Course) {
+    fn begin(&mut self) {
         self.queue.clear();
         self.movers.clear();
-        self.movers.extend((0..self.world.len()).map(|index| Mover::new(self.world, index)));
-        if course == Course::Straight {
-            for Mover { path, .. } in self.movers.iter_mut() {
-                path.velocity += std::mem::take(&mut path.acceleration) * self.end;
+        self.movers.extend((0..self.world.len()).map(|index| Mover::new(self.world, index, 0.0)));
+        if let Some(support) = self.support {
+            for (index, mover) in self.movers.iter_mut().enumerate().filter(|(index, _)| support.is_held(*index)) {
+                (mover.path.acceleration, mover.owed) = (DVec2::ZERO, support.half_kicks[index]);
+            }
+            support.watched.iter().for_each(|&(body, other)| self.predict_watched(body, other));
+            if self.queue.is_empty() && !support.is_calm.contains(&false) {
+                return;
             }
         }
-        let solid = self.movers.iter().filter(|mover| mover.is_solid).count();
-        self.grid.reset(self.cell_size(), solid);
-        // A pair is found by the later of the two to be filed, and fixed bodies do not search.
+        let solid = self.movers.iter().filter(|mover| mover.is_solid()).count();
+        self.grid.reset(cell_size(self.movers, self.end), solid);
+        // A pair is found by the later of the two to be filed, so those that need not search go first.
+        let support = self.support;
+        let searches = |index: usize, mover: &Mover| !(mover.is_fixed() || support.is_some_and(|s| s.is_calm[index]));
         for (index, mover) in self.movers.iter().enumerate() {
-            if mover.is_fixed() && mover.is_solid {
-                self.grid.insert(index, mover.path.bounds(0.0).grown(mover.hull.reach()));
+            if mover.is_solid() && !searches(index, mover) {
+                self.grid.insert(index, mover.swept(self.end));
             }
         }
         for index in 0..self.movers.len() {
-            if !self.movers[index].is_fixed() {
+            if searches(index, &self.movers[index]) {
                 self.start_leg(index);
             }
         }
     }
 
-    /// A cell that holds a usual body with its way in this step, if that way is not so long that it
-    /// passes many others.
-    fn cell_size(&self) -> f64 {
-        let movers = &self.movers[..];
-        let of = |share, value: &dyn Fn(&Mover) -> f64| {
-            quantile(movers.len(), share, |index| value(&movers[index]))
+    fn predict_watched(&mut self, body: usize, other: Other) {
+        let mover = &self.movers[body];
+        let time = match other {
+            Other::Wall(wall) => self.arena.entry(wall, mover.hull, mover.path, self.end),
+            Other::Body(other) => {
+                let other = &self.movers[other as usize];
+                let relative = other.path - mover.path;
+                let position = self.arena.nearest(relative.position);
+                time_to_touch(mover, other, Path { position, ..relative }, self.end)
+            }
         };
-        let size = of(0.95, &Mover::size).min(3.0 * of(0.5, &Mover::size));
-        let travel = of(0.95, &|mover| mover.travel(self.end));
-        let spread = |axis: usize| {
-            of(0.9, &|mover| mover.path.position[axis])
-                - of(0.1, &|mover| mover.path.position[axis])
-        };
-        let spacing = (spread(0) * spread(1) / movers.len().max(1) as f64).sqrt();
-        (1.25 * (size + travel.min(size.max(spacing)))).max(f64::MIN_POSITIVE)
+        let prediction = |time| Prediction { time, body, meeting: Meeting::Touch(other), versions: [0; 2] };
+        time.into_iter().for_each(|time| self.queue.push(prediction(time)));
     }
 
     fn versions(&self, body: usize, meeting: Meeting) -> [u32; 2] {
-        let other = if let Meeting::Body(other) = meeting { self.movers[other].version } else { 0 };
+        let other = if let Meeting::Touch(Other::Body(other)) = meeting { self.movers[other as usize].version } else { 0 };
         [self.movers[body].version, other]
+    }
+
+    /// Ends the step now.
+    pub fn stop(&mut self) {
+        self.end = self.now;
+        self.queue.clear();
     }
 
     /// Moves the start of a body's flight to now.
@@ -194,23 +135,21 @@ impl Step<'_> {
 
     /// Voids what was predicted for a body, and predicts again.
     pub fn relaunch(&mut self, index: usize) {
-        if !self.movers[index].is_fixed() {
-            self.catch_up(index);
-            self.movers[index].version += 1;
-            self.start_leg(index);
-        }
+        self.catch_up(index);
+        self.movers[index].version += 1;
+        self.start_leg(index);
     }
 
     fn start_leg(&mut self, index: usize) {
-        let (now, arena) = (self.now, self.arena);
-        self.movers[index].path.position = arena.wrapped(self.movers[index].path.position);
-        let mover = self.movers[index];
-        let duration = self.leg_duration(&mover);
-        // The margin keeps bodies that touch exactly from missing each other by a rounding error.
-        let margin = 1e-9 * mover.hull.reach() + 1e-15 * mover.path.position.abs();
-        let swept = mover.path.bounds(duration).grown(mover.hull.reach() + margin);
+        let (now, end, arena) = (self.now, self.end, self.arena);
+        let mover = &mut self.movers[index];
+        let inside = arena.wrapped(mover.path.position);
+        self.journal.energy_changed |= std::mem::replace(&mut mover.path.position, inside) != inside;
+        let mover = &self.movers[index];
+        let duration = self.leg_duration(mover);
+        let swept = mover.swept(duration);
 
-        let (queue, end) = (&mut *self.queue, self.end);
+        let queue = &mut *self.queue;
         let mut predict = |delay: f64, meeting, other_version| {
             let versions = [mover.version, other_version];
             queue.push(Prediction { time: (now + delay).min(end), body: index, meeting, versions });
@@ -218,36 +157,38 @@ impl Step<'_> {
         if duration < end - now {
             predict(duration, Meeting::LegEnd, 0);
         }
-        for &wall in arena.walls_near(swept) {
-            if let Some(delay) = arena.entry(wall, mover.hull, mover.path, duration) {
-                predict(delay, Meeting::Wall(wall), 0);
+        if arena.is_near_wall(swept) && !mover.is_fixed() {
+            let trigger = arena.trigger(mover.hull);
+            for &wall in arena.walls_of(trigger) {
+                if let Some(delay) = arena.entry(wall, trigger, mover.path, duration) {
+                    predict(delay, Meeting::Touch(Other::Wall(wall)), 0);
+                }
             }
         }
-        if !mover.is_solid {
+        if !mover.is_solid() {
             return;
         }
         let mut is_lonely = true;
         self.grid.remove(index);
         arena.for_each_image(swept, self.grid.extent(), |shift| {
+            let path = mover.path.shifted(shift);
             self.grid.search(swept.shifted(shift), |neighbour| {
                 let other = &self.movers[neighbour];
-                let path = other.path_at(now) - mover.path.shifted(shift);
-                if let Some(delay) = (mover.hull + other.hull).entry(path, duration) {
-                    predict(delay, Meeting::Body(neighbour), other.version);
+                if let Some(delay) = time_to_touch(mover, other, other.path_at(now) - path, duration) {
+                    predict(delay, Meeting::Touch(Other::Body(neighbour as u32)), other.version);
                 }
                 is_lonely = false;
             });
         });
         self.grid.insert(index, swept);
-        self.movers[index].lonely_legs =
-            if is_lonely { mover.lonely_legs.saturating_add(1) } else { 0 };
+        self.movers[index].lonely_legs = if is_lonely { mover.lonely_legs.saturating_add(1) } else { 0 };
     }
 
     /// To the end of the step, or for as long as the leg fits in a cell. A body that meets no one
     /// takes ever larger cells, so that empty space is crossed in a few legs.
     fn leg_duration(&self, mover: &Mover) -> f64 {
         let remaining = self.end - self.now;
-        if !mover.is_solid {
+        if !mover.is_solid() {
             return remaining;
         }
         let boldness = libm::scalbn(1.0, mover.lonely_legs.into());
@@ -265,40 +206,57 @@ impl Step<'_> {
         (2.0 * room / (speed + (speed * speed + 2.0 * pull * room).sqrt())).min(remaining)
     }
 
+    /// Writes a body's present state to the world, for an outcome to work on. What it is owed is
+    /// settled, as if it were to fly on under its whole acceleration.
+    pub fn store(&mut self, index: usize) {
+        let (mover, remaining) = (&self.movers[index], self.end - self.now);
+        let (path, acceleration) = (mover.path_at(self.now), self.world.acceleration[index]);
+        self.world.position[index] = path.position;
+        self.world.velocity[index] = path.velocity + mover.owed + (path.acceleration - acceleration) * remaining;
+    }
+
+    /// Takes over a body that an outcome has changed or added.
+    pub fn load(&mut self, index: usize) {
+        let mover = Mover::new(self.world, index, self.now);
+        match self.movers.get_mut(index) {
+            Some(old) => *old = Mover { version: old.version, ..mover },
+            None => self.movers.push(mover),
+        }
+        self.relaunch(index);
+    }
+
+    /// Forgets a body that the world has removed.
+    pub fn discard(&mut self, index: usize) {
+        let mover = &mut self.movers[index];
+        (mover.version, mover.collide) = (mover.version + 1, Collide::Pass);
+        self.grid.remove(index);
+    }
+
     /// Takes a body out of the room.
     fn leave(&mut self, index: usize) {
-        self.catch_up(index);
-        self.record(EventKind::Remove, index, None, self.movers[index].path.position, 0.0);
-        self.movers[index].version += 1;
-        self.movers[index].is_gone = true;
-        self.grid.remove(index);
+        self.store(index);
+        self.journal.record(self.world.event(EventKind::Remove, index, None));
         self.world.remove(index);
+        self.discard(index);
     }
 
-    pub fn record(
-        &mut self,
-        kind: EventKind,
-        a: usize,
-        b: Option<usize>,
-        place: DVec2,
-        impulse: f64,
-    ) {
-        let (id, DVec2 { x, y }) =
-            (|index: usize| self.world.bodies[index].id, self.arena.wrapped(place));
-        let time = self.world.time + self.now;
-        self.journal.record(Event { time, kind, a: id(a), b: b.map(id), x, y, impulse });
+    fn finish(&mut self) {
+        for (index, mover) in self.movers.iter().enumerate().filter(|(_, mover)| !mover.is_fixed()) {
+            let path = mover.path_at(self.end);
+            self.world.position[index] = self.arena.wrapped(path.position);
+            self.world.velocity[index] = path.velocity + mover.owed;
+            self.journal.energy_changed |= self.world.position[index] != path.position;
+        }
     }
+}
 
-    fn finish(self) {
-        for (index, mover) in self.movers.iter().enumerate() {
-            if !(mover.is_fixed() || mover.is_gone) {
-                let path = mover.path_at(self.end);
-                self.world.position[index] = self.arena.wrapped(path.position);
-                self.world.velocity[index] = path.velocity;
-            }
-        }
-        for (index, velocity) in self.owed {
-            self.world.velocity[index] += velocity;
-        }
+/// When within `horizon` two bodies hit. To fuse they need only touch, even if they are parting.
+#[inline]
+fn time_to_touch(one: &Mover, other: &Mover, relative: Path, horizon: f64) -> Option<f64> {
+    let hull = one.hull + other.hull;
+    let is_fusing = fuses(one.collide.max(other.collide)) && !(one.is_fixed() && other.is_fixed());
+    if is_fusing && hull.gap(relative.position).0 <= 1e-12 * hull.reach().x {
+        return Some(0.0);
     }
+    hull.entry(relative, horizon)
 }

@@ -2,126 +2,199 @@
 //!
 //! An impulse J along the normal turns the approach speed u into a retreat of e·u, so
 //! J = (1 + e)·u / (1/m₁ + 1/m₂). Alone, that rule can call for endless impacts in a finite time.
-//! Three guards end them: a body *lands*, a *crowd* lets slow approaches pass, and a *jam* turns
-//! inelastic.
+//! Three guards end them: a body *lands*, a *crowd* leaves slow approaches to the soft contacts,
+//! and a *jam* turns inelastic.
 
-use flipbook_formats::animation::EventKind;
+use flipbook_formats::animation::{Event, EventKind};
+use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
 use super::flight::Step;
-use crate::geometry::{Path, Wall};
+use super::mover::Mover;
+use super::touch::{Other, REST_SPEED, SEAM, TOUCH, Touch};
+use crate::geometry::Path;
 use crate::journal::Concern;
+use crate::outcomes::{self, Shattering};
 
-/// A body that is pressed against another lands once its hops are lower than this many pixels.
-const ELASTIC_HOP: f64 = 1e-6;
-const INELASTIC_HOP: f64 = 0.05;
+/// Inelastic impacts in one step that make a crowd: those of one body, or of all together if that
+/// is more. Each further one excuses an approach of so many more grains in the step.
+const CROWD_OF_ONE: u32 = 8;
+const CROWD_OF_ALL: u32 = 10_000;
+const CROWD_SPEED: f64 = 4e-3;
 
-/// Inelastic impacts of one body in one step, after which it is in a crowd.
-const CROWD: u32 = 16;
-/// Pixels of overlap in a step that each further impact excuses, and the most that they add up to.
-const CROWD_OVERLAP: f64 = 1e-3;
-const MOST_CROWD_OVERLAP: f64 = 0.05;
-
-/// An impact is a stall if it follows the last within this many pixels of travel.
-const STALL: f64 = 1e-6;
-/// Stalls that make a jam. Before the first jam, all bodies together may have as many as the
-/// larger number: a light block between a wall and a heavy one has that many, rightly.
+/// Impacts with no way travelled between them that make a jam. Before the first jam, all bodies
+/// together may have the larger number: a light block between a wall and a heavy one has that many.
 const STALLS_OF_ONE: u32 = 1000;
 const STALLS_OF_ALL: u32 = 4_000_000;
 
+#[derive(Clone, Copy)]
 struct Impact {
     body: usize,
-    /// `None` is a wall.
-    other: Option<usize>,
-    /// From `body` to the other.
-    normal: DVec2,
+    other: Other,
+    touch: Touch,
     /// The other's flight as `body` sees it.
     relative: Path,
     place: DVec2,
+    grain: f64,
+}
+
+impl Impact {
+    fn parties(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.body).chain(self.other.index())
+    }
+
+    fn approach(&self) -> f64 {
+        self.touch.approach(self.relative.velocity)
+    }
 }
 
 impl Step<'_> {
-    pub(super) fn hit_body(&mut self, one: usize, another: usize) {
-        let (body, other) = (one.min(another), one.max(another));
-        let (a, b) = (&self.movers[body], &self.movers[other]);
-        let path = a.path_at(self.now);
-        let relative = b.path_at(self.now) - path;
-        let offset = self.arena.nearest(relative.position);
-        let skin = 1e-11 * (path.position.abs() + offset.abs()).max_element();
-        let (_, normal) = (a.hull + b.hull).contact(offset, relative.velocity, skin);
-        let place = path.position + a.hull.touch_point(b.hull, offset, normal);
-        self.resolve(Impact { body, other: Some(other), normal, relative, place });
+    pub(super) fn hit(&mut self, body: usize, other: Other) {
+        let impact = self.impact(body, other);
+        let pair = impact.other.index().map(|other| [impact.body, other]);
+        let collide = pair.map_or(Collide::Bounce, |[a, b]| self.movers[a].collide.max(self.movers[b].collide));
+        if let Some(pair) = pair.filter(|_| outcomes::fuses(collide)) {
+            return self.fuse(pair, impact.place);
+        }
+        let restitution = self.world.restitution(impact.body, impact.other.index());
+        let settles = Touch { gap: 0.0, ..impact.touch }.settles(impact.relative, || restitution, impact.grain);
+        let (rounding, slowest) = self.slowest_impact(&impact);
+        if !settles && impact.approach() > slowest {
+            self.bounce(&impact, restitution, pair.filter(|_| collide == Collide::Shatter));
+        } else if self.support.is_none() && (settles || impact.approach() > rounding) {
+            self.stop();
+        } else if settles && impact.relative.acceleration != DVec2::ZERO {
+            self.land(&impact);
+        }
     }
 
-    pub(super) fn hit_wall(&mut self, body: usize, wall: Wall) {
+    fn impact(&self, body: usize, other: Other) -> Impact {
+        let (body, other) = match other {
+            Other::Body(other) => (body.min(other as usize), Other::Body(other.max(body as u32))),
+            wall => (body, wall),
+        };
         let (path, hull) = (self.movers[body].path_at(self.now), self.movers[body].hull);
-        let (gap, normal) = self.arena.gap(wall, hull, path.position);
-        let place = path.position + normal * (hull.reach() + gap);
-        self.resolve(Impact { body, other: None, normal, relative: Path::default() - path, place });
-    }
-
-    fn resolve(&mut self, Impact { body, other, normal, relative, place }: Impact) {
         let pixel = self.world.room.stage.scale;
-        let parties = || std::iter::once(body).chain(other);
-        let approach = -relative.velocity.dot(normal);
-        let pressing = -relative.acceleration.dot(normal);
-        let mut restitution = self.world.restitution(body, other);
-
-        let hop = pixel * if restitution == 1.0 { ELASTIC_HOP } else { INELASTIC_HOP };
-        let lands = approach * approach < 2.0 * pressing * hop;
-        let bounces = approach > self.slowest_impact(parties());
-        if !(lands || bounces) {
-            return;
-        }
-        if self.is_jammed(parties(), approach) {
-            restitution = 0.0;
-        }
-        let inverse_mass: f64 = parties().map(|index| self.movers[index].inverse_mass).sum();
-        let rebound = approach.max(0.0) * if lands { 1.0 } else { 1.0 + restitution };
-        for (index, push) in parties().zip([-rebound, rebound]) {
-            self.catch_up(index);
-            let mover = &mut self.movers[index];
-            mover.path.velocity += normal * (push * (mover.inverse_mass / inverse_mass));
-            mover.losses += u32::from(restitution < 1.0 && !mover.is_fixed());
-            if lands {
-                let acceleration = std::mem::take(&mut mover.path.acceleration);
-                self.owed.push((index, acceleration * (self.end - self.now)));
+        match other {
+            Other::Wall(wall) => {
+                let touch = Touch::of_wall(&self.arena, wall, hull, path.position);
+                let place = path.position + self.arena.touch_point(wall, hull, touch.normal) + touch.normal * touch.gap;
+                Impact { body, other, touch, relative: Path::default() - path, place, grain: hull.grain(pixel) }
+            }
+            Other::Body(index) => {
+                let mover = &self.movers[index as usize];
+                let (relative, grain) = (mover.path_at(self.now) - path, hull.grain(pixel).min(mover.hull.grain(pixel)));
+                let is_held = self.support.is_some_and(|support| support.is_held(body) || support.is_held(index as usize));
+                let skin = if is_held { SEAM * grain } else { 1e-11 * (path.position.abs() + hull.reach()).max_element() };
+                let touch = Touch::of_bodies(&self.arena, hull + mover.hull, relative, skin);
+                let place = path.position + hull.touch_point(mover.hull, self.arena.nearest(relative.position), touch.normal);
+                Impact { body, other, touch, relative, place: self.arena.wrapped(place), grain }
             }
         }
-        if !lands {
-            let kind = if other.is_some() { EventKind::Bounce } else { EventKind::Wall };
-            self.record(kind, body, other, place, rebound / inverse_mass);
-        }
-        parties().for_each(|index| self.relaunch(index));
     }
 
-    /// The approach speed up to which there is no impact: rounding error, and more in a crowd.
-    fn slowest_impact(&self, parties: impl Iterator<Item = usize>) -> f64 {
+    /// The approach speed that is rounding error, and that up to which there is no impact.
+    fn slowest_impact(&self, impact: &Impact) -> (f64, f64) {
         let (mut speeds, mut losses) = (0.0, 0);
-        for mover in parties.map(|index| &self.movers[index]) {
+        for mover in impact.parties().map(|index| &self.movers[index]) {
             speeds += mover.path_at(self.now).velocity.abs().element_sum();
             losses = losses.max(mover.losses);
         }
-        let overlap =
-            (f64::from(losses.saturating_sub(CROWD)) * CROWD_OVERLAP).min(MOST_CROWD_OVERLAP);
-        4.0 * f64::EPSILON * speeds + overlap * self.world.room.stage.scale / self.end
+        let crowd = CROWD_OF_ONE.max(CROWD_OF_ALL / self.movers.len() as u32);
+        let mut grains = (f64::from(losses.saturating_sub(crowd)) * CROWD_SPEED).min(REST_SPEED);
+        match self.support {
+            Some(support) if support.rests(impact.body, impact.other) => grains = REST_SPEED,
+            Some(_) => grains += 1e-3 * TOUCH,
+            None => {}
+        }
+        let rounding = 4.0 * f64::EPSILON * speeds;
+        (rounding, rounding + grains * impact.grain / self.end)
+    }
+
+    /// Changes the approach speed by `change`, keeping the momentum. Gives the impulse.
+    fn exchange(&mut self, impact: &Impact, change: f64, velocity: impl Fn(&mut Mover) -> &mut DVec2) -> f64 {
+        let inverse_mass: f64 = impact.parties().map(|index| self.movers[index].inverse_mass).sum();
+        for (index, push) in impact.parties().zip([-change, change]) {
+            self.catch_up(index);
+            let mover = &mut self.movers[index];
+            let share = mover.inverse_mass / inverse_mass;
+            *velocity(mover) += impact.touch.normal * (push * share);
+        }
+        change / inverse_mass
+    }
+
+    /// `fragile` is the pair if one of them may shatter.
+    fn bounce(&mut self, impact: &Impact, mut restitution: f64, fragile: Option<[usize; 2]>) {
+        let approach = impact.approach();
+        let shattering = fragile.and_then(|pair| Shattering::of(self.world, self.journal, pair, approach));
+        if let Some(shattering) = &shattering {
+            restitution = restitution.min(shattering.restitution());
+        }
+        if self.is_jammed(impact) {
+            restitution = 0.0;
+        }
+        let impulse = self.exchange(impact, (1.0 + restitution) * approach, |mover| &mut mover.path.velocity);
+        if restitution < 1.0 {
+            self.journal.energy_changed = true;
+            for index in impact.parties() {
+                self.movers[index].losses += u32::from(!self.movers[index].is_fixed());
+            }
+        }
+        let kind = if impact.other.index().is_some() { EventKind::Bounce } else { EventKind::Wall };
+        let DVec2 { x, y } = impact.place;
+        let event = Event { x, y, impulse, ..self.world.event(kind, impact.body, impact.other.index()) };
+        self.journal.record(event);
+        self.relaunch_moving(impact);
+        if let Some(shattering) = shattering {
+            shattering.broken().for_each(|index| self.store(index));
+            shattering.apply(self.world, self.journal, event);
+            shattering.broken().for_each(|index| self.discard(index));
+            (self.movers.len()..self.world.len()).for_each(|index| self.load(index));
+        }
+    }
+
+    /// The two go on straight and together. They are owed the rest of their acceleration, less
+    /// what presses them on each other. The soft contacts take over in the next substep.
+    fn land(&mut self, impact: &Impact) {
+        let remaining = self.end - self.now;
+        self.exchange(impact, impact.approach().max(0.0), |mover| &mut mover.path.velocity);
+        for index in impact.parties() {
+            let mover = &mut self.movers[index];
+            mover.owed += std::mem::take(&mut mover.path.acceleration) * remaining;
+        }
+        let pressed = impact.touch.approach(impact.relative.acceleration) * remaining;
+        self.exchange(impact, pressed.max(0.0), |mover| &mut mover.owed);
+        self.relaunch_moving(impact);
+    }
+
+    fn fuse(&mut self, pair: [usize; 2], place: DVec2) {
+        pair.into_iter().for_each(|index| self.store(index));
+        let [kept, gone] = outcomes::fuse(self.world, self.journal, pair, place);
+        self.discard(gone);
+        self.load(kept);
+    }
+
+    fn relaunch_moving(&mut self, impact: &Impact) {
+        for index in impact.parties() {
+            if !self.movers[index].is_fixed() {
+                self.relaunch(index);
+            }
+        }
     }
 
     /// Counts the stalls of an impact's bodies, and tells whether one has had too many.
-    fn is_jammed(&mut self, parties: impl Iterator<Item = usize>, approach: f64) -> bool {
+    fn is_jammed(&mut self, impact: &Impact) -> bool {
         let mut stalls = 0;
-        for index in parties {
+        for index in impact.parties() {
             let mover = &mut self.movers[index];
-            let travel = approach * (self.now - mover.since);
-            mover.stalls +=
-                u32::from(travel < STALL * self.world.room.stage.scale && !mover.is_fixed());
+            let travel = impact.approach() * (self.now - mover.since);
+            mover.stalls += u32::from(travel < TOUCH * impact.grain && !mover.is_fixed());
             stalls = stalls.max(mover.stalls);
         }
         let is_jammed = stalls > STALLS_OF_ONE
-            && (stalls > STALLS_OF_ALL / self.movers.len() as u32
-                || self.journal.has_raised(Concern::Jammed));
+            && (stalls > STALLS_OF_ALL / self.movers.len() as u32 || self.journal.has_raised(Concern::Jammed));
         if is_jammed {
-            self.journal.raise(Concern::Jammed, self.world.time + self.now);
+            self.journal.raise(Concern::Jammed, self.world.time);
         }
         is_jammed
     }

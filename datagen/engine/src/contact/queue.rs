@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::touch::Other;
 use crate::geometry::Wall;
 
 /// What a body will meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Meeting {
-    Body(usize),
-    Wall(Wall),
+    Touch(Other),
     /// The end of the stretch for which its neighbours were looked up.
     LegEnd,
 }
@@ -35,8 +35,8 @@ const FIRST_WALL: u32 = LEG_END - 256;
 impl Queue {
     pub fn push(&mut self, Prediction { time, body, meeting, versions }: Prediction) {
         let other = match meeting {
-            Meeting::Body(index) => index as u32,
-            Meeting::Wall(Wall(side)) => FIRST_WALL + u32::from(side),
+            Meeting::Touch(Other::Body(index)) => index,
+            Meeting::Touch(Other::Wall(Wall(side))) => FIRST_WALL + u32::from(side),
             Meeting::LegEnd => LEG_END,
         };
         // The bits of numbers that are not negative sort as the numbers do.
@@ -48,11 +48,15 @@ impl Queue {
         let Reverse((key, versions)) = self.0.pop()?;
         let meeting = match key as u32 {
             LEG_END => Meeting::LegEnd,
-            wall @ FIRST_WALL.. => Meeting::Wall(Wall((wall - FIRST_WALL) as u8)),
-            index => Meeting::Body(index as usize),
+            wall @ FIRST_WALL.. => Meeting::Touch(Other::Wall(Wall((wall - FIRST_WALL) as u8))),
+            index => Meeting::Touch(Other::Body(index)),
         };
         let (time, body) = (f64::from_bits((key >> 64) as u64), (key >> 32) as u32 as usize);
         Some(Prediction { time, body, meeting, versions })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn clear(&mut self) {

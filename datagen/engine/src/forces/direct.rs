@@ -9,36 +9,23 @@ use flipbook_formats::scene::ForceLaw;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::{Field, Law, Point};
+use super::{Field, Point, Sum};
 
 /// Targets in one task.
 const TASK: usize = 64;
-/// Fewer points than this are summed faster than threads can be woken.
-const FEWEST_FOR_THREADS: usize = 384;
+/// Fewer pairs than this are summed faster than threads can be woken.
+const FEWEST_FOR_THREADS: usize = 150_000;
 
-/// Under the inverse law the potential costs a logarithm, so it is found only `with_potential`.
-pub(super) fn sum(
-    level: Level,
-    law: Law,
-    with_potential: bool,
-    points: &[Point],
-    fields: &mut [Field],
-) {
+pub(super) fn sum(level: Level, sum: Sum, fields: &mut [Field]) {
     let run = |(task, fields): (usize, &mut [Field])| {
-        let (first, softening) = (task * TASK, law.softening_squared);
-        match (law.kind, with_potential) {
-            (ForceLaw::InverseSquare, _) => {
-                dispatch!(level, simd => sum_task::<_, InverseSquare>(simd, softening, points, first, fields))
-            }
-            (ForceLaw::Inverse, false) => {
-                dispatch!(level, simd => sum_task::<_, Inverse<false>>(simd, softening, points, first, fields))
-            }
-            (ForceLaw::Inverse, true) => {
-                dispatch!(level, simd => sum_task::<_, Inverse<true>>(simd, softening, points, first, fields))
-            }
+        let first = task * TASK;
+        match (sum.law.kind, sum.with_potential) {
+            (ForceLaw::InverseSquare, _) => dispatch!(level, simd => sum_task::<_, InverseSquare>(simd, sum, first, fields)),
+            (ForceLaw::Inverse, false) => dispatch!(level, simd => sum_task::<_, Inverse<false>>(simd, sum, first, fields)),
+            (ForceLaw::Inverse, true) => dispatch!(level, simd => sum_task::<_, Inverse<true>>(simd, sum, first, fields)),
         }
     };
-    if points.len() < FEWEST_FOR_THREADS {
+    if sum.points.len().saturating_mul(sum.sources) < FEWEST_FOR_THREADS {
         fields.chunks_mut(TASK).enumerate().for_each(run);
     } else {
         fields.par_chunks_mut(TASK).enumerate().for_each(run);
@@ -47,19 +34,14 @@ pub(super) fn sum(
 
 /// Fills `fields` for the targets from index `first` on.
 #[inline(always)]
-fn sum_task<S: Simd, K: Kernel>(
-    simd: S,
-    softening: f64,
-    points: &[Point],
-    first: usize,
-    fields: &mut [Field],
-) {
-    let zero = S::f64s::splat(simd, 0.0);
+fn sum_task<S: Simd, K: Kernel>(simd: S, sum: Sum, first: usize, fields: &mut [Field]) {
+    let (zero, softening) = (S::f64s::splat(simd, 0.0), sum.law.softening_squared);
     for (block, fields) in fields.chunks_mut(S::f64s::LEN).enumerate() {
         let start = first + block * S::f64s::LEN;
-        let (before, rest) = points.split_at(start);
-        let (own, after) = rest.split_at(fields.len());
-        let target = |lane: usize| own[lane.min(own.len() - 1)].position;
+        let targets = &sum.points[start..start + fields.len()];
+        let (before, rest) = sum.points[..sum.sources].split_at(start.min(sum.sources));
+        let (own, after) = rest.split_at(targets.len().min(rest.len()));
+        let target = |lane: usize| targets[lane.min(targets.len() - 1)].position;
         let mut lanes = Lanes::<S> {
             x: S::f64s::from_fn(simd, |lane| target(lane).x),
             y: S::f64s::from_fn(simd, |lane| target(lane).y),
@@ -143,6 +125,7 @@ impl Kernel for InverseSquare {
     }
 }
 
+/// Its potential costs a logarithm, so it is found only when it is wanted.
 struct Inverse<const WITH_POTENTIAL: bool>;
 
 impl<const WITH_POTENTIAL: bool> Kernel for Inverse<WITH_POTENTIAL> {

@@ -47,6 +47,22 @@ impl Law {
     }
 }
 
+/// The acceleration towards a unit mass at a squared distance, for each unit of that distance.
+pub(crate) fn strength(room: &Room, distance_squared: f64) -> f64 {
+    let Law { kind, softening_squared } = Law::of(room);
+    room.attraction * naive::strength(kind, distance_squared + softening_squared)
+}
+
+/// What an engine is asked for: the field at every point, of the first `sources` of them.
+#[derive(Clone, Copy)]
+struct Sum<'a> {
+    law: Law,
+    points: &'a [Point],
+    sources: usize,
+    /// Without it the potential may be left out.
+    with_potential: bool,
+}
+
 /// A mass as the sums read it.
 #[derive(Clone, Copy)]
 struct Point {
@@ -63,43 +79,81 @@ struct Field {
 
 pub(crate) struct Forces {
     level: Level,
+    /// The bodies that attract, and then those that only feel it. Empty without attraction.
+    order: Vec<usize>,
+    /// How many of them attract.
+    sources: usize,
     points: Vec<Point>,
     fields: Vec<Field>,
 }
 
 impl Forces {
     pub fn new(instructions: InstructionSet) -> Self {
-        Self { level: instructions.level(), points: Vec::new(), fields: Vec::new() }
+        let level = instructions.level();
+        Self { level, order: Vec::new(), sources: 0, points: Vec::new(), fields: Vec::new() }
     }
 
-    /// Sets the world's accelerations from its positions. With `for_totals`, it also finds what
-    /// [`potential_energy`](Self::potential_energy) needs.
+    /// What `engine` comes to for this many bodies.
+    pub fn engine(room: &Room, bodies: usize) -> Engine {
+        /// Up to here the pair loop is done before vectors are filled.
+        const FEW: usize = 8;
+        match room.engine {
+            Engine::Auto if bodies <= FEW => Engine::Naive,
+            Engine::Auto => Engine::Simd,
+            chosen => chosen,
+        }
+    }
+
+    /// Sets the world's accelerations from its bodies and their positions. With `for_totals`, it
+    /// also finds what [`potential_energy`](Self::potential_energy) needs.
     pub fn update(&mut self, world: &mut World, for_totals: bool) {
-        let (gravity, attraction) = (world.gravity(), world.room.attraction);
+        self.order.clear();
+        if world.room.attraction != 0.0 {
+            self.order.extend((0..world.len()).filter(|&index| world.matter[index].pulls));
+            self.sources = self.order.len();
+            self.order.extend((0..world.len()).filter(|&index| !world.matter[index].pulls));
+        }
+        self.sources = self.sources.min(self.order.len());
         self.points.clear();
-        if attraction != 0.0 {
-            let point = |index| Point { position: world.position[index], mass: world.mass(index) };
-            self.points.extend((0..world.len()).map(point));
-        }
+        self.points.extend(self.order.iter().map(|&index| Point { position: DVec2::ZERO, mass: world.mass(index) }));
         self.fields.resize(self.points.len(), Field::default());
-        let law = Law::of(&world.room);
-        match world.room.engine {
-            Engine::Naive => naive::sum(law, &self.points, &mut self.fields),
-            Engine::Auto | Engine::Simd => {
-                direct::sum(self.level, law, for_totals, &self.points, &mut self.fields)
-            }
+        let mut accelerations = std::mem::take(&mut world.acceleration);
+        self.evaluate(world, &world.position, for_totals, &mut accelerations);
+        world.acceleration = accelerations;
+    }
+
+    /// The accelerations that the bodies of the last update would have at other positions.
+    pub fn at(&mut self, world: &World, positions: &[DVec2], accelerations: &mut [DVec2]) {
+        self.evaluate(world, positions, false, accelerations);
+    }
+
+    fn evaluate(&mut self, world: &World, positions: &[DVec2], for_totals: bool, accelerations: &mut [DVec2]) {
+        self.points.iter_mut().zip(&self.order).for_each(|(point, &index)| point.position = positions[index]);
+        let sum = Sum { law: Law::of(&world.room), points: &self.points, sources: self.sources, with_potential: for_totals };
+        match Self::engine(&world.room, self.points.len()) {
+            Engine::Naive => naive::sum(sum, &mut self.fields),
+            _ => direct::sum(self.level, sum, &mut self.fields),
         }
-        for (index, acceleration) in world.acceleration.iter_mut().enumerate() {
-            let pull = self.fields.get(index).map_or(DVec2::ZERO, |field| field.pull * attraction);
-            *acceleration = if world.bodies[index].fixed { DVec2::ZERO } else { gravity + pull };
+        accelerations.fill(world.gravity());
+        for (&index, field) in self.order.iter().zip(&self.fields) {
+            accelerations[index] += field.pull * world.room.attraction;
+        }
+        for (acceleration, _) in accelerations.iter_mut().zip(world.bodies.iter()).filter(|(_, body)| body.fixed) {
+            *acceleration = DVec2::ZERO;
         }
     }
 
-    /// The energy of attraction at the last update.
+    /// Ordered pairs in one evaluation.
+    pub fn pairs(&self) -> f64 {
+        self.order.len() as f64 * self.sources as f64
+    }
+
+    /// The energy of attraction at the last update. Pairs that attract each other count once.
     pub fn potential_energy(&self, world: &World) -> f64 {
-        let shares =
-            self.points.iter().zip(&self.fields).map(|(point, field)| point.mass * field.potential);
-        0.5 * world.room.attraction * shares.sum::<f64>()
+        let shares = self.points.iter().zip(&self.fields).enumerate().map(|(index, (point, field))| {
+            point.mass * field.potential * if index < self.sources { 0.5 } else { 1.0 }
+        });
+        world.room.attraction * shares.sum::<f64>()
     }
 }
 
@@ -110,7 +164,7 @@ mod tests {
 
     /// Points over many decades of distance and mass, two of them in the same place.
     fn cloud(count: usize, size: f64) -> Vec<Point> {
-        let mut dice = Dice::new(7, Purpose::Place, count, 0);
+        let mut dice = Dice::new(7, Purpose::Place, count as u64, 0);
         let mut spread = || libm::pow(10.0, 3.0 * dice.share());
         let mut point =
             || Point { position: DVec2::new(spread(), -spread()) * size, mass: spread() * size };
@@ -119,28 +173,29 @@ mod tests {
         points
     }
 
-    fn each_case(check: impl Fn(Law, &[Point])) {
+    fn each_case(check: impl Fn(Sum)) {
         for kind in [ForceLaw::InverseSquare, ForceLaw::Inverse] {
             for (count, size, softening) in
                 [(1, 1.0, 0.0), (3, 1e-9, 0.0), (37, 1e20, 0.0), (301, 1.0, 2.0)]
             {
-                check(Law { kind, softening_squared: softening * softening }, &cloud(count, size));
+                let (law, points) = (Law { kind, softening_squared: softening * softening }, &cloud(count, size));
+ for sources in [count, count / 3] { check(Sum { law, points, sources, with_potential: true }); }
             }
         }
     }
 
-    fn direct(instructions: InstructionSet, law: Law, points: &[Point]) -> Vec<Field> {
-        let mut fields = vec![Field::default(); points.len()];
-        direct::sum(instructions.level(), law, true, points, &mut fields);
+    fn direct(instructions: InstructionSet, sum: Sum) -> Vec<Field> {
+        let mut fields = vec![Field::default(); sum.points.len()];
+        direct::sum(instructions.level(), sum, &mut fields);
         fields
     }
 
     #[test]
     fn the_vector_sum_agrees_with_the_pair_loop_to_rounding() {
-        each_case(|law, points| {
-            let mut expected = vec![Field::default(); points.len()];
-            naive::sum(law, points, &mut expected);
-            for (got, want) in direct(InstructionSet::Best, law, points).iter().zip(&expected) {
+        each_case(|sum| {
+            let mut expected = vec![Field::default(); sum.points.len()];
+            naive::sum(sum, &mut expected);
+            for (got, want) in direct(InstructionSet::Best, sum).iter().zip(&expected) {
                 assert!(
                     (got.pull - want.pull).length() <= 1e-13 * want.pull.length(),
                     "{got:?} {want:?}"
@@ -155,10 +210,10 @@ mod tests {
 
     #[test]
     fn every_instruction_set_gives_the_same_bits() {
-        each_case(|law, points| {
-            let best = direct(InstructionSet::Best, law, points);
-            assert_eq!(direct(InstructionSet::Avx2, law, points), best);
-            assert_eq!(direct(InstructionSet::Scalar, law, points), best);
+        each_case(|sum| {
+            let best = direct(InstructionSet::Best, sum);
+            assert_eq!(direct(InstructionSet::Avx2, sum), best);
+            assert_eq!(direct(InstructionSet::Scalar, sum), best);
         });
     }
 }

@@ -1,25 +1,32 @@
 //! The edge of the room: where it is, when a body meets it, and what lies across it.
 
-use flipbook_formats::{Stage, Walls};
+use flipbook_formats::{RoomShape, Stage, Walls};
 use glam::DVec2;
 
+use super::hull::CORNERS;
 use super::{Bounds, Hull, Path};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arena {
     pub bounds: Bounds,
     pub walls: Walls,
+    /// That of a round room.
+    pub radius: Option<f64>,
 }
 
-/// One of the four sides of the room.
+/// One of the four sides of the room. A round room has a wall for each corner of a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Wall(pub u8);
 
 impl Wall {
-    pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+    const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
     fn inward(self) -> DVec2 {
         [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y][usize::from(self.0)]
+    }
+
+    fn corner(self, hull: Hull) -> DVec2 {
+        CORNERS[usize::from(self.0)] * hull.half
     }
 }
 
@@ -27,7 +34,9 @@ impl Arena {
     pub fn new(stage: &Stage) -> Self {
         let corners = [[0.0; 2], [stage.width, stage.height].map(f64::from)];
         let [a, b] = corners.map(|corner| DVec2::from(stage.to_scene(corner)));
-        Self { bounds: Bounds { min: a.min(b), max: a.max(b) }, walls: stage.walls }
+        let bounds = Bounds { min: a.min(b), max: a.max(b) };
+        let radius = (stage.room_shape == RoomShape::Circle).then(|| bounds.size().min_element() / 2.0);
+        Self { bounds, walls: stage.walls, radius }
     }
 
     /// The value of `inward · centre` at which a hull that reaches `reach` touches the wall.
@@ -36,21 +45,77 @@ impl Arena {
         inward.dot(self.bounds.min).min(inward.dot(self.bounds.max)) + inward.abs().dot(reach)
     }
 
+    /// The walls that a body of this shape has.
+    pub fn walls_of(&self, hull: Hull) -> &'static [Wall] {
+        if self.radius.is_some() && hull.is_disc() { &Wall::ALL[..1] } else { &Wall::ALL }
+    }
+
     /// The distance of a body from a wall, negative past it, and the normal towards the wall.
     pub fn gap(&self, wall: Wall, hull: Hull, position: DVec2) -> (f64, DVec2) {
-        (wall.inward().dot(position) - self.level(wall, hull.reach()), -wall.inward())
+        let Some(radius) = self.radius else {
+            return (wall.inward().dot(position) - self.level(wall, hull.reach()), -wall.inward());
+        };
+        let corner = position + wall.corner(hull) - self.bounds.centre();
+        (radius - hull.radius - corner.length(), corner.normalize_or(DVec2::X))
     }
 
-    /// The time within `horizon` at which a body hits a wall, or has wholly passed one that removes.
+    /// How sharply a body's way along the wall bends: negative, as it is a hollow.
+    pub fn curvature(&self, hull: Hull) -> f64 {
+        self.radius.map_or(0.0, |radius| -1.0 / (radius - hull.radius).max(1e-3 * radius))
+    }
+
+    /// The point of a body that is nearest to a wall, from its centre.
+    pub fn touch_point(&self, wall: Wall, hull: Hull, normal: DVec2) -> DVec2 {
+        if self.radius.is_some() { wall.corner(hull) + normal * hull.radius } else { normal * hull.reach() }
+    }
+
+    /// Whether a body is wholly inside the room, or at most `slack` past a wall.
+    pub fn holds(&self, hull: Hull, position: DVec2, slack: f64) -> bool {
+        self.walls_of(hull).iter().all(|&wall| self.gap(wall, hull, position).0 >= -slack)
+    }
+
+    /// A position near `position` at which a body is inside walls that bounce.
+    pub fn confined(&self, hull: Hull, mut position: DVec2) -> DVec2 {
+        for &wall in self.walls_of(hull).iter().filter(|_| self.walls == Walls::Bounce) {
+            let (gap, normal) = self.gap(wall, hull, position);
+            position += normal * gap.min(0.0);
+        }
+        position
+    }
+
+    /// The shape whose touch makes the walls act on a body: its own if they bounce, its centre if
+    /// they wrap, and one turned inside out if they remove it only when it has wholly passed.
+    pub fn trigger(&self, hull: Hull) -> Hull {
+        match (self.walls, self.radius) {
+            (Walls::Remove, None) => Hull { half: -hull.half, radius: -hull.radius },
+            (Walls::Remove, Some(_)) => Hull { half: DVec2::ZERO, radius: -hull.radius - hull.half.length() },
+            (Walls::Wrap, _) => Hull::default(),
+            (Walls::Bounce | Walls::Open, _) => hull,
+        }
+    }
+
+    /// The time within `horizon` at which `hull` reaches a wall.
     pub fn entry(&self, wall: Wall, hull: Hull, path: Path, horizon: f64) -> Option<f64> {
-        let reach = if self.walls == Walls::Remove { -hull.reach() } else { hull.reach() };
-        path.enters_half_plane(wall.inward(), self.level(wall, reach), horizon)
+        match self.radius {
+            None => path.enters_half_plane(wall.inward(), self.level(wall, hull.reach()), horizon),
+            Some(radius) => {
+                let corner = path.shifted(wall.corner(hull) - self.bounds.centre());
+                corner.leaves_disc((radius - hull.radius).max(0.0), horizon)
+            }
+        }
     }
 
-    /// The walls that may act on a body that stays within `swept`.
-    pub fn walls_near(&self, swept: Bounds) -> &'static [Wall] {
-        let acts = matches!(self.walls, Walls::Bounce | Walls::Remove);
-        if acts && !self.bounds.contains(swept) { &Wall::ALL } else { &[] }
+    /// Whether a wall may bounce or remove a body that stays within `swept`.
+    #[inline]
+    pub fn is_near_wall(&self, swept: Bounds) -> bool {
+        let is_clear = match self.radius {
+            None => self.bounds.contains(swept),
+            Some(radius) => {
+                let farthest = (swept.centre() - self.bounds.centre()).abs() + swept.size() / 2.0;
+                farthest.length_squared() < radius * radius
+            }
+        };
+        !is_clear && matches!(self.walls, Walls::Bounce | Walls::Remove)
     }
 
     pub fn wraps(&self) -> bool {

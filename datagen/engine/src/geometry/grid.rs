@@ -82,7 +82,7 @@ impl Grid {
             self.levels.push(Level::new(cell, 0, Vec::new()));
         }
         self.extent =
-            Bounds { min: self.extent.min.min(bounds.min), max: self.extent.max.max(bounds.max) };
+            self.extent.union(bounds);
         let level = &mut self.levels[index];
         level.largest = level.largest.max(bounds.size());
         if level.population >= level.buckets.len() {
@@ -105,6 +105,20 @@ impl Grid {
         *link = next;
         level.population -= 1;
         self.nodes[key].level = NONE;
+    }
+
+    /// Gives every box a new key. The keys keep their order, and none grows.
+    pub fn rekey(&mut self, new_key: impl Fn(usize) -> usize) {
+        let follow = |link: &mut u32| *link = if *link == NONE { NONE } else { new_key(*link as usize) as u32 };
+        self.levels.iter_mut().flat_map(|level| &mut level.buckets).for_each(follow);
+        for key in 0..self.nodes.len() {
+            let mut node = self.nodes[key];
+            if node.level != NONE {
+                self.nodes[key].level = NONE;
+                follow(&mut node.next);
+                self.nodes[new_key(key)] = node;
+            }
+        }
     }
 
     /// Calls `visit` once with the key of each box that overlaps or touches `bounds`.

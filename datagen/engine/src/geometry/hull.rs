@@ -48,6 +48,22 @@ impl Hull {
             + std::f64::consts::PI * radius * radius
     }
 
+    /// The radius of a disc of the same area.
+    pub fn mean_radius(self) -> f64 {
+        if self.is_disc() { self.radius } else { (self.area() / std::f64::consts::PI).sqrt() }
+    }
+
+    /// The length against which its overlaps are judged: a pixel, or less if it is tiny.
+    pub fn grain(self, pixel: f64) -> f64 {
+        pixel.min(self.reach().max_element() / 3.0)
+    }
+
+    /// How sharply its outline bends where the normal is `normal`.
+    pub fn curvature(self, normal: DVec2) -> f64 {
+        let is_round = self.radius > 0.0 && (self.is_disc() || normal.element_product() != 0.0);
+        if is_round { 1.0 / self.radius } else { 0.0 }
+    }
+
     pub fn is_disc(self) -> bool {
         self.half == DVec2::ZERO
     }
@@ -76,7 +92,7 @@ impl Hull {
         }
         let (beyond, outward) = (point.abs() - self.half, point.signum());
         let opening = velocity * outward;
-        let at_corner = beyond.min_element() > -skin.min(0.1 * self.half.min_element());
+        let at_corner = beyond.abs().max_element() < skin.min(0.1 * self.half.min_element());
         let axis = if at_corner { opening.y >= opening.x } else { beyond.y >= beyond.x };
         let axis = usize::from(axis);
         (beyond[axis], DVec2::AXES[axis] * outward[axis])

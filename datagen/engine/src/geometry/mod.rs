@@ -3,12 +3,14 @@
 mod arena;
 mod grid;
 mod hull;
+mod occupancy;
 mod path;
 
 pub(crate) use arena::{Arena, Wall};
 use glam::DVec2;
 pub(crate) use grid::Grid;
 pub(crate) use hull::Hull;
+pub(crate) use occupancy::Occupancy;
 pub(crate) use path::Path;
 
 /// An upright box.
@@ -33,6 +35,10 @@ impl Bounds {
 
     pub fn grown(self, by: DVec2) -> Self {
         Self { min: self.min - by, max: self.max + by }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     pub fn shifted(self, by: DVec2) -> Self {

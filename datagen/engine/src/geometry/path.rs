@@ -94,6 +94,11 @@ impl Path {
         (time <= horizon && counts(self.at(time))).then_some(time)
     }
 
+    /// The entry within `horizon` into all that is outside the disc of `radius` around the origin.
+    pub fn leaves_disc(self, radius: f64, horizon: f64) -> Option<f64> {
+        self.crosses_circle(radius, -1.0, horizon, |_| true)
+    }
+
     /// The first entry into the inside (`side` 1) or the outside (−1) of a circle.
     ///
     /// The squared distance is a quartic in time. The roots of its second derivative split the

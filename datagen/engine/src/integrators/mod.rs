@@ -1,8 +1,15 @@
-//! One step of motion. Each integrator finds the world's accelerations up to date, and leaves them so.
+//! Advances the world in time. Each step finds the accelerations up to date, and leaves them so.
+
+mod approach;
+mod pace;
+mod radau;
+
+use flipbook_formats::scene::Integrator;
+use radau::Radau;
 
 use crate::contact::{Contacts, Course};
 use crate::forces::Forces;
-use crate::journal::Journal;
+use crate::journal::{Concern, Journal};
 use crate::world::{Fault, World};
 
 /// The world and all that acts on it.
@@ -11,28 +18,113 @@ pub(crate) struct Dynamics {
     pub forces: Forces,
     pub contacts: Contacts,
     pub journal: Journal,
+    radau: Radau,
 }
 
 impl Dynamics {
+    pub fn new(world: World, forces: Forces) -> Self {
+        Self { world, forces, contacts: Contacts::default(), journal: Journal::default(), radau: Radau::default() }
+    }
+
+    /// Takes in a world that has been changed from outside.
+    pub fn review(&mut self) {
+        self.contacts.sweep(&mut self.world);
+        self.forces.update(&mut self.world, true);
+        self.contacts.review(&self.world);
+        self.radau.forget();
+        self.journal.energy_changed = true;
+    }
+
+    /// What `integrator` comes to in the present state.
+    pub fn integrator(&self) -> Integrator {
+        let room = &self.world.room;
+        // Under uniform gravity leapfrog is exact, and soft contacts are made for its kicks.
+        let needs_leapfrog = (self.forces.pairs() == 0.0 && room.drag == 0.0) || self.contacts.is_resting();
+        match room.integrator {
+            Integrator::Auto if !needs_leapfrog && pace::is_few(&self.world, &self.forces) => Integrator::Adaptive,
+            Integrator::Adaptive if !needs_leapfrog => Integrator::Adaptive,
+            Integrator::Euler => Integrator::Euler,
+            _ => Integrator::Leapfrog,
+        }
+    }
+
+    /// Goes on for `span`, and leaves the potential ready for the totals.
+    pub fn advance(&mut self, span: f64) -> Result<(), Fault> {
+        let mut left = span;
+        let mut allowance = pace::adaptive_allowance(&self.world, &self.forces);
+        let mut handovers = 0;
+        while left > 0.0 {
+            let integrator = self.integrator();
+            if integrator == Integrator::Adaptive && allowance > 0.0 {
+                allowance -= 1.0;
+                left -= self.adaptive(left, &mut handovers)?;
+                continue;
+            }
+            if integrator == Integrator::Adaptive {
+                self.journal.raise(Concern::TooManySteps, self.world.time);
+            }
+            let dt = pace::cut(left, pace::longest_step(&self.world, &self.forces));
+            left -= dt;
+            match integrator {
+                Integrator::Euler => self.euler(dt, left == 0.0)?,
+                _ => self.leapfrog(dt, left == 0.0)?,
+            }
+        }
+        Ok(())
+    }
+
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
-    pub fn euler(&mut self, dt: f64, ends_frame: bool) -> Result<(), Fault> {
+    fn euler(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
+        self.slow_down((1.0 - self.world.room.drag * dt).max(0.0));
         self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Straight)?;
-        self.forces.update(&mut self.world, ends_frame);
+        self.forces.update(&mut self.world, is_last);
         self.world.check_finite()
     }
 
     /// Leapfrog as velocity Verlet: fly a parabola, then correct the velocity for the change in
     /// acceleration. In free flight that is kick, drift, kick. Unlike those, it has the true
-    /// velocity at an impact, and is exact under uniform gravity.
-    pub fn leapfrog(&mut self, dt: f64, ends_frame: bool) -> Result<(), Fault> {
+    /// velocity at an impact, and is exact under uniform gravity. Drag takes half before, half after.
+    fn leapfrog(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
+        let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
+        self.slow_down(half_drag);
         self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Curved)?;
         let before = self.world.acceleration.clone();
-        self.forces.update(&mut self.world, ends_frame);
-        for ((velocity, after), before) in
-            self.world.velocity.iter_mut().zip(&self.world.acceleration).zip(before)
-        {
+        self.forces.update(&mut self.world, is_last);
+        for ((velocity, after), before) in self.world.velocity.iter_mut().zip(&self.world.acceleration).zip(before) {
             *velocity += (after - before) * (dt / 2.0);
         }
+        self.slow_down(half_drag);
+        self.radau.forget();
         self.world.check_finite()
+    }
+
+    /// One Gauss–Radau step of at most `left`, and gives the time taken. If anything touches within
+    /// it, it stops just short, and a leapfrog step too brief to err hands that to the contacts.
+    /// `handovers` counts those in a row with no way made between them, which then grow longer.
+    fn adaptive(&mut self, left: f64, handovers: &mut i32) -> Result<f64, Fault> {
+        /// The length of a handover, in steps.
+        const BRIEF: f64 = 1e-6;
+        let longest = self.world.room.dt.unwrap_or(left);
+        let dt = self.radau.solve(&self.world, &mut self.forces, left, longest)?;
+        let touch = approach::first_touch(&self.world, &self.radau, BRIEF / 4.0);
+        self.radau.accept(&mut self.world, touch.unwrap_or(1.0));
+        self.forces.update(&mut self.world, dt == left);
+        self.journal.energy_changed |= self.world.room.drag > 0.0;
+        let Some(share) = touch else {
+            *handovers = 0;
+            return self.world.check_finite().map(|()| dt);
+        };
+        *handovers = if share < BRIEF { *handovers + 1 } else { 0 };
+        let (taken, rest) = (share * dt, left - share * dt);
+        let brief = (libm::scalbn(BRIEF, *handovers).min(0.1) * dt).min(rest);
+        self.leapfrog(brief, brief == rest)?;
+        Ok(if brief == rest { left } else { taken + brief })
+    }
+
+    fn slow_down(&mut self, factor: f64) {
+        if factor != 1.0 {
+            self.world.velocity.iter_mut().for_each(|velocity| *velocity *= factor);
+            self.journal.energy_changed = true;
+        }
     }
 }

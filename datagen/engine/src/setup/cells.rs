@@ -4,10 +4,11 @@ use std::f64::consts::PI;
 
 use flipbook_formats::animation::{Body, Shape};
 use flipbook_formats::scene::Column::{self, *};
-use flipbook_formats::scene::{BodyRow, Scene, Span};
+use flipbook_formats::scene::{BodyRow, Span};
 use flipbook_formats::{Color, Picture};
 use glam::DVec2;
 
+use super::Group;
 use crate::dice::{Dice, Purpose};
 use crate::geometry::heading;
 use crate::world::{Entrant, Matter};
@@ -30,22 +31,33 @@ const PALETTE: [Color; 10] = [
 ];
 const SCENERY: Color = Color::rgb(0x8a, 0x93, 0xa3);
 
-/// The body numbered `member` of the row numbered `number`, which is the scene's `ordinal`-th.
-pub(super) fn entrant(scene: &Scene, number: usize, member: u32, ordinal: usize) -> Entrant {
-    let row = &scene.rows[number];
-    let mut cells = Cells { row, dice: Dice::new(scene.room.seed, Purpose::Cells, number, member) };
+/// The body numbered `member` of the row numbered `number`. `ordinal` picks its usual colour.
+pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> Entrant {
+    let (scene, row, mut cells) = (group.scene, group.row, Cells::of(group, member));
     let picture =
         scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]);
     let fixed = row.flag(Fixed) == Some(true);
     let (shape, mass) = cells.shape_and_mass(picture, scene.room.stage.scale);
     let color =
-        cells.color().unwrap_or(if fixed { SCENERY } else { PALETTE[ordinal % PALETTE.len()] });
+        cells.color().unwrap_or(if fixed { SCENERY } else { PALETTE[ordinal as usize % PALETTE.len()] });
     Entrant {
         body: Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed },
-        matter: Matter { collide: row.collide(), restitution: cells.number(Restitution) },
+        matter: Matter {
+            row: number,
+            collide: row.collide(),
+            restitution: cells.number(Restitution),
+            pulls: row.flag(Pulls) != Some(false),
+            end: cells.number(End).unwrap_or(f64::INFINITY),
+            whole_until: 0.0,
+        },
         position: DVec2::ZERO,
         velocity: cells.velocity(scene.room.stage.down()),
     }
+}
+
+/// When a body is due to enter.
+pub(super) fn start(group: &Group, member: u32) -> f64 {
+    Cells::of(group, member).number(Start).unwrap_or(0.0)
 }
 
 struct Cells<'a> {
@@ -53,7 +65,11 @@ struct Cells<'a> {
     dice: Dice,
 }
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    fn of(group: &Group<'a>, member: u32) -> Self {
+        Self { row: group.row, dice: group.dice(Purpose::Cells, member) }
+    }
+
     fn number(&mut self, column: Column) -> Option<f64> {
         self.row.span(column).map(|span| self.draw(column, span))
     }

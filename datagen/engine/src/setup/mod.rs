@@ -1,110 +1,121 @@
 //! Turns a scene's rows into bodies.
 
 mod cells;
+mod galaxy;
+mod group;
 mod lattice;
+mod orbit;
 mod scatter;
 
-use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{BodyRow, Column, Layout, Scene};
-use glam::DVec2;
-use scatter::Scatter;
+use std::collections::BTreeMap;
 
-use crate::dice::{Dice, Purpose};
-use crate::geometry::Arena;
+use flipbook_formats::Diagnostic;
+use flipbook_formats::scene::{Column, Layout, Scene};
+use glam::DVec2;
+use group::Group;
+
+use crate::geometry::{Arena, Occupancy};
 use crate::world::{Entrant, World};
 
-/// One row with its bodies.
-struct Group<'a> {
-    scene: &'a Scene,
-    /// The row's number among the rows of bodies, which keys its random numbers.
-    number: usize,
-    row: &'a BodyRow,
-    members: &'a mut [Entrant],
+/// A body that enters after the start.
+pub(crate) struct Latecomer {
+    pub start: f64,
+    /// As it would enter if its host were where the scene puts it.
+    draft: Entrant,
+    /// That position and velocity of its host.
+    host_draft: [DVec2; 2],
 }
 
-pub(crate) fn populate(scene: &Scene) -> Result<World, Diagnostic> {
-    let mut entrants = Vec::new();
-    for (number, row) in scene.rows.iter().enumerate() {
-        for member in 0..row.count() {
-            entrants.push(cells::entrant(scene, number, member, entrants.len()));
+/// The world at the start, and the bodies that are yet to enter it.
+pub(crate) fn populate(scene: &Scene) -> Result<(World, Vec<Latecomer>), Diagnostic> {
+    let mut groups = draft(scene);
+    // Hosts come before what orbits them. Among equals, those with a set place come first, so that
+    // scattered bodies keep clear of them.
+    let depth = |row: usize| std::iter::successors(scene.rows[row].host(), |host| scene.rows[host.row as usize].host()).count();
+    let mut order: Vec<usize> = (0..groups.len()).filter(|&row| !groups[row].members.is_empty()).collect();
+    order.sort_by_cached_key(|&row| (!groups[row].is_set(), depth(row), groups[row].is_scattered()));
+
+    let hulls: Vec<_> = groups.iter().filter(|group| !group.row.is_late()).flat_map(|group| &group.members).map(Entrant::hull).collect();
+    let arena = Arena::new(&scene.room.stage);
+    let mut taken = Occupancy::new(arena, hulls.len(), |index| hulls[index]);
+    let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
+    for (turn, &row) in order.iter().enumerate() {
+        groups[row].host = scene.rows[row].host().map(|host| groups[host.row as usize].members[host.member as usize]);
+        let group = &mut groups[row];
+        if group.is_scattered() {
+            scatter::place(group, &mut taken).map_err(|error| scene.locate(group.row, error))?;
+            continue;
+        }
+        lattice::arrange(group);
+        if !group.row.is_late() && last_scattered > Some(turn) {
+            group.members.iter().for_each(|member| taken.add(member.position, member.hull()));
         }
     }
-    let mut scatter = Scatter::new(&entrants);
-    // Scattered bodies keep clear of all that have a set place, in later rows too.
-    for mut group in groups(scene, &mut entrants).filter(|group| !group.is_scattered()) {
-        match group.row.layout() {
-            Layout::Random => group.gather(),
-            Layout::Grid => lattice::arrange(&mut group),
+
+    order.sort_by_cached_key(|&row| depth(row));
+    for &row in &order {
+        let host = scene.rows[row].host().map(|host| (host.row as usize, host.member as usize));
+        if let Some((host_row, member)) = host.filter(|_| galaxy::carries_its_host(&groups[row])) {
+            groups[host_row].members[member].velocity = galaxy::drift(&groups[row]);
         }
-        scatter.avoid(group.members);
+        groups[row].host = host.map(|(row, member)| groups[row].members[member]);
+        match groups[row].row.layout() {
+            Layout::Galaxy => galaxy::spin(&mut groups[row]),
+            _ => orbit::launch(&mut groups[row]),
+        }
     }
-    for mut group in groups(scene, &mut entrants).filter(Group::is_scattered) {
-        scatter.place(&mut group).map_err(|error| scene.locate(group.row, error))?;
+
+    let (mut world, mut latecomers) = (World::new(scene.room.clone()), Vec::new());
+    for group in groups {
+        let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
+        for (member, &draft) in (0..).zip(&group.members) {
+            let position = if draft.body.fixed { draft.position } else { arena.wrapped(draft.position) };
+            match group.row.is_late() {
+                true => latecomers.push(Latecomer { start: cells::start(&group, member), draft, host_draft }),
+                false => _ = world.add(Entrant { position, ..draft }),
+            }
+        }
     }
-    let (mut world, arena) = (World::new(scene.room.clone()), Arena::new(&scene.room.stage));
-    for entrant in entrants {
-        let position =
-            if entrant.body.fixed { entrant.position } else { arena.wrapped(entrant.position) };
-        world.add(Entrant { position, ..entrant });
-    }
-    Ok(world)
+    Ok((world, latecomers))
 }
 
-fn groups<'a>(
-    scene: &'a Scene,
-    mut entrants: &'a mut [Entrant],
-) -> impl Iterator<Item = Group<'a>> {
-    scene.rows.iter().enumerate().filter_map(move |(number, row)| {
-        let members = entrants.split_off_mut(..row.count() as usize)?;
-        (!members.is_empty()).then_some(Group { scene, number, row, members })
-    })
+/// Every row's bodies, not yet placed.
+fn draft(scene: &Scene) -> Vec<Group<'_>> {
+    // A row's random numbers go by its name, so that other rows can come and go without changing it.
+    let mut namesakes = BTreeMap::<&str, u64>::new();
+    let mut ordinals = [0, 0];
+    let groups = (0..).zip(&scene.rows).map(|(number, row)| {
+        let name = scene.looks[row.look() as usize].name.as_str();
+        let earlier = namesakes.entry(name).and_modify(|count| *count += 1).or_default();
+        let key = name.bytes().fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        let mut group = Group { scene, row, key, host: None, members: Vec::new() };
+        let ordinal = &mut ordinals[usize::from(row.is_late())];
+        group.members = (0..row.count()).map(|member| cells::entrant(&group, number, member, *ordinal + member)).collect();
+        *ordinal += row.count();
+        group
+    });
+    groups.collect()
 }
 
-impl Group<'_> {
-    fn dice(&self) -> Dice {
-        Dice::new(self.scene.room.seed, Purpose::Place, self.number, 0)
+impl Latecomer {
+    /// The body as it enters now. `None` while the body that it orbits is not in the room.
+    pub fn entrant(&self, scene: &Scene, world: &World) -> Option<Entrant> {
+        let row = &scene.rows[self.draft.matter.row as usize];
+        let mut entrant = self.draft;
+        if let Some(host) = row.host() {
+            let is_host = |&index: &usize| world.matter[index].row == host.row && world.bodies[index].member == host.member;
+            let now = world.entrant((0..world.len()).find(is_host)?);
+            let then = Entrant { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
+            if !(row.has(Column::X) || row.has(Column::Y)) {
+                entrant.position += now.position - then.position;
+            }
+            let circling = |around: &Entrant, body: &Entrant, room| orbit::velocity(room, around, body, row.sense());
+            entrant.velocity += circling(&now, &entrant, &world.room) - circling(&then, &self.draft, &scene.room);
+        }
+        Some(entrant)
     }
 
-    /// Whether its bodies need a search for free places. One body with a number for `x` or `y`
-    /// does not, nor do many that pass through each other and all start at one point.
-    fn is_scattered(&self) -> bool {
-        let spans = [Column::X, Column::Y].map(|column| self.row.span(column));
-        let has_extent = spans.iter().flatten().any(|span| !span.is_single())
-            || self.row.span(Column::Spread).is_some();
-        let given = spans.iter().flatten().count();
-        let is_set = match self.members.len() {
-            1 => given > 0,
-            _ => given == 2 && !self.is_solid(),
-        };
-        self.row.layout() == Layout::Random && (has_extent || !is_set)
-    }
-
-    fn is_solid(&self) -> bool {
-        self.row.collide().unwrap_or(self.scene.room.collide)
-            != flipbook_formats::scene::Collide::Pass
-    }
-
-    /// The point that `x` and `y` give. Without them, the middle of the room.
-    fn centre(&self) -> DVec2 {
-        let (middle, mut dice) = (Arena::new(&self.scene.room.stage).bounds.centre(), None);
-        let mut draw = |column, middle| match self.row.span(column) {
-            Some(span) if span.is_single() => span.low,
-            Some(span) => span.at(dice.get_or_insert_with(|| self.dice()).share()),
-            None => middle,
-        };
-        DVec2::new(draw(Column::X, middle.x), draw(Column::Y, middle.y))
-    }
-
-    /// Puts every body at the centre.
-    fn gather(&mut self) {
-        let centre = self.centre();
-        self.members.iter_mut().for_each(|member| member.position = centre);
-    }
-
-    /// The width and height that hold any of its bodies.
-    fn largest(&self) -> DVec2 {
-        self.members
-            .iter()
-            .fold(DVec2::ZERO, |size, member| size.max(member.body.shape.size().into()))
+    pub fn may_yet_enter(&self, time: f64) -> bool {
+        self.draft.matter.end > time
     }
 }

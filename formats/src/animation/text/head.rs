@@ -21,6 +21,7 @@ struct LookRow {
     numbered: bool,
     picture: Option<u32>,
     gray: String,
+    draw_radius: Option<f64>,
 }
 
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
@@ -31,6 +32,7 @@ pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io
         name: as_text_cell(&look.name).into_owned(),
         numbered: look.numbered,
         picture: look.picture,
+        draw_radius: look.draw_radius,
         gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
     });
     tables.table("looks", looks)?;
@@ -75,9 +77,9 @@ fn read_picture(
 }
 
 impl From<LookRow> for Look {
-    fn from(LookRow { name, numbered, picture, gray, .. }: LookRow) -> Self {
+    fn from(LookRow { name, numbered, picture, draw_radius, gray, .. }: LookRow) -> Self {
         let gray = gray.chars().map(|letter| letter == 'y').collect();
-        Self { name: from_text_cell(&name).to_owned(), numbered, picture, gray }
+        Self { name: from_text_cell(&name).to_owned(), numbered, picture, draw_radius, gray }
     }
 }
 

@@ -1,0 +1,44 @@
+//! `datagen check`: all that can be told of a scene from its first frame.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use flipbook_cli::{say, warn};
+use flipbook_engine::Simulation;
+use flipbook_formats::animation::Frame;
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Diagnostic, Stage};
+use indicatif::{DecimalBytes, HumanCount};
+
+use crate::args::Overrides;
+use crate::generate::instruction_set;
+
+pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
+    let scene = Scene::open(path, &overrides.all())?;
+    warn(&scene.warnings);
+    let in_scene = |error: Diagnostic| error.in_file(path.display());
+    let mut simulation = Simulation::new(&scene, instruction_set()?).map_err(in_scene)?;
+    simulation.take_warnings().into_iter().map(in_scene).for_each(say);
+    let mut first = Frame::default();
+    simulation.capture(&mut first);
+
+    let (room, methods) = (&scene.room, simulation.methods());
+    let Stage { width, height, scale, origin, walls, fps, .. } = room.stage;
+    let all: u64 = scene.rows.iter().map(|row| u64::from(row.count())).sum();
+    let (at_start, fixed) = (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
+    let frames = room.last_frame() + 1;
+    // Bytes for each moving body and frame, as films of the samples come out.
+    let [binary, text] = if first.rounding.is_some() { [3, 45] } else { [20, 80] };
+    let size = |bytes: u64| DecimalBytes(frames * (100 + bytes * (all - fixed as u64)));
+    let lines = [
+        format!("room        {width}x{height}, scale {scale:?}, origin {origin}, walls {walls}"),
+        format!("frames      {} at {fps} a second, each {:?} of time", HumanCount(frames), room.frame_time()),
+        format!("bodies      {} at the start ({fixed} fixed), {} later", HumanCount(at_start), HumanCount(all - at_start)),
+        format!("engine      {}", methods.engine.map_or("none: nothing attracts".into(), |engine| engine.to_string())),
+        format!("integrator  {}", methods.integrator),
+        "solver      exact: nothing turns or has friction".to_owned(),
+        format!("size        about {} as .flip, {} as text", size(binary), size(text)),
+    ];
+    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+}

@@ -1,0 +1,141 @@
+//! Warnings for scenes that are valid, and usually not what was meant.
+
+use flipbook_formats::animation::Body;
+use flipbook_formats::scene::{Collide, Column, Layout, Scene};
+use flipbook_formats::{Diagnostic, Walls};
+
+use crate::geometry::{Arena, Bounds, Occupancy};
+use crate::outcomes::fuses;
+use crate::world::World;
+
+/// How a message refers to a body.
+pub(crate) fn name(scene: &Scene, body: &Body) -> String {
+    match scene.looks[body.look as usize].name_of(body) {
+        name if name.is_empty() => format!("body {}", body.id),
+        name => format!("`{name}` (body {})", body.id),
+    }
+}
+
+/// At most one warning of each kind, about the world at its start.
+pub(crate) fn on(scene: &Scene, world: &World) -> Vec<Diagnostic> {
+    let advisor = Advisor { scene, world, arena: Arena::new(&world.room.stage) };
+    let is_film = scene.room.last_frame() > 0;
+    let about_motion = [Advisor::overlap, Advisor::weak_gravity, Advisor::no_attraction, Advisor::bouncing_galaxy, Advisor::no_softening];
+    let about_motion = about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
+    advisor.outside().into_iter().chain(advisor.swollen()).chain(about_motion).collect()
+}
+
+struct Advisor<'a> {
+    scene: &'a Scene,
+    world: &'a World,
+    arena: Arena,
+}
+
+impl Advisor<'_> {
+    /// A warning at the row of the first of `bodies`. `cause` goes on from its name.
+    fn about(&self, mut bodies: impl Iterator<Item = usize>, cause: &str, remedy: &str) -> Option<Diagnostic> {
+        let first = bodies.next()?;
+        let more = match bodies.count() {
+            0 => String::new(),
+            count => format!(" (and so for {count} more)"),
+        };
+        let warning = Diagnostic::warning(format!("{} {cause}{more}", name(self.scene, &self.world.bodies[first])), remedy);
+        Some(self.scene.locate(&self.scene.rows[self.world.matter[first].row as usize], warning))
+    }
+
+    fn all(&self) -> std::ops::Range<usize> {
+        0..self.world.len()
+    }
+
+    fn outside(&self) -> Option<Diagnostic> {
+        let Self { world, arena, .. } = self;
+        let margin = if arena.walls == Walls::Bounce { 0.0 } else { 1.0 };
+        let near = arena.bounds.grown(arena.bounds.size() * margin);
+        let is_far = |&index: &usize| {
+            let is_scenery = world.bodies[index].fixed && margin == 0.0;
+            let near = if is_scenery { near.grown(near.size()) } else { near };
+            !near.overlaps(Bounds::around(world.position[index], world.hull(index).reach()))
+        };
+        let Bounds { min, max } = arena.bounds;
+        let remedy = format!(
+            "the room spans x {:?} to {:?} and y {:?} to {:?}: check `origin`, and set `scale` to the length of one pixel",
+            min.x, max.x, min.y, max.y
+        );
+        self.about(self.all().filter(is_far), "starts far outside the room", &remedy)
+    }
+
+    /// A radius that comes from a mass, and reaches over another body's centre or all of the room.
+    fn swollen(&self) -> Option<Diagnostic> {
+        let Self { scene, world, arena } = self;
+        let is_sized_by_mass = |&index: &usize| {
+            let row = &scene.rows[world.matter[index].row as usize];
+            row.has(Column::Mass) && ![Column::Radius, Column::Width, Column::Sprite, Column::Density].into_iter().any(|size| row.has(size))
+        };
+        let largest = self.all().filter(is_sized_by_mass).max_by(|&a, &b| world.mass(a).total_cmp(&world.mass(b)))?;
+        let radius = world.hull(largest).radius;
+        let is_swallowed = |other: usize| {
+            other != largest && world.position[other].distance(world.position[largest]) < radius && world.mass(other) < world.mass(largest) / 4.0
+        };
+        let is_swollen = 2.0 * radius > arena.bounds.size().max_element() || self.all().any(is_swallowed);
+        let cause = format!("has the radius √mass = {radius:.4e}, which swallows what is near it");
+        self.about(is_swollen.then_some(largest).into_iter(), &cause, "give it a `radius`")
+    }
+
+    fn overlap(&self) -> Option<Diagnostic> {
+        let Self { world, arena, .. } = self;
+        let bounces = |&index: &usize| world.is_solid(index) && !fuses(world.collide(index));
+        let mut taken = Occupancy::new(*arena, world.len(), |index| world.hull(index));
+        let (scenery, moving): (Vec<usize>, Vec<usize>) = self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
+        scenery.into_iter().for_each(|index| taken.add(world.position[index], world.hull(index)));
+        // A heap in one place would take a time that grows with its square.
+        const MOST_COUNTED: usize = 1000;
+        let overlapping = moving.into_iter().filter(|&index| {
+            let (position, hull) = (world.position[index], world.hull(index));
+            let is_in_wall = arena.walls == Walls::Bounce && !arena.holds(hull, position, 1e-6 * world.grain(index));
+            let overlaps = is_in_wall || !taken.is_free(position, hull);
+            taken.add(position, hull);
+            overlaps
+        });
+        let remedy = "they are eased apart and gain no speed; move them, or set `collide` to `pass`";
+        self.about(overlapping.take(MOST_COUNTED), "starts overlapping another body or a wall", remedy)
+    }
+
+    fn weak_gravity(&self) -> Option<Diagnostic> {
+        /// Seconds of film for a fall through the room.
+        const SLOWEST_FALL: f64 = 8.0;
+        let room = &self.world.room;
+        let fall = (2.0 * self.arena.bounds.size().y / self.world.gravity().length()).sqrt() / room.time_scale;
+        (fall.is_finite() && fall > SLOWEST_FALL).then(|| {
+            Diagnostic::warning(
+                format!("`gravity` is too weak to see: a fall through the room takes {fall:.0} s of film"),
+                "in pixels try 500; for metres set `scale` to the length of one pixel, such as 0.01",
+            )
+        })
+    }
+
+    fn no_attraction(&self) -> Option<Diagnostic> {
+        let row = self.scene.rows.iter().find(|row| row.host().is_some() || row.layout() == Layout::Galaxy)?;
+        let warning = Diagnostic::warning("nothing attracts, so this row orbits at no speed", "set `attraction` above 0 in `[room]`");
+        (self.world.room.attraction <= 0.0).then(|| self.scene.locate(row, warning))
+    }
+
+    fn bouncing_galaxy(&self) -> Option<Diagnostic> {
+        let mut galaxies = self.scene.rows.iter().filter(|row| row.layout() == Layout::Galaxy);
+        let row = galaxies.find(|row| row.collide().is_none() && self.world.room.collide == Collide::Bounce)?;
+        let warning = Diagnostic::warning("the stars of this galaxy will bounce off each other", "set `collide` to `pass`");
+        Some(self.scene.locate(row, warning))
+    }
+
+    fn no_softening(&self) -> Option<Diagnostic> {
+        /// More points than this are sure to have close encounters.
+        const MANY: usize = 200;
+        let (world, room) = (self.world, &self.world.room);
+        let points = self.all().filter(|&index| !world.is_solid(index) && world.matter[index].pulls).count();
+        (room.attraction != 0.0 && room.softening == 0.0 && points > MANY).then(|| {
+            Diagnostic::warning(
+                format!("{points} bodies attract and pass through each other, so close encounters will fling some away"),
+                format!("set `softening` to a few pixels, such as {:?}", 3.0 * room.stage.scale),
+            )
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! A row of `[changes]`, applied to bodies.
+
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::Shape;
+use flipbook_formats::scene::{BodyRow, Column, Target};
+use glam::DVec2;
+
+use crate::dice::{Dice, Purpose};
+use crate::geometry::heading;
+use crate::world::World;
+
+/// Gives the bodies of `target` the value that `row` has in `column`, and tells whether there are
+/// any. `number` keys the random numbers for a range.
+pub(super) fn apply(world: &mut World, number: usize, target: &Target, column: Column, row: &BodyRow) -> bool {
+    let is_meant = |&index: &usize| match target {
+        Target::Id(id) => world.bodies[index].id == *id,
+        Target::Rows(rows, member) => {
+            rows.contains(&world.matter[index].row) && member.is_none_or(|member| member == world.bodies[index].member)
+        }
+    };
+    let meant: Vec<usize> = (0..world.len()).filter(is_meant).collect();
+    for &index in &meant {
+        let share = Dice::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
+        match row.span(column) {
+            Some(span) => set_number(world, index, column, span.at(share)),
+            None => set_other(world, index, row, share),
+        }
+        if world.bodies[index].fixed {
+            world.velocity[index] = DVec2::ZERO;
+        }
+    }
+    !meant.is_empty()
+}
+
+fn set_number(world: &mut World, index: usize, column: Column, value: f64) {
+    let (velocity, [width, height]) = (world.velocity[index], world.bodies[index].shape.size());
+    let on_screen = DVec2::new(1.0, -world.room.stage.down());
+    match column {
+        Column::X => world.position[index].x = value,
+        Column::Y => world.position[index].y = value,
+        Column::Vx => world.velocity[index].x = value,
+        Column::Vy => world.velocity[index].y = value,
+        Column::Speed => world.velocity[index] = velocity.normalize_or(DVec2::X) * value,
+        Column::Direction => world.velocity[index] = heading(value) * on_screen * velocity.length(),
+        Column::Radius => world.body_mut(index).shape = Shape::Disc { radius: value },
+        Column::Width => world.body_mut(index).shape = Shape::Rectangle { width: value, height },
+        Column::Height => world.body_mut(index).shape = Shape::Rectangle { width, height: value },
+        Column::Mass => world.body_mut(index).mass = Some(value),
+        Column::Density => world.body_mut(index).mass = Some(value * world.hull(index).area()),
+        Column::Restitution => world.matter[index].restitution = Some(value),
+        Column::End => world.matter[index].end = value,
+        other => debug_assert!(false, "the parser lets {other:?} change"),
+    }
+}
+
+fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
+    let matter = &mut world.matter[index];
+    matter.collide = row.collide().or(matter.collide);
+    matter.pulls = row.flag(Column::Pulls).unwrap_or(matter.pulls);
+    let body = world.body_mut(index);
+    body.fixed = row.flag(Column::Fixed).unwrap_or(body.fixed);
+    body.color = row.colors().get((share * row.colors().len() as f64) as usize).copied().unwrap_or(body.color);
+}
+
+pub(super) fn no_body(time: f64) -> Diagnostic {
+    Diagnostic::warning(
+        format!("at time {time} no such body is in the room, so this change does nothing"),
+        "it has not entered yet, or is gone",
+    )
+}

@@ -1,0 +1,77 @@
+//! Bodies that enter after the start, each when its time has come and its place is free.
+
+use flipbook_formats::animation::EventKind;
+use flipbook_formats::scene::{Collide, Scene};
+use glam::DVec2;
+
+use crate::geometry::{Arena, Hull, Occupancy, Path};
+use crate::journal::Journal;
+use crate::setup::Latecomer;
+use crate::world::{Entrant, World};
+
+pub(super) struct Entries {
+    /// The latest first.
+    ahead: Vec<Latecomer>,
+    /// Those whose place was taken, the earliest first.
+    waiting: Vec<Latecomer>,
+}
+
+impl Entries {
+    pub fn new(mut latecomers: Vec<Latecomer>) -> Self {
+        latecomers.sort_by(|a, b| a.start.total_cmp(&b.start));
+        latecomers.reverse();
+        Self { ahead: latecomers, waiting: Vec::new() }
+    }
+
+    pub fn next_start(&self) -> f64 {
+        self.ahead.last().map_or(f64::INFINITY, |latecomer| latecomer.start)
+    }
+
+    /// Lets in those that are due by `due` and have room. Tells whether there were any.
+    pub fn admit(&mut self, scene: &Scene, world: &mut World, journal: &mut Journal, due: f64) -> bool {
+        let held_up = self.waiting.len();
+        self.waiting.extend(std::iter::from_fn(|| self.ahead.pop_if(|latecomer| latecomer.start <= due)));
+        if self.waiting.is_empty() {
+            return false;
+        }
+        let (arena, count_before) = (Arena::new(&world.room.stage), world.len());
+        let mut taken = Occupancy::new(arena, world.len(), |index| world.hull(index));
+        for index in (0..world.len()).filter(|&index| world.is_solid(index) && world.matter[index].end > due) {
+            taken.add(world.position[index], world.hull(index));
+        }
+        let mut place_in_line = 0;
+        self.waiting.retain(|latecomer| {
+            place_in_line += 1;
+            let Some(entrant) = latecomer.entrant(scene, world).filter(|entrant| entrant.matter.end > due) else {
+                return latecomer.may_yet_enter(due);
+            };
+            let is_solid = entrant.matter.collide.unwrap_or(world.room.collide) != Collide::Pass;
+            let is_free = |position, hull| !is_solid || taken.is_free(position, hull);
+            let delay = if place_in_line > held_up { world.time - latecomer.start } else { 0.0 };
+            let Some(entrant) = placed(entrant, delay, world, &arena, is_free) else { return true };
+            if is_solid {
+                taken.add(entrant.position, entrant.hull());
+            }
+            let index = world.add(entrant);
+            journal.record(world.event(EventKind::Add, index, None));
+            false
+        });
+        world.len() > count_before
+    }
+}
+
+/// A body that enters `delay` after its time, where it would be by now if its way there is free,
+/// and otherwise where it starts if that is.
+fn placed(entrant: Entrant, delay: f64, world: &World, arena: &Arena, is_free: impl Fn(DVec2, Hull) -> bool) -> Option<Entrant> {
+    let Entrant { position, velocity, .. } = entrant;
+    if delay > 0.0 && !entrant.body.fixed {
+        let path = Path { position, velocity, acceleration: world.gravity() };
+        let way = path.bounds(delay);
+        let swept = Hull { half: way.size() / 2.0, radius: 0.0 } + entrant.hull();
+        if is_free(way.centre(), swept) && !arena.is_near_wall(way.grown(entrant.hull().reach())) {
+            let Path { position, velocity, .. } = path.after(delay);
+            return Some(Entrant { position: arena.wrapped(position), velocity, ..entrant });
+        }
+    }
+    is_free(position, entrant.hull()).then_some(entrant)
+}

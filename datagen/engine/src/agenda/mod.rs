@@ -1,0 +1,90 @@
+//! What is set to happen at a given time: changes, entries and ends, and the frames themselves.
+
+mod edits;
+mod entries;
+
+use flipbook_formats::animation::EventKind;
+use flipbook_formats::scene::{Edit, Room, Scene};
+
+use crate::journal::Journal;
+use crate::setup::Latecomer;
+use crate::world::World;
+use entries::Entries;
+
+/// With more bodies than this, entries and ends wait for the end of their frame: each would cost a
+/// whole step.
+const MOST_FOR_OWN_STEPS: usize = 1000;
+
+/// Times that differ by less than this share are the same, but for rounding.
+const SAME: f64 = 1e-12;
+
+pub(crate) struct Agenda<'a> {
+    scene: &'a Scene,
+    /// How many of the scene's changes have been made.
+    changed: usize,
+    entries: Entries,
+    /// The last time at which `time_scale` changed, and the frames of film that had passed by then.
+    anchor: (f64, f64),
+}
+
+/// Time in which nothing is set to happen.
+pub(crate) struct Stretch {
+    pub span: f64,
+    pub end: f64,
+}
+
+impl<'a> Agenda<'a> {
+    pub fn new(scene: &'a Scene, latecomers: Vec<Latecomer>) -> Self {
+        Self { scene, changed: 0, entries: Entries::new(latecomers), anchor: (0.0, 0.0) }
+    }
+
+    fn time_of(&self, room: &Room, frame: u64) -> f64 {
+        self.anchor.0 + (frame as f64 - self.anchor.1) * room.time_scale / room.stage.fps
+    }
+
+    /// The next stretch on the way to `frame`. `None` once that is reached.
+    pub fn next_stretch(&self, world: &World, frame: u64) -> Option<Stretch> {
+        let frame_end = self.time_of(&world.room, frame);
+        let mut next = self.scene.changes.get(self.changed).map_or(f64::INFINITY, |change| change.time);
+        if world.len() <= MOST_FOR_OWN_STEPS {
+            next = world.matter.iter().map(|matter| matter.end).fold(next.min(self.entries.next_start()), f64::min);
+        }
+        let end = if next < frame_end * (1.0 - SAME) { next.max(world.time) } else { frame_end };
+        // A whole frame has the same length every time, whatever the rounding of its two ends.
+        let is_whole = end == frame_end && world.time == self.time_of(&world.room, frame - 1);
+        let span = if is_whole { world.room.frame_time() } else { end - world.time };
+        (world.time < frame_end).then_some(Stretch { span, end })
+    }
+
+    /// Does all that is due, on the way to `frame`. Tells whether the world has changed.
+    pub fn carry_out(&mut self, world: &mut World, journal: &mut Journal, frame: u64) -> bool {
+        let (due, changed_before) = (world.time * (1.0 + SAME), self.changed);
+        let leaving: Vec<usize> = (0..world.len()).filter(|&index| world.matter[index].end <= due).collect();
+        for &index in &leaving {
+            journal.record(world.event(EventKind::Remove, index, None));
+            world.remove(index);
+        }
+        let has_entered = self.entries.admit(self.scene, world, journal, due);
+
+        let ends_frame = world.time == self.time_of(&world.room, frame);
+        while let Some(change) = self.scene.changes.get(self.changed).filter(|change| change.time <= due) {
+            match &change.edit {
+                Edit::Room(edit) => {
+                    let (before, (time, frames)) = (world.room.time_scale, self.anchor);
+                    let passed = frames + (world.time - time) / world.room.frame_time();
+                    edit.apply(&mut world.room);
+                    if world.room.time_scale != before {
+                        self.anchor = (world.time, if ends_frame { frame as f64 } else { passed });
+                    }
+                }
+                Edit::Bodies(target, column, row) => {
+                    if !edits::apply(world, self.changed, target, *column, row) {
+                        journal.warnings.push(self.scene.locate(row, edits::no_body(change.time)));
+                    }
+                }
+            }
+            self.changed += 1;
+        }
+        has_entered || !leaving.is_empty() || self.changed > changed_before
+    }
+}

@@ -1,0 +1,77 @@
+//! Two things that touch or nearly do, and the rules by which they count as resting.
+
+use glam::DVec2;
+
+use crate::geometry::{Arena, Hull, Path, Wall};
+
+/// What a body touches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Other {
+    Body(u32),
+    Wall(Wall),
+}
+
+impl Other {
+    pub fn index(self) -> Option<usize> {
+        if let Self::Body(index) = self { Some(index as usize) } else { None }
+    }
+}
+
+/// The geometry of a contact at one instant.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Touch {
+    /// Negative if they overlap.
+    pub gap: f64,
+    /// From the body to the other.
+    pub normal: DVec2,
+    /// Of the way on which they would slide along each other: negative in a hollow.
+    pub curvature: f64,
+}
+
+/// Hops lower than this many grains are not worth following. Elastic ones are followed much
+/// further, since ending them loses energy.
+const INELASTIC_HOP: f64 = 0.05;
+const ELASTIC_HOP: f64 = 1e-6;
+
+/// Bodies this many grains apart touch, and by as many they may overlap without being pushed out.
+pub(super) const TOUCH: f64 = 1e-6;
+
+/// Between resting bodies, an approach of fewer grains than this in a substep is no impact.
+pub(super) const REST_SPEED: f64 = 0.04;
+
+/// A box that rests slides over a step of this many grains.
+pub(super) const SEAM: f64 = 0.3;
+
+impl Touch {
+    /// `hull` is the sum of both, `relative` the other's flight as the body sees it.
+    #[inline]
+    pub fn of_bodies(arena: &Arena, hull: Hull, relative: Path, skin: f64) -> Self {
+        let (gap, normal) = hull.contact(arena.nearest(relative.position), relative.velocity, skin);
+        Self { gap, normal, curvature: hull.curvature(normal) }
+    }
+
+    pub fn of_wall(arena: &Arena, wall: Wall, hull: Hull, position: DVec2) -> Self {
+        let (gap, normal) = arena.gap(wall, hull, position);
+        Self { gap, normal, curvature: arena.curvature(hull) }
+    }
+
+    /// The speed at which the gap closes.
+    pub fn approach(&self, relative_velocity: DVec2) -> f64 {
+        -relative_velocity.dot(self.normal)
+    }
+
+    /// The acceleration at which sliding alone opens the gap.
+    pub fn lift(&self, relative_velocity: DVec2) -> f64 {
+        let sliding = relative_velocity.perp_dot(self.normal);
+        sliding * sliding * self.curvature
+    }
+
+    /// Whether they are pressed together and all but at rest: left alone, they would go on with
+    /// hops too low to follow.
+    pub fn settles(&self, relative: Path, restitution: impl FnOnce() -> f64, grain: f64) -> bool {
+        let pressing = -relative.acceleration.dot(self.normal) - self.lift(relative.velocity);
+        let approach = self.approach(relative.velocity);
+        let is_below = |hop: f64| approach * approach < 2.0 * pressing * (hop * grain - self.gap.max(0.0));
+        pressing > 0.0 && is_below(INELASTIC_HOP) && (is_below(ELASTIC_HOP) || restitution() < 1.0)
+    }
+}

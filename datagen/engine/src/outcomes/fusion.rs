@@ -1,0 +1,50 @@
+//! Merging and absorbing: two bodies become one at their centre of mass, with their momentum.
+
+use flipbook_formats::animation::{Event, EventKind};
+use flipbook_formats::scene::{Collide, MergeRadius};
+use glam::DVec2;
+
+use super::resized;
+use crate::geometry::Arena;
+use crate::journal::Journal;
+use crate::world::World;
+
+/// Makes one body of two that touch at `place`. Gives the one that stays and the one that is gone.
+pub(crate) fn fuse(world: &mut World, journal: &mut Journal, pair: [usize; 2], place: DVec2) -> [usize; 2] {
+    let absorbs = |index: usize| world.collide(index) == Collide::Absorb;
+    let rank = |index: usize| (absorbs(index), world.mass(index), std::cmp::Reverse(index));
+    let [kept, gone] = if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] };
+    let kind = if absorbs(kept) { EventKind::Absorb } else { EventKind::Merge };
+
+    let speed = world.velocity[kept].distance(world.velocity[gone]);
+    let impulse = speed / (world.inverse_mass(kept) + world.inverse_mass(gone));
+    journal.record(Event { x: place.x, y: place.y, impulse, ..world.event(kind, kept, Some(gone)) });
+
+    let mass = world.mass(kept) + world.mass(gone);
+    let anchor = [kept, gone].into_iter().find(|&index| world.bodies[index].fixed);
+    let anchor = anchor.filter(|&index| index == kept || kind == EventKind::Merge);
+    let share = anchor.map_or(world.mass(gone) / mass, |index| f64::from(index == gone));
+    let arena = Arena::new(&world.room.stage);
+    let offset = arena.nearest(world.position[gone] - world.position[kept]);
+    world.position[kept] = anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
+    for vectors in [&mut world.velocity, &mut world.acceleration] {
+        vectors[kept] = vectors[kept].lerp(vectors[gone], share);
+    }
+
+    if kind == EventKind::Merge {
+        let [a, b] = [kept, gone].map(|index| world.hull(index).mean_radius());
+        let radius = match world.room.merge_radius {
+            MergeRadius::Area => (a * a + b * b).sqrt(),
+            MergeRadius::SqrtMass => mass.sqrt(),
+            MergeRadius::Volume => libm::cbrt(a * a * a + b * b * b),
+        };
+        world.body_mut(kept).shape = resized(world.bodies[kept].shape, radius);
+    }
+    world.body_mut(kept).mass = Some(mass);
+    world.body_mut(kept).fixed = anchor.is_some();
+    if anchor.is_none() {
+        world.position[kept] = arena.confined(world.hull(kept), world.position[kept]);
+    }
+    world.remove(gone);
+    [kept, gone]
+}

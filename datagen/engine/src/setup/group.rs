@@ -1,0 +1,90 @@
+//! One row of a scene with its bodies, while they are being placed.
+
+use flipbook_formats::scene::{BodyRow, Collide, Column, Layout, Scene};
+use glam::DVec2;
+
+use crate::dice::{Dice, Purpose};
+use crate::geometry::Arena;
+use crate::world::Entrant;
+
+pub(super) struct Group<'a> {
+    pub scene: &'a Scene,
+    pub row: &'a BodyRow,
+    /// Keys its random numbers.
+    pub key: u64,
+    /// The body that it orbits.
+    pub host: Option<Entrant>,
+    pub members: Vec<Entrant>,
+}
+
+impl Group<'_> {
+    pub fn dice(&self, purpose: Purpose, member: u32) -> Dice {
+        Dice::new(self.scene.room.seed, purpose, self.key, member)
+    }
+
+    pub fn arena(&self) -> Arena {
+        Arena::new(&self.scene.room.stage)
+    }
+
+    pub fn collide(&self) -> Collide {
+        self.row.collide().unwrap_or(self.scene.room.collide)
+    }
+
+    /// Whether it has a host and no `x` or `y`, so that it goes around the host.
+    pub fn surrounds_host(&self) -> bool {
+        self.row.host().is_some() && !self.row.has(Column::X) && !self.row.has(Column::Y)
+    }
+
+    /// Whether its places depend on no other body.
+    pub fn is_set(&self) -> bool {
+        !self.is_scattered() && !self.surrounds_host()
+    }
+
+    /// Whether its places are random. One body with a number for `x` or `y` has a set place, and so
+    /// have many at one point that pass through each other, or enter one after another.
+    pub fn is_scattered(&self) -> bool {
+        let spans = [Column::X, Column::Y].map(|column| self.row.span(column));
+        let has_extent = spans.iter().flatten().any(|span| !span.is_single()) || self.row.has(Column::Spread);
+        let given = spans.iter().flatten().count();
+        let is_point = match self.members.len() {
+            1 => given > 0,
+            _ => given == 2 && (self.collide() == Collide::Pass || self.row.is_late()),
+        };
+        match self.row.layout() {
+            Layout::Random => has_extent || !is_point,
+            Layout::Ring => !self.fits_on_ring(),
+            layout => !layout.is_lattice(),
+        }
+    }
+
+    fn fits_on_ring(&self) -> bool {
+        let half_angle = std::f64::consts::PI / self.members.len().max(2) as f64;
+        self.collide() == Collide::Pass || 2.0 * self.spread() * libm::sin(half_angle) >= self.widest()
+    }
+
+    /// The point that `x` and `y` give. Without them, the host or the middle of the room.
+    pub fn centre(&self) -> DVec2 {
+        let middle = self.host.map_or(self.arena().bounds.centre(), |host| host.position);
+        let draw = |axis: usize, column| match self.row.span(column) {
+            Some(span) if span.is_single() => span.low,
+            Some(span) => span.at(self.dice(Purpose::Place, 1 + axis as u32).share()),
+            None => middle[axis],
+        };
+        DVec2::new(draw(0, Column::X), draw(1, Column::Y))
+    }
+
+    /// The radius of a round layout: `spread`, or most of the room.
+    pub fn spread(&self) -> f64 {
+        self.row.span(Column::Spread).map_or(0.45 * self.arena().bounds.size().min_element(), |spread| spread.low)
+    }
+
+    /// The width and height that hold any of its bodies.
+    pub fn largest(&self) -> DVec2 {
+        self.members.iter().fold(DVec2::ZERO, |size, member| size.max(2.0 * member.hull().reach()))
+    }
+
+    /// The most that any of its bodies measures in any direction.
+    pub fn widest(&self) -> f64 {
+        self.members.iter().map(Entrant::hull).map(|hull| 2.0 * (hull.half.length() + hull.radius)).fold(0.0, f64::max)
+    }
+}

@@ -1,0 +1,138 @@
+//! The `[changes]` section: settings and bodies that take a new value at a given time.
+
+use super::names::Names;
+use super::room_reader::{self, unknown};
+use super::settings::Setting;
+use super::value::{Bounds, Value};
+use super::{BodyRow, Column, Room};
+use crate::sheet::{Cell, Row};
+use crate::words::fold;
+use crate::{Diagnostic, Report};
+
+/// One row of `[changes]`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// When, in simulated time.
+    pub time: f64,
+    /// What.
+    pub edit: Edit,
+}
+
+/// What a [`Change`] does.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// A setting of the room takes a value.
+    Room(RoomEdit),
+    /// A column of some bodies takes a value: the only one that the row has.
+    Bodies(Target, Column, BodyRow),
+}
+
+/// A new value for one setting.
+#[derive(Clone, Debug)]
+pub struct RoomEdit(&'static Setting, Option<Value>);
+
+impl RoomEdit {
+    /// Gives the setting its value.
+    pub fn apply(&self, room: &mut Room) {
+        self.1.as_ref().and_then(|value| (self.0.store)(room, value));
+    }
+}
+
+/// The bodies that a change is for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Target {
+    /// The one with this id.
+    Id(u32),
+    /// Those from these rows of the scene: all, or the member with this number.
+    Rows(Vec<u32>, Option<u32>),
+}
+
+const CONSTANT_SETTINGS: &[&str] = &[
+    "width", "height", "room_shape", "scale", "origin", "background", "fps", "duration", "frames", "solver", "seed",
+];
+
+const CHANGING_COLUMNS: &[Column] = {
+    use Column::*;
+    &[X, Y, Vx, Vy, Speed, Direction, Radius, Width, Height, Mass, Density, Color, Fixed, Pulls, Collide, Restitution, End]
+};
+
+/// Where the columns `time`, `body`, `setting` and `value` stand.
+#[derive(Clone, Copy)]
+pub(super) struct ChangeTable([usize; 4]);
+
+impl ChangeTable {
+    pub fn read(row: &Row) -> Result<Self, Diagnostic> {
+        const REMEDY: &str = "the header of `[changes]` is `time,body,setting,value`";
+        const NAMES: [&str; 4] = ["time", "body", "setting", "value"];
+        let mut places = [usize::MAX; 4];
+        for (index, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let column = NAMES.iter().position(|&name| name == fold(cell.text));
+            let column = column.filter(|&column| places[column] == usize::MAX);
+            places[column.ok_or_else(|| cell.error(format!("unknown column {}", cell.quoted()), REMEDY))?] = index;
+        }
+        match [0, 2, 3].into_iter().find(|&column| places[column] == usize::MAX) {
+            Some(column) => Err(row.error(format!("the column `{}` is missing", NAMES[column]), REMEDY)),
+            None => Ok(Self(places)),
+        }
+    }
+
+    fn change(self, row: &Row, names: &Names) -> Result<Change, Diagnostic> {
+        let stray = row.cells().enumerate().find(|(index, cell)| !cell.is_empty() && !self.0.contains(index));
+        if let Some((_, cell)) = stray {
+            return Err(cell.error(format!("{} stands under no column", cell.quoted()), "take it out"));
+        }
+        let [time, body, setting, value] = self.0.map(|index| row.cell(index));
+        let time = Bounds::NotNegative.check(time, "`time`")?;
+        if value.is_empty() {
+            return Err(value.error("the value is missing", "fill in this cell"));
+        }
+        let edit = if body.is_empty() { room_edit(setting, value)? } else { body_edit(row, body, setting, value, names)? };
+        Ok(Change { time, edit })
+    }
+}
+
+fn cannot_change(name: Cell) -> Diagnostic {
+    name.error(format!("{} cannot change during a film", name.quoted()), "take this row out")
+}
+
+fn room_edit(name: Cell, value: Cell) -> Result<Edit, Diagnostic> {
+    let setting = Setting::named(name.text).ok_or_else(|| match Column::named(name.text) {
+        Some(_) if fold(name.text) != "g" => name.error("this is a column of a body", "name one under `body`"),
+        _ => unknown(name),
+    })?;
+    if CONSTANT_SETTINGS.contains(&setting.field.name()) {
+        return Err(cannot_change(name));
+    }
+    Ok(Edit::Room(RoomEdit(setting, setting.field.read(value)?)))
+}
+
+fn body_edit(row: &Row, body: Cell, name: Cell, value: Cell, names: &Names) -> Result<Edit, Diagnostic> {
+    let target = match names.find(body.text) {
+        Ok((rows, member)) => Target::Rows(rows, member),
+        Err(_) if body.is_number() => Target::Id(body.whole("an id", 0..=u32::MAX.into())? as u32),
+        Err((cause, remedy)) => return Err(body.error(cause, remedy)),
+    };
+    let Some(column) = Column::named(name.text) else {
+        let remedy = "name a column such as `vx`, or empty `body` to change the room";
+        return Err(name.error(format!("a body has no {}", name.quoted()), remedy));
+    };
+    let value = column.field().read(value)?.filter(|_| CHANGING_COLUMNS.contains(&column));
+    let values = vec![(column, value.ok_or_else(|| cannot_change(name))?)];
+    Ok(Edit::Bodies(target, column, BodyRow { line: row.line, values, ..BodyRow::default() }))
+}
+
+/// The changes in order of time. `room` is as it starts.
+pub(super) fn read(rows: &[(ChangeTable, Row)], names: &Names, room: &Room, report: &mut Report) -> Vec<Change> {
+    let mut changes: Vec<(Change, &Row)> =
+        rows.iter().filter_map(|(table, row)| Some((report.keep(table.change(row, names))?, row))).collect();
+    changes.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time));
+    let mut room = room.clone();
+    for (change, row) in &changes {
+        if let Edit::Room(edit) = &change.edit {
+            edit.apply(&mut room);
+            report.keep(room_reader::check(&room).map_err(|error| row.locate(error)));
+        }
+    }
+    changes.into_iter().map(|(change, _)| change).collect()
+}
