@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Callable
 
 import direct
+import orbits
 from harness import Table, markdown
 
-BENCHMARKS: dict[str, Callable[[], Table]] = {"direct": direct.run}
+BENCHMARKS: dict[str, Callable[[], Table]] = {"direct": direct.run, "orbits": orbits.run}
 
 
 def main() -> None:

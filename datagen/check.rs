@@ -26,19 +26,35 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
     let (room, methods) = (&scene.room, simulation.methods());
     let Stage { width, height, scale, origin, walls, fps, .. } = room.stage;
     let all: u64 = scene.rows.iter().map(|row| u64::from(row.count())).sum();
-    let (at_start, fixed) = (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
+    let (at_start, fixed) =
+        (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
     let frames = room.last_frame() + 1;
-    // Bytes for each moving body and frame, as films of the samples come out.
+    // Bytes for each moving body and frame.
     let [binary, text] = if first.rounding.is_some() { [3, 45] } else { [20, 80] };
     let size = |bytes: u64| DecimalBytes(frames * (100 + bytes * (all - fixed as u64)));
     let lines = [
         format!("room        {width}x{height}, scale {scale:?}, origin {origin}, walls {walls}"),
-        format!("frames      {} at {fps} a second, each {:?} of time", HumanCount(frames), room.frame_time()),
-        format!("bodies      {} at the start ({fixed} fixed), {} later", HumanCount(at_start), HumanCount(all - at_start)),
-        format!("engine      {}", methods.engine.map_or("none: nothing attracts".into(), |engine| engine.to_string())),
+        format!(
+            "frames      {} at {fps} a second, each {:?} of time",
+            HumanCount(frames),
+            room.frame_time()
+        ),
+        format!(
+            "bodies      {} at the start ({fixed} fixed), {} later",
+            HumanCount(at_start),
+            HumanCount(all - at_start)
+        ),
+        format!(
+            "engine      {}",
+            methods.engine.map_or("none: nothing attracts".into(), |engine| engine.to_string())
+        ),
         format!("integrator  {}", methods.integrator),
         "solver      exact: nothing turns or has friction".to_owned(),
-        format!("size        about {} as .flip, {} as text", size(binary), size(text)),
+        format!(
+            "size        about {} as .flip, {} as text, if every body stays",
+            size(binary),
+            size(text)
+        ),
     ];
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }

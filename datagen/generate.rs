@@ -25,7 +25,9 @@ pub fn run(args: &Run) -> Result<()> {
 
     let (scene, name) = match args.suns {
         Some(count) => (samples::suns(count, &args.overrides.all())?, "--suns".to_owned()),
-        None => (Scene::open(&args.scene, &args.overrides.all())?, args.scene.display().to_string()),
+        None => {
+            (Scene::open(&args.scene, &args.overrides.all())?, args.scene.display().to_string())
+        }
     };
     warn(&scene.warnings);
     let header = scene.header();

@@ -15,8 +15,20 @@ macro_rules! samples {
 
 /// Each name with its scene, whose first line is a comment that describes it.
 const SAMPLES: &[(&str, &str)] = samples![
-    "cradle", "pi-blocks", "restitution", "gas", "galton", "fountain", "arena", "binary-star", "figure-eight",
-    "solar-system", "accretion", "shatter", "sprites", "classic",
+    "cradle",
+    "pi-blocks",
+    "restitution",
+    "gas",
+    "galton",
+    "fountain",
+    "arena",
+    "binary-star",
+    "figure-eight",
+    "solar-system",
+    "accretion",
+    "shatter",
+    "sprites",
+    "classic",
 ];
 
 /// The scene of `--suns`. At the density 4/π a disc's width is the root of its mass.

@@ -24,8 +24,7 @@ impl Summary {
         let totals = frame.totals.unwrap_or_default();
         self.ends[usize::from(self.frames > 0)..].fill((frame.bodies.len(), totals));
         self.frames += 1;
-        self.energy_scale =
-            self.energy_scale.max(totals.kinetic).max(self.ends[0].1.energy().abs());
+        self.energy_scale = self.energy_scale.max(totals.kinetic).max(totals.energy().abs());
     }
 
     pub fn finish(&self, film: &Path, size: u64) -> String {

@@ -159,7 +159,11 @@ impl Judge<'_> {
             self.newest_id = Some(bodies[0].id);
             self.words(subject, "name", [0, 1].map(|side| self.headers[side].name(bodies[side])));
             let looks = [0, 1].map(|side| self.headers[side].looks.get(bodies[side].look as usize));
-            self.numbers(subject, "draw_radius", looks.map(|look| Some(look?.draw_radius.unwrap_or(0.0))));
+            self.numbers(
+                subject,
+                "draw_radius",
+                looks.map(|look| Some(look?.draw_radius.unwrap_or(0.0))),
+            );
             self.pictures(subject, [0, 1].map(|side| self.headers[side].picture(bodies[side])));
         }
     }

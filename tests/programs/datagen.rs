@@ -118,3 +118,31 @@ fn an_image_file_is_found_beside_its_scene() {
     folder.ok("play export input.csv a.png");
     assert_eq!(folder.image("a.png"), art);
 }
+
+#[test]
+fn suns_need_no_scene_and_are_as_wide_as_the_root_of_their_mass() {
+    let folder = Folder::with("not a scene");
+    folder.ok("datagen --suns 60 --fps 5 --engine numpy --batch -o suns.flip");
+    let totals = folder.table("suns.flip totals");
+    assert_eq!((totals.len(), totals[0]["bodies"].as_str()), (301, "60"));
+    let last = folder.table("suns.flip --frames last");
+    assert!(last.len() < 60);
+    for sun in last {
+        let [radius, mass] = ["radius", "mass"].map(|column| sun[column].parse::<f64>().unwrap());
+        assert!((2.0 * radius - mass.sqrt()).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn check_sums_a_scene_up_and_writes_nothing() {
+    let folder = Folder::with("[room]\nattraction,5\n[bodies]\ncount,start\n30\n12,1..2");
+    let summary = folder.ok("datagen check datagen.csv").out;
+    for fact in ["30 at the start", "12 later", "simd", "adaptive", "exact", "as .flip"] {
+        assert!(summary.contains(fact), "{summary}");
+    }
+    assert!(!folder.path("input.csv").exists());
+    folder.refuses(
+        "datagen check datagen.csv --set walls=wrap --set room_shape=circle",
+        "cannot wrap",
+    );
+}

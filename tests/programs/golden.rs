@@ -21,7 +21,7 @@ fn every_sample_gives_its_golden_film_also_with_decimal_commas() {
         let golden = stored(&format!("golden/{name}.flip"));
         for flag in ["", "--decimal-comma"] {
             folder.write("datagen.csv", folder.ok(&format!("datagen new {name} {flag}")).out);
-            let brief = "--quiet --fps 2 --frames 4 --set events=structural --set precision=0.001";
+            let brief = "--quiet --fps 3 --frames 4 --set events=structural --set precision=0.001";
             assert_eq!(folder.ok(&format!("datagen -o new.flip {brief}")).err, "", "{name}");
             if flag.is_empty() && std::env::var_os("FLIPBOOK_BLESS").is_some() {
                 std::fs::write(&golden, folder.read("new.flip")).unwrap();

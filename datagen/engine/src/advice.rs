@@ -20,8 +20,15 @@ pub(crate) fn name(scene: &Scene, body: &Body) -> String {
 pub(crate) fn on(scene: &Scene, world: &World) -> Vec<Diagnostic> {
     let advisor = Advisor { scene, world, arena: Arena::new(&world.room.stage) };
     let is_film = scene.room.last_frame() > 0;
-    let about_motion = [Advisor::overlap, Advisor::weak_gravity, Advisor::no_attraction, Advisor::bouncing_galaxy, Advisor::no_softening];
-    let about_motion = about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
+    let about_motion = [
+        Advisor::overlap,
+        Advisor::weak_gravity,
+        Advisor::no_attraction,
+        Advisor::bouncing_galaxy,
+        Advisor::no_softening,
+    ];
+    let about_motion =
+        about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
     advisor.outside().into_iter().chain(advisor.swollen()).chain(about_motion).collect()
 }
 
@@ -33,13 +40,21 @@ struct Advisor<'a> {
 
 impl Advisor<'_> {
     /// A warning at the row of the first of `bodies`. `cause` goes on from its name.
-    fn about(&self, mut bodies: impl Iterator<Item = usize>, cause: &str, remedy: &str) -> Option<Diagnostic> {
+    fn about(
+        &self,
+        mut bodies: impl Iterator<Item = usize>,
+        cause: &str,
+        remedy: &str,
+    ) -> Option<Diagnostic> {
         let first = bodies.next()?;
         let more = match bodies.count() {
             0 => String::new(),
             count => format!(" (and so for {count} more)"),
         };
-        let warning = Diagnostic::warning(format!("{} {cause}{more}", name(self.scene, &self.world.bodies[first])), remedy);
+        let warning = Diagnostic::warning(
+            format!("{} {cause}{more}", name(self.scene, &self.world.bodies[first])),
+            remedy,
+        );
         Some(self.scene.locate(&self.scene.rows[self.world.matter[first].row as usize], warning))
     }
 
@@ -69,14 +84,23 @@ impl Advisor<'_> {
         let Self { scene, world, arena } = self;
         let is_sized_by_mass = |&index: &usize| {
             let row = &scene.rows[world.matter[index].row as usize];
-            row.has(Column::Mass) && ![Column::Radius, Column::Width, Column::Sprite, Column::Density].into_iter().any(|size| row.has(size))
+            row.has(Column::Mass)
+                && ![Column::Radius, Column::Width, Column::Sprite, Column::Density]
+                    .into_iter()
+                    .any(|size| row.has(size))
         };
-        let largest = self.all().filter(is_sized_by_mass).max_by(|&a, &b| world.mass(a).total_cmp(&world.mass(b)))?;
+        let largest = self
+            .all()
+            .filter(is_sized_by_mass)
+            .max_by(|&a, &b| world.mass(a).total_cmp(&world.mass(b)))?;
         let radius = world.hull(largest).radius;
         let is_swallowed = |other: usize| {
-            other != largest && world.position[other].distance(world.position[largest]) < radius && world.mass(other) < world.mass(largest) / 4.0
+            other != largest
+                && world.position[other].distance(world.position[largest]) < radius
+                && world.mass(other) < world.mass(largest) / 4.0
         };
-        let is_swollen = 2.0 * radius > arena.bounds.size().max_element() || self.all().any(is_swallowed);
+        let is_swollen =
+            2.0 * radius > arena.bounds.size().max_element() || self.all().any(is_swallowed);
         let cause = format!("has the radius √mass = {radius:.4e}, which swallows what is near it");
         self.about(is_swollen.then_some(largest).into_iter(), &cause, "give it a `radius`")
     }
@@ -85,26 +109,34 @@ impl Advisor<'_> {
         let Self { world, arena, .. } = self;
         let bounces = |&index: &usize| world.is_solid(index) && !fuses(world.collide(index));
         let mut taken = Occupancy::new(*arena, world.len(), |index| world.hull(index));
-        let (scenery, moving): (Vec<usize>, Vec<usize>) = self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
+        let (scenery, moving): (Vec<usize>, Vec<usize>) =
+            self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
         scenery.into_iter().for_each(|index| taken.add(world.position[index], world.hull(index)));
         // A heap in one place would take a time that grows with its square.
         const MOST_COUNTED: usize = 1000;
         let overlapping = moving.into_iter().filter(|&index| {
             let (position, hull) = (world.position[index], world.hull(index));
-            let is_in_wall = arena.walls == Walls::Bounce && !arena.holds(hull, position, 1e-6 * world.grain(index));
+            let is_in_wall = arena.walls == Walls::Bounce
+                && !arena.holds(hull, position, 1e-6 * world.grain(index));
             let overlaps = is_in_wall || !taken.is_free(position, hull);
             taken.add(position, hull);
             overlaps
         });
-        let remedy = "they are eased apart and gain no speed; move them, or set `collide` to `pass`";
-        self.about(overlapping.take(MOST_COUNTED), "starts overlapping another body or a wall", remedy)
+        let remedy =
+            "they are eased apart and gain no speed; move them, or set `collide` to `pass`";
+        self.about(
+            overlapping.take(MOST_COUNTED),
+            "starts overlapping another body or a wall",
+            remedy,
+        )
     }
 
     fn weak_gravity(&self) -> Option<Diagnostic> {
         /// Seconds of film for a fall through the room.
         const SLOWEST_FALL: f64 = 8.0;
         let room = &self.world.room;
-        let fall = (2.0 * self.arena.bounds.size().y / self.world.gravity().length()).sqrt() / room.time_scale;
+        let fall = (2.0 * self.arena.bounds.size().y / self.world.gravity().length()).sqrt()
+            / room.time_scale;
         (fall.is_finite() && fall > SLOWEST_FALL).then(|| {
             Diagnostic::warning(
                 format!("`gravity` is too weak to see: a fall through the room takes {fall:.0} s of film"),
@@ -114,15 +146,26 @@ impl Advisor<'_> {
     }
 
     fn no_attraction(&self) -> Option<Diagnostic> {
-        let row = self.scene.rows.iter().find(|row| row.host().is_some() || row.layout() == Layout::Galaxy)?;
-        let warning = Diagnostic::warning("nothing attracts, so this row orbits at no speed", "set `attraction` above 0 in `[room]`");
+        let row = self
+            .scene
+            .rows
+            .iter()
+            .find(|row| row.host().is_some() || row.layout() == Layout::Galaxy)?;
+        let warning = Diagnostic::warning(
+            "nothing attracts, so this row orbits at no speed",
+            "set `attraction` above 0 in `[room]`",
+        );
         (self.world.room.attraction <= 0.0).then(|| self.scene.locate(row, warning))
     }
 
     fn bouncing_galaxy(&self) -> Option<Diagnostic> {
         let mut galaxies = self.scene.rows.iter().filter(|row| row.layout() == Layout::Galaxy);
-        let row = galaxies.find(|row| row.collide().is_none() && self.world.room.collide == Collide::Bounce)?;
-        let warning = Diagnostic::warning("the stars of this galaxy will bounce off each other", "set `collide` to `pass`");
+        let row = galaxies
+            .find(|row| row.collide().is_none() && self.world.room.collide == Collide::Bounce)?;
+        let warning = Diagnostic::warning(
+            "the stars of this galaxy will bounce off each other",
+            "set `collide` to `pass`",
+        );
         Some(self.scene.locate(row, warning))
     }
 
@@ -130,7 +173,8 @@ impl Advisor<'_> {
         /// More points than this are sure to have close encounters.
         const MANY: usize = 200;
         let (world, room) = (self.world, &self.world.room);
-        let points = self.all().filter(|&index| !world.is_solid(index) && world.matter[index].pulls).count();
+        let points =
+            self.all().filter(|&index| !world.is_solid(index) && world.matter[index].pulls).count();
         (room.attraction != 0.0 && room.softening == 0.0 && points > MANY).then(|| {
             Diagnostic::warning(
                 format!("{points} bodies attract and pass through each other, so close encounters will fling some away"),

@@ -12,6 +12,7 @@ pub(crate) enum Concern {
     TooManySteps,
     EnergyDrift,
     TooManyBodies,
+    Blocked,
 }
 
 #[derive(Default)]
@@ -58,7 +59,7 @@ impl Journal {
                 "leave a gap between them, or set `restitution` below 1",
             ),
             Concern::Crushed => (
-                "bodies are pressed into each other by more than a pixel, or a third of a tiny one",
+                "bodies are pressed into each other by more than a pixel, or half the radius of a tiny one",
                 "make the masses that rest on each other more alike, or give them more room",
             ),
             Concern::TooManySteps => (
@@ -68,6 +69,10 @@ impl Journal {
             Concern::EnergyDrift => (
                 "the energy has drifted by over 1 %, although nothing should change it",
                 "leave `integrator` and `dt` on `auto`, lower `dt`, or set `softening`",
+            ),
+            Concern::Blocked => (
+                "a body has waited 3 s of film to enter, for a free place or for its `orbit` body",
+                "give its `x` or `y` a range, spread out its `start`, or give it more speed",
             ),
             Concern::TooManyBodies => (
                 "the room has as many bodies as it can hold, so no more of them shatter",

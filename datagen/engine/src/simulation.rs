@@ -76,7 +76,10 @@ impl<'a> Simulation<'a> {
         self.totals = world.totals();
         self.totals.potential += attraction;
         self.totals.collisions = journal.collisions;
-        self.watch.observe(world, &self.totals, attraction, journal);
+        // A classic scene is defined by its Euler steps, drift and all.
+        if !(self.scene.is_classic() && world.room.integrator == Integrator::Euler) {
+            self.watch.observe(world, &self.totals, attraction, journal);
+        }
     }
 
     /// Puts the present state in `frame`, whose memory it reuses.
@@ -85,7 +88,10 @@ impl<'a> Simulation<'a> {
         (frame.index, frame.time, frame.totals) = (self.frame, world.time, Some(self.totals));
         frame.bodies = world.bodies.clone();
         let motion = &mut frame.motion;
-        for (vectors, columns) in [(&world.position, [&mut motion.x, &mut motion.y]), (&world.velocity, [&mut motion.vx, &mut motion.vy])] {
+        for (vectors, columns) in [
+            (&world.position, [&mut motion.x, &mut motion.y]),
+            (&world.velocity, [&mut motion.vx, &mut motion.vy]),
+        ] {
             for (axis, column) in columns.into_iter().enumerate() {
                 column.clear();
                 column.extend(vectors.iter().map(|vector| vector[axis]));
@@ -97,7 +103,8 @@ impl<'a> Simulation<'a> {
             Precision::Step(pixels) => Some(pixels),
         };
         let position = pixels.map(|pixels| pixels * world.room.stage.scale);
-        frame.rounding = position.map(|position| Rounding { position, velocity: position / world.room.frame_time() });
+        frame.rounding = position
+            .map(|position| Rounding { position, velocity: position / world.room.frame_time() });
         frame.events.clone_from(&journal.events);
     }
 

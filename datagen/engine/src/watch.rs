@@ -16,10 +16,18 @@ pub(crate) struct EnergyWatch {
 
 impl EnergyWatch {
     /// `attraction` is the part of the potential that is mutual.
-    pub fn observe(&mut self, world: &World, totals: &Totals, attraction: f64, journal: &mut Journal) {
+    pub fn observe(
+        &mut self,
+        world: &World,
+        totals: &Totals,
+        attraction: f64,
+        journal: &mut Journal,
+    ) {
         const TOLERATED: f64 = 0.01;
         let room = &world.room;
-        if let Some(last) = self.last.filter(|_| !journal.energy_changed && !has_one_way_pull(world)) {
+        if let Some(last) =
+            self.last.filter(|_| !journal.energy_changed && !has_one_way_pull(world))
+        {
             self.drift += totals.energy() - last;
             if self.drift.abs() > TOLERATED * self.scale {
                 journal.raise(Concern::EnergyDrift, world.time);
@@ -30,7 +38,10 @@ impl EnergyWatch {
                 ForceLaw::InverseSquare => attraction.abs(),
                 ForceLaw::Inverse => room.attraction.abs() * mass_pairs(world),
             };
-            let fall = totals.mass * world.gravity().length() * f64::from(room.stage.height) * room.stage.scale;
+            let fall = totals.mass
+                * world.gravity().length()
+                * f64::from(room.stage.height)
+                * room.stage.scale;
             self.scale = self.scale.max(totals.kinetic + bound + fall / 2.0);
         }
         self.last = Some(totals.energy());
@@ -42,7 +53,11 @@ impl EnergyWatch {
 fn has_one_way_pull(world: &World) -> bool {
     world.room.attraction != 0.0
         && world.matter.iter().any(|matter| !matter.pulls)
-        && world.matter.iter().zip(&world.velocity).any(|(matter, velocity)| matter.pulls && velocity.length_squared() > 0.0)
+        && world
+            .matter
+            .iter()
+            .zip(&world.velocity)
+            .any(|(matter, velocity)| matter.pulls && velocity.length_squared() > 0.0)
 }
 
 /// Σ m₁·m₂ over all pairs.

@@ -221,7 +221,9 @@ impl Fault {
                 "set `softening` or a smaller `dt`, or choose units that keep the numbers moderate",
             ),
             Self::Singular(_) => Diagnostic::error(
-                format!("at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"),
+                format!(
+                    "at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"
+                ),
                 "set `softening`, or let the bodies collide",
             ),
             Self::TooFast(_) => Diagnostic::error(

@@ -97,7 +97,8 @@ impl BodyRow {
 
     /// Reads a row under its heading. `None` if it has errors, which go to `report`.
     pub(super) fn read(row: &Row, heading: &Heading, report: &mut Report) -> Option<Self> {
-        let mut body = Self { line: row.line, look: 0, host: None, values: Vec::with_capacity(row.len()) };
+        let mut body =
+            Self { line: row.line, look: 0, host: None, values: Vec::with_capacity(row.len()) };
         let mut sound = true;
         for entry in heading.cells(row) {
             let value = entry.and_then(|(column, cell)| {
@@ -146,7 +147,9 @@ impl BodyRow {
         }
         let start = self.span(Start).map_or(0.0, |start| start.low);
         if self.span(End).is_some_and(|end| end.high <= start) {
-            return Err(cell(End).error("it ends before it starts", "make `end` later than `start`"));
+            return Err(
+                cell(End).error("it ends before it starts", "make `end` later than `start`")
+            );
         }
         let layout = self.layout();
         let foreign: &[Column] = if layout.is_lattice() { &[Spread] } else { &[Columns, Spacing] };

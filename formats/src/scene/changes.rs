@@ -49,12 +49,40 @@ pub enum Target {
 }
 
 const CONSTANT_SETTINGS: &[&str] = &[
-    "width", "height", "room_shape", "scale", "origin", "background", "fps", "duration", "frames", "solver", "seed",
+    "width",
+    "height",
+    "room_shape",
+    "scale",
+    "origin",
+    "background",
+    "fps",
+    "duration",
+    "frames",
+    "solver",
+    "seed",
 ];
 
 const CHANGING_COLUMNS: &[Column] = {
     use Column::*;
-    &[X, Y, Vx, Vy, Speed, Direction, Radius, Width, Height, Mass, Density, Color, Fixed, Pulls, Collide, Restitution, End]
+    &[
+        X,
+        Y,
+        Vx,
+        Vy,
+        Speed,
+        Direction,
+        Radius,
+        Width,
+        Height,
+        Mass,
+        Density,
+        Color,
+        Fixed,
+        Pulls,
+        Collide,
+        Restitution,
+        End,
+    ]
 };
 
 /// Where the columns `time`, `body`, `setting` and `value` stand.
@@ -69,25 +97,38 @@ impl ChangeTable {
         for (index, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
             let column = NAMES.iter().position(|&name| name == fold(cell.text));
             let column = column.filter(|&column| places[column] == usize::MAX);
-            places[column.ok_or_else(|| cell.error(format!("unknown column {}", cell.quoted()), REMEDY))?] = index;
+            places[column.ok_or_else(|| {
+                cell.error(format!("unknown column {}", cell.quoted()), REMEDY)
+            })?] = index;
         }
         match [0, 2, 3].into_iter().find(|&column| places[column] == usize::MAX) {
-            Some(column) => Err(row.error(format!("the column `{}` is missing", NAMES[column]), REMEDY)),
+            Some(column) => {
+                Err(row.error(format!("the column `{}` is missing", NAMES[column]), REMEDY))
+            }
             None => Ok(Self(places)),
         }
     }
 
     fn change(self, row: &Row, names: &Names) -> Result<Change, Diagnostic> {
-        let stray = row.cells().enumerate().find(|(index, cell)| !cell.is_empty() && !self.0.contains(index));
+        let stray = row
+            .cells()
+            .enumerate()
+            .find(|(index, cell)| !cell.is_empty() && !self.0.contains(index));
         if let Some((_, cell)) = stray {
-            return Err(cell.error(format!("{} stands under no column", cell.quoted()), "take it out"));
+            return Err(
+                cell.error(format!("{} stands under no column", cell.quoted()), "take it out")
+            );
         }
         let [time, body, setting, value] = self.0.map(|index| row.cell(index));
         let time = Bounds::NotNegative.check(time, "`time`")?;
         if value.is_empty() {
             return Err(value.error("the value is missing", "fill in this cell"));
         }
-        let edit = if body.is_empty() { room_edit(setting, value)? } else { body_edit(row, body, setting, value, names)? };
+        let edit = if body.is_empty() {
+            room_edit(setting, value)?
+        } else {
+            body_edit(row, body, setting, value, names)?
+        };
         Ok(Change { time, edit })
     }
 }
@@ -98,7 +139,9 @@ fn cannot_change(name: Cell) -> Diagnostic {
 
 fn room_edit(name: Cell, value: Cell) -> Result<Edit, Diagnostic> {
     let setting = Setting::named(name.text).ok_or_else(|| match Column::named(name.text) {
-        Some(_) if fold(name.text) != "g" => name.error("this is a column of a body", "name one under `body`"),
+        Some(_) if fold(name.text) != "g" => {
+            name.error("this is a column of a body", "name one under `body`")
+        }
         _ => unknown(name),
     })?;
     if CONSTANT_SETTINGS.contains(&setting.field.name()) {
@@ -107,7 +150,13 @@ fn room_edit(name: Cell, value: Cell) -> Result<Edit, Diagnostic> {
     Ok(Edit::Room(RoomEdit(setting, setting.field.read(value)?)))
 }
 
-fn body_edit(row: &Row, body: Cell, name: Cell, value: Cell, names: &Names) -> Result<Edit, Diagnostic> {
+fn body_edit(
+    row: &Row,
+    body: Cell,
+    name: Cell,
+    value: Cell,
+    names: &Names,
+) -> Result<Edit, Diagnostic> {
     let target = match names.find(body.text) {
         Ok((rows, member)) => Target::Rows(rows, member),
         Err(_) if body.is_number() => Target::Id(body.whole("an id", 0..=u32::MAX.into())? as u32),
@@ -123,9 +172,16 @@ fn body_edit(row: &Row, body: Cell, name: Cell, value: Cell, names: &Names) -> R
 }
 
 /// The changes in order of time. `room` is as it starts.
-pub(super) fn read(rows: &[(ChangeTable, Row)], names: &Names, room: &Room, report: &mut Report) -> Vec<Change> {
-    let mut changes: Vec<(Change, &Row)> =
-        rows.iter().filter_map(|(table, row)| Some((report.keep(table.change(row, names))?, row))).collect();
+pub(super) fn read(
+    rows: &[(ChangeTable, Row)],
+    names: &Names,
+    room: &Room,
+    report: &mut Report,
+) -> Vec<Change> {
+    let mut changes: Vec<(Change, &Row)> = rows
+        .iter()
+        .filter_map(|(table, row)| Some((report.keep(table.change(row, names))?, row)))
+        .collect();
     changes.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time));
     let mut room = room.clone();
     for (change, row) in &changes {

@@ -98,6 +98,11 @@ impl Scene {
         if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, text, ..scene }) }
     }
 
+    /// Whether it is written in the classic dialect.
+    pub fn is_classic(&self) -> bool {
+        self.is_classic
+    }
+
     /// The start of this scene's film.
     pub fn header(&self) -> Header {
         let cast_is_constant = self.room.stage.walls != Walls::Remove

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::changes::ChangeTable;
-use super::names::{self, Names};
 use super::columns::Heading;
 use super::dialect::{is_heading, section_title};
+use super::names::{self, Names};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
 use super::value::unbuilt;
-use super::{changes, BodyRow, Column, Scene};
+use super::{BodyRow, Column, Scene, changes};
 use crate::animation::Look;
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
@@ -126,7 +126,8 @@ impl Reader<'_> {
         let sprite = sprite.filter(|_| body.text(Column::Sprite).is_some());
         // Until the sprite is found, its place in the queue keeps the look apart from others.
         let picture = sprite.map(|_| self.wanted.len() as u32);
-        body.look = self.scene.add_look(Look { name, numbered, picture, draw_radius, ..Look::default() });
+        body.look =
+            self.scene.add_look(Look { name, numbered, picture, draw_radius, ..Look::default() });
         self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
         self.scene.rows.push(body);
         Ok(())

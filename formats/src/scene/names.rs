@@ -38,7 +38,8 @@ impl<'a> Names<'a> {
     /// The rows that `ball` or `ball[2]` refers to, and which of their bodies if not all.
     pub fn find(&self, text: &str) -> Result<(Vec<u32>, Option<u32>), Problem> {
         let indexed = text.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
-        let (name, member) = match indexed.map(|(name, member)| (name, member.trim().parse().ok())) {
+        let (name, member) = match indexed.map(|(name, member)| (name, member.trim().parse().ok()))
+        {
             Some((name, Some(member))) if self.rows_named(text).is_none() => (name, Some(member)),
             _ => (text, None),
         };
@@ -80,7 +81,9 @@ pub(super) fn hosts(scene: &Scene, names: &Names, report: &mut Report) -> Vec<Op
             report.push(scene.locate(row, Diagnostic::error(cause, remedy)));
         }
     };
-    let host = |row| names.find_one(BodyRow::text(row, Column::Orbit)?).map_err(|why| complain(row, why)).ok();
+    let host = |row| {
+        names.find_one(BodyRow::text(row, Column::Orbit)?).map_err(|why| complain(row, why)).ok()
+    };
     let hosts: Vec<Option<Member>> = scene.rows.iter().map(host).collect();
     for (row, &host) in scene.rows.iter().zip(&hosts) {
         if std::iter::successors(host, |host| hosts[host.row as usize]).nth(DEEPEST).is_some() {

@@ -1,6 +1,9 @@
 //! The table of room settings, from which the parser, its messages and the reference all come.
 
-use super::room::{MergeRadius, NamedConstant, Collide, Engine, EventDetail, ForceLaw, Integrator, Length, Precision, Room};
+use super::room::{
+    Collide, Engine, EventDetail, ForceLaw, Integrator, Length, MergeRadius, NamedConstant,
+    Precision, Room,
+};
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
 use crate::words::{Word, fold};

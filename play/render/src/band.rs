@@ -70,12 +70,14 @@ impl<'a> Band<'a> {
     /// Tints all of `room` but the largest disc in it, so that it stands out from `background`.
     pub fn round_wall(&mut self, room: Rect, background: Color) {
         let is_light = background.0[..3].iter().map(|&level| u32::from(level)).sum::<u32>() > 384;
-        let tint = Paint::from(if is_light { Color([0, 0, 0, 48]) } else { Color([170, 190, 255, 40]) });
+        let tint =
+            Paint::from(if is_light { Color([0, 0, 0, 48]) } else { Color([170, 190, 255, 40]) });
         let [width, height] = room.size();
         let inside = Disc::filling(Rect::around(room.centre(), [width.min(height); 2]));
         let [columns, rows] = self.touched(room);
         for y in rows {
-            self.row(y, &columns).for_each(|(x, pixel)| tint.cover(pixel, 1.0 - inside.coverage(x, y)));
+            self.row(y, &columns)
+                .for_each(|(x, pixel)| tint.cover(pixel, 1.0 - inside.coverage(x, y)));
         }
     }
 

@@ -32,8 +32,8 @@ pub fn draw(header: &Header, frame: &Frame, canvas: &mut Canvas) {
             band.round_wall(camera.room, header.stage.background);
         }
         for (index, body) in frame.bodies.iter().enumerate() {
-            let place =
-                camera.place([frame.motion.x[index], frame.motion.y[index]], drawn_size(header, body));
+            let place = camera
+                .place([frame.motion.x[index], frame.motion.y[index]], drawn_size(header, body));
             if header.stage.walls == Walls::Wrap {
                 place
                     .images_in(camera.room)
@@ -49,7 +49,9 @@ pub fn draw(header: &Header, frame: &Frame, canvas: &mut Canvas) {
 fn drawn_size(header: &Header, body: &Body) -> [f64; 2] {
     let size = body.shape.size();
     match header.looks.get(body.look as usize).and_then(|look| look.draw_radius) {
-        Some(radius) => size.map(|side| side / size[0].max(size[1]) * 2.0 * radius * header.stage.scale),
+        Some(radius) => {
+            size.map(|side| side / size[0].max(size[1]) * 2.0 * radius * header.stage.scale)
+        }
         None => size,
     }
 }

@@ -11,16 +11,25 @@ use crate::world::World;
 
 /// Gives the bodies of `target` the value that `row` has in `column`, and tells whether there are
 /// any. `number` keys the random numbers for a range.
-pub(super) fn apply(world: &mut World, number: usize, target: &Target, column: Column, row: &BodyRow) -> bool {
+pub(super) fn apply(
+    world: &mut World,
+    number: usize,
+    target: &Target,
+    column: Column,
+    row: &BodyRow,
+) -> bool {
     let is_meant = |&index: &usize| match target {
         Target::Id(id) => world.bodies[index].id == *id,
         Target::Rows(rows, member) => {
-            rows.contains(&world.matter[index].row) && member.is_none_or(|member| member == world.bodies[index].member)
+            rows.contains(&world.matter[index].row)
+                && member.is_none_or(|member| member == world.bodies[index].member)
         }
     };
     let meant: Vec<usize> = (0..world.len()).filter(is_meant).collect();
     for &index in &meant {
-        let share = Dice::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
+        let share =
+            Dice::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id)
+                .share();
         match row.span(column) {
             Some(span) => set_number(world, index, column, span.at(share)),
             None => set_other(world, index, row, share),
@@ -49,7 +58,7 @@ fn set_number(world: &mut World, index: usize, column: Column, value: f64) {
         Column::Density => world.body_mut(index).mass = Some(value * world.hull(index).area()),
         Column::Restitution => world.matter[index].restitution = Some(value),
         Column::End => world.matter[index].end = value,
-        other => debug_assert!(false, "the parser lets {other:?} change"),
+        other => unreachable!("the parser refuses a change of {other:?}"),
     }
 }
 
@@ -59,7 +68,11 @@ fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
     matter.pulls = row.flag(Column::Pulls).unwrap_or(matter.pulls);
     let body = world.body_mut(index);
     body.fixed = row.flag(Column::Fixed).unwrap_or(body.fixed);
-    body.color = row.colors().get((share * row.colors().len() as f64) as usize).copied().unwrap_or(body.color);
+    body.color = row
+        .colors()
+        .get((share * row.colors().len() as f64) as usize)
+        .copied()
+        .unwrap_or(body.color);
 }
 
 pub(super) fn no_body(time: f64) -> Diagnostic {

@@ -5,9 +5,12 @@ use flipbook_formats::scene::{Collide, Scene};
 use glam::DVec2;
 
 use crate::geometry::{Arena, Hull, Occupancy, Path};
-use crate::journal::Journal;
+use crate::journal::{Concern, Journal};
 use crate::setup::Latecomer;
 use crate::world::{Entrant, World};
+
+/// Seconds of film that a body waits before that is reported.
+const PATIENCE: f64 = 3.0;
 
 pub(super) struct Entries {
     /// The latest first.
@@ -28,21 +31,32 @@ impl Entries {
     }
 
     /// Lets in those that are due by `due` and have room. Tells whether there were any.
-    pub fn admit(&mut self, scene: &Scene, world: &mut World, journal: &mut Journal, due: f64) -> bool {
+    pub fn admit(
+        &mut self,
+        scene: &Scene,
+        world: &mut World,
+        journal: &mut Journal,
+        due: f64,
+    ) -> bool {
         let held_up = self.waiting.len();
-        self.waiting.extend(std::iter::from_fn(|| self.ahead.pop_if(|latecomer| latecomer.start <= due)));
+        self.waiting
+            .extend(std::iter::from_fn(|| self.ahead.pop_if(|latecomer| latecomer.start <= due)));
         if self.waiting.is_empty() {
             return false;
         }
         let (arena, count_before) = (Arena::new(&world.room.stage), world.len());
         let mut taken = Occupancy::new(arena, world.len(), |index| world.hull(index));
-        for index in (0..world.len()).filter(|&index| world.is_solid(index) && world.matter[index].end > due) {
+        for index in
+            (0..world.len()).filter(|&index| world.is_solid(index) && world.matter[index].end > due)
+        {
             taken.add(world.position[index], world.hull(index));
         }
         let mut place_in_line = 0;
         self.waiting.retain(|latecomer| {
             place_in_line += 1;
-            let Some(entrant) = latecomer.entrant(scene, world).filter(|entrant| entrant.matter.end > due) else {
+            let Some(entrant) =
+                latecomer.entrant(scene, world).filter(|entrant| entrant.matter.end > due)
+            else {
                 return latecomer.may_yet_enter(due);
             };
             let is_solid = entrant.matter.collide.unwrap_or(world.room.collide) != Collide::Pass;
@@ -56,13 +70,26 @@ impl Entries {
             journal.record(world.event(EventKind::Add, index, None));
             false
         });
+        if self
+            .waiting
+            .first()
+            .is_some_and(|first| world.time - first.start > PATIENCE * world.room.time_scale)
+        {
+            journal.raise(Concern::Blocked, world.time);
+        }
         world.len() > count_before
     }
 }
 
 /// A body that enters `delay` after its time, where it would be by now if its way there is free,
 /// and otherwise where it starts if that is.
-fn placed(entrant: Entrant, delay: f64, world: &World, arena: &Arena, is_free: impl Fn(DVec2, Hull) -> bool) -> Option<Entrant> {
+fn placed(
+    entrant: Entrant,
+    delay: f64,
+    world: &World,
+    arena: &Arena,
+    is_free: impl Fn(DVec2, Hull) -> bool,
+) -> Option<Entrant> {
     let Entrant { position, velocity, .. } = entrant;
     if delay > 0.0 && !entrant.body.fixed {
         let path = Path { position, velocity, acceleration: world.gravity() };

@@ -45,9 +45,14 @@ impl<'a> Agenda<'a> {
     /// The next stretch on the way to `frame`. `None` once that is reached.
     pub fn next_stretch(&self, world: &World, frame: u64) -> Option<Stretch> {
         let frame_end = self.time_of(&world.room, frame);
-        let mut next = self.scene.changes.get(self.changed).map_or(f64::INFINITY, |change| change.time);
+        let mut next =
+            self.scene.changes.get(self.changed).map_or(f64::INFINITY, |change| change.time);
         if world.len() <= MOST_FOR_OWN_STEPS {
-            next = world.matter.iter().map(|matter| matter.end).fold(next.min(self.entries.next_start()), f64::min);
+            next = world
+                .matter
+                .iter()
+                .map(|matter| matter.end)
+                .fold(next.min(self.entries.next_start()), f64::min);
         }
         let end = if next < frame_end * (1.0 - SAME) { next.max(world.time) } else { frame_end };
         // A whole frame has the same length every time, whatever the rounding of its two ends.
@@ -59,7 +64,8 @@ impl<'a> Agenda<'a> {
     /// Does all that is due, on the way to `frame`. Tells whether the world has changed.
     pub fn carry_out(&mut self, world: &mut World, journal: &mut Journal, frame: u64) -> bool {
         let (due, changed_before) = (world.time * (1.0 + SAME), self.changed);
-        let leaving: Vec<usize> = (0..world.len()).filter(|&index| world.matter[index].end <= due).collect();
+        let leaving: Vec<usize> =
+            (0..world.len()).filter(|&index| world.matter[index].end <= due).collect();
         for &index in &leaving {
             journal.record(world.event(EventKind::Remove, index, None));
             world.remove(index);
@@ -67,7 +73,9 @@ impl<'a> Agenda<'a> {
         let has_entered = self.entries.admit(self.scene, world, journal, due);
 
         let ends_frame = world.time == self.time_of(&world.room, frame);
-        while let Some(change) = self.scene.changes.get(self.changed).filter(|change| change.time <= due) {
+        while let Some(change) =
+            self.scene.changes.get(self.changed).filter(|change| change.time <= due)
+        {
             match &change.edit {
                 Edit::Room(edit) => {
                     let (before, (time, frames)) = (world.room.time_scale, self.anchor);

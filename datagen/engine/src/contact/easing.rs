@@ -20,16 +20,17 @@ pub(super) fn ease_apart(world: &mut World, pairs: &mut [Pair], sides: &[Side], 
     };
     for pair in pairs.iter() {
         let [a, b] = pair.sides(wall);
-        let depth = pair.slack.unwrap_or(0.0) - pair.clearance().max(0.0) - parting(&shifts, pair);
+        let depth = pair.slack - pair.clearance().max(0.0) - parting(&shifts, pair);
         if depth > 0.0 && !sides[a].fuses_with(&sides[b]) {
             let rate = GRAINS * sides[a].grain.min(sides[b].grain) + OVERLAPS * depth;
-            let shift = pair.touch.normal * depth.min(rate * seconds) / (sides[a].inverse_mass + sides[b].inverse_mass);
+            let shift = pair.touch.normal * depth.min(rate * seconds)
+                / (sides[a].inverse_mass + sides[b].inverse_mass);
             shifts[a] -= shift * sides[a].inverse_mass;
             shifts[b] += shift * sides[b].inverse_mass;
         }
     }
     for pair in pairs {
-        pair.slack = pair.slack.map(|slack| slack - parting(&shifts, pair));
+        pair.slack = (pair.slack - parting(&shifts, pair)).max(0.0);
     }
     world.position.iter_mut().zip(&shifts[..wall]).for_each(|(position, shift)| *position += shift);
 }

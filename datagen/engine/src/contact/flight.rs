@@ -43,12 +43,19 @@ pub(super) struct Step<'a> {
 impl Flight {
     /// Flies for `dt` and gives the time flown. Without `support`, that is less if something comes
     /// to rest.
-    pub fn run(&mut self, world: &mut World, journal: &mut Journal, dt: f64, support: Option<&Support>) -> Result<f64, Fault> {
+    pub fn run(
+        &mut self,
+        world: &mut World,
+        journal: &mut Journal,
+        dt: f64,
+        support: Option<&Support>,
+    ) -> Result<f64, Fault> {
         /// Legs and impacts of one body in one step.
         const MOST_CHANGES: u32 = 100_000_000;
         let Self { movers, grid, queue } = self;
         let (arena, start) = (Arena::new(&world.room.stage), world.time);
-        let mut step = Step { world, journal, support, movers, grid, queue, arena, now: 0.0, end: dt };
+        let mut step =
+            Step { world, journal, support, movers, grid, queue, arena, now: 0.0, end: dt };
         step.begin();
         while let Some(Prediction { time, body, meeting, versions }) = step.queue.pop() {
             if versions != step.versions(body, meeting) {
@@ -76,7 +83,9 @@ impl Step<'_> {
         self.movers.clear();
         self.movers.extend((0..self.world.len()).map(|index| Mover::new(self.world, index, 0.0)));
         if let Some(support) = self.support {
-            for (index, mover) in self.movers.iter_mut().enumerate().filter(|(index, _)| support.is_held(*index)) {
+            for (index, mover) in
+                self.movers.iter_mut().enumerate().filter(|(index, _)| support.is_held(*index))
+            {
                 (mover.path.acceleration, mover.owed) = (DVec2::ZERO, support.half_kicks[index]);
             }
             support.watched.iter().for_each(|&(body, other)| self.predict_watched(body, other));
@@ -88,7 +97,9 @@ impl Step<'_> {
         self.grid.reset(cell_size(self.movers, self.end), solid);
         // A pair is found by the later of the two to be filed, so those that need not search go first.
         let support = self.support;
-        let searches = |index: usize, mover: &Mover| !(mover.is_fixed() || support.is_some_and(|s| s.is_calm[index]));
+        let searches = |index: usize, mover: &Mover| {
+            !(mover.is_fixed() || support.is_some_and(|s| s.is_calm[index]))
+        };
         for (index, mover) in self.movers.iter().enumerate() {
             if mover.is_solid() && !searches(index, mover) {
                 self.grid.insert(index, mover.swept(self.end));
@@ -112,12 +123,17 @@ impl Step<'_> {
                 time_to_touch(mover, other, Path { position, ..relative }, self.end)
             }
         };
-        let prediction = |time| Prediction { time, body, meeting: Meeting::Touch(other), versions: [0; 2] };
+        let prediction =
+            |time| Prediction { time, body, meeting: Meeting::Touch(other), versions: [0; 2] };
         time.into_iter().for_each(|time| self.queue.push(prediction(time)));
     }
 
     fn versions(&self, body: usize, meeting: Meeting) -> [u32; 2] {
-        let other = if let Meeting::Touch(Other::Body(other)) = meeting { self.movers[other as usize].version } else { 0 };
+        let other = if let Meeting::Touch(Other::Body(other)) = meeting {
+            self.movers[other as usize].version
+        } else {
+            0
+        };
         [self.movers[body].version, other]
     }
 
@@ -144,7 +160,8 @@ impl Step<'_> {
         let (now, end, arena) = (self.now, self.end, self.arena);
         let mover = &mut self.movers[index];
         let inside = arena.wrapped(mover.path.position);
-        self.journal.energy_changed |= std::mem::replace(&mut mover.path.position, inside) != inside;
+        self.journal.energy_changed |=
+            std::mem::replace(&mut mover.path.position, inside) != inside;
         let mover = &self.movers[index];
         let duration = self.leg_duration(mover);
         let swept = mover.swept(duration);
@@ -174,14 +191,17 @@ impl Step<'_> {
             let path = mover.path.shifted(shift);
             self.grid.search(swept.shifted(shift), |neighbour| {
                 let other = &self.movers[neighbour];
-                if let Some(delay) = time_to_touch(mover, other, other.path_at(now) - path, duration) {
+                if let Some(delay) =
+                    time_to_touch(mover, other, other.path_at(now) - path, duration)
+                {
                     predict(delay, Meeting::Touch(Other::Body(neighbour as u32)), other.version);
                 }
                 is_lonely = false;
             });
         });
         self.grid.insert(index, swept);
-        self.movers[index].lonely_legs = if is_lonely { mover.lonely_legs.saturating_add(1) } else { 0 };
+        self.movers[index].lonely_legs =
+            if is_lonely { mover.lonely_legs.saturating_add(1) } else { 0 };
     }
 
     /// To the end of the step, or for as long as the leg fits in a cell. A body that meets no one
@@ -212,7 +232,8 @@ impl Step<'_> {
         let (mover, remaining) = (&self.movers[index], self.end - self.now);
         let (path, acceleration) = (mover.path_at(self.now), self.world.acceleration[index]);
         self.world.position[index] = path.position;
-        self.world.velocity[index] = path.velocity + mover.owed + (path.acceleration - acceleration) * remaining;
+        self.world.velocity[index] =
+            path.velocity + mover.owed + (path.acceleration - acceleration) * remaining;
     }
 
     /// Takes over a body that an outcome has changed or added.
@@ -241,7 +262,8 @@ impl Step<'_> {
     }
 
     fn finish(&mut self) {
-        for (index, mover) in self.movers.iter().enumerate().filter(|(_, mover)| !mover.is_fixed()) {
+        for (index, mover) in self.movers.iter().enumerate().filter(|(_, mover)| !mover.is_fixed())
+        {
             let path = mover.path_at(self.end);
             self.world.position[index] = self.arena.wrapped(path.position);
             self.world.velocity[index] = path.velocity + mover.owed;

@@ -52,12 +52,13 @@ impl Step<'_> {
     pub(super) fn hit(&mut self, body: usize, other: Other) {
         let impact = self.impact(body, other);
         let pair = impact.other.index().map(|other| [impact.body, other]);
-        let collide = pair.map_or(Collide::Bounce, |[a, b]| self.movers[a].collide.max(self.movers[b].collide));
+        let collide = pair
+            .map_or(Collide::Bounce, |[a, b]| self.movers[a].collide.max(self.movers[b].collide));
         if let Some(pair) = pair.filter(|_| outcomes::fuses(collide)) {
             return self.fuse(pair, impact.place);
         }
         let restitution = self.world.restitution(impact.body, impact.other.index());
-        let settles = Touch { gap: 0.0, ..impact.touch }.settles(impact.relative, || restitution, impact.grain);
+        let settles = self.settles(&impact, restitution);
         let (rounding, slowest) = self.slowest_impact(&impact);
         if !settles && impact.approach() > slowest {
             self.bounce(&impact, restitution, pair.filter(|_| collide == Collide::Shatter));
@@ -78,19 +79,52 @@ impl Step<'_> {
         match other {
             Other::Wall(wall) => {
                 let touch = Touch::of_wall(&self.arena, wall, hull, path.position);
-                let place = path.position + self.arena.touch_point(wall, hull, touch.normal) + touch.normal * touch.gap;
-                Impact { body, other, touch, relative: Path::default() - path, place, grain: hull.grain(pixel) }
+                let place = path.position
+                    + self.arena.touch_point(wall, hull, touch.normal)
+                    + touch.normal * touch.gap;
+                Impact {
+                    body,
+                    other,
+                    touch,
+                    relative: Path::default() - path,
+                    place,
+                    grain: hull.grain(pixel),
+                }
             }
             Other::Body(index) => {
                 let mover = &self.movers[index as usize];
-                let (relative, grain) = (mover.path_at(self.now) - path, hull.grain(pixel).min(mover.hull.grain(pixel)));
-                let is_held = self.support.is_some_and(|support| support.is_held(body) || support.is_held(index as usize));
-                let skin = if is_held { SEAM * grain } else { 1e-11 * (path.position.abs() + hull.reach()).max_element() };
+                let (relative, grain) = (
+                    mover.path_at(self.now) - path,
+                    hull.grain(pixel).min(mover.hull.grain(pixel)),
+                );
+                let is_held = self.support.is_some_and(|support| {
+                    support.is_held(body) || support.is_held(index as usize)
+                });
+                let skin = if is_held {
+                    SEAM * grain
+                } else {
+                    1e-11 * (path.position.abs() + hull.reach()).max_element()
+                };
                 let touch = Touch::of_bodies(&self.arena, hull + mover.hull, relative, skin);
-                let place = path.position + hull.touch_point(mover.hull, self.arena.nearest(relative.position), touch.normal);
+                let place = path.position
+                    + hull.touch_point(
+                        mover.hull,
+                        self.arena.nearest(relative.position),
+                        touch.normal,
+                    );
                 Impact { body, other, touch, relative, place: self.arena.wrapped(place), grain }
             }
         }
+    }
+
+    /// A held body takes its forces as two half kicks, of which it is still owed one.
+    fn settles(&self, impact: &Impact, restitution: f64) -> bool {
+        let owed =
+            |index: Option<usize>| index.map_or(DVec2::ZERO, |index| self.movers[index].owed);
+        let kicks = (owed(impact.other.index()) - owed(Some(impact.body))) * (2.0 / self.end);
+        let relative =
+            Path { acceleration: impact.relative.acceleration + kicks, ..impact.relative };
+        Touch { gap: 0.0, ..impact.touch }.settles(relative, || restitution, impact.grain)
     }
 
     /// The approach speed that is rounding error, and that up to which there is no impact.
@@ -104,7 +138,7 @@ impl Step<'_> {
         let mut grains = (f64::from(losses.saturating_sub(crowd)) * CROWD_SPEED).min(REST_SPEED);
         match self.support {
             Some(support) if support.rests(impact.body, impact.other) => grains = REST_SPEED,
-            Some(_) => grains += 1e-3 * TOUCH,
+            Some(_) => grains += TOUCH,
             None => {}
         }
         let rounding = 4.0 * f64::EPSILON * speeds;
@@ -112,7 +146,12 @@ impl Step<'_> {
     }
 
     /// Changes the approach speed by `change`, keeping the momentum. Gives the impulse.
-    fn exchange(&mut self, impact: &Impact, change: f64, velocity: impl Fn(&mut Mover) -> &mut DVec2) -> f64 {
+    fn exchange(
+        &mut self,
+        impact: &Impact,
+        change: f64,
+        velocity: impl Fn(&mut Mover) -> &mut DVec2,
+    ) -> f64 {
         let inverse_mass: f64 = impact.parties().map(|index| self.movers[index].inverse_mass).sum();
         for (index, push) in impact.parties().zip([-change, change]) {
             self.catch_up(index);
@@ -126,14 +165,16 @@ impl Step<'_> {
     /// `fragile` is the pair if one of them may shatter.
     fn bounce(&mut self, impact: &Impact, mut restitution: f64, fragile: Option<[usize; 2]>) {
         let approach = impact.approach();
-        let shattering = fragile.and_then(|pair| Shattering::of(self.world, self.journal, pair, approach));
+        let shattering =
+            fragile.and_then(|pair| Shattering::of(self.world, self.journal, pair, approach));
         if let Some(shattering) = &shattering {
             restitution = restitution.min(shattering.restitution());
         }
         if self.is_jammed(impact) {
             restitution = 0.0;
         }
-        let impulse = self.exchange(impact, (1.0 + restitution) * approach, |mover| &mut mover.path.velocity);
+        let impulse =
+            self.exchange(impact, (1.0 + restitution) * approach, |mover| &mut mover.path.velocity);
         if restitution < 1.0 {
             self.journal.energy_changed = true;
             for index in impact.parties() {
@@ -142,7 +183,8 @@ impl Step<'_> {
         }
         let kind = if impact.other.index().is_some() { EventKind::Bounce } else { EventKind::Wall };
         let DVec2 { x, y } = impact.place;
-        let event = Event { x, y, impulse, ..self.world.event(kind, impact.body, impact.other.index()) };
+        let event =
+            Event { x, y, impulse, ..self.world.event(kind, impact.body, impact.other.index()) };
         self.journal.record(event);
         self.relaunch_moving(impact);
         if let Some(shattering) = shattering {
@@ -192,7 +234,8 @@ impl Step<'_> {
             stalls = stalls.max(mover.stalls);
         }
         let is_jammed = stalls > STALLS_OF_ONE
-            && (stalls > STALLS_OF_ALL / self.movers.len() as u32 || self.journal.has_raised(Concern::Jammed));
+            && (stalls > STALLS_OF_ALL / self.movers.len() as u32
+                || self.journal.has_raised(Concern::Jammed));
         if is_jammed {
             self.journal.raise(Concern::Jammed, self.world.time);
         }

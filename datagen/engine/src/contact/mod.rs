@@ -14,6 +14,7 @@ mod resting;
 mod springs;
 mod support;
 mod touch;
+mod triage;
 
 use flight::Flight;
 use resting::Resting;
@@ -59,7 +60,13 @@ impl Contacts {
     }
 
     /// Moves every body for `dt` under its present acceleration, through whatever it meets.
-    pub fn advance(&mut self, world: &mut World, journal: &mut Journal, dt: f64, course: Course) -> Result<(), Fault> {
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        journal: &mut Journal,
+        dt: f64,
+        course: Course,
+    ) -> Result<(), Fault> {
         let end = world.time + dt;
         if course == Course::Straight {
             for index in (0..world.len()).filter(|&index| !self.is_held(index)) {
@@ -81,7 +88,7 @@ impl Contacts {
             for _ in 0..substeps as u64 {
                 let h = left / substeps;
                 resting.press(world, h);
-                self.flight.run(world, journal, h, Some(resting.support()))?;
+                self.flight.run(world, journal, h, Some(&resting.support))?;
                 world.sweep().iter().for_each(|stays| resting.retain(stays));
                 resting.relax(world, h);
             }
@@ -93,6 +100,6 @@ impl Contacts {
     }
 
     fn is_held(&self, index: usize) -> bool {
-        self.resting.as_ref().is_some_and(|resting| resting.support().is_held(index))
+        self.resting.as_ref().is_some_and(|resting| resting.support.is_held(index))
     }
 }

@@ -62,7 +62,8 @@ impl Mover {
 
     /// At least as far as it goes along either axis in `time`.
     pub fn travel(&self, time: f64) -> f64 {
-        (self.path.velocity.abs() + self.path.acceleration.abs() * (0.5 * time)).max_element() * time
+        (self.path.velocity.abs() + self.path.acceleration.abs() * (0.5 * time)).max_element()
+            * time
     }
 
     /// The box that it sweeps in `time`, with a margin that keeps bodies which touch exactly from
@@ -76,10 +77,14 @@ impl Mover {
 /// A cell that holds a usual body with its way in `time`, if that way is not so long that it passes
 /// many others.
 pub(super) fn cell_size(movers: &[Mover], time: f64) -> f64 {
-    let of = |share, value: &dyn Fn(&Mover) -> f64| quantile(movers.len(), share, |index| value(&movers[index]));
+    let of = |share, value: &dyn Fn(&Mover) -> f64| {
+        quantile(movers.len(), share, |index| value(&movers[index]))
+    };
     let size = of(0.95, &Mover::size).min(3.0 * of(0.5, &Mover::size));
     let travel = of(0.95, &|mover| mover.travel(time));
-    let spread = |axis: usize| of(0.9, &|mover| mover.path.position[axis]) - of(0.1, &|mover| mover.path.position[axis]);
+    let spread = |axis: usize| {
+        of(0.9, &|mover| mover.path.position[axis]) - of(0.1, &|mover| mover.path.position[axis])
+    };
     let spacing = (spread(0) * spread(1) / movers.len().max(1) as f64).sqrt();
     (1.25 * (size + travel.min(size.max(spacing)))).max(f64::MIN_POSITIVE)
 }

@@ -26,17 +26,19 @@ pub(super) struct Pair {
     pub touch: Touch,
     /// The force between them in the last substep.
     pub load: f64,
+    /// The half kick that it gives at the end of this flight, along the normal of the start.
+    pub kick: f64,
     /// Whether the soft contacts see to it in this substep.
     pub is_resting: bool,
     /// The overlap that they were found with and still have. They are eased out of it by position
-    /// alone, and the contact takes it for their outline. `None` until they are first measured.
-    pub slack: Option<f64>,
+    /// alone, and the contact takes it for their outline. Infinite until they are first measured.
+    pub slack: f64,
 }
 
 impl Pair {
     /// The gap, beyond the slack.
     pub fn clearance(&self) -> f64 {
-        self.touch.gap + self.slack.unwrap_or(0.0)
+        self.touch.gap + self.slack
     }
 
     /// The indices of both sides, with `wall` for a wall.
@@ -53,7 +55,9 @@ pub(super) struct Near {
 
 impl Near {
     pub fn new(world: &World) -> Self {
-        let size = |index: usize| 2.0 * (world.hull(index).reach().max_element() + MARGIN * world.grain(index));
+        let size = |index: usize| {
+            2.0 * (world.hull(index).reach().max_element() + MARGIN * world.grain(index))
+        };
         let mut grid = Grid::default();
         grid.reset((1.6 * quantile(world.len(), 0.5, size)).max(f64::MIN_POSITIVE), world.len());
         Self { pairs: Vec::new(), berths: Vec::new(), grid }
@@ -73,10 +77,16 @@ impl Near {
         for index in 0..world.len() {
             let ((reach, grain), old) = (reach(index), self.berths[index]);
             let (position, step) = (world.position[index], world.velocity[index] * h);
-            let around = |way: DVec2, margin: f64| Bounds::around(position + way / 2.0, way.abs() / 2.0 + reach + margin);
-            let is_snug = old.size().cmple(2.0 * (reach + 2.0 * MARGIN * grain + FORESIGHT * step.abs())).all();
+            let around = |way: DVec2, margin: f64| {
+                Bounds::around(position + way / 2.0, way.abs() / 2.0 + reach + margin)
+            };
+            let is_snug = old
+                .size()
+                .cmple(2.0 * (reach + 2.0 * MARGIN * grain + FORESIGHT * step.abs()))
+                .all();
             if !(is_snug && old.contains(around(step, MARGIN * grain / 4.0))) {
-                let way = (step * FORESIGHT).clamp_length_max(2.0 * LONGEST_WAY * reach.max_element());
+                let way =
+                    (step * FORESIGHT).clamp_length_max(2.0 * LONGEST_WAY * reach.max_element());
                 self.berths[index] = around(way, MARGIN * grain);
                 moved.push((index, old));
             }
@@ -86,7 +96,9 @@ impl Near {
         }
         let berths = &self.berths;
         self.pairs.retain(|pair| match pair.other {
-            Other::Body(other) => overlap(&arena, berths[pair.body as usize], berths[other as usize]),
+            Other::Body(other) => {
+                overlap(&arena, berths[pair.body as usize], berths[other as usize])
+            }
             Other::Wall(_) => is_walled(&arena, berths[pair.body as usize]),
         });
         self.pair_up(world, &arena, &moved);
@@ -102,9 +114,19 @@ impl Near {
         }
         for &(index, old) in moved {
             let (berth, is_fixed) = (berths[index], world.bodies[index].fixed);
-            let pair = |other| Pair { body: index as u32, other, touch: Touch::default(), load: 0.0, is_resting: false, slack: None };
+            let pair = |other| Pair {
+                body: index as u32,
+                other,
+                touch: Touch::default(),
+                load: 0.0,
+                kick: 0.0,
+                is_resting: false,
+                slack: f64::INFINITY,
+            };
             if !is_fixed && is_walled(arena, berth) && !is_walled(arena, old) {
-                pairs.extend(arena.walls_of(world.hull(index)).iter().map(|&wall| pair(Other::Wall(wall))));
+                pairs.extend(
+                    arena.walls_of(world.hull(index)).iter().map(|&wall| pair(Other::Wall(wall))),
+                );
             }
             if !world.is_solid(index) {
                 continue;
@@ -113,7 +135,8 @@ impl Near {
             arena.for_each_image(berth, grid.extent(), |shift| {
                 grid.search(berth.shifted(shift), |other| {
                     let is_known = overlap(arena, old, before[other])
-                        || (arena.wraps() && pairs[first..].iter().any(|pair| pair.other.index() == Some(other)));
+                        || (arena.wraps()
+                            && pairs[first..].iter().any(|pair| pair.other.index() == Some(other)));
                     if !(is_known || is_fixed && world.bodies[other].fixed) {
                         pairs.push(pair(Other::Body(other as u32)));
                     }
@@ -133,13 +156,18 @@ impl Near {
             self.berths.get_mut(index).into_iter().for_each(|berth| *berth = NOWHERE);
         }
         let berths = &self.berths;
-        self.pairs.retain(|pair| pair.sides(pair.body as usize).iter().all(|&side| berths[side] != NOWHERE));
+        self.pairs.retain(|pair| {
+            pair.sides(pair.body as usize).iter().all(|&side| berths[side] != NOWHERE)
+        });
     }
 
     /// Follows the world in dropping the bodies that do not stay.
     pub fn retain(&mut self, stays: &[bool]) {
         self.forget(&(0..stays.len()).filter(|&index| !stays[index]).collect::<Vec<_>>());
-        let places: Vec<u32> = stays.iter().scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays)))).collect();
+        let places: Vec<u32> = stays
+            .iter()
+            .scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays))))
+            .collect();
         for Pair { body, other, .. } in &mut self.pairs {
             *body = places[*body as usize];
             if let Other::Body(other) = other {

@@ -7,8 +7,6 @@
 
 use std::f64::consts::TAU;
 
-use glam::DVec2;
-
 use super::near::Pair;
 use super::resting::Side;
 use super::touch::TOUCH;
@@ -51,8 +49,6 @@ pub(super) fn sweep(kind: Sweep, pairs: &mut [Pair], sides: &mut [Side], h: f64)
         };
         let after = (before + change).max(0.0);
         pair.load = after * per_h;
-        let impulse: DVec2 = pair.touch.normal * (after - before);
-        sides[a].velocity -= impulse * sides[a].inverse_mass;
-        sides[b].velocity += impulse * sides[b].inverse_mass;
+        Side::push(sides, [a, b], pair.touch.normal * (after - before));
     }
 }

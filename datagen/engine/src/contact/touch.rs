@@ -71,7 +71,8 @@ impl Touch {
     pub fn settles(&self, relative: Path, restitution: impl FnOnce() -> f64, grain: f64) -> bool {
         let pressing = -relative.acceleration.dot(self.normal) - self.lift(relative.velocity);
         let approach = self.approach(relative.velocity);
-        let is_below = |hop: f64| approach * approach < 2.0 * pressing * (hop * grain - self.gap.max(0.0));
+        let is_below =
+            |hop: f64| approach * approach < 2.0 * pressing * (hop * grain - self.gap.max(0.0));
         pressing > 0.0 && is_below(INELASTIC_HOP) && (is_below(ELASTIC_HOP) || restitution() < 1.0)
     }
 }

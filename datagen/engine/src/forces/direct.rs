@@ -20,9 +20,15 @@ pub(super) fn sum(level: Level, sum: Sum, fields: &mut [Field]) {
     let run = |(task, fields): (usize, &mut [Field])| {
         let first = task * TASK;
         match (sum.law.kind, sum.with_potential) {
-            (ForceLaw::InverseSquare, _) => dispatch!(level, simd => sum_task::<_, InverseSquare>(simd, sum, first, fields)),
-            (ForceLaw::Inverse, false) => dispatch!(level, simd => sum_task::<_, Inverse<false>>(simd, sum, first, fields)),
-            (ForceLaw::Inverse, true) => dispatch!(level, simd => sum_task::<_, Inverse<true>>(simd, sum, first, fields)),
+            (ForceLaw::InverseSquare, _) => {
+                dispatch!(level, simd => sum_task::<_, InverseSquare>(simd, sum, first, fields))
+            }
+            (ForceLaw::Inverse, false) => {
+                dispatch!(level, simd => sum_task::<_, Inverse<false>>(simd, sum, first, fields))
+            }
+            (ForceLaw::Inverse, true) => {
+                dispatch!(level, simd => sum_task::<_, Inverse<true>>(simd, sum, first, fields))
+            }
         }
     };
     if sum.points.len().saturating_mul(sum.sources) < FEWEST_FOR_THREADS {

@@ -115,7 +115,11 @@ impl Forces {
         }
         self.sources = self.sources.min(self.order.len());
         self.points.clear();
-        self.points.extend(self.order.iter().map(|&index| Point { position: DVec2::ZERO, mass: world.mass(index) }));
+        self.points.extend(
+            self.order
+                .iter()
+                .map(|&index| Point { position: DVec2::ZERO, mass: world.mass(index) }),
+        );
         self.fields.resize(self.points.len(), Field::default());
         let mut accelerations = std::mem::take(&mut world.acceleration);
         self.evaluate(world, &world.position, for_totals, &mut accelerations);
@@ -127,9 +131,23 @@ impl Forces {
         self.evaluate(world, positions, false, accelerations);
     }
 
-    fn evaluate(&mut self, world: &World, positions: &[DVec2], for_totals: bool, accelerations: &mut [DVec2]) {
-        self.points.iter_mut().zip(&self.order).for_each(|(point, &index)| point.position = positions[index]);
-        let sum = Sum { law: Law::of(&world.room), points: &self.points, sources: self.sources, with_potential: for_totals };
+    fn evaluate(
+        &mut self,
+        world: &World,
+        positions: &[DVec2],
+        for_totals: bool,
+        accelerations: &mut [DVec2],
+    ) {
+        self.points
+            .iter_mut()
+            .zip(&self.order)
+            .for_each(|(point, &index)| point.position = positions[index]);
+        let sum = Sum {
+            law: Law::of(&world.room),
+            points: &self.points,
+            sources: self.sources,
+            with_potential: for_totals,
+        };
         match Self::engine(&world.room, self.points.len()) {
             Engine::Naive => naive::sum(sum, &mut self.fields),
             _ => direct::sum(self.level, sum, &mut self.fields),
@@ -138,7 +156,9 @@ impl Forces {
         for (&index, field) in self.order.iter().zip(&self.fields) {
             accelerations[index] += field.pull * world.room.attraction;
         }
-        for (acceleration, _) in accelerations.iter_mut().zip(world.bodies.iter()).filter(|(_, body)| body.fixed) {
+        for (acceleration, _) in
+            accelerations.iter_mut().zip(world.bodies.iter()).filter(|(_, body)| body.fixed)
+        {
             *acceleration = DVec2::ZERO;
         }
     }
@@ -150,9 +170,10 @@ impl Forces {
 
     /// The energy of attraction at the last update. Pairs that attract each other count once.
     pub fn potential_energy(&self, world: &World) -> f64 {
-        let shares = self.points.iter().zip(&self.fields).enumerate().map(|(index, (point, field))| {
-            point.mass * field.potential * if index < self.sources { 0.5 } else { 1.0 }
-        });
+        let shares =
+            self.points.iter().zip(&self.fields).enumerate().map(|(index, (point, field))| {
+                point.mass * field.potential * if index < self.sources { 0.5 } else { 1.0 }
+            });
         world.room.attraction * shares.sum::<f64>()
     }
 }
@@ -178,8 +199,11 @@ mod tests {
             for (count, size, softening) in
                 [(1, 1.0, 0.0), (3, 1e-9, 0.0), (37, 1e20, 0.0), (301, 1.0, 2.0)]
             {
-                let (law, points) = (Law { kind, softening_squared: softening * softening }, &cloud(count, size));
- for sources in [count, count / 3] { check(Sum { law, points, sources, with_potential: true }); }
+                let (law, points) =
+                    (Law { kind, softening_squared: softening * softening }, &cloud(count, size));
+                for sources in [count, count / 3] {
+                    check(Sum { law, points, sources, with_potential: true });
+                }
             }
         }
     }

@@ -35,7 +35,8 @@ impl Arena {
         let corners = [[0.0; 2], [stage.width, stage.height].map(f64::from)];
         let [a, b] = corners.map(|corner| DVec2::from(stage.to_scene(corner)));
         let bounds = Bounds { min: a.min(b), max: a.max(b) };
-        let radius = (stage.room_shape == RoomShape::Circle).then(|| bounds.size().min_element() / 2.0);
+        let radius =
+            (stage.room_shape == RoomShape::Circle).then(|| bounds.size().min_element() / 2.0);
         Self { bounds, walls: stage.walls, radius }
     }
 
@@ -66,7 +67,11 @@ impl Arena {
 
     /// The point of a body that is nearest to a wall, from its centre.
     pub fn touch_point(&self, wall: Wall, hull: Hull, normal: DVec2) -> DVec2 {
-        if self.radius.is_some() { wall.corner(hull) + normal * hull.radius } else { normal * hull.reach() }
+        if self.radius.is_some() {
+            wall.corner(hull) + normal * hull.radius
+        } else {
+            normal * hull.reach()
+        }
     }
 
     /// Whether a body is wholly inside the room, or at most `slack` past a wall.
@@ -88,7 +93,9 @@ impl Arena {
     pub fn trigger(&self, hull: Hull) -> Hull {
         match (self.walls, self.radius) {
             (Walls::Remove, None) => Hull { half: -hull.half, radius: -hull.radius },
-            (Walls::Remove, Some(_)) => Hull { half: DVec2::ZERO, radius: -hull.radius - hull.half.length() },
+            (Walls::Remove, Some(_)) => {
+                Hull { half: DVec2::ZERO, radius: -hull.radius - hull.half.length() }
+            }
             (Walls::Wrap, _) => Hull::default(),
             (Walls::Bounce | Walls::Open, _) => hull,
         }

@@ -81,8 +81,7 @@ impl Grid {
             let cell = Self::GROWTH / self.levels[self.levels.len() - 1].cells_per_length;
             self.levels.push(Level::new(cell, 0, Vec::new()));
         }
-        self.extent =
-            self.extent.union(bounds);
+        self.extent = self.extent.union(bounds);
         let level = &mut self.levels[index];
         level.largest = level.largest.max(bounds.size());
         if level.population >= level.buckets.len() {
@@ -109,7 +108,9 @@ impl Grid {
 
     /// Gives every box a new key. The keys keep their order, and none grows.
     pub fn rekey(&mut self, new_key: impl Fn(usize) -> usize) {
-        let follow = |link: &mut u32| *link = if *link == NONE { NONE } else { new_key(*link as usize) as u32 };
+        let follow = |link: &mut u32| {
+            *link = if *link == NONE { NONE } else { new_key(*link as usize) as u32 }
+        };
         self.levels.iter_mut().flat_map(|level| &mut level.buckets).for_each(follow);
         for key in 0..self.nodes.len() {
             let mut node = self.nodes[key];

@@ -55,7 +55,7 @@ impl Hull {
 
     /// The length against which its overlaps are judged: a pixel, or less if it is tiny.
     pub fn grain(self, pixel: f64) -> f64 {
-        pixel.min(self.reach().max_element() / 3.0)
+        pixel.min(self.reach().max_element() / 2.0)
     }
 
     /// How sharply its outline bends where the normal is `normal`.

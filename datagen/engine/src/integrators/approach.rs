@@ -33,11 +33,19 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
                 let ([here, own], [there, other]) = (step.state(a, share), step.state(b, share));
                 let (offset, velocity) = (arena.nearest(there - here), other - own);
                 let (gap, normal) = hull.gap(offset);
-                let mut time = time_apart(gap, velocity.dot(normal), stray.dot(normal.abs()) - pull.dot(normal));
+                let mut time = time_apart(
+                    gap,
+                    velocity.dot(normal),
+                    stray.dot(normal.abs()) - pull.dot(normal),
+                );
                 if arena.wraps() {
                     // The next image may be hit first: stay short of it.
                     let clear = (arena.bounds.size() - offset.abs() - hull.reach()).min_element();
-                    time = time.min(time_apart(clear.max(gap), -velocity.length(), (pull.abs() + stray).length()));
+                    time = time.min(time_apart(
+                        clear.max(gap),
+                        -velocity.length(),
+                        (pull.abs() + stray).length(),
+                    ));
                 }
                 if is_fusing && gap <= 0.0 { 0.0 } else { time }
             });

@@ -5,6 +5,7 @@ mod pace;
 mod radau;
 
 use flipbook_formats::scene::Integrator;
+use pace::Effort;
 use radau::Radau;
 
 use crate::contact::{Contacts, Course};
@@ -23,7 +24,13 @@ pub(crate) struct Dynamics {
 
 impl Dynamics {
     pub fn new(world: World, forces: Forces) -> Self {
-        Self { world, forces, contacts: Contacts::default(), journal: Journal::default(), radau: Radau::default() }
+        Self {
+            world,
+            forces,
+            contacts: Contacts::default(),
+            journal: Journal::default(),
+            radau: Radau::default(),
+        }
     }
 
     /// Takes in a world that has been changed from outside.
@@ -39,9 +46,12 @@ impl Dynamics {
     pub fn integrator(&self) -> Integrator {
         let room = &self.world.room;
         // Under uniform gravity leapfrog is exact, and soft contacts are made for its kicks.
-        let needs_leapfrog = (self.forces.pairs() == 0.0 && room.drag == 0.0) || self.contacts.is_resting();
+        let needs_leapfrog =
+            (self.forces.pairs() == 0.0 && room.drag == 0.0) || self.contacts.is_resting();
         match room.integrator {
-            Integrator::Auto if !needs_leapfrog && pace::is_few(&self.world, &self.forces) => Integrator::Adaptive,
+            Integrator::Auto if !needs_leapfrog && pace::is_few(&self.world, &self.forces) => {
+                Integrator::Adaptive
+            }
             Integrator::Adaptive if !needs_leapfrog => Integrator::Adaptive,
             Integrator::Euler => Integrator::Euler,
             _ => Integrator::Leapfrog,
@@ -51,16 +61,14 @@ impl Dynamics {
     /// Goes on for `span`, and leaves the potential ready for the totals.
     pub fn advance(&mut self, span: f64) -> Result<(), Fault> {
         let mut left = span;
-        let mut allowance = pace::adaptive_allowance(&self.world, &self.forces);
-        let mut handovers = 0;
+        let mut effort = Effort::allowed(&self.world, &self.forces);
         while left > 0.0 {
             let integrator = self.integrator();
-            if integrator == Integrator::Adaptive && allowance > 0.0 {
-                allowance -= 1.0;
-                left -= self.adaptive(left, &mut handovers)?;
+            if integrator == Integrator::Adaptive && effort.steps > 0.0 && effort.touches > 0.0 {
+                left -= self.adaptive(left, &mut effort)?;
                 continue;
             }
-            if integrator == Integrator::Adaptive {
+            if effort.steps <= 0.0 {
                 self.journal.raise(Concern::TooManySteps, self.world.time);
             }
             let dt = pace::cut(left, pace::longest_step(&self.world, &self.forces));
@@ -90,7 +98,9 @@ impl Dynamics {
         self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Curved)?;
         let before = self.world.acceleration.clone();
         self.forces.update(&mut self.world, is_last);
-        for ((velocity, after), before) in self.world.velocity.iter_mut().zip(&self.world.acceleration).zip(before) {
+        for ((velocity, after), before) in
+            self.world.velocity.iter_mut().zip(&self.world.acceleration).zip(before)
+        {
             *velocity += (after - before) * (dt / 2.0);
         }
         self.slow_down(half_drag);
@@ -100,8 +110,7 @@ impl Dynamics {
 
     /// One Gauss–Radau step of at most `left`, and gives the time taken. If anything touches within
     /// it, it stops just short, and a leapfrog step too brief to err hands that to the contacts.
-    /// `handovers` counts those in a row with no way made between them, which then grow longer.
-    fn adaptive(&mut self, left: f64, handovers: &mut i32) -> Result<f64, Fault> {
+    fn adaptive(&mut self, left: f64, effort: &mut Effort) -> Result<f64, Fault> {
         /// The length of a handover, in steps.
         const BRIEF: f64 = 1e-6;
         let longest = self.world.room.dt.unwrap_or(left);
@@ -111,12 +120,13 @@ impl Dynamics {
         self.forces.update(&mut self.world, dt == left);
         self.journal.energy_changed |= self.world.room.drag > 0.0;
         let Some(share) = touch else {
-            *handovers = 0;
+            (effort.steps, effort.stalls) = (effort.steps - 1.0, 0);
             return self.world.check_finite().map(|()| dt);
         };
-        *handovers = if share < BRIEF { *handovers + 1 } else { 0 };
+        effort.touches -= 1.0;
+        effort.stalls = if share < BRIEF { effort.stalls + 1 } else { 0 };
         let (taken, rest) = (share * dt, left - share * dt);
-        let brief = (libm::scalbn(BRIEF, *handovers).min(0.1) * dt).min(rest);
+        let brief = (libm::scalbn(BRIEF, effort.stalls).min(0.1) * dt).min(rest);
         self.leapfrog(brief, brief == rest)?;
         Ok(if brief == rest { left } else { taken + brief })
     }

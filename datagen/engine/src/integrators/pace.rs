@@ -18,13 +18,29 @@ pub(super) fn is_few(world: &World, forces: &Forces) -> bool {
     50.0 * world.len() as f64 <= MOST_WORK && adaptive_work(world, forces) <= MOST_WORK
 }
 
-/// The adaptive steps that `auto` spends on one frame before it falls back on leapfrog.
-pub(super) fn adaptive_allowance(world: &World, forces: &Forces) -> f64 {
-    /// For a second of film.
-    const WORK: f64 = 4e8;
-    match world.room.integrator {
-        Integrator::Auto if is_few(world, forces) => WORK / world.room.stage.fps / adaptive_work(world, forces),
-        _ => f64::INFINITY,
+/// What the adaptive integrator may still spend on a frame, before leapfrog does the rest of it.
+pub(super) struct Effort {
+    /// Whole steps.
+    pub steps: f64,
+    /// Steps that end in a touch. Where those abound, leapfrog takes them far more cheaply.
+    pub touches: f64,
+    /// Touches in a row with no way made between them. Each doubles the next handover.
+    pub stalls: i32,
+}
+
+impl Effort {
+    /// Only `auto` has a limit.
+    pub fn allowed(world: &World, forces: &Forces) -> Self {
+        /// For a second of film.
+        const WORK: f64 = 4e8;
+        const FEWEST: f64 = 200.0;
+        let steps = match world.room.integrator {
+            Integrator::Auto if is_few(world, forces) => {
+                (WORK / world.room.stage.fps / adaptive_work(world, forces)).max(FEWEST)
+            }
+            _ => f64::INFINITY,
+        };
+        Self { steps, touches: steps / 10.0, stalls: 0 }
     }
 }
 
@@ -55,9 +71,12 @@ pub(super) fn longest_step(world: &World, forces: &Forces) -> f64 {
     if forces.pairs() > 0.0 {
         let length = if room.softening > 0.0 { room.softening } else { room.stage.scale };
         let care = if is_few(world, forces) { 0.03 } else { 0.2 };
-        let steps_for = |squared_pull: f64| frame_time * (squared_pull.sqrt() / length).sqrt() / care;
+        let steps_for =
+            |squared_pull: f64| frame_time * (squared_pull.sqrt() / length).sqrt() / care;
         let moving = (0..world.len()).filter(|&index| !world.bodies[index].fixed);
-        let mut pulls: Vec<f64> = moving.map(|index| world.acceleration[index].distance_squared(world.gravity())).collect();
+        let mut pulls: Vec<f64> = moving
+            .map(|index| world.acceleration[index].distance_squared(world.gravity()))
+            .collect();
         pulls.push(0.0);
         let for_all = steps_for(pulls.iter().copied().fold(0.0, f64::max));
         let most = pulls.len() - 1 - pulls.len() / 100;

@@ -17,7 +17,15 @@ const TERMS: usize = 7;
 type Series = [DVec2; TERMS];
 
 /// The roots of P₇(2s − 1) + P₈(2s − 1) but 0, with the Legendre polynomials P.
-const NODES: [f64; TERMS] = [0.05626256053692215, 0.18024069173689236, 0.3526247171131696, 0.5471536263305554, 0.7342101772154105, 0.8853209468390958, 0.9775206135612875];
+const NODES: [f64; TERMS] = [
+    0.05626256053692215,
+    0.18024069173689236,
+    0.3526247171131696,
+    0.5471536263305554,
+    0.7342101772154105,
+    0.8853209468390958,
+    0.9775206135612875,
+];
 
 /// The wanted size of the last term against the acceleration. The error of a step is far smaller.
 const TOLERANCE: f64 = 2e-8;
@@ -55,6 +63,8 @@ pub(super) struct Radau {
     dt: f64,
     /// The step that the error allows. 0 before the first.
     proposal: f64,
+    /// The point from which positions are given to the forces.
+    origin: DVec2,
     positions: Vec<DVec2>,
     accelerations: Vec<DVec2>,
 }
@@ -67,17 +77,32 @@ impl Radau {
     }
 
     /// Finds the next of the equal steps into which `left` must be cut, and gives its length.
-    pub fn solve(&mut self, world: &World, forces: &mut Forces, left: f64, longest: f64) -> Result<f64, Fault> {
+    pub fn solve(
+        &mut self,
+        world: &World,
+        forces: &mut Forces,
+        left: f64,
+        longest: f64,
+    ) -> Result<f64, Fault> {
         self.tracks.resize(world.len(), Track::default());
         self.positions.resize(world.len(), DVec2::ZERO);
         self.accelerations.resize(world.len(), DVec2::ZERO);
-        for (index, track) in self.tracks.iter_mut().enumerate() {
-            track.start = world.path(index);
-            track.start.acceleration -= track.start.velocity * world.room.drag;
+        // Measured from the body that is pulled hardest, a close encounter keeps all its digits.
+        let pull = |&index: &usize| world.acceleration[index].length_squared();
+        let hardest = (0..world.len()).max_by(|a, b| pull(a).total_cmp(&pull(b)));
+        self.origin = hardest.map_or(DVec2::ZERO, |index| world.position[index]);
+        self.tracks
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, track)| track.start = world.path(index));
+        self.evaluate(world, forces, 0.0);
+        for (Track { start, .. }, acceleration) in self.tracks.iter_mut().zip(&self.accelerations) {
+            start.acceleration = acceleration - start.velocity * world.room.drag;
         }
         let mut is_retry = false;
         loop {
-            let dt = cut(left, if self.proposal > 0.0 { self.proposal.min(longest) } else { longest });
+            let dt =
+                cut(left, if self.proposal > 0.0 { self.proposal.min(longest) } else { longest });
             // A short step is no guide to a much longer one.
             let ratio = Some(dt / self.dt).filter(|&ratio| ratio <= 8.0).unwrap_or(0.0);
             self.tracks.iter_mut().for_each(|track| track.foresee(ratio, is_retry));
@@ -100,6 +125,15 @@ impl Radau {
         }
     }
 
+    /// Finds the accelerations at `share` of the step.
+    fn evaluate(&mut self, world: &World, forces: &mut Forces, share: f64) {
+        for (position, track) in self.positions.iter_mut().zip(&self.tracks) {
+            *position = (track.start.position - self.origin)
+                + (track.displacement(share, self.dt) + track.residue[0]);
+        }
+        forces.at(world, &self.positions, &mut self.accelerations);
+    }
+
     /// Corrects the polynomials until that changes nothing that rounding would not.
     fn iterate(&mut self, world: &World, forces: &mut Forces) {
         const MOST_ROUNDS: usize = 12;
@@ -108,14 +142,16 @@ impl Radau {
         for round in 0..MOST_ROUNDS {
             let (mut change, mut scale) = (0.0f64, 0.0f64);
             for (node, &share) in NODES.iter().enumerate() {
-                for (position, track) in self.positions.iter_mut().zip(&self.tracks) {
-                    *position = track.start.position + (track.displacement(share, dt) + track.residue[0]);
-                }
-                forces.at(world, &self.positions, &mut self.accelerations);
+                self.evaluate(world, forces, share);
                 for (track, &acceleration) in self.tracks.iter_mut().zip(&self.accelerations) {
-                    let slowing = if drag > 0.0 { (track.start.velocity + track.gain(share, dt)) * drag } else { DVec2::ZERO };
+                    let slowing = if drag > 0.0 {
+                        (track.start.velocity + track.gain(share, dt)) * drag
+                    } else {
+                        DVec2::ZERO
+                    };
                     // A change at one node alters the step's outcome by about this much of it.
-                    change = change.max(track.correct(node, acceleration - slowing).abs().max_element());
+                    change =
+                        change.max(track.correct(node, acceleration - slowing).abs().max_element());
                     scale = scale.max(acceleration.abs().max(slowing.abs()).max_element());
                 }
             }
@@ -133,11 +169,14 @@ impl Radau {
     /// An error too small to show in a position is let pass, or rounding noise would shrink the
     /// step without end. So is one far below the largest acceleration, for a body in balance.
     fn excess(&self, world: &World) -> (f64, usize) {
-        let size = |track: &Track| (track.start.acceleration.abs() + track.terms[0].abs()).max_element();
+        let size =
+            |track: &Track| (track.start.acceleration.abs() + track.terms[0].abs()).max_element();
         let floor = 0.01 * self.tracks.iter().map(size).fold(world.gravity().length(), f64::max);
         let mut worst = (0.0, 0);
         for (index, track) in self.tracks.iter().enumerate() {
-            let noise = 30.0 * f64::EPSILON * track.start.position.abs().max_element() / (self.dt * self.dt);
+            let noise =
+                30.0 * f64::EPSILON * (track.start.position - self.origin).abs().max_element()
+                    / (self.dt * self.dt);
             let allowed = TOLERANCE * size(track).max(floor) + noise + f64::MIN_POSITIVE;
             let excess = track.terms[TERMS - 1].abs().element_sum() / allowed;
             if excess > worst.0 || excess.is_nan() {
@@ -157,7 +196,10 @@ impl Radau {
         if share == 0.0 {
             return [track.start.position, track.start.velocity];
         }
-        [track.start.position + track.displacement(share, self.dt), track.start.velocity + track.gain(share, self.dt)]
+        [
+            track.start.position + track.displacement(share, self.dt),
+            track.start.velocity + track.gain(share, self.dt),
+        ]
     }
 
     /// A body's acceleration at the start, and how far at most it strays from that on each axis.
@@ -171,7 +213,9 @@ impl Radau {
         for (index, track) in self.tracks.iter_mut().enumerate() {
             let changes = [track.displacement(share, self.dt), track.gain(share, self.dt)];
             let values = [&mut world.position[index], &mut world.velocity[index]];
-            for ((value, change), residue) in values.into_iter().zip(changes).zip(&mut track.residue) {
+            for ((value, change), residue) in
+                values.into_iter().zip(changes).zip(&mut track.residue)
+            {
                 let (before, change) = (*value, change + *residue);
                 *value += change;
                 *residue = change - (*value - before);
@@ -185,11 +229,14 @@ impl Track {
     /// Σ terms[k]·sᵏ⁺¹·weight(k)
     #[inline(always)]
     fn series(&self, share: f64, weight: impl Fn(f64) -> f64) -> DVec2 {
-        (0..TERMS).rev().fold(DVec2::ZERO, |sum, k| (sum + self.terms[k] * weight(k as f64)) * share)
+        (0..TERMS)
+            .rev()
+            .fold(DVec2::ZERO, |sum, k| (sum + self.terms[k] * weight(k as f64)) * share)
     }
 
     fn displacement(&self, share: f64, dt: f64) -> DVec2 {
-        let curve = self.start.acceleration * 0.5 + self.series(share, |k| 1.0 / ((k + 2.0) * (k + 3.0)));
+        let curve =
+            self.start.acceleration * 0.5 + self.series(share, |k| 1.0 / ((k + 2.0) * (k + 3.0)));
         (self.start.velocity + (self.residue[1] + curve * (share * dt))) * (share * dt)
     }
 
@@ -201,7 +248,8 @@ impl Track {
     /// Makes the polynomial pass through `acceleration` at a node, and stay as it is at the earlier
     /// ones. Gives how far it was off.
     fn correct(&mut self, node: usize, acceleration: DVec2) -> DVec2 {
-        let (mut difference, mut spread) = ((acceleration - self.start.acceleration) * (1.0 / NODES[node]), NODES[node]);
+        let (mut difference, mut spread) =
+            ((acceleration - self.start.acceleration) * (1.0 / NODES[node]), NODES[node]);
         for (earlier, &at) in NODES[..node].iter().enumerate() {
             difference = (difference - self.differences[earlier]) * (1.0 / (NODES[node] - at));
             spread *= NODES[node] - at;

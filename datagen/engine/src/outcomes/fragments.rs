@@ -66,9 +66,13 @@ fn tiles(size: DVec2, count: u32) -> Vec<(DVec2, Shape)> {
     let (mut pieces, mut corner) = (Vec::new(), -size / 2.0);
     for row in 0..rows {
         let columns = count / rows + u32::from(row < count % rows);
-        let tile = size * DVec2::new(1.0 / f64::from(columns), f64::from(columns) / f64::from(count));
+        let tile =
+            size * DVec2::new(1.0 / f64::from(columns), f64::from(columns) / f64::from(count));
         let shape = Shape::Rectangle { width: CLEARANCE * tile.x, height: CLEARANCE * tile.y };
-        pieces.extend((0..columns).map(|column| (corner + tile * DVec2::new(f64::from(column) + 0.5, 0.5), shape)));
+        pieces.extend(
+            (0..columns)
+                .map(|column| (corner + tile * DVec2::new(f64::from(column) + 0.5, 0.5), shape)),
+        );
         corner.y += tile.y;
     }
     pieces

@@ -10,7 +10,12 @@ use crate::journal::Journal;
 use crate::world::World;
 
 /// Makes one body of two that touch at `place`. Gives the one that stays and the one that is gone.
-pub(crate) fn fuse(world: &mut World, journal: &mut Journal, pair: [usize; 2], place: DVec2) -> [usize; 2] {
+pub(crate) fn fuse(
+    world: &mut World,
+    journal: &mut Journal,
+    pair: [usize; 2],
+    place: DVec2,
+) -> [usize; 2] {
     let absorbs = |index: usize| world.collide(index) == Collide::Absorb;
     let rank = |index: usize| (absorbs(index), world.mass(index), std::cmp::Reverse(index));
     let [kept, gone] = if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] };
@@ -18,7 +23,12 @@ pub(crate) fn fuse(world: &mut World, journal: &mut Journal, pair: [usize; 2], p
 
     let speed = world.velocity[kept].distance(world.velocity[gone]);
     let impulse = speed / (world.inverse_mass(kept) + world.inverse_mass(gone));
-    journal.record(Event { x: place.x, y: place.y, impulse, ..world.event(kind, kept, Some(gone)) });
+    journal.record(Event {
+        x: place.x,
+        y: place.y,
+        impulse,
+        ..world.event(kind, kept, Some(gone))
+    });
 
     let mass = world.mass(kept) + world.mass(gone);
     let anchor = [kept, gone].into_iter().find(|&index| world.bodies[index].fixed);
@@ -26,7 +36,8 @@ pub(crate) fn fuse(world: &mut World, journal: &mut Journal, pair: [usize; 2], p
     let share = anchor.map_or(world.mass(gone) / mass, |index| f64::from(index == gone));
     let arena = Arena::new(&world.room.stage);
     let offset = arena.nearest(world.position[gone] - world.position[kept]);
-    world.position[kept] = anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
+    world.position[kept] =
+        anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
     for vectors in [&mut world.velocity, &mut world.acceleration] {
         vectors[kept] = vectors[kept].lerp(vectors[gone], share);
     }

@@ -25,7 +25,12 @@ pub(crate) struct Shattering {
 }
 
 impl Shattering {
-    pub fn of(world: &World, journal: &mut Journal, pair: [usize; 2], approach: f64) -> Option<Self> {
+    pub fn of(
+        world: &World,
+        journal: &mut Journal,
+        pair: [usize; 2],
+        approach: f64,
+    ) -> Option<Self> {
         let room = &world.room;
         let smallest = room.shatter_min_radius.unwrap_or(room.stage.scale);
         let breaks = pair.map(|index| {
@@ -33,7 +38,8 @@ impl Shattering {
                 && approach >= room.shatter_speed
                 && world.time >= world.matter[index].whole_until
                 && !world.bodies[index].fixed
-                && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces) >= smallest
+                && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
+                    >= smallest
         });
         if breaks == [false; 2] {
             return None;
@@ -44,7 +50,12 @@ impl Shattering {
         }
         let reduced_mass = 1.0 / pair.map(|index| world.inverse_mass(index)).iter().sum::<f64>();
         let scatter = room.shatter_scatter;
-        Some(Self { pair, breaks, energy: scatter * reduced_mass * approach * approach / 2.0, scatter })
+        Some(Self {
+            pair,
+            breaks,
+            energy: scatter * reduced_mass * approach * approach / 2.0,
+            scatter,
+        })
     }
 
     /// The most that the bounce may give back of the approach speed.
@@ -65,7 +76,8 @@ impl Shattering {
             let other = self.pair[usize::from(parent == self.pair[0])];
             let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, Some(other));
             journal.record(Event { kind, a, b, ..bounce });
-            for fragment in split(world, parent, self.energy * world.inverse_mass(parent) / weights) {
+            for fragment in split(world, parent, self.energy * world.inverse_mass(parent) / weights)
+            {
                 let index = world.add(fragment);
                 world.acceleration[index] = world.acceleration[parent];
                 journal.record(world.event(EventKind::Fragment, index, Some(parent)));
@@ -83,15 +95,19 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<Entrant> {
     let count = pieces.len() as f64;
 
     let reach = Hull::from(parent.body.shape).mean_radius();
-    let mut kicks: Vec<DVec2> = pieces.iter().map(|(offset, _)| *offset / reach + 0.4 * dice.in_disc()).collect();
+    let mut kicks: Vec<DVec2> =
+        pieces.iter().map(|(offset, _)| *offset / reach + 0.4 * dice.in_disc()).collect();
     let mean = kicks.iter().sum::<DVec2>() / count;
-    let turning: f64 = pieces.iter().zip(&kicks).map(|((offset, _), kick)| offset.perp_dot(*kick)).sum();
+    let turning: f64 =
+        pieces.iter().zip(&kicks).map(|((offset, _), kick)| offset.perp_dot(*kick)).sum();
     let inertia: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
     for (kick, (offset, _)) in kicks.iter_mut().zip(&pieces) {
         *kick -= mean + offset.perp() * (turning / inertia);
     }
     let mass = parent.mass() / count;
-    let gain = (2.0 * energy / (mass * kicks.iter().map(|kick| kick.length_squared()).sum::<f64>())).sqrt();
+    let gain = (2.0 * energy
+        / (mass * kicks.iter().map(|kick| kick.length_squared()).sum::<f64>()))
+    .sqrt();
 
     let whole_until = world.time + room.shatter_cooldown.unwrap_or(15.0 * room.frame_time());
     let fragment = |((offset, shape), kick): ((DVec2, _), DVec2)| Entrant {

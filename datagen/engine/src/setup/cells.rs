@@ -38,8 +38,11 @@ pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> 
         scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]);
     let fixed = row.flag(Fixed) == Some(true);
     let (shape, mass) = cells.shape_and_mass(picture, scene.room.stage.scale);
-    let color =
-        cells.color().unwrap_or(if fixed { SCENERY } else { PALETTE[ordinal as usize % PALETTE.len()] });
+    let color = cells.color().unwrap_or(if fixed {
+        SCENERY
+    } else {
+        PALETTE[ordinal as usize % PALETTE.len()]
+    });
     Entrant {
         body: Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed },
         matter: Matter {

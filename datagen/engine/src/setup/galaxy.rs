@@ -19,13 +19,16 @@ const SPOKES: usize = 12;
 
 /// A star's distance from the centre, as a share of the rim's. Its density is r·exp(−r).
 pub(super) fn radius(dice: &mut Dice) -> f64 {
-    let mut draws = std::iter::repeat_with(|| -libm::log((1.0 - dice.share()) * (1.0 - dice.share())) / RIM);
+    let mut draws =
+        std::iter::repeat_with(|| -libm::log((1.0 - dice.share()) * (1.0 - dice.share())) / RIM);
     draws.find(|&radius| radius <= 1.0).unwrap_or(1.0)
 }
 
 /// Whether the row gives the whole galaxy a velocity, and its host has none of its own.
 pub(super) fn carries_its_host(group: &Group) -> bool {
-    let is_idle = |host: &BodyRow| !has_velocity(host) && host.host().is_none() && host.flag(Column::Fixed) != Some(true);
+    let is_idle = |host: &BodyRow| {
+        !has_velocity(host) && host.host().is_none() && host.flag(Column::Fixed) != Some(true)
+    };
     group.row.layout() == Layout::Galaxy
         && has_velocity(group.row)
         && group.row.host().is_some_and(|host| is_idle(&group.scene.rows[host.row as usize]))
@@ -45,7 +48,8 @@ pub(super) fn drift(group: &Group) -> DVec2 {
 pub(super) fn spin(group: &mut Group) {
     let (room, centre, rim) = (&group.scene.room, group.centre(), group.spread());
     let curve = rotation_curve(group);
-    let carried = group.host.filter(|_| !has_velocity(group.row)).map_or(DVec2::ZERO, |host| host.velocity);
+    let carried =
+        group.host.filter(|_| !has_velocity(group.row)).map_or(DVec2::ZERO, |host| host.velocity);
     let (mut dice, mut momentum, mut mass) = (group.dice(Purpose::Stir, 0), DVec2::ZERO, 0.0);
     for star in &mut group.members {
         let offset = star.position - centre;
@@ -53,12 +57,15 @@ pub(super) fn spin(group: &mut Group) {
         let ring = (place as usize).min(RINGS - 1);
         let own = (curve[ring] + (curve[ring + 1] - curve[ring]) * (place - ring as f64)).max(0.0);
         let host = group.host.filter(|host| host.matter.pulls).map_or(0.0, |host| {
-            host.mass() * strength(room, star.position.distance_squared(host.position)) * offset.length_squared()
+            host.mass()
+                * strength(room, star.position.distance_squared(host.position))
+                * offset.length_squared()
         });
         // A point drawn from a disc has half its radius squared as its mean square.
         let stray = dice.in_disc() * (WARMTH * (2.0 * own).sqrt());
         let speed = (host + own * (1.0 - WARMTH * WARMTH)).max(0.0).sqrt();
-        let motion = orbit::along(room, offset.normalize_or_zero(), group.row.sense()) * speed + stray;
+        let motion =
+            orbit::along(room, offset.normalize_or_zero(), group.row.sense()) * speed + stray;
         star.velocity += carried + motion;
         (momentum, mass) = (momentum + motion * star.mass(), mass + star.mass());
     }
@@ -72,7 +79,8 @@ pub(super) fn spin(group: &mut Group) {
 fn rotation_curve(group: &Group) -> Vec<f64> {
     let (room, centre, rim) = (&group.scene.room, group.centre(), group.spread());
     // Blurs a star over the distance to its neighbours, so that a probe beside one is not misled.
-    let blur = (0.25 * rim * rim / group.members.len() as f64 - room.softening * room.softening).max(0.0);
+    let blur =
+        (0.25 * rim * rim / group.members.len() as f64 - room.softening * room.softening).max(0.0);
     let inward_pull = |offset: DVec2| -> f64 {
         let pull = |star: &Entrant| {
             let towards = star.position - centre - offset;
@@ -81,7 +89,10 @@ fn rotation_curve(group: &Group) -> Vec<f64> {
         group.members.iter().filter(|star| star.matter.pulls).map(pull).sum()
     };
     let on_ring = |ring: usize| {
-        let probe = |spoke: usize| heading(360.0 * spoke as f64 / SPOKES as f64 + 13.0 * ring as f64) * (rim * ring as f64 / RINGS as f64);
+        let probe = |spoke: usize| {
+            heading(360.0 * spoke as f64 / SPOKES as f64 + 13.0 * ring as f64)
+                * (rim * ring as f64 / RINGS as f64)
+        };
         (0..SPOKES).map(probe).map(inward_pull).sum::<f64>() / SPOKES as f64
     };
     (0..=RINGS).map(on_ring).collect()

@@ -44,7 +44,8 @@ impl Group<'_> {
     /// have many at one point that pass through each other, or enter one after another.
     pub fn is_scattered(&self) -> bool {
         let spans = [Column::X, Column::Y].map(|column| self.row.span(column));
-        let has_extent = spans.iter().flatten().any(|span| !span.is_single()) || self.row.has(Column::Spread);
+        let has_extent =
+            spans.iter().flatten().any(|span| !span.is_single()) || self.row.has(Column::Spread);
         let given = spans.iter().flatten().count();
         let is_point = match self.members.len() {
             1 => given > 0,
@@ -59,7 +60,8 @@ impl Group<'_> {
 
     fn fits_on_ring(&self) -> bool {
         let half_angle = std::f64::consts::PI / self.members.len().max(2) as f64;
-        self.collide() == Collide::Pass || 2.0 * self.spread() * libm::sin(half_angle) >= self.widest()
+        self.collide() == Collide::Pass
+            || 2.0 * self.spread() * libm::sin(half_angle) >= self.widest()
     }
 
     /// The point that `x` and `y` give. Without them, the host or the middle of the room.
@@ -75,7 +77,9 @@ impl Group<'_> {
 
     /// The radius of a round layout: `spread`, or most of the room.
     pub fn spread(&self) -> f64 {
-        self.row.span(Column::Spread).map_or(0.45 * self.arena().bounds.size().min_element(), |spread| spread.low)
+        self.row
+            .span(Column::Spread)
+            .map_or(0.45 * self.arena().bounds.size().min_element(), |spread| spread.low)
     }
 
     /// The width and height that hold any of its bodies.
@@ -85,6 +89,10 @@ impl Group<'_> {
 
     /// The most that any of its bodies measures in any direction.
     pub fn widest(&self) -> f64 {
-        self.members.iter().map(Entrant::hull).map(|hull| 2.0 * (hull.half.length() + hull.radius)).fold(0.0, f64::max)
+        self.members
+            .iter()
+            .map(Entrant::hull)
+            .map(|hull| 2.0 * (hull.half.length() + hull.radius))
+            .fold(0.0, f64::max)
     }
 }

@@ -10,7 +10,7 @@ mod scatter;
 use std::collections::BTreeMap;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{Column, Layout, Scene};
+use flipbook_formats::scene::{Collide, Column, Layout, Scene};
 use glam::DVec2;
 use group::Group;
 
@@ -29,49 +29,21 @@ pub(crate) struct Latecomer {
 /// The world at the start, and the bodies that are yet to enter it.
 pub(crate) fn populate(scene: &Scene) -> Result<(World, Vec<Latecomer>), Diagnostic> {
     let mut groups = draft(scene);
-    // Hosts come before what orbits them. Among equals, those with a set place come first, so that
-    // scattered bodies keep clear of them.
-    let depth = |row: usize| std::iter::successors(scene.rows[row].host(), |host| scene.rows[host.row as usize].host()).count();
-    let mut order: Vec<usize> = (0..groups.len()).filter(|&row| !groups[row].members.is_empty()).collect();
-    order.sort_by_cached_key(|&row| (!groups[row].is_set(), depth(row), groups[row].is_scattered()));
-
-    let hulls: Vec<_> = groups.iter().filter(|group| !group.row.is_late()).flat_map(|group| &group.members).map(Entrant::hull).collect();
+    place(scene, &mut groups)?;
+    launch(scene, &mut groups);
     let arena = Arena::new(&scene.room.stage);
-    let mut taken = Occupancy::new(arena, hulls.len(), |index| hulls[index]);
-    let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
-    for (turn, &row) in order.iter().enumerate() {
-        groups[row].host = scene.rows[row].host().map(|host| groups[host.row as usize].members[host.member as usize]);
-        let group = &mut groups[row];
-        if group.is_scattered() {
-            scatter::place(group, &mut taken).map_err(|error| scene.locate(group.row, error))?;
-            continue;
-        }
-        lattice::arrange(group);
-        if !group.row.is_late() && last_scattered > Some(turn) {
-            group.members.iter().for_each(|member| taken.add(member.position, member.hull()));
-        }
-    }
-
-    order.sort_by_cached_key(|&row| depth(row));
-    for &row in &order {
-        let host = scene.rows[row].host().map(|host| (host.row as usize, host.member as usize));
-        if let Some((host_row, member)) = host.filter(|_| galaxy::carries_its_host(&groups[row])) {
-            groups[host_row].members[member].velocity = galaxy::drift(&groups[row]);
-        }
-        groups[row].host = host.map(|(row, member)| groups[row].members[member]);
-        match groups[row].row.layout() {
-            Layout::Galaxy => galaxy::spin(&mut groups[row]),
-            _ => orbit::launch(&mut groups[row]),
-        }
-    }
-
     let (mut world, mut latecomers) = (World::new(scene.room.clone()), Vec::new());
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
-            let position = if draft.body.fixed { draft.position } else { arena.wrapped(draft.position) };
+            let position =
+                if draft.body.fixed { draft.position } else { arena.wrapped(draft.position) };
             match group.row.is_late() {
-                true => latecomers.push(Latecomer { start: cells::start(&group, member), draft, host_draft }),
+                true => latecomers.push(Latecomer {
+                    start: cells::start(&group, member),
+                    draft,
+                    host_draft,
+                }),
                 false => _ = world.add(Entrant { position, ..draft }),
             }
         }
@@ -87,14 +59,94 @@ fn draft(scene: &Scene) -> Vec<Group<'_>> {
     let groups = (0..).zip(&scene.rows).map(|(number, row)| {
         let name = scene.looks[row.look() as usize].name.as_str();
         let earlier = namesakes.entry(name).and_modify(|count| *count += 1).or_default();
-        let key = name.bytes().fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        let key = name
+            .bytes()
+            .fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
         let mut group = Group { scene, row, key, host: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
-        group.members = (0..row.count()).map(|member| cells::entrant(&group, number, member, *ordinal + member)).collect();
+        group.members = (0..row.count())
+            .map(|member| cells::entrant(&group, number, member, *ordinal + member))
+            .collect();
         *ordinal += row.count();
         group
     });
     groups.collect()
+}
+
+/// The rows that have bodies.
+fn filled(groups: &[Group]) -> Vec<usize> {
+    (0..groups.len()).filter(|&row| !groups[row].members.is_empty()).collect()
+}
+
+/// How many hosts a row has above it: 1 for a planet, 2 for its moon.
+fn depth(scene: &Scene, row: usize) -> usize {
+    std::iter::successors(scene.rows[row].host(), |host| scene.rows[host.row as usize].host())
+        .count()
+}
+
+/// Gives every body its position. Set places come first, so that scattered bodies keep clear of
+/// them, and hosts come before what goes around them.
+fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
+    let mut order: Vec<usize> = filled(groups);
+    order.sort_by_cached_key(|&row| {
+        (
+            !groups[row].is_set(),
+            depth(scene, row),
+            groups[row].is_scattered(),
+            scene.rows[row].is_late(),
+        )
+    });
+
+    let hulls: Vec<_> = groups
+        .iter()
+        .filter(|group| !group.row.is_late())
+        .flat_map(|group| &group.members)
+        .map(Entrant::hull)
+        .collect();
+    let arena = Arena::new(&scene.room.stage);
+    let mut taken = Occupancy::new(arena, hulls.len(), |index| hulls[index]);
+    // Bodies that enter later wait for others to move on, which fixed ones never do.
+    let mut scenery = Occupancy::new(arena, hulls.len().min(1000), |index| hulls[index]);
+    let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
+    for (turn, &row) in order.iter().enumerate() {
+        groups[row].host = scene.rows[row]
+            .host()
+            .map(|host| groups[host.row as usize].members[host.member as usize]);
+        let group = &mut groups[row];
+        let (is_late, is_scattered) = (group.row.is_late(), group.is_scattered());
+        if is_scattered {
+            let obstacles = if is_late { &mut scenery } else { &mut taken };
+            scatter::place(group, obstacles).map_err(|error| scene.locate(group.row, error))?;
+        } else {
+            lattice::arrange(group);
+        }
+        for member in group.members.iter().filter(|_| !is_late && last_scattered > Some(turn)) {
+            if !is_scattered {
+                taken.add(member.position, member.hull());
+            }
+            if member.body.fixed && group.collide() != Collide::Pass {
+                scenery.add(member.position, member.hull());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Adds the velocities of orbits and galaxies, hosts first.
+fn launch(scene: &Scene, groups: &mut [Group]) {
+    let mut order = filled(groups);
+    order.sort_by_cached_key(|&row| depth(scene, row));
+    for &row in &order {
+        let host = scene.rows[row].host().map(|host| (host.row as usize, host.member as usize));
+        if let Some((host_row, member)) = host.filter(|_| galaxy::carries_its_host(&groups[row])) {
+            groups[host_row].members[member].velocity = galaxy::drift(&groups[row]);
+        }
+        groups[row].host = host.map(|(row, member)| groups[row].members[member]);
+        match groups[row].row.layout() {
+            Layout::Galaxy => galaxy::spin(&mut groups[row]),
+            _ => orbit::launch(&mut groups[row]),
+        }
+    }
 }
 
 impl Latecomer {
@@ -103,14 +155,20 @@ impl Latecomer {
         let row = &scene.rows[self.draft.matter.row as usize];
         let mut entrant = self.draft;
         if let Some(host) = row.host() {
-            let is_host = |&index: &usize| world.matter[index].row == host.row && world.bodies[index].member == host.member;
+            let is_host = |&index: &usize| {
+                world.matter[index].row == host.row && world.bodies[index].member == host.member
+            };
             let now = world.entrant((0..world.len()).find(is_host)?);
-            let then = Entrant { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
+            let then =
+                Entrant { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
             if !(row.has(Column::X) || row.has(Column::Y)) {
                 entrant.position += now.position - then.position;
             }
-            let circling = |around: &Entrant, body: &Entrant, room| orbit::velocity(room, around, body, row.sense());
-            entrant.velocity += circling(&now, &entrant, &world.room) - circling(&then, &self.draft, &scene.room);
+            let circling = |around: &Entrant, body: &Entrant, room| {
+                orbit::velocity(room, around, body, row.sense())
+            };
+            entrant.velocity +=
+                circling(&now, &entrant, &world.room) - circling(&then, &self.draft, &scene.room);
         }
         Some(entrant)
     }

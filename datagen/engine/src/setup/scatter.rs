@@ -40,9 +40,15 @@ pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diag
         let mut draw = || {
             // A region that lies outside the walls is taken as it is.
             let mut draws = std::iter::repeat_with(|| region.draw(&arena, hull, &mut dice));
-            draws.by_ref().take(100).find(|&at| is_inside(at)).or_else(|| draws.next()).unwrap_or_default()
+            draws
+                .by_ref()
+                .take(100)
+                .find(|&at| is_inside(at))
+                .or_else(|| draws.next())
+                .unwrap_or_default()
         };
-        let free = std::iter::repeat_with(&mut draw).take(tries).find(|&at| is_late || taken.is_free(at, hull));
+        let free =
+            std::iter::repeat_with(&mut draw).take(tries).find(|&at| taken.is_free(at, hull));
         if free.is_none() && must_fit {
             return Err(Diagnostic::error(
                 format!(
@@ -63,8 +69,15 @@ pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diag
 enum Region {
     /// On each axis. `None` is all of the room.
     Box([Option<Span>; 2]),
-    Annulus { centre: DVec2, inner: f64, outer: f64 },
-    Galaxy { centre: DVec2, outer: f64 },
+    Annulus {
+        centre: DVec2,
+        inner: f64,
+        outer: f64,
+    },
+    Galaxy {
+        centre: DVec2,
+        outer: f64,
+    },
 }
 
 impl Region {
@@ -91,7 +104,10 @@ impl Region {
         let spans = [Column::X, Column::Y].map(|column| group.row.span(column));
         let is_point = spans.iter().all(|span| span.is_some_and(Span::is_single));
         let needed = is_point.then(|| (area / LOOSE).sqrt() / 2.0 + group.largest().max_element());
-        let Some(spread) = group.row.span(Column::Spread).map(|spread| spread.low).or(needed) else { return spans };
+        let Some(spread) = group.row.span(Column::Spread).map(|spread| spread.low).or(needed)
+        else {
+            return spans;
+        };
         let middle = group.centre();
         [0, 1].map(|axis| {
             let span = spans[axis].unwrap_or(Span::of(middle[axis]));
@@ -118,9 +134,13 @@ impl Region {
                 bounds.min + bounds.size() * DVec2::new(one, other)
             }
             Self::Annulus { centre, inner, outer } => {
-                centre + heading(360.0 * one) * (inner * inner + other * (outer * outer - inner * inner)).sqrt()
+                centre
+                    + heading(360.0 * one)
+                        * (inner * inner + other * (outer * outer - inner * inner)).sqrt()
             }
-            Self::Galaxy { centre, outer } => centre + heading(360.0 * one) * (outer * galaxy::radius(dice)),
+            Self::Galaxy { centre, outer } => {
+                centre + heading(360.0 * one) * (outer * galaxy::radius(dice))
+            }
         }
     }
 }

@@ -1,7 +1,5 @@
 use std::f64::consts::PI;
 
-use flipbook_formats::animation::EventKind;
-
 use super::*;
 
 #[test]

@@ -1,14 +1,19 @@
 //! The laws of physics, held against formulas.
 
+mod advice;
+mod agenda;
 mod attraction;
 mod impacts;
+mod orbits;
+mod outcomes;
 mod random_scenes;
+mod resting;
 mod setup;
 
 use std::path::Path;
 
 use flipbook_engine::{InstructionSet, Simulation};
-use flipbook_formats::animation::{Frame, Shape, Totals};
+use flipbook_formats::animation::{Event, EventKind, Frame, Shape, Totals};
 use flipbook_formats::scene::Scene;
 use glam::DVec2;
 
@@ -43,6 +48,15 @@ fn film(room: &str, rest: &str) -> Film {
 impl Film {
     fn last(&self) -> &Frame {
         self.frames.last().unwrap()
+    }
+
+    fn events(&self, kind: EventKind) -> Vec<Event> {
+        self.frames
+            .iter()
+            .flat_map(|frame| &frame.events)
+            .filter(|event| event.kind == kind)
+            .copied()
+            .collect()
     }
 
     /// The furthest that a total strays from its first value.

@@ -64,3 +64,41 @@ fn crowds_without_walls_keep_their_momentum_at_any_restitution() {
         }
     }
 }
+
+#[test]
+fn every_outcome_keeps_mass_and_momentum_under_attraction() {
+    for seed in 0..18 {
+        let collide = ["merge", "absorb", "shatter", "bounce"][seed as usize % 4];
+        let integrator = ["auto", "leapfrog", "euler"][seed as usize / 2 % 3];
+        let more = format!(
+            "walls=open attraction=40 restitution=0.4 shatter_min_radius=2 collide={collide} integrator={integrator}"
+        );
+        let film = film(&room(seed, &more).replace("frames=90", "frames=40"), &crowd(seed, false));
+        let first = totals(&film.frames[0]);
+        let scale = (2.0 * first.mass * first.kinetic).sqrt();
+        assert!(film.drift(|totals| totals.mass) < 1e-12 * first.mass, "seed {seed}");
+        assert!(
+            film.drift(|totals| totals.px) + film.drift(|totals| totals.py) < 1e-11 * scale,
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn nothing_escapes_or_gains_energy_as_it_falls_merges_and_breaks() {
+    for seed in 0..9 {
+        let collide = ["bounce", "shatter", "merge"][seed as usize / 3];
+        let more = format!("gravity=600 restitution=0.3 shatter_min_radius=2 collide={collide}");
+        let bodies = "radius,width,height,speed,count\n3..9,,,0..400,30\n,6..20,6..20,0..400,15";
+        let film = film(&room(seed, &more), bodies);
+        let first = totals(&film.frames[0]);
+        for frame in &film.frames {
+            assert_inside(frame, 0.5);
+            assert!(
+                collide == "merge"
+                    || totals(frame).energy() <= first.energy() + 1e-9 * first.kinetic,
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -49,6 +49,48 @@ fn a_grid_is_centred_and_reads_like_a_page() {
 }
 
 #[test]
+fn hex_and_triangle_nest_at_their_spacing_and_a_ring_is_even() {
+    for (layout, count, rows) in [("hex", 16, 4), ("triangle", 10, 4), ("line", 5, 1)] {
+        let film = film(
+            "frames=0 origin=center",
+            &format!("radius,count,layout,spacing\n5,{count},{layout},10"),
+        );
+        assert_near(worst_overlap(film.last(), None), 0.0, 1e-12);
+        let height = 2.0 * film.last().motion.y[0];
+        assert_near(height, f64::from(rows - 1) * 10.0 * 3f64.sqrt() / 2.0, 1e-12);
+    }
+    let ring = film("frames=0 origin=center", "x,y,count,layout,spread\n10,0,4,ring,50");
+    assert_eq!(
+        (&ring.last().motion.x[..], &ring.last().motion.y[..]),
+        (&[60.0, 10.0, -40.0, 10.0][..], &[0.0, 50.0, 0.0, -50.0][..])
+    );
+}
+
+#[test]
+fn round_layouts_and_a_round_room_hold_their_bodies_without_overlap() {
+    for (room, row, reach) in
+        [("", "disc,100", 100.0), ("", "ring,100", 100.0), ("room_shape=circle", ",", 384.0 - 2.0)]
+    {
+        let film = film(
+            &format!("frames=0 origin=center {room}"),
+            &format!("radius,count,layout,spread\n2,400,{row}"),
+        );
+        let farthest =
+            (0..400).map(|index| position(film.last(), index).length()).fold(0.0, f64::max);
+        assert!(farthest <= reach && farthest > 0.95 * reach, "{row}: {farthest}");
+        assert!(worst_overlap(film.last(), None) < 0.0);
+    }
+}
+
+#[test]
+fn a_named_row_keeps_its_random_numbers_when_another_is_put_before_it() {
+    let places = |before| {
+        film("frames=0", &format!("name,vx,count,start\n{before}dust,0..9,5")).last().motion.clone()
+    };
+    assert_eq!(places(""), places("comet,1..2,3,4\n"));
+}
+
+#[test]
 fn a_row_that_cannot_fit_is_refused_at_its_line() {
     let error = try_film("width=100 height=100", "radius,count\n10,500").err().unwrap();
     assert!(error.contains("10,500") && error.contains("room for"), "{error}");
