@@ -22,6 +22,14 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def measure(command: list[str], stdout: int | None = None) -> tuple[float, float]:
+    """A command's seconds and its most memory in megabytes, as GNU time tells it."""
+    with tempfile.NamedTemporaryFile("r") as report:
+        timed = ["time", "--format", "%M", "--output", report.name, *command]
+        elapsed = seconds(lambda: subprocess.run(timed, stdout=stdout, check=True))
+        return elapsed, int(report.read()) * 1024 / 1e6
+
+
 def best_of(rounds: int, *contestants: Callable[[], float]) -> list[float]:
     """Each contestant's least time. They take turns, so that noise falls on all alike."""
     times = [[contestant() for contestant in contestants] for _ in range(rounds)]

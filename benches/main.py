@@ -4,10 +4,15 @@ import argparse
 from collections.abc import Callable
 
 import direct
+import drawing
 import orbits
 from harness import Table, markdown
 
-BENCHMARKS: dict[str, Callable[[], Table]] = {"direct": direct.run, "orbits": orbits.run}
+BENCHMARKS: dict[str, Callable[[], Table]] = {
+    "direct": direct.run,
+    "orbits": orbits.run,
+    "drawing": drawing.run,
+}
 
 
 def main() -> None:

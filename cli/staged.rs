@@ -25,7 +25,7 @@ impl Staged {
         if is_standard_stream(target) {
             if io::stdout().is_terminal() {
                 let remedy = "pipe it on, as in `datagen scene.csv - | play -`, or name a file";
-                return Err(Diagnostic::error("a binary film is of no use on a terminal", remedy));
+                return Err(Diagnostic::error("binary output is of no use on a terminal", remedy));
             }
             return Ok(staged);
         }
@@ -56,6 +56,15 @@ impl Staged {
     /// From now on an unfinished file is worth keeping. Gives its path.
     pub fn keep_part(&mut self) -> Option<&Path> {
         self.keeps_part = true;
+        self.part_path()
+    }
+
+    /// The growing file, for a writer that must own it.
+    pub fn file(&self) -> io::Result<File> {
+        self.part.as_ref().ok_or(io::ErrorKind::Unsupported)?.0.try_clone()
+    }
+
+    pub fn part_path(&self) -> Option<&Path> {
         self.part.as_ref().map(|(_, path)| path.as_path())
     }
 

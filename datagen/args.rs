@@ -66,6 +66,9 @@ pub struct Run {
     /// Open no window (the default)
     #[arg(long, overrides_with = "preview")]
     batch: bool,
+    /// Then export the film to this `.mp4`, `.webm`, `.gif` or `.apng`
+    #[arg(long, value_name = "FILE")]
+    pub video: Option<PathBuf>,
     /// Use this many threads; the film is the same [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,

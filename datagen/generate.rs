@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use flipbook_cli::{Staged, encoding_for, is_standard_stream, progress_bar, say, sibling, warn};
 use flipbook_engine::{InstructionSet, Simulation};
 use flipbook_formats::animation::{Encoding, Frame, Source, Writer};
@@ -16,10 +16,13 @@ use crate::summary::Summary;
 
 pub fn run(args: &Run) -> Result<()> {
     let target = args.output();
-    if args.preview && is_standard_stream(target) {
-        let remedy = "name a file, or write `datagen scene.csv - | play -`";
-        return Err(Diagnostic::error("`--preview` needs a film in a file", remedy).into());
+    if (args.preview || args.video.is_some()) && is_standard_stream(target) {
+        let remedy = "name a file, or pipe it on as in `datagen scene.csv - | play -`";
+        return Err(
+            Diagnostic::error("`--preview` and `--video` need a film in a file", remedy).into()
+        );
     }
+    args.video.as_deref().map_or(Ok(()), flipbook_cli::check_export_name)?;
     let threads = args.threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
 
@@ -71,6 +74,9 @@ pub fn run(args: &Run) -> Result<()> {
     if !args.quiet {
         say(summary.finish(target, size));
     }
+    if let Some(video) = &args.video {
+        export(target, video, args.quiet)?;
+    }
     if args.preview {
         preview(target);
     }
@@ -106,4 +112,15 @@ fn preview(film: &Path) {
         Err(error) => format!("cannot start the `play` that belongs beside `datagen`: {error}"),
     };
     say(Diagnostic::warning(cause, format!("the film is in {}", film.display())));
+}
+
+fn export(film: &Path, video: &Path, is_quiet: bool) -> Result<()> {
+    let mut play = sibling("play")?;
+    play.arg("export").args(is_quiet.then_some("--quiet")).arg("--").args([film, video]);
+    let status = play.status().context("cannot start the `play` that belongs beside `datagen`")?;
+    let (cause, remedy) = (
+        format!("{} was not written", video.display()),
+        format!("the film is in {}, for `play export`", film.display()),
+    );
+    if status.success() { Ok(()) } else { Err(Diagnostic::error(cause, remedy).into()) }
 }

@@ -1,28 +1,25 @@
 //! The command line. Each command's own arguments stand beside its code.
 
-use std::path::PathBuf;
-
 use clap::{Parser, Subcommand};
 use flipbook_cli::Reserved;
 
-use crate::{convert, diff, export, info, table};
+use crate::{convert, diff, export, info, plot, table, window};
 
 /// Shows a film that `datagen` wrote.
 ///
-/// Space pauses, the arrows step, Home restarts and Esc quits.
+/// Space pauses, the arrows step, H lists the other keys and Esc quits.
 #[derive(Parser)]
 #[command(name = "play", version, args_conflicts_with_subcommands = true)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
-    /// The film, in any format; `-` is standard input
-    #[arg(default_value = "input.csv")]
-    pub file: PathBuf,
+    #[command(flatten)]
+    pub window: window::Args,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write frames as PNG or BMP images
+    /// Write a film as video, animation or images
     Export(export::Args),
     /// Print a film's values as CSV
     Table(table::Args),
@@ -32,8 +29,8 @@ pub enum Command {
     Info(info::Args),
     /// Convert a film between `.csv` and `.flip`
     Convert(convert::Args),
-    #[command(hide = true)]
-    Plot(Reserved),
+    /// Draw columns of the tables over time
+    Plot(plot::Args),
     #[command(hide = true)]
     Edit(Reserved),
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use flipbook_cli::{is_standard_stream, warn};
+use flipbook_cli::{extension, is_standard_stream, warn};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::diff::compare;
 
@@ -23,6 +23,9 @@ pub struct Args {
     /// Only these frames: N, A..B (inclusive) or last
     #[arg(long, default_value = "all")]
     frames: Frames,
+    /// Draw the first difference in a PNG: both frames, and the pixels that differ
+    #[arg(long, value_name = "OUT.png")]
+    image: Option<PathBuf>,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -31,9 +34,14 @@ fn tolerance(text: &str) -> Result<f64, &'static str> {
 
 pub fn run(args: &Args) -> Result<ExitCode> {
     let streams = [&args.a, &args.b].into_iter().filter(|path| is_standard_stream(path)).count();
-    if streams + usize::from(args.frames == Frames::Last) > 1 {
+    if streams + usize::from(args.frames == Frames::Last || args.image.is_some()) > 1 {
         let remedy = "save the film to a file first";
         return Err(Diagnostic::error("standard input can be read only once", remedy).into());
+    }
+    if args.image.as_ref().is_some_and(|path| !matches!(extension(path).as_str(), "png" | "bmp")) {
+        return Err(
+            Diagnostic::error("`--image` writes a picture", "end its name in `.png`").into()
+        );
     }
     let frames = match args.frames {
         Frames::Between(first, last) => first..=last,
@@ -47,6 +55,10 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Err(Diagnostic::error(cause, "`play info` tells how many they have").into());
     }
 
+    if let Some((first, out)) = found.first.as_ref().zip(args.image.as_ref()) {
+        let frame = first.frame.unwrap_or(*frames.start());
+        crate::contrast::save([&args.a, &args.b], frame, first.body, &first.to_string(), out)?;
+    }
     let mut lines = vec![match &found.first {
         Some(first) => format!("first difference: {first}"),
         None if found.largest.is_some() => {

@@ -52,19 +52,19 @@ impl Frames {
         }
         warn(&film.warnings());
         match (found, self) {
-            (false, _) => Err(no_such_frame(film, first, next.index).into()),
+            (false, _) => Err(no_such_frame(film.name(), first, next.index).into()),
             (true, Self::Last) => visit(film.header(), &frame),
             (true, _) => Ok(()),
         }
     }
 }
 
-pub fn no_such_frame(film: &Reader, wanted: u64, count: u64) -> Diagnostic {
+pub fn no_such_frame(film: &str, wanted: u64, count: u64) -> Diagnostic {
     let remedy = match count.checked_sub(1) {
         Some(last) => format!("its frames are 0 to {last}"),
         None => "it has no whole frame yet".to_owned(),
     };
-    Diagnostic::error(format!("the film has no frame {wanted}"), remedy).in_file(film.name())
+    Diagnostic::error(format!("the film has no frame {wanted}"), remedy).in_file(film)
 }
 
 impl FromStr for Frames {

@@ -58,7 +58,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut last, mut next) = (Frame::default(), Frame::default());
     if !film.read(&mut last)? {
         warn(&film.warnings());
-        return Err(film::no_such_frame(&film, 0, 0).into());
+        return Err(film::no_such_frame(film.name(), 0, 0).into());
     }
     let bodies = last.bodies.len();
     if let Some(count @ 2..) = film.frame_count()? {

@@ -1,12 +1,18 @@
 //! `play`: shows a film, and exports, tabulates, compares and converts it.
 
 mod args;
+mod columns;
+mod contrast;
 mod convert;
 mod diff;
+mod director;
 mod export;
 mod film;
 mod info;
+mod plot;
+mod reel;
 mod table;
+mod view_flags;
 mod window;
 
 use std::process::ExitCode;
@@ -17,13 +23,13 @@ use clap::Parser;
 fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args.command {
-        None => window::run(&args.file),
+        None => window::run(&args.window),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Table(args)) => table::run(&args),
         Some(Command::Diff(args)) => return flipbook_cli::conclude(diff::run(&args)),
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
-        Some(Command::Plot(_)) => Err(flipbook_cli::unbuilt("play plot")),
+        Some(Command::Plot(args)) => plot::run(&args),
         Some(Command::Edit(_)) => Err(flipbook_cli::unbuilt("play edit")),
     };
     flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))

@@ -17,6 +17,8 @@ pub struct Difference {
     pub frame: Option<u64>,
     /// What the value belongs to, such as `body 3 (moon)`. May be empty.
     pub subject: String,
+    /// The id of the body that it belongs to.
+    pub body: Option<u32>,
     /// Which value.
     pub quantity: &'static str,
     /// The value in each film.
@@ -53,6 +55,7 @@ pub fn compare(
         headers: &headers,
         tolerance,
         frame: None,
+        body: None,
         newest_id: None,
         found: Comparison { in_whole_pixels, ..Comparison::default() },
     };
@@ -82,6 +85,7 @@ struct Judge<'a> {
     headers: &'a [Header; 2],
     tolerance: f64,
     frame: Option<u64>,
+    body: Option<u32>,
     /// The highest id whose look has been compared.
     newest_id: Option<u32>,
     found: Comparison,
@@ -119,6 +123,7 @@ impl Judge<'_> {
         for places in by_id(a.iter().map(|body| body.id), b.iter().map(|body| body.id)) {
             let side = usize::from(places[0].is_none());
             let body = &frames[side].bodies[places[side].unwrap_or(0)];
+            self.body = Some(body.id);
             let header = &self.headers[side];
             let subject: Subject = &|| match header.name(body) {
                 name if name.is_empty() => format!("body {}", body.id),
@@ -134,6 +139,7 @@ impl Judge<'_> {
             }
             self.bodies(subject, [&a[i], &b[j]]);
         }
+        self.body = None;
         let [a, b] = frames.each_ref().map(|frame| &frame.bonds[..]);
         for places in by_id(a.iter().map(|bond| bond.id), b.iter().map(|bond| bond.id)) {
             let bonds = [places[0].map(|i| a[i]), places[1].map(|j| b[j])];
@@ -193,6 +199,7 @@ impl Judge<'_> {
             self.found.first = Some(Difference {
                 frame: self.frame,
                 subject: subject(),
+                body: self.body,
                 quantity,
                 values,
                 size: None,
@@ -211,6 +218,7 @@ impl Judge<'_> {
             Some(Difference {
                 frame: self.frame,
                 subject: subject(),
+                body: self.body,
                 quantity,
                 values,
                 size: Some(size),

@@ -13,11 +13,13 @@ mod picture;
 pub mod scene;
 mod sheet;
 mod stage;
+mod view;
 
 pub use diagnostic::{Diagnostic, Report};
 pub use picture::{Color, Picture};
 pub use sheet::as_text_cell;
 pub use stage::{Origin, RoomShape, Stage, Walls};
+pub use view::{Caption, ColorBy, View};
 
 /// The largest sizes that the readers accept.
 pub mod limits {

@@ -1,67 +1,111 @@
-//! The window: draws the frame that the player has reached, and passes it the keys.
+//! The window: opens it, and passes inputs in and pixels out at the right pace.
 
-mod keys;
+mod input;
+mod layout;
+mod panels;
 mod player;
-mod reel;
+mod show;
+mod strip;
+mod survey;
+mod system;
+mod viewer;
 
-use std::path::Path;
-use std::time::Instant;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use flipbook_formats::{Diagnostic, Stage};
-use flipbook_render::Canvas;
-use keys::Keys;
-use minifb::{Window, WindowOptions};
-use player::Player;
-use reel::Reel;
+use glam::DVec2;
+use input::Inputs;
+use layout::Layout;
+use minifb::{ScaleMode, Window, WindowOptions};
+use show::Show;
 
-use crate::film;
+use crate::reel::Reel;
+use crate::view_flags::ViewFlags;
 
-pub fn run(path: &Path) -> Result<()> {
-    let film = film::open(path)?;
-    let (name, header) = (film.name().to_owned(), film.header().clone());
-    let mut window = open(&name, &header.stage)?;
-    let keys = Keys::listen(&mut window);
-    let mut reel = Reel::new(film)?;
-    let mut player = Player::new(header.stage.fps);
-    let (mut canvas, mut drawn, mut title) = (Canvas::new(1, 1), None, String::new());
-    let mut clock = Instant::now();
-    while window.is_open() && !player.is_done() {
-        let length = reel.length()?;
-        player.tick(std::mem::replace(&mut clock, Instant::now()).elapsed(), length);
-        keys.actions().for_each(|action| player.act(action, length));
+#[derive(clap::Args)]
+pub struct Args {
+    /// The film, in any format; `-` is standard input
+    #[arg(default_value = "input.csv")]
+    file: PathBuf,
+    /// How large the controls are; 2 suits a dense screen
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = ui_scale)]
+    ui_scale: f64,
+    #[command(flatten)]
+    view: ViewFlags,
+}
 
-        let wanted = Some((player.frame(), window.get_size())).filter(|_| length.frames > 0);
-        if let Some((index, (width, height))) = wanted.filter(|_| wanted != drawn) {
-            if drawn.is_none_or(|(_, size)| size != (width, height)) {
-                canvas = Canvas::new(width, height);
-            }
-            flipbook_render::draw(&header, reel.frame(index)?, &mut canvas);
-            drawn = wanted;
-        }
-        let caption = format!("{name} - {} - Flipbook", player.status(length));
-        if caption != title {
-            title = caption;
+fn ui_scale(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|scale| (0.5..=8.0).contains(scale))
+        .ok_or("write a number from 0.5 to 8")
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    /// minifb does not tell when a covered window comes to light, so a still one is sent this often.
+    const REFRESH: Duration = Duration::from_millis(400);
+    let reel = Reel::open(&args.file)?;
+    let (view, stage) = (args.view.applied_to(reel.header())?, reel.header().stage);
+    let mut window = open(reel.name(), &stage, args.ui_scale)?;
+    let mut inputs = Inputs::listen(&mut window);
+    let mut show = Show::new(reel, view, args.ui_scale)?;
+    let (mut title, mut clock, mut sent) = (String::new(), Instant::now(), Instant::now());
+    let mut pending = Vec::new();
+    while window.is_open() && !show.is_done {
+        window.update();
+        pending.extend(inputs.take(&window));
+        show.advance(
+            std::mem::replace(&mut clock, Instant::now()).elapsed(),
+            std::mem::take(&mut pending),
+        )?;
+        let is_new = show.draw(window.get_size())?;
+        if title != show.title() {
+            title = show.title();
             window.set_title(&title);
         }
-        window.update_with_buffer(canvas.pixels(), canvas.width(), canvas.height())?;
+        if is_new || sent.elapsed() > REFRESH {
+            window.update_with_buffer(
+                show.screen.pixels(),
+                show.screen.width(),
+                show.screen.height(),
+            )?;
+            (sent, pending) = (Instant::now(), inputs.take(&window));
+        }
+        // Looking twice a frame keeps the film's beat from interfering with the loop's.
+        let rate = if show.is_playing() { (2.0 * stage.fps).clamp(60.0, 240.0) } else { 60.0 };
+        std::thread::sleep(Duration::from_secs_f64(1.0 / rate).saturating_sub(clock.elapsed()));
     }
     Ok(())
 }
 
-/// Opens a window of the room's size, or smaller in proportion if that is more than screens hold.
-fn open(name: &str, stage: &Stage) -> Result<Window, Diagnostic> {
-    const LARGEST: [f64; 2] = [1920.0, 1080.0];
-    let room = [stage.width, stage.height].map(f64::from);
-    let zoom = (LARGEST[0] / room[0]).min(LARGEST[1] / room[1]).min(1.0);
-    let [width, height] = room.map(|side| ((side * zoom).round() as usize).max(1));
-    let options = WindowOptions { resize: true, ..WindowOptions::default() };
-    let mut window = Window::new("Flipbook", width, height, options).map_err(|error| {
-        Diagnostic::error(
-            format!("cannot open a window, as there seems to be no display ({error:?})"),
-            format!("`play export {name} frame.png` draws a frame without one"),
-        )
-    })?;
-    window.set_target_fps(stage.fps.clamp(60.0, 240.0) as usize);
+/// Opens a window for the room: smaller if the screen is, and a whole number of times larger if
+/// the room is tiny.
+fn open(name: &str, stage: &Stage, unit: f64) -> Result<Window, Diagnostic> {
+    let (room, strip) = (
+        DVec2::new(stage.width.into(), stage.height.into()),
+        DVec2::Y * Layout::strip_height(unit),
+    );
+    // A desktop needs some of the screen for its own bars.
+    let space =
+        system::screen_size().unwrap_or(DVec2::new(1440.0, 900.0)) - DVec2::new(0.0, 80.0) - strip;
+    let least = DVec2::new(480.0, 120.0) * unit;
+    let zoom = (least.x / room.max_element()).ceil().min((space / room).min_element());
+    let size =
+        (room * if zoom > 1.0 { zoom.floor() } else { zoom }).round().max(least.min(space)) + strip;
+    let options = WindowOptions {
+        resize: true,
+        scale_mode: ScaleMode::UpperLeft,
+        ..WindowOptions::default()
+    };
+    let mut window =
+        Window::new("Flipbook", size.x as usize, size.y as usize, options).map_err(|error| {
+            Diagnostic::error(
+                format!("cannot open a window, as there seems to be no display ({error:?})"),
+                format!("`play export {name} film.gif` needs none"),
+            )
+        })?;
+    window.set_target_fps(0);
     Ok(window)
 }

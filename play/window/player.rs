@@ -1,82 +1,84 @@
-//! Which frame is on screen. It needs no window, and goes by the clock so that a slow machine
-//! skips frames rather than falls behind.
+//! Which moment is on screen. It goes by the clock, so that a slow machine skips frames rather
+//! than falls behind.
 
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
-    /// Pauses, or plays on.
-    Toggle,
-    /// Pauses and moves by that many frames.
-    Step(i64),
-    Restart,
-    /// Pauses on the last frame.
-    Finish,
-    Quit,
-}
-
-/// How much there is of the film.
-#[derive(Clone, Copy, Debug)]
-pub struct Length {
-    pub frames: u64,
-    /// Whether more frames are on their way.
-    pub is_growing: bool,
-}
+use crate::reel::Length;
 
 pub struct Player {
     fps: f64,
     /// In frames, with the fraction that has passed of the present one.
     position: f64,
-    is_playing: bool,
-    is_done: bool,
+    /// The speed is two to this power.
+    gear: i32,
+    pub is_reversed: bool,
+    pub is_playing: bool,
+    pub length: Length,
 }
 
 impl Player {
     pub fn new(fps: f64) -> Self {
-        Self { fps, position: 0.0, is_playing: true, is_done: false }
+        Self {
+            fps,
+            position: 0.0,
+            gear: 0,
+            is_reversed: false,
+            is_playing: true,
+            length: Length::default(),
+        }
     }
 
     pub fn frame(&self) -> u64 {
-        self.position as u64
+        self.shown() as u64
     }
 
-    pub fn is_done(&self) -> bool {
-        self.is_done
+    pub fn last(&self) -> u64 {
+        self.length.frames.saturating_sub(1)
     }
 
-    /// At the end it loops, or waits for the rest of a film that is growing.
-    pub fn tick(&mut self, elapsed: Duration, length: Length) {
+    /// The position to draw: between two frames only in slow motion.
+    pub fn shown(&self) -> f64 {
+        let position = self.position.min(self.last() as f64);
+        if self.is_playing && self.gear < 0 { position } else { position.floor() }
+    }
+
+    pub fn speed(&self) -> f64 {
+        2f64.powi(self.gear)
+    }
+
+    /// Doubles the speed so many times, between 1/16 and 16. `None` is back to 1.
+    pub fn shift(&mut self, by: Option<i32>) {
+        self.gear = by.map_or(0, |by| (self.gear + by).clamp(-4, 4));
+    }
+
+    /// At an end it loops, or waits for the rest of a film that is growing.
+    pub fn tick(&mut self, elapsed: Duration) {
         if self.is_playing {
-            let (position, frames) =
-                (self.position + elapsed.as_secs_f64() * self.fps, length.frames.max(1) as f64);
-            self.position =
-                if length.is_growing { position.min(frames - 0.5) } else { position % frames };
+            let way = elapsed.as_secs_f64() * self.fps * self.speed();
+            let (position, frames) = (
+                self.position + if self.is_reversed { -way } else { way },
+                self.last() as f64 + 1.0,
+            );
+            self.position = if self.length.is_growing {
+                position.clamp(0.0, frames - 0.5)
+            } else {
+                position.rem_euclid(frames)
+            };
         }
     }
 
-    pub fn act(&mut self, action: Action, length: Length) {
-        let frames = length.frames.max(1) as i64;
-        match action {
-            Action::Toggle => self.is_playing = !self.is_playing,
-            Action::Step(by) => self.pause_at((self.frame() as i64 + by).rem_euclid(frames)),
-            Action::Restart => self.position = 0.0,
-            Action::Finish => self.pause_at(frames - 1),
-            Action::Quit => self.is_done = true,
-        }
+    pub fn go_to(&mut self, frame: u64) {
+        self.position = frame.min(self.last()) as f64;
     }
 
-    fn pause_at(&mut self, frame: i64) {
-        (self.position, self.is_playing) = (frame as f64, false);
+    /// Pauses, and moves by so many frames, around the ends.
+    pub fn step(&mut self, by: i64) {
+        self.go_to((self.frame() as i64 + by).rem_euclid(self.last() as i64 + 1) as u64);
+        self.is_playing = false;
     }
 
-    /// For the title bar. It holds still while the film plays.
-    pub fn status(&self, length: Length) -> String {
-        match self.is_playing {
-            true => "playing".to_owned(),
-            false => {
-                format!("paused at frame {} of {}", self.frame(), length.frames.saturating_sub(1))
-            }
-        }
+    pub fn skip(&mut self, seconds: f64) {
+        self.go_to((self.frame() as f64 + seconds * self.fps).round() as u64);
     }
 }
 
@@ -84,34 +86,43 @@ impl Player {
 mod tests {
     use super::*;
 
-    const WHOLE: Length = Length { frames: 100, is_growing: false };
+    fn player(fps: f64, is_growing: bool) -> Player {
+        Player { length: Length { frames: 100, is_growing }, ..Player::new(fps) }
+    }
 
     #[test]
     fn the_clock_decides_the_frame_however_it_is_cut_up() {
-        let (mut smooth, mut choppy) = (Player::new(24.0), Player::new(24.0));
-        (0..101).for_each(|_| smooth.tick(Duration::from_millis(10), WHOLE));
-        choppy.tick(Duration::from_millis(1010), WHOLE);
-        assert_eq!((smooth.frame(), choppy.frame()), (24, 24));
+        let (mut smooth, mut choppy) = (player(24.0, false), player(24.0, false));
+        (0..101).for_each(|_| smooth.tick(Duration::from_millis(10)));
+        choppy.tick(Duration::from_millis(1010));
+        assert_eq!((smooth.shown(), choppy.shown()), (24.0, 24.0));
     }
 
     #[test]
     fn a_whole_film_loops_and_a_growing_one_waits() {
         for (is_growing, frame) in [(false, 20), (true, 99)] {
-            let mut player = Player::new(60.0);
-            player.tick(Duration::from_secs(2), Length { is_growing, ..WHOLE });
+            let mut player = player(60.0, is_growing);
+            player.tick(Duration::from_secs(2));
             assert_eq!(player.frame(), frame);
         }
     }
 
     #[test]
     fn a_step_pauses_and_wraps_around() {
-        let mut player = Player::new(60.0);
-        player.act(Action::Step(-1), WHOLE);
-        player.tick(Duration::from_secs(1), WHOLE);
+        let mut player = player(60.0, false);
+        player.step(-1);
+        player.tick(Duration::from_secs(1));
         assert_eq!(player.frame(), 99);
-        player.act(Action::Step(1), WHOLE);
-        player.act(Action::Toggle, WHOLE);
-        player.tick(Duration::from_millis(500), WHOLE);
-        assert_eq!(player.frame(), 30);
+        player.step(1);
+        assert_eq!(player.frame(), 0);
+    }
+
+    #[test]
+    fn slow_motion_backwards_lies_between_frames() {
+        let mut player = player(60.0, false);
+        player.shift(Some(-9));
+        player.is_reversed = true;
+        player.tick(Duration::from_secs(1));
+        assert_eq!(player.shown(), 100.0 - 60.0 / 16.0);
     }
 }

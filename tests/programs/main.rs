@@ -2,8 +2,11 @@
 
 mod classic;
 mod datagen;
+mod export;
 mod golden;
+mod picture;
 mod play;
+mod screen;
 mod window;
 
 use std::collections::BTreeMap;
@@ -35,6 +38,20 @@ impl Folder {
         let folder = Self(tempfile::tempdir().unwrap());
         folder.write("datagen.csv", scene);
         folder
+    }
+
+    /// With the film of `scene` as `a.flip`.
+    fn filmed(scene: &str) -> Self {
+        let folder = Self::with(scene);
+        folder.ok("datagen -o a.flip");
+        folder
+    }
+
+    /// What `play export a.flip` draws with these flags.
+    #[track_caller]
+    fn drawn(&self, flags: &str) -> RgbImage {
+        self.ok(&format!("play export a.flip drawn.png {flags}"));
+        self.image("drawn.png")
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -1,16 +1,8 @@
-use std::f64::consts::PI;
-
 use super::*;
-
-fn filmed(scene: &str) -> Folder {
-    let folder = Folder::with(scene);
-    folder.ok("datagen -o a.flip");
-    folder
-}
 
 #[test]
 fn the_tables_hold_the_scenes_values() {
-    let folder = filmed(HIT);
+    let folder = Folder::filmed(HIT);
     assert_eq!(
         folder.ok("play table a.flip --frames 0").out,
         "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height\n\
@@ -33,7 +25,7 @@ fn the_tables_hold_the_scenes_values() {
 
 #[test]
 fn converting_loses_nothing() {
-    let folder = filmed(HIT);
+    let folder = Folder::filmed(HIT);
     folder.ok("play convert a.flip b.csv");
     folder.ok("play convert b.csv c.flip");
     for table in ["bodies", "totals", "events"] {
@@ -46,7 +38,7 @@ fn converting_loses_nothing() {
 
 #[test]
 fn diff_names_the_first_and_the_largest_difference() {
-    let folder = filmed(HIT);
+    let folder = Folder::filmed(HIT);
     folder.ok("datagen -o b.csv --set restitution=0");
     let ended = folder.run("play diff a.flip b.csv");
     assert_eq!(ended.status, Some(1));
@@ -66,7 +58,7 @@ fn diff_names_the_first_and_the_largest_difference() {
 
 #[test]
 fn info_describes_a_film_known_by_its_content() {
-    let folder = filmed(HIT);
+    let folder = Folder::filmed(HIT);
     folder.write("misnamed.csv", folder.read("a.flip"));
     let info: serde_json::Value =
         serde_json::from_str(&folder.ok("play info misnamed.csv --json").out).unwrap();
@@ -78,30 +70,45 @@ fn info_describes_a_film_known_by_its_content() {
 }
 
 #[test]
-fn a_rectangle_is_pixel_exact_and_a_disc_has_its_area() {
-    let folder = filmed(HIT);
-    folder.ok("play export a.flip a.png");
-    let image = folder.image("a.png");
-    assert_eq!(image.dimensions(), (120, 60));
-    for (x, y, pixel) in image.enumerate_pixels() {
-        assert_eq!(pixel[2], if (60..80).contains(&x) && (25..35).contains(&y) { 255 } else { 0 });
-    }
-    let area = image.pixels().map(|pixel| f64::from(pixel[0]) / 255.0).sum::<f64>();
-    assert!((area / (100.0 * PI) - 1.0).abs() < 0.003, "{area}");
-    assert!(image.pixels().any(|pixel| (50..200).contains(&pixel[0])));
-}
-
-#[test]
-fn a_sequence_is_numbered_by_frame_and_bmp_equals_png() {
-    let folder = filmed(HIT);
-    folder.ok("play export a.flip f%03d.bmp --frames 9..10");
-    folder.ok("play export a.flip ten.png --frames 10");
-    assert_eq!(folder.image("f010.bmp"), folder.image("ten.png"));
-    assert_ne!(folder.image("f009.bmp"), folder.image("ten.png"));
-    folder.refuses("play export a.flip one.png --frames 1..2", "%d");
-}
-
-#[test]
 fn without_a_display_it_points_to_export() {
-    filmed(HIT).refuses("play a.flip", "play export");
+    Folder::filmed(HIT).refuses("play a.flip", "play export");
+}
+
+#[test]
+fn a_plot_has_its_curves_and_keeps_names_as_text() {
+    let folder = Folder::filmed(&HIT.replace("ball", "<b>&"));
+    folder.ok("play plot a.flip x.svg --y x,speed --body <b>&");
+    let svg = folder.text("x.svg");
+    assert!(
+        svg.contains(">x of &lt;b&gt;&amp;<") && svg.contains(">time<") && !svg.contains("<b>")
+    );
+    // The ball moves for half of the time and then stands, so its curve rises and levels off.
+    let curve = svg.lines().find(|line| line.matches(',').count() == 61).unwrap();
+    let heights: Vec<f64> = curve
+        .split(',')
+        .skip(1)
+        .map(|rest| rest.split([' ', '"']).next().unwrap().parse().unwrap())
+        .collect();
+    assert!(
+        heights[0] > heights[30] && (heights[15] - (heights[0] + heights[30]) / 2.0).abs() < 0.02
+    );
+    assert_eq!(heights[30], heights[60]);
+
+    folder.ok("play plot a.flip energy.png --size 300x200");
+    assert_eq!(folder.image("energy.png").dimensions(), (300, 200));
+    folder.refuses("play plot a.flip x.svg --y heat", "kinetic");
+    folder.refuses("play plot a.flip x.svg --body nobody", "nobody");
+}
+
+#[test]
+fn a_diff_image_shows_the_pixels_that_differ() {
+    let folder = Folder::filmed(HIT);
+    folder.ok("play diff a.flip a.flip --image d.png");
+    assert!(!folder.path("d.png").exists());
+    folder.write("datagen.csv", HIT.replace("70,30", "70,20"));
+    folder.ok("datagen -o b.flip");
+    assert_eq!(folder.run("play diff a.flip b.flip --image d.png").status, Some(1));
+    // The two boxes do not overlap, and are drawn six times their size.
+    let marked = folder.image("d.png").pixels().filter(|pixel| pixel.0 == [255, 48, 192]).count();
+    assert!((2 * 120 * 60 - 300..=2 * 120 * 60).contains(&marked), "{marked}");
 }

@@ -1,99 +1,7 @@
-//! The real window on a virtual display. `cargo test -- --include-ignored` runs these.
+//! The real window. `cargo test -- --include-ignored` runs these.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
-
+use super::screen::{Screen, eventually};
 use super::*;
-
-/// A child process that ends with the test.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
-
-/// `play` in a window on an X server of its own.
-struct Screen<'a> {
-    folder: &'a Folder,
-    display: String,
-    window: String,
-    play: Running,
-    _server: Running,
-}
-
-/// Waits for `probe` to find something. The limit only keeps a failure from hanging.
-#[track_caller]
-fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = probe() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(30), "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(30));
-    }
-}
-
-impl<'a> Screen<'a> {
-    fn open(folder: &'a Folder, line: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x800x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-        ]);
-        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is needed"));
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
-        let play = Running(folder.command(line).env("DISPLAY", &display).spawn().unwrap());
-        let mut screen = Self { folder, display, window: String::new(), play, _server: server };
-        let search = || {
-            Some(screen.xdotool("search --onlyvisible --name Flipbook")).filter(|id| !id.is_empty())
-        };
-        screen.window = eventually("a window opens", search);
-        screen.xdotool("windowfocus --sync WINDOW");
-        screen
-    }
-
-    fn xdotool(&self, line: &str) -> String {
-        let line = line.replace("WINDOW", &self.window);
-        let output =
-            Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &self.display).output();
-        Ended::from(output.expect("xdotool is needed")).out.trim().to_owned()
-    }
-
-    fn picture(&self) -> Option<RgbImage> {
-        let mut import = Command::new("import");
-        import.args(["-silent", "-window", &self.window, "png:-"]).env("DISPLAY", &self.display);
-        Some(
-            image::load_from_memory(&import.output().expect("ImageMagick is needed").stdout)
-                .ok()?
-                .into_rgb8(),
-        )
-    }
-
-    /// Waits until the window is the same as what `play export ARGUMENTS` draws.
-    #[track_caller]
-    fn shows(&self, arguments: &str) {
-        self.folder.ok(&format!("play export {arguments} expected.png"));
-        let expected = self.folder.image("expected.png");
-        eventually(arguments, || self.picture().filter(|picture| *picture == expected));
-    }
-
-    fn quit(mut self) {
-        self.xdotool("key Escape");
-        assert!(eventually("play ends", || self.play.0.try_wait().unwrap()).success());
-    }
-}
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
@@ -110,7 +18,10 @@ fn the_window_plays_pauses_steps_resizes_and_quits_in_every_format() {
         screen.xdotool("key --repeat 15 --repeat-delay 1 Right Up Right Left");
         screen.shows(&format!("{film} --frames 30"));
         screen.xdotool("windowsize WINDOW 500 200");
-        screen.shows(&format!("{film} --frames 30 --size 500x200"));
+        eventually("it is resized", || {
+            screen.whole().filter(|whole| whole.dimensions() == (500, 200))
+        });
+        screen.shows(&format!("{film} --frames 30"));
         screen.quit();
     }
 }
@@ -122,5 +33,56 @@ fn a_preview_opens_the_film_in_play() {
     let screen = Screen::open(&folder, "datagen --preview --quiet");
     screen.xdotool("key End");
     screen.shows("input.csv --frames last");
+    screen.quit();
+}
+
+/// The room is shown four times its size, and the timeline runs from 14 to 466.
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_mouse_scrubs_zooms_pans_and_selects() {
+    let folder = Folder::filmed(HIT);
+    let screen = Screen::open(&folder, "play a.flip --trails 0.3");
+    let shows = |flags: &str| screen.shows(&format!("a.flip --trails 0.3 {flags}"));
+    let mouse = |steps: &str| screen.xdotool(&steps.replace("to", "mousemove --window WINDOW"));
+    screen.xdotool("key space");
+    mouse("to 240 255 click 1");
+    shows("--frames 30");
+    mouse("to 400 255 mousedown 1 to 89 100");
+    shows("--frames 10");
+    mouse("mouseup 1 to 120 120 click --repeat 4 --delay 1 4");
+    shows("--frames 10 --zoom 2 --look-at 45,30");
+    mouse("mousedown 1 to 200 104 mouseup 1");
+    shows("--frames 10 --zoom 2 --look-at 35,32");
+
+    screen.xdotool("key 0");
+    mouse("to 280 120 click 1");
+    let has_outline = |picture: &RgbImage| picture.get_pixel(280, 96).0 == [92, 176, 255];
+    eventually("the box is outlined", || screen.picture().filter(has_outline));
+    screen.xdotool("key f");
+    eventually("the box is followed", || {
+        screen.picture().filter(|picture| picture.get_pixel(205, 120).0 == [0, 0, 255])
+    });
+    mouse("to 450 220 click 1");
+    shows("--frames 10 --follow 1");
+
+    screen.xdotool("key s");
+    eventually("a screenshot is saved", || folder.path("a-10.png").exists().then_some(()));
+    assert!(Some(folder.image("a-10.png")) == screen.picture());
+    for key in ["key e", "key h"] {
+        screen.xdotool(key);
+        eventually(key, || screen.picture().filter(|picture| *picture != folder.image("a-10.png")));
+        screen.xdotool(key);
+        shows("--frames 10 --follow 1");
+    }
+    screen.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_room_larger_than_the_screen_is_fitted_to_it() {
+    let folder = Folder::filmed("[room]\nwidth,1080\nheight,1920\nframes,0\n[bodies]\nradius\n90");
+    let screen = Screen::open(&folder, "play a.flip");
+    screen.shows("a.flip");
+    assert!((600..=800).contains(&screen.whole().unwrap().height()));
     screen.quit();
 }

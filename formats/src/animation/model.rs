@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Picture, Stage, limits};
+use crate::words::fold;
+use crate::{Caption, Color, Picture, Stage, View, limits};
 
 /// What holds for the whole film.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,6 +18,10 @@ pub struct Header {
     pub source: Source,
     /// The text of the scene file. Only `.flip` keeps it.
     pub scene: String,
+    /// How it is first shown.
+    pub view: View,
+    /// Text over the picture.
+    pub captions: Vec<Caption>,
     /// What [`Body::look`] refers to.
     pub looks: Vec<Look>,
     /// What [`Look::picture`] and [`Stage::backdrop`] refer to.
@@ -170,10 +175,19 @@ impl Rounding {
         [position, position, velocity, velocity, None, None]
     }
 
-    /// `value` in whole steps, for up to 2⁵¹ of them. The sum rounds half to even.
+    /// Added to a number below 2⁵¹, it leaves that in the low bits, rounded half to even.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+
+    /// `value` in whole steps.
+    #[inline(always)]
     pub(super) fn count(value: f64, step: f64) -> i64 {
-        const SHIFT: f64 = (3u64 << 51) as f64;
-        (value / step + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+        (value / step + Self::SHIFT).to_bits().wrapping_sub(Self::SHIFT.to_bits()) as i64
+    }
+
+    /// The inverse of `count`.
+    #[inline(always)]
+    pub(super) fn value(count: i64, step: f64) -> f64 {
+        (f64::from_bits(Self::SHIFT.to_bits().wrapping_add(count as u64)) - Self::SHIFT) * step
     }
 }
 
@@ -318,6 +332,37 @@ impl Header {
         self.looks.get(body.look as usize).map_or("".into(), |look| look.name_of(body))
     }
 
+    /// For each look, whether the name `who` means it, and then which member if only one.
+    fn looks_meant(&self, who: &str) -> Vec<Option<Option<u32>>> {
+        let indexed = who.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+        let (name, member) =
+            indexed.map_or((who, None), |(name, member)| (name, member.parse().ok()));
+        let (whole, name) = (fold(who), fold(name));
+        let meant = |look: &Look| match fold(&look.name) {
+            own if own.is_empty() => None,
+            own if own == whole => Some(None),
+            own => (own == name && member.is_some()).then_some(member),
+        };
+        self.looks.iter().map(meant).collect()
+    }
+
+    /// Whether `who` is a name that the film has, or could be an id.
+    pub fn knows(&self, who: &str) -> bool {
+        who.parse::<u32>().is_ok() || self.looks_meant(who).iter().any(Option::is_some)
+    }
+
+    /// The place among `bodies` of the first that `who` means: `ball`, `ball[2]` or an id.
+    pub fn find(&self, bodies: &[Body], who: &str) -> Option<usize> {
+        let looks = self.looks_meant(who);
+        if looks.iter().all(Option::is_none) {
+            return bodies.binary_search_by_key(&who.parse().ok()?, |body| body.id).ok();
+        }
+        let is_meant = |body: &Body| {
+            looks[body.look as usize].is_some_and(|member| member.is_none_or(|m| m == body.member))
+        };
+        bodies.iter().position(is_meant)
+    }
+
     /// The picture of a body, if it has one.
     pub fn picture(&self, body: &Body) -> Option<&Picture> {
         self.pictures.get(self.looks.get(body.look as usize)?.picture? as usize)
@@ -336,6 +381,8 @@ impl Header {
             Err("the room's size is out of range")
         } else if !(is_positive(scale) && is_positive(fps)) {
             Err("`scale` and `fps` must be above 0")
+        } else if !self.view.is_sound() {
+            Err("its view is out of range")
         } else if pictures.any(|index| index as usize >= self.pictures.len()) {
             Err("it refers to a picture that it lacks")
         } else {
@@ -346,16 +393,20 @@ impl Header {
     /// What a reader must not take on trust in a list of bodies.
     pub(super) fn check_bodies(&self, bodies: &[Body]) -> Result<(), &'static str> {
         if bodies.len() as u64 > limits::BODIES {
-            Err("it has too many bodies")
-        } else if !bodies.is_sorted_by(|a, b| a.id < b.id) {
-            Err("the ids of its bodies are out of order")
-        } else if bodies.iter().any(|body| body.look as usize >= self.looks.len()) {
-            Err("a body refers to a look that it lacks")
-        } else if !bodies.iter().all(|body| body.shape.size().into_iter().all(is_positive)) {
-            Err("a body has no size")
-        } else {
-            Ok(())
+            return Err("it has too many bodies");
         }
+        let mut last = None;
+        bodies.iter().try_for_each(|body| {
+            if last.replace(body.id) >= Some(body.id) {
+                Err("the ids of its bodies are out of order")
+            } else if body.look as usize >= self.looks.len() {
+                Err("a body refers to a look that it lacks")
+            } else if !body.shape.size().into_iter().all(is_positive) {
+                Err("a body has no size")
+            } else {
+                Ok(())
+            }
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use super::names::Names;
 use super::room_reader::{self, unknown};
 use super::settings::Setting;
+use super::small_table::SmallTable;
 use super::value::{Bounds, Value};
 use super::{BodyRow, Column, Room};
 use crate::sheet::{Cell, Row};
@@ -60,6 +61,14 @@ const CONSTANT_SETTINGS: &[&str] = &[
     "frames",
     "solver",
     "seed",
+    "trails",
+    "zoom",
+    "look_at",
+    "follow",
+    "color_by",
+    "names",
+    "vectors",
+    "grid",
 ];
 
 const CHANGING_COLUMNS: &[Column] = {
@@ -85,52 +94,24 @@ const CHANGING_COLUMNS: &[Column] = {
     ]
 };
 
-/// Where the columns `time`, `body`, `setting` and `value` stand.
-#[derive(Clone, Copy)]
-pub(super) struct ChangeTable([usize; 4]);
+pub(super) type ChangeTable = SmallTable<4>;
 
-impl ChangeTable {
-    pub fn read(row: &Row) -> Result<Self, Diagnostic> {
-        const REMEDY: &str = "the header of `[changes]` is `time,body,setting,value`";
-        const NAMES: [&str; 4] = ["time", "body", "setting", "value"];
-        let mut places = [usize::MAX; 4];
-        for (index, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            let column = NAMES.iter().position(|&name| name == fold(cell.text));
-            let column = column.filter(|&column| places[column] == usize::MAX);
-            places[column.ok_or_else(|| {
-                cell.error(format!("unknown column {}", cell.quoted()), REMEDY)
-            })?] = index;
-        }
-        match [0, 2, 3].into_iter().find(|&column| places[column] == usize::MAX) {
-            Some(column) => {
-                Err(row.error(format!("the column `{}` is missing", NAMES[column]), REMEDY))
-            }
-            None => Ok(Self(places)),
-        }
-    }
+pub(super) fn heading(row: &Row) -> Result<ChangeTable, Diagnostic> {
+    SmallTable::read(row, ["time", "body", "setting", "value"], &["time", "setting", "value"])
+}
 
-    fn change(self, row: &Row, names: &Names) -> Result<Change, Diagnostic> {
-        let stray = row
-            .cells()
-            .enumerate()
-            .find(|(index, cell)| !cell.is_empty() && !self.0.contains(index));
-        if let Some((_, cell)) = stray {
-            return Err(
-                cell.error(format!("{} stands under no column", cell.quoted()), "take it out")
-            );
-        }
-        let [time, body, setting, value] = self.0.map(|index| row.cell(index));
-        let time = Bounds::NotNegative.check(time, "`time`")?;
-        if value.is_empty() {
-            return Err(value.error("the value is missing", "fill in this cell"));
-        }
-        let edit = if body.is_empty() {
-            room_edit(setting, value)?
-        } else {
-            body_edit(row, body, setting, value, names)?
-        };
-        Ok(Change { time, edit })
+fn change(table: ChangeTable, row: &Row, names: &Names) -> Result<Change, Diagnostic> {
+    let [time, body, setting, value] = table.cells(row)?;
+    let time = Bounds::NotNegative.check(time, "`time`")?;
+    if value.is_empty() {
+        return Err(value.error("the value is missing", "fill in this cell"));
     }
+    let edit = if body.is_empty() {
+        room_edit(setting, value)?
+    } else {
+        body_edit(row, body, setting, value, names)?
+    };
+    Ok(Change { time, edit })
 }
 
 fn cannot_change(name: Cell) -> Diagnostic {
@@ -180,7 +161,7 @@ pub(super) fn read(
 ) -> Vec<Change> {
     let mut changes: Vec<(Change, &Row)> = rows
         .iter()
-        .filter_map(|(table, row)| Some((report.keep(table.change(row, names))?, row)))
+        .filter_map(|(table, row)| Some((report.keep(change(*table, row, names))?, row)))
         .collect();
     changes.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time));
     let mut room = room.clone();

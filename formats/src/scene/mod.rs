@@ -1,6 +1,7 @@
 //! The scene that a user writes, in either dialect. `scene.md` is the reference.
 
 mod bodies;
+mod captions;
 mod changes;
 mod classic;
 mod columns;
@@ -12,6 +13,7 @@ mod reference;
 mod room;
 mod room_reader;
 mod settings;
+mod small_table;
 mod value;
 
 use std::fs::File;
@@ -30,7 +32,7 @@ pub use value::Span;
 
 use crate::animation::{Header, Look, Source};
 use crate::sheet::{Row, Sheet};
-use crate::{Diagnostic, Picture, Report, Walls, limits};
+use crate::{Caption, Diagnostic, Picture, Report, Walls, limits};
 
 /// A room and the rows that fill it with bodies.
 #[derive(Clone, Debug, Default)]
@@ -42,6 +44,8 @@ pub struct Scene {
     pub rows: Vec<BodyRow>,
     /// The rows of `[changes]`, in order of time.
     pub changes: Vec<Change>,
+    /// The rows of `[text]`.
+    pub captions: Vec<Caption>,
     /// What [`BodyRow::look`] refers to.
     pub looks: Vec<Look>,
     /// What the looks and the backdrop refer to.
@@ -115,6 +119,8 @@ impl Scene {
                 Source::NamedScene
             },
             scene: self.text.clone(),
+            view: self.room.view.clone(),
+            captions: self.captions.clone(),
             looks: self.looks.clone(),
             pictures: self.pictures.clone(),
         }

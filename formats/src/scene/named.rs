@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::captions::{self, CaptionTable};
 use super::changes::ChangeTable;
 use super::columns::Heading;
 use super::dialect::{is_heading, section_title};
@@ -22,6 +23,8 @@ enum Section {
     Sprite(Drawing),
     /// Before its header row, `None`.
     Changes(Option<ChangeTable>),
+    /// Before its header row, `None`.
+    Text(Option<CaptionTable>),
     /// One that is already reported as wrong.
     Skipped,
 }
@@ -36,6 +39,7 @@ struct Reader<'a> {
     wanted: Vec<(u32, Row, usize)>,
     /// Likewise the rows of `[changes]`, which may name any body.
     changes: Vec<(ChangeTable, Row)>,
+    captions: Vec<(CaptionTable, Row)>,
     report: &'a mut Report,
 }
 
@@ -55,6 +59,7 @@ pub(super) fn read(
         bodies: 0,
         wanted: Vec::new(),
         changes: Vec::new(),
+        captions: Vec::new(),
         report,
     };
     for row in rows {
@@ -81,7 +86,12 @@ impl Reader<'_> {
             Section::Changes(Some(table)) => self.changes.push((*table, row.clone())),
             Section::Changes(None) => {
                 self.section = Section::Skipped;
-                self.section = Section::Changes(Some(ChangeTable::read(row)?));
+                self.section = Section::Changes(Some(changes::heading(row)?));
+            }
+            Section::Text(Some(table)) => self.captions.push((*table, row.clone())),
+            Section::Text(None) => {
+                self.section = Section::Skipped;
+                self.section = Section::Text(Some(captions::heading(row)?));
             }
             Section::Room if is_heading(row) && row.len() > 2 => {
                 self.section = Section::Skipped;
@@ -134,7 +144,7 @@ impl Reader<'_> {
     }
 
     fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
-        const SECTIONS: [&str; 4] = ["room", "bodies", "sprite", "changes"];
+        const SECTIONS: [&str; 5] = ["room", "bodies", "sprite", "changes", "text"];
         self.close();
         let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
         self.section = match (fold(kind).as_str(), rest.trim()) {
@@ -142,9 +152,8 @@ impl Reader<'_> {
             ("bodies", "") => Section::Bodies(None),
             ("changes", "") => Section::Changes(None),
             ("sprite", words) => Section::Sprite(Drawing::new(row, words)),
-            (reserved @ ("text" | "bonds"), "") => {
-                return Err(unbuilt(row.cell(0), &format!("`[{reserved}]`")));
-            }
+            ("text", "") => Section::Text(None),
+            ("bonds", "") => return Err(unbuilt(row.cell(0), "`[bonds]`")),
             _ => {
                 let remedy = match closest(kind, SECTIONS.into_iter()) {
                     Some(section) => format!("did you mean `[{section}]`?"),
@@ -182,6 +191,10 @@ impl Reader<'_> {
             let names = Names::of(&self.scene.rows);
             let hosts = names::hosts(&self.scene, &names, self.report);
             self.scene.changes = changes::read(&self.changes, &names, &room, self.report);
+            let caption =
+                |(table, row): &(_, Row)| self.report.keep(captions::read(*table, row, &names));
+            self.scene.captions = self.captions.iter().filter_map(caption).collect();
+            self.report.keep(names.check_followed(&room.view));
             self.scene.rows.iter_mut().zip(hosts).for_each(|(row, host)| row.host = host);
         }
         Scene { room, pictures: self.pictures.all, ..self.scene }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::{BodyRow, Column, Member, Scene};
 use crate::diagnostic::quoted;
 use crate::words::{closest, fold};
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, Report, View};
 
 pub(super) struct Names<'a> {
     rows: &'a [BodyRow],
@@ -57,6 +57,14 @@ impl<'a> Names<'a> {
             return Err((format!("there is no {}", quoted(text)), remedy));
         }
         Ok((rows.clone(), member))
+    }
+
+    pub fn check_followed(&self, View { follow, .. }: &View) -> Result<(), Diagnostic> {
+        if follow.is_empty() || follow == View::CENTER_OF_MASS || follow.parse::<u32>().is_ok() {
+            return Ok(());
+        }
+        let found = self.find_one(follow).map(|_| ());
+        found.map_err(|(cause, remedy)| Diagnostic::error(format!("`follow`: {cause}"), remedy))
     }
 
     fn find_one(&self, text: &str) -> Result<Member, Problem> {

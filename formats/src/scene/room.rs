@@ -1,6 +1,6 @@
 //! The settings of a room, validated.
 
-use crate::Stage;
+use crate::{Stage, View};
 
 words! {
     /// The method that advances bodies under attraction.
@@ -154,6 +154,7 @@ pub struct Room {
     pub seed: u64,
     pub precision: Precision,
     pub events: EventDetail,
+    pub view: View,
 }
 
 impl Room {

@@ -7,7 +7,7 @@ use super::value::{Value, color};
 use super::{Column, columns};
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
-use crate::{Diagnostic, Report, RoomShape, Walls, limits};
+use crate::{Diagnostic, Report, RoomShape, View, Walls, limits};
 
 /// A room being filled in.
 pub(super) struct RoomReader {
@@ -147,4 +147,15 @@ pub(super) fn check(room: &Room) -> Result<(), Diagnostic> {
         ));
     }
     Ok(())
+}
+
+impl View {
+    /// Changes one view setting, given as in `[room]`.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
+        let mut reader =
+            RoomReader { room: Room { view: self.clone(), ..Room::default() }, given: Vec::new() };
+        reader.apply(&Row::from_assignment(name, value), &mut Pictures::new("".as_ref()))?;
+        *self = reader.room.view;
+        Ok(())
+    }
 }

@@ -7,7 +7,7 @@ use super::room::{
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
 use crate::words::{Word, fold};
-use crate::{Origin, RoomShape, Walls, limits};
+use crate::{ColorBy, Origin, RoomShape, View, Walls, limits};
 
 #[derive(Debug)]
 pub(super) struct Setting {
@@ -133,12 +133,41 @@ pub(super) static SETTINGS: &[Setting] = &[
         "Which events are stored. `structural` leaves out bounces; `auto` is `all` up to 1,000 \
          bodies.",
         |v| events = v.as_word()?),
-    setting!(["trails"], Kind::Unbuilt, "off", ""),
-    setting!(["zoom"], Kind::Unbuilt, "off", ""),
-    setting!(["look_at"], Kind::Unbuilt, "off", ""),
-    setting!(["follow"], Kind::Unbuilt, "off", ""),
-    setting!(["color_by"], Kind::Unbuilt, "off", ""),
-    setting!(["names"], Kind::Unbuilt, "off", ""),
-    setting!(["vectors"], Kind::Unbuilt, "off", ""),
-    setting!(["grid"], Kind::Unbuilt, "off", ""),
+    setting!(["trails", "trail"], Kind::FlagOrNumber(Between(0.0, 3600.0)), "off",
+        "Seconds of film that each body's trail lasts, or `on` for 1.5.",
+        |v| view.trails = v.as_amount(View::USUAL_TRAILS)?),
+    setting!(["zoom"], Kind::FlagOrNumber(Between(1e-9, 1e9)), "off",
+        "How many times larger than the whole room the picture starts.",
+        |v| view.zoom = v.as_number().unwrap_or(1.0)),
+    Setting {
+        field: Field { names: &["look_at"], kind: Kind::Point, default: "off",
+            help: "The point `x y` in the middle of the picture." },
+        store: |room, value| {
+            let point = if let Value::Point(point) = value { point.map(Some) } else { [None; 2] };
+            [room.view.look_x, room.view.look_y] = point;
+            Some(())
+        },
+    },
+    setting!(["follow"], Kind::Text, "off",
+        "The name or id of a body, or `center-of-mass`, to keep in the middle of the picture.",
+        |v| view.follow = followed(v.as_text()?)),
+    setting!(["color_by"], Kind::Word(ColorBy::SPELLINGS), "off", "Recolours the bodies.",
+        |v| view.color_by = v.as_word()?),
+    setting!(["names"], Kind::Flag, "off", "Shows the bodies' names.",
+        |v| view.names = v.as_flag()?),
+    setting!(["vectors"], Kind::FlagOrNumber(NotNegative), "off",
+        "Velocity arrows as long as the way in so many seconds of film, or `on` for 0.25.",
+        |v| view.vectors = v.as_amount(View::USUAL_VECTORS)?),
+    setting!(["grid"], Kind::FlagOrNumber(NotNegative), "off",
+        "The distance between the lines of a grid, or `on` for one that suits the zoom.",
+        |v| view.grid = v.as_amount(1.0).filter(|&amount| amount > 0.0).and(v.as_amount(0.0))),
 ];
+
+fn followed(text: &str) -> String {
+    match fold(text).as_str() {
+        "off" | "no" | "none" => "",
+        "centerofmass" | "com" => View::CENTER_OF_MASS,
+        _ => text,
+    }
+    .to_owned()
+}

@@ -50,6 +50,10 @@ pub(super) enum Kind {
     Word(Spellings),
     WordOrNumber(Spellings, Bounds),
     Flag,
+    /// `yes`, `no`, or a number in place of `yes`.
+    FlagOrNumber(Bounds),
+    /// `x y`, or `off`.
+    Point,
     /// One colour, or several between `|`.
     Colors,
     Text,
@@ -69,6 +73,7 @@ pub(super) enum Bounds {
 pub(super) enum Value {
     Span(Span),
     Whole(u64),
+    Point([f64; 2]),
     /// An index into the field's spellings.
     Word(usize),
     Flag(bool),
@@ -97,7 +102,11 @@ impl Field {
                 Value::number(self.bounded(cell, bounds)?)
             }
             Kind::WordOrNumber(words, _) => Value::Word(self.word(bare, words, "a number, ")?),
-            Kind::Flag => Value::Flag(self.flag(bare)?),
+            Kind::FlagOrNumber(bounds) if cell.is_number() => {
+                Value::number(self.bounded(cell, bounds)?)
+            }
+            Kind::Point if fold(cell.text) != "off" => Value::Point(self.point(bare)?),
+            Kind::Flag | Kind::FlagOrNumber(_) | Kind::Point => Value::Flag(self.flag(bare)?),
             Kind::Colors => Value::Colors(
                 bare.text.split('|').map(|one| color(cell.part(one))).collect::<Result<_, _>>()?,
             ),
@@ -132,6 +141,20 @@ impl Field {
         let (a, b) =
             (self.bounded(cell.part(low), bounds)?, self.bounded(cell.part(high), bounds)?);
         Ok(Span { low: a.min(b), high: a.max(b) })
+    }
+
+    fn point(&self, cell: Cell) -> Result<[f64; 2], Diagnostic> {
+        let parts: Vec<&str> = match cell.text.contains(' ') {
+            true => cell.text.split_whitespace().map(|part| part.trim_end_matches(',')).collect(),
+            false => cell.text.split(',').collect(),
+        };
+        match parts[..] {
+            [x, y] => Ok([
+                self.bounded(cell.part(x), Bounds::Any)?,
+                self.bounded(cell.part(y), Bounds::Any)?,
+            ]),
+            _ => Err(cell.error(format!("{} is not a point", cell.quoted()), "write `x y`")),
+        }
     }
 
     fn word(&self, cell: Cell, words: Spellings, others: &str) -> Result<usize, Diagnostic> {
@@ -237,6 +260,11 @@ impl Value {
 
     pub fn as_flag(&self) -> Option<bool> {
         if let Self::Flag(value) = self { Some(*value) } else { None }
+    }
+
+    /// A number, or for a flag `usual` or 0.
+    pub fn as_amount(&self, usual: f64) -> Option<f64> {
+        self.as_flag().map(|is_on| if is_on { usual } else { 0.0 }).or(self.as_number())
     }
 
     pub fn as_text(&self) -> Option<&str> {

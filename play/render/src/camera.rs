@@ -1,75 +1,129 @@
 //! From the scene's units to the canvas's pixels.
 
-use flipbook_formats::Stage;
+use flipbook_formats::Walls;
+use glam::DVec2;
+
+use crate::Shot;
 
 /// An upright rectangle on the canvas, in pixels from its top-left corner.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rect {
-    pub min: [f64; 2],
-    pub max: [f64; 2],
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// Its top-left corner.
+    pub min: DVec2,
+    /// Its bottom-right corner.
+    pub max: DVec2,
 }
 
 impl Rect {
-    pub fn around([x, y]: [f64; 2], [width, height]: [f64; 2]) -> Self {
-        Self { min: [x - width / 2.0, y - height / 2.0], max: [x + width / 2.0, y + height / 2.0] }
+    /// From its top-left corner.
+    pub fn new(min: DVec2, size: DVec2) -> Self {
+        Self { min, max: min + size }
     }
 
-    pub fn size(self) -> [f64; 2] {
-        [0, 1].map(|axis| self.max[axis] - self.min[axis])
+    /// From its middle.
+    pub fn around(centre: DVec2, size: DVec2) -> Self {
+        Self { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
 
-    pub fn centre(self) -> [f64; 2] {
-        [0, 1].map(|axis| (self.min[axis] + self.max[axis]) / 2.0)
+    /// Its width and height.
+    pub fn size(self) -> DVec2 {
+        self.max - self.min
+    }
+
+    /// Its middle.
+    pub fn centre(self) -> DVec2 {
+        (self.min + self.max) / 2.0
+    }
+
+    /// Larger by `margin` on every side.
+    pub fn grown(self, margin: f64) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Whether a point is in it.
+    pub fn contains(self, point: DVec2) -> bool {
+        (self.min.cmple(point) & point.cmplt(self.max)).all()
+    }
+
+    pub(crate) fn overlaps(self, other: Self) -> bool {
+        (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
     }
 
     /// The part of the pixel `index` along `axis` that it covers, as its two ends.
-    pub fn within(self, axis: usize, index: usize) -> [f64; 2] {
+    pub(crate) fn within(self, axis: usize, index: usize) -> [f64; 2] {
         [self.min[axis].max(index as f64), self.max[axis].min(index as f64 + 1.0)]
-    }
-
-    /// Itself, and what shows of it on the far sides of a room that wraps.
-    pub fn images_in(self, room: Self) -> impl Iterator<Item = Self> {
-        let shifts = move |axis: usize| {
-            let length = room.size()[axis];
-            let across = [
-                (self.min[axis] < room.min[axis], length),
-                (self.max[axis] > room.max[axis], -length),
-            ];
-            [(true, 0.0)]
-                .into_iter()
-                .chain(across)
-                .filter_map(|(shows, shift)| shows.then_some(shift))
-        };
-        let [x, y] = self.centre();
-        shifts(0).flat_map(move |dx| {
-            shifts(1).map(move |dy| Self::around([x + dx, y + dy], self.size()))
-        })
     }
 }
 
-pub(crate) struct Camera {
-    stage: Stage,
-    /// Pixels of the canvas in one of the room.
-    zoom: f64,
-    /// Where the room lies, on whole pixels.
-    pub room: Rect,
+/// How the scene lies on the canvas.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Camera {
+    /// Where the picture is: as large as fits with the room's proportions, on whole pixels.
+    pub window: Rect,
+    /// Pixels of the canvas in one of the room, before any zoom.
+    pub fit: f64,
+    /// Pixels in a unit of the scene's length, with y's sign.
+    pub(crate) gain: DVec2,
+    /// The point of the scene that is in the middle of the window.
+    pub middle: DVec2,
+    /// Where the room shows.
+    pub(crate) room: Rect,
+    pub(crate) wraps: bool,
 }
 
 impl Camera {
-    /// Shows all of the room, as large as fits.
-    pub fn fitting(stage: &Stage, width: usize, height: usize) -> Self {
-        let (canvas, room) =
-            ([width as f64, height as f64], [stage.width, stage.height].map(f64::from));
-        let zoom = (canvas[0] / room[0]).min(canvas[1] / room[1]);
-        let size = room.map(|side| (side * zoom).round().max(1.0));
-        let min = [0, 1].map(|axis| ((canvas[axis] - size[axis]) / 2.0).floor());
-        Self { stage: *stage, zoom, room: Rect { min, max: [min[0] + size[0], min[1] + size[1]] } }
+    pub(crate) fn new(shot: &Shot, width: usize, height: usize) -> Self {
+        let (stage, view) = (&shot.header.stage, shot.view);
+        let (canvas, room) = (
+            DVec2::new(width as f64, height as f64),
+            DVec2::new(stage.width.into(), stage.height.into()),
+        );
+        let fit = (canvas / room).min_element();
+        let size = (room * fit).round().max(DVec2::ONE);
+        let window = Rect::new(((canvas - size) / 2.0).floor(), size);
+        let room_middle = DVec2::from(stage.to_scene((room / 2.0).into()));
+        let looked_at =
+            DVec2::new(view.look_x.unwrap_or(room_middle.x), view.look_y.unwrap_or(room_middle.y));
+        let middle = shot.anchor(shot.frame).unwrap_or(looked_at);
+        let gain = DVec2::new(1.0, stage.down()) * (fit * view.zoom / stage.scale);
+        let camera =
+            Self { window, fit, gain, middle, room: window, wraps: stage.walls == Walls::Wrap };
+        Self { room: Rect::around(camera.to_canvas(room_middle), size * view.zoom), ..camera }
     }
 
-    /// Where a box of the scene shows.
-    pub fn place(&self, centre: [f64; 2], size: [f64; 2]) -> Rect {
-        let in_room = self.stage.to_pixels(centre);
-        let centre = [0, 1].map(|axis| self.room.min[axis] + in_room[axis] * self.zoom);
-        Rect::around(centre, size.map(|side| side / self.stage.scale * self.zoom))
+    /// Zooms about its middle, as a change of the view's `zoom` will.
+    pub fn magnify(&mut self, factor: f64) {
+        self.gain *= factor;
+    }
+
+    /// Where a point of the scene shows.
+    #[inline]
+    pub fn to_canvas(&self, point: DVec2) -> DVec2 {
+        self.window.centre() + (point - self.middle) * self.gain
+    }
+
+    /// The point of the scene that shows at a pixel.
+    pub fn to_scene(&self, pixel: DVec2) -> DVec2 {
+        self.middle + (pixel - self.window.centre()) / self.gain
+    }
+
+    /// The part of the window in which nothing shows twice.
+    pub(crate) fn plain_part(&self) -> Rect {
+        let Self { window, room, .. } = *self;
+        if self.wraps {
+            Rect { min: window.min.max(room.min), max: window.max.min(room.max) }
+        } else {
+            window
+        }
+    }
+
+    /// Each place in the window at which something of this size shows: its own, and those across
+    /// the edges of a room that wraps.
+    pub(crate) fn places(&self, centre: DVec2, size: DVec2) -> impl Iterator<Item = DVec2> {
+        let shows = move |centre, within: Rect| Rect::around(centre, size).overlaps(within);
+        let across = (self.room.centre() - centre).signum() * self.room.size();
+        let images = [DVec2::X, DVec2::Y, DVec2::ONE].map(|axes| centre + across * axes);
+        let images = images.into_iter().filter(move |&image| self.wraps && shows(image, self.room));
+        std::iter::once(centre).chain(images).filter(move |&place| shows(place, self.window))
     }
 }

@@ -1,66 +1,85 @@
 //! Draws the frames of a Flipbook film, for the window and for export alike.
+//!
+//! A picture depends on its [`Shot`] alone, so a frame looks the same however it was reached.
 
-mod band;
+mod bodies;
 mod camera;
 mod canvas;
-mod sprite;
+pub mod chart;
+mod coloring;
+mod labels;
+mod paint;
+mod shot;
+mod stagecraft;
+mod trails;
 
-use band::Band;
-use camera::{Camera, Rect};
+pub use camera::{Camera, Rect};
 pub use canvas::Canvas;
-use flipbook_formats::animation::{Body, Frame, Header, Shape};
-use flipbook_formats::{Color, RoomShape, Walls};
+pub use coloring::ColorScale;
+use flipbook_formats::Color;
+pub use paint::{Align, Painter, text_width};
 use rayon::prelude::*;
+pub use shot::{Shot, between};
 
-/// Beside a room whose shape is not the canvas's.
-const LETTERBOX: Color = Color::rgb(0, 0, 0);
+/// Rows that one task paints: few enough to stay in the cache.
+const BAND: usize = 32;
 
-/// Draws a frame as large as fits on the canvas, in the middle. Later bodies cover earlier ones.
-pub fn draw(header: &Header, frame: &Frame, canvas: &mut Canvas) {
-    let (width, height) = (canvas.width(), canvas.height());
-    let camera = Camera::fitting(&header.stage, width, height);
-    let rows = height.div_ceil(2 * rayon::current_num_threads());
-    canvas.pixels_mut().par_chunks_mut(width * rows).enumerate().for_each(|(index, pixels)| {
-        let mut band = Band::new(pixels, width, index * rows);
-        band.clear(LETTERBOX);
-        band.clip_to(camera.room);
-        band.clear(header.stage.background);
-        if let Some(picture) = header.backdrop() {
-            band.picture(camera.room, picture, false);
-        }
-        if header.stage.room_shape == RoomShape::Circle {
-            band.round_wall(camera.room, header.stage.background);
-        }
-        for (index, body) in frame.bodies.iter().enumerate() {
-            let place = camera
-                .place([frame.motion.x[index], frame.motion.y[index]], drawn_size(header, body));
-            if header.stage.walls == Walls::Wrap {
-                place
-                    .images_in(camera.room)
-                    .for_each(|place| draw_body(&mut band, header, body, place));
-            } else {
-                draw_body(&mut band, header, body, place);
-            }
-        }
-    });
+/// Draws shots. It only keeps memory from one to the next.
+#[derive(Default)]
+pub struct Renderer {
+    bodies: bodies::Sorted,
 }
 
-/// A body's size, or that which its `draw_radius` gives it.
-fn drawn_size(header: &Header, body: &Body) -> [f64; 2] {
-    let size = body.shape.size();
-    match header.looks.get(body.look as usize).and_then(|look| look.draw_radius) {
-        Some(radius) => {
-            size.map(|side| side / size[0].max(size[1]) * 2.0 * radius * header.stage.scale)
-        }
-        None => size,
+impl Renderer {
+    /// Draws a shot over all of `canvas`, and gives the camera through which it was seen.
+    pub fn draw(&mut self, shot: &Shot, canvas: &mut Canvas) -> Camera {
+        let (width, height) = (canvas.width(), canvas.height());
+        let camera = Camera::new(shot, width, height);
+        self.bodies.sort(shot, &camera, height.div_ceil(BAND));
+        let trails = trails::strokes(shot, &camera, height.div_ceil(BAND));
+        let bands = canvas.pixels_mut().par_chunks_mut(width * BAND).enumerate();
+        bands.for_each_init(Vec::new, |light, (band, pixels)| {
+            let mut painter = Painter::of_band(pixels, width, band * BAND);
+            stagecraft::paint(&mut painter, shot, &camera);
+            for stroke in trails.iter().flat_map(|bands| &bands[band]) {
+                painter.segment(stroke.ends, stroke.width, stroke.color);
+            }
+            self.bodies.paint(&mut painter, band, light, shot, &camera);
+        });
+        let mut painter = canvas.painter();
+        painter.clip_to(camera.window);
+        labels::paint(&mut painter, shot, &camera);
+        camera
     }
 }
 
-fn draw_body(band: &mut Band, header: &Header, body: &Body, place: Rect) {
-    let is_disc = matches!(body.shape, Shape::Disc { .. });
-    match header.picture(body) {
-        Some(picture) => band.picture(place, picture, is_disc),
-        None if is_disc => band.disc(place, body.color),
-        None => band.rectangle(place, body.color),
+fn is_light(color: Color) -> bool {
+    color.0[..3].iter().map(|&level| u32::from(level)).sum::<u32>() > 384
+}
+
+/// A colour that stands out from `background`, with this opacity.
+fn ink(background: Color, opacity: u8) -> Color {
+    Color(if is_light(background) { [20, 24, 36, opacity] } else { [226, 234, 250, opacity] })
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+fn round_step(least: f64) -> f64 {
+    let decade = 10f64.powf(least.log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|digit| digit * decade)
+        .find(|&step| step >= least)
+        .unwrap_or(10.0 * decade)
+}
+
+/// A number in about `digits` significant digits, with no zeros at its end.
+pub fn brief(value: f64, digits: usize) -> String {
+    let scientific = format!("{value:.*e}", digits.max(1) - 1);
+    match scientific.parse::<f64>() {
+        Ok(rounded) if rounded == 0.0 || (1e-3..1e6).contains(&rounded.abs()) => {
+            (rounded + 0.0).to_string()
+        }
+        Ok(rounded) => format!("{rounded:e}"),
+        Err(_) => scientific,
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 
 use byteorder::{ReadBytesExt, WriteBytesExt};
+use fearless_simd::{Level, dispatch};
 
 use super::invalid;
 
@@ -10,7 +11,39 @@ use super::invalid;
 #[derive(Default)]
 pub(super) struct Column {
     pub values: Vec<i64>,
-    plane: Vec<u8>,
+    planes: Planes,
+}
+
+/// A column as it is stored.
+#[derive(Default)]
+pub(super) struct Planes {
+    bytes: Vec<u8>,
+    count: usize,
+}
+
+impl Planes {
+    pub fn read(&mut self, input: &mut impl Read, count: usize) -> io::Result<()> {
+        let planes = usize::from(input.read_u8()?);
+        if planes > 8 {
+            return Err(invalid("a column is wider than 8 bytes"));
+        }
+        self.count = count;
+        self.bytes.resize(planes * count, 0);
+        input.read_exact(&mut self.bytes)
+    }
+
+    /// Puts the numbers from `start` on in `values`, which holds zeros.
+    #[inline(always)]
+    pub fn unpack(&self, start: usize, values: &mut [i64]) {
+        for (plane, bytes) in self.bytes.chunks(self.count.max(1)).enumerate() {
+            for (value, &byte) in values.iter_mut().zip(&bytes[start..]) {
+                *value |= i64::from(byte) << (8 * plane);
+            }
+        }
+        for value in values {
+            *value = unzigzag(*value);
+        }
+    }
 }
 
 /// 0, −1, 1, −2, … as 0, 1, 2, 3, …
@@ -27,36 +60,22 @@ impl Column {
     pub fn write(&mut self, output: &mut impl Write) -> io::Result<()> {
         /// A plane this long gets a compressed block, and so a code table, of its own.
         const OWN_BLOCK: usize = 2048;
-        let used = self.values.iter().fold(0, |used, &value| used | zigzag(value));
+        let Self { values, planes: Planes { bytes, .. } } = self;
+        let used = dispatch!(Level::new(), _simd => values.iter().fold(0, |used, &value| used | zigzag(value)));
         let planes = (u64::BITS - used.leading_zeros()).div_ceil(8);
         output.write_u8(planes as u8)?;
+        bytes.resize(values.len(), 0);
         for plane in 0..planes {
-            self.plane.clear();
-            self.plane
-                .extend(self.values.iter().map(|&value| (zigzag(value) >> (8 * plane)) as u8));
-            output.write_all(&self.plane)?;
-            if self.plane.len() >= OWN_BLOCK {
+            dispatch!(Level::new(), _simd => {
+                for (byte, &value) in bytes.iter_mut().zip(values.iter()) {
+                    *byte = (zigzag(value) >> (8 * plane)) as u8;
+                }
+            });
+            output.write_all(bytes)?;
+            if bytes.len() >= OWN_BLOCK {
                 output.flush()?;
             }
         }
-        Ok(())
-    }
-
-    /// Reads `count` numbers into `values`.
-    pub fn read(&mut self, input: &mut impl Read, count: usize) -> io::Result<()> {
-        let planes = input.read_u8()?;
-        if planes > 8 {
-            return Err(invalid("a column is wider than 8 bytes"));
-        }
-        self.values.clear();
-        self.values.resize(count, 0);
-        self.plane.resize(count, 0);
-        for plane in 0..planes {
-            input.read_exact(&mut self.plane)?;
-            let bytes = self.values.iter_mut().zip(&self.plane);
-            bytes.for_each(|(value, &byte)| *value |= i64::from(byte) << (8 * plane));
-        }
-        self.values.iter_mut().for_each(|value| *value = unzigzag(*value));
         Ok(())
     }
 
@@ -92,18 +111,20 @@ impl Column {
         if count as u64 > crate::limits::BODIES {
             return Err(invalid("a table of a frame has too many rows"));
         }
-        let mut rows = Vec::new();
+        let mut rows = Vec::with_capacity(count);
         while rows.len() < count {
-            let mut block = vec![[0; N]; TABLE_BLOCK.min(count - rows.len())];
-            for column in 0..N {
-                self.read(input, block.len())?;
-                let mut above = 0i64;
-                for (cells, &difference) in block.iter_mut().zip(&self.values) {
-                    above = above.wrapping_add(difference);
-                    cells[column] = above;
-                }
+            let length = TABLE_BLOCK.min(count - rows.len());
+            self.values.clear();
+            self.values.resize(N * length, 0);
+            for column in self.values.chunks_mut(length) {
+                self.planes.read(input, length)?;
+                dispatch!(Level::new(), _simd => self.planes.unpack(0, column));
             }
-            for cells in block {
+            let mut cells = [0i64; N];
+            for index in 0..length {
+                cells = std::array::from_fn(|column| {
+                    cells[column].wrapping_add(self.values[column * length + index])
+                });
                 rows.push(
                     row(cells).ok_or_else(|| invalid("a frame holds an unknown kind of row"))?,
                 );

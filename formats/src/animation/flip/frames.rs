@@ -97,7 +97,7 @@ impl FrameCodec {
 
         let needs = [0, 0, VELOCITIES, VELOCITIES, TURNING, TURNING];
         let counts = needs.map(|flag| if flags & flag == flag { self.cast.len() } else { 0 });
-        self.predictor.read(input, &mut self.column, counts, &mut frame.motion, frame.rounding)?;
+        self.predictor.read(input, counts, &mut frame.motion, frame.rounding)?;
         frame.bonds = self.column.read_table(input, bond_from)?;
         frame.events = self.column.read_table(input, event_from)?;
         Ok(())

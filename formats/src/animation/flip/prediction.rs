@@ -2,16 +2,21 @@
 
 use std::io::{self, Read, Write};
 
-use super::columns::Column;
+use fearless_simd::{Level, dispatch};
+use rayon::prelude::*;
+
+use super::columns::{Column, Planes};
 use crate::animation::{Body, Motion, Rounding};
 
-/// The columns of [`Motion`] in the order they are stored: velocities first, since they foretell
-/// the positions.
+/// The columns of [`Motion`] in the order they are stored.
 const ORDER: [usize; 6] = [2, 3, 0, 1, 4, 5];
+/// Bodies that go through all stages together, within the cache.
+const BLOCK: usize = 512;
 
 /// What writer and reader both remember of the chunk so far.
 #[derive(Default)]
 pub(super) struct Predictor {
+    /// In the order of [`Motion`].
     tracks: [Track; 6],
     /// The bodies for which this frame is the first of the chunk.
     entrants: Vec<u32>,
@@ -22,11 +27,18 @@ pub(super) struct Predictor {
 struct Track {
     last: Vec<i64>,
     change: Vec<i64>,
+    /// This frame's errors, as they were read.
+    planes: Planes,
 }
 
 impl Predictor {
     /// Follows the bodies to their places in a new list.
     pub fn recast(&mut self, before: &[Body], after: &[Body]) {
+        if before.is_empty() {
+            self.tracks.iter_mut().for_each(|track| track.resize(0));
+            self.entrants = (0..after.len() as u32).collect();
+            return;
+        }
         let mut old = before.iter().map(|body| body.id).zip(0usize..).peekable();
         let mut place = |body: &Body| {
             while old.next_if(|&(id, _)| id < body.id).is_some() {}
@@ -38,7 +50,8 @@ impl Predictor {
             .filter(|(_, place)| place.is_none())
             .map(|(index, _)| index)
             .collect();
-        for Track { last, change } in self.tracks.iter_mut().filter(|track| !track.last.is_empty())
+        for Track { last, change, .. } in
+            self.tracks.iter_mut().filter(|track| !track.last.is_empty())
         {
             for values in [last, change] {
                 *values =
@@ -55,20 +68,27 @@ impl Predictor {
         rounding: Option<Rounding>,
     ) -> io::Result<()> {
         for index in ORDER {
-            let values = motion.columns()[index];
-            column.values.clear();
-            match Rounding::steps(rounding)[index] {
-                Some(step) => {
-                    column.values.extend(values.iter().map(|&value| Rounding::count(value, step)))
+            let (values, step) = (motion.columns()[index], Rounding::steps(rounding)[index]);
+            let (tracks, later) = self.tracks.split_at_mut(index + 1);
+            let (track, rate) =
+                (&mut tracks[index], later.get(1).filter(|_| index < 2 && rounding.is_some()));
+            track.resize(values.len());
+            if values.is_empty() {
+                continue;
+            }
+            column.values.resize(values.len(), 0);
+            dispatch!(Level::new(), _simd => {
+                for (start, (cells, values)) in (0..).step_by(BLOCK).zip(column.values.chunks_mut(BLOCK).zip(values.chunks(BLOCK))) {
+                    let pairs = cells.iter_mut().zip(values);
+                    match step {
+                        Some(step) => pairs.for_each(|(cell, &value)| *cell = Rounding::count(value, step)),
+                        None => pairs.for_each(|(cell, value)| *cell = value.to_bits() as i64),
+                    }
+                    track.advance(start, cells, rate, |cell, guess| std::mem::replace(cell, cell.wrapping_sub(guess)));
                 }
-                None => column.values.extend(values.iter().map(|value| value.to_bits() as i64)),
-            }
-            self.advance(index, rounding, &mut column.values, |cell, guess| {
-                std::mem::replace(cell, cell.wrapping_sub(guess))
             });
-            if !values.is_empty() {
-                column.write(output)?;
-            }
+            column.write(output)?;
+            track.admit(&self.entrants);
         }
         self.entrants.clear();
         Ok(())
@@ -78,57 +98,104 @@ impl Predictor {
     pub fn read(
         &mut self,
         input: &mut impl Read,
-        column: &mut Column,
         counts: [usize; 6],
         motion: &mut Motion,
         rounding: Option<Rounding>,
     ) -> io::Result<()> {
-        for index in ORDER {
-            column.values.clear();
-            if counts[index] > 0 {
-                column.read(input, counts[index])?;
-            }
-            self.advance(index, rounding, &mut column.values, |cell, guess| {
-                cell.wrapping_add(guess)
+        /// Fewer bodies are decoded faster than a thread wakes.
+        const FEWEST_FOR_THREADS: usize = 200_000;
+        for index in ORDER.into_iter().filter(|&index| counts[index] > 0) {
+            self.tracks[index].planes.read(input, counts[index])?;
+        }
+        for ((track, values), count) in self.tracks.iter_mut().zip(motion.columns_mut()).zip(counts)
+        {
+            track.resize(count);
+            values.resize(count, 0.0);
+        }
+        let ([x, y, vx, vy, angle, spin], steps) = (&mut self.tracks, Rounding::steps(rounding));
+        let Motion { x: xs, y: ys, vx: vxs, vy: vys, angle: angles, spin: spins } = motion;
+        let pairs = [
+            ([x, vx], [xs, vxs], [steps[0], steps[2]]),
+            ([y, vy], [ys, vys], [steps[1], steps[3]]),
+            ([angle, spin], [angles, spins], [None; 2]),
+        ];
+        let decode = |([place, rate], [places, rates], [step, rate_step]): (
+            [&mut Track; 2],
+            [&mut Vec<f64>; 2],
+            [Option<f64>; 2],
+        )| {
+            dispatch!(Level::new(), _simd => {
+                for start in (0..places.len()).step_by(BLOCK) {
+                    rate.decode(start, None, rate_step, rates);
+                    let is_block_new = |&&entrant: &&u32| (entrant as usize) < start + BLOCK;
+                    let first = self.entrants.partition_point(|&entrant| (entrant as usize) < start);
+                    let entrants = &self.entrants[first..][..self.entrants[first..].iter().take_while(is_block_new).count()];
+                    rate.admit(entrants);
+                    place.decode(start, step.map(|_| &*rate), step, places);
+                    place.admit(entrants);
+                }
             });
-            let (values, last) =
-                (&mut *motion.columns_mut()[index], self.tracks[index].last.iter());
-            values.clear();
-            match Rounding::steps(rounding)[index] {
-                Some(step) => values.extend(last.map(|&count| count as f64 * step)),
-                None => values.extend(last.map(|&bits| f64::from_bits(bits as u64))),
-            }
+        };
+        if counts[0] < FEWEST_FOR_THREADS {
+            pairs.into_iter().for_each(decode);
+        } else {
+            pairs.into_par_iter().for_each(decode);
         }
         self.entrants.clear();
         Ok(())
     }
+}
 
-    /// Moves one track on by a frame. Given a body's cell and the guess for it, `resolve` yields
-    /// the true value.
+impl Track {
+    fn resize(&mut self, count: usize) {
+        self.last.resize(count, 0);
+        self.change.resize(count, 0);
+    }
+
+    /// A first value is no change.
+    fn admit(&mut self, entrants: &[u32]) {
+        if !self.change.is_empty() {
+            entrants.iter().for_each(|&entrant| self.change[entrant as usize] = 0);
+        }
+    }
+
+    /// Fills the block of `values` from `start` on.
+    #[inline(always)]
+    fn decode(&mut self, start: usize, rate: Option<&Self>, step: Option<f64>, values: &mut [f64]) {
+        let Some(values) = values.chunks_mut(BLOCK).nth(start / BLOCK) else { return };
+        let cells = &mut [0; BLOCK][..values.len()];
+        self.planes.unpack(start, cells);
+        self.advance(start, cells, rate, |cell, guess| cell.wrapping_add(guess));
+        let pairs = values.iter_mut().zip(&self.last[start..]);
+        match step {
+            Some(step) => pairs.for_each(|(value, &count)| *value = Rounding::value(count, step)),
+            None => pairs.for_each(|(value, &bits)| *value = f64::from_bits(bits as u64)),
+        }
+    }
+
+    /// Moves the bodies from `start` on to the next frame. Given a body's cell and the guess for
+    /// it, `resolve` yields the true value. `rate` is the track of a velocity in the same steps.
+    #[inline(always)]
     fn advance(
         &mut self,
-        index: usize,
-        rounding: Option<Rounding>,
+        start: usize,
         cells: &mut [i64],
+        rate: Option<&Self>,
         resolve: impl Fn(&mut i64, i64) -> i64,
     ) {
-        let (tracks, later) = self.tracks.split_at_mut(index + 1);
-        let Track { last, change } = &mut tracks[index];
-        last.resize(cells.len(), 0);
-        change.resize(cells.len(), 0);
-        if index < 2 && rounding.is_some() && later[1].last.len() == cells.len() {
+        let bodies = cells.iter_mut().zip(&mut self.last[start..]);
+        if let Some(rate) = rate.filter(|rate| !rate.last.is_empty()) {
             // A step of velocity is a step of position per frame: take the mean of both frames.
-            let velocities = later[1].last.iter().zip(&later[1].change);
-            for (change, (&now, &gain)) in change.iter_mut().zip(velocities) {
-                *change = now.wrapping_sub(gain >> 1);
+            for ((cell, last), (&now, &gain)) in
+                bodies.zip(rate.last[start..].iter().zip(&rate.change[start..]))
+            {
+                *last = resolve(cell, last.wrapping_add(now.wrapping_sub(gain >> 1)));
             }
-        }
-        for ((cell, last), change) in cells.iter_mut().zip(last).zip(change.iter_mut()) {
-            let value = resolve(cell, last.wrapping_add(*change));
-            (*last, *change) = (value, value.wrapping_sub(*last));
-        }
-        for &entrant in self.entrants.iter().filter(|_| !cells.is_empty()) {
-            change[entrant as usize] = 0;
+        } else {
+            for ((cell, last), change) in bodies.zip(&mut self.change[start..]) {
+                let value = resolve(cell, last.wrapping_add(*change));
+                (*last, *change) = (value, value.wrapping_sub(*last));
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::tables::{TableReader, TableWriter};
 use crate::animation::{Header, Look, Source, damaged};
 use crate::sheet::{as_text_cell, from_text_cell};
-use crate::{Color, Diagnostic, Picture, limits};
+use crate::{Caption, Color, Diagnostic, Picture, View, limits};
 
 #[derive(Serialize, Deserialize)]
 struct FilmRow {
@@ -27,9 +27,15 @@ struct LookRow {
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
     tables.table("film", [FilmRow { source: header.source }])?;
     tables.table("room", [header.stage])?;
+    let is_shown_plainly = header.view == View::default();
+    tables.table("view", (!is_shown_plainly).then(|| view_with(header.view.clone(), escaped)))?;
+    tables.table(
+        "text",
+        header.captions.iter().map(|caption| caption_with(caption.clone(), escaped)),
+    )?;
     let looks = header.looks.iter().enumerate().map(|(index, look)| LookRow {
         look: index,
-        name: as_text_cell(&look.name).into_owned(),
+        name: escaped(&look.name),
         numbered: look.numbered,
         picture: look.picture,
         draw_radius: look.draw_radius,
@@ -50,6 +56,8 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
         match tables.title()?.as_str() {
             "film" => header.source = tables.only_row::<FilmRow>()?.source,
             "room" => header.stage = tables.only_row()?,
+            "view" => header.view = view_with(tables.only_row()?, unescaped),
+            "text" => header.captions = tables.rows(|row| Ok(caption_with(row, unescaped)))?,
             "looks" => header.looks = tables.rows(|row: LookRow| Ok(row.into()))?,
             "picture" => header.pictures.push(read_picture(tables, &mut allowance)?),
             "end header" => break,
@@ -58,6 +66,22 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
     }
     header.check().map_err(damaged)?;
     Ok(header)
+}
+
+fn escaped(text: &str) -> String {
+    as_text_cell(text).into_owned()
+}
+
+fn unescaped(cell: &str) -> String {
+    from_text_cell(cell).to_owned()
+}
+
+fn view_with(view: View, respell: fn(&str) -> String) -> View {
+    View { follow: respell(&view.follow), ..view }
+}
+
+fn caption_with(caption: Caption, respell: fn(&str) -> String) -> Caption {
+    Caption { body: respell(&caption.body), text: respell(&caption.text), ..caption }
 }
 
 fn read_picture(
@@ -79,7 +103,7 @@ fn read_picture(
 impl From<LookRow> for Look {
     fn from(LookRow { name, numbered, picture, draw_radius, gray, .. }: LookRow) -> Self {
         let gray = gray.chars().map(|letter| letter == 'y').collect();
-        Self { name: from_text_cell(&name).to_owned(), numbered, picture, draw_radius, gray }
+        Self { name: unescaped(&name), numbered, picture, draw_radius, gray }
     }
 }
 

@@ -1,0 +1,96 @@
+//! How a film is first shown, and its captions. Nothing here changes the physics.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Color;
+
+words! {
+    /// What decides the bodies' colours.
+    ColorBy {
+        /// Each has its own.
+        Own = "off" | "no" | "none",
+        /// How fast it is.
+        Speed = "speed",
+        /// How heavy it is.
+        Mass = "mass",
+        /// Its id.
+        Id = "id",
+    }
+}
+
+/// The view settings of `[room]`, which are also flags of `play`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct View {
+    /// Seconds of film that a trail lasts. 0 for none.
+    pub trails: f64,
+    /// 1 shows the whole room.
+    pub zoom: f64,
+    /// The point in the middle of the picture, if it is not that of the room.
+    pub look_x: Option<f64>,
+    /// With `look_x`.
+    pub look_y: Option<f64>,
+    /// A body's name or id, [`CENTER_OF_MASS`](Self::CENTER_OF_MASS), or empty.
+    pub follow: String,
+    /// What decides the colours.
+    pub color_by: ColorBy,
+    /// Whether bodies show their names.
+    pub names: bool,
+    /// Seconds of film for which an arrow shows the way ahead. 0 for none.
+    pub vectors: f64,
+    /// The distance between the lines of a grid, or 0 for one that suits the zoom.
+    pub grid: Option<f64>,
+}
+
+impl View {
+    /// The value of `follow` that stands for no one body.
+    pub const CENTER_OF_MASS: &str = "center-of-mass";
+    /// `trails` and `vectors` when they are just switched on.
+    pub const USUAL_TRAILS: f64 = 1.5;
+    /// See [`USUAL_TRAILS`](Self::USUAL_TRAILS).
+    pub const USUAL_VECTORS: f64 = 0.25;
+
+    pub(crate) fn is_sound(&self) -> bool {
+        let lengths = [self.trails, self.vectors, self.zoom, self.grid.unwrap_or(0.0)];
+        self.zoom > 0.0 && lengths.iter().all(|value| value.is_finite() && *value >= 0.0)
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        let (follow, color_by) = Default::default();
+        Self {
+            trails: 0.0,
+            zoom: 1.0,
+            look_x: None,
+            look_y: None,
+            follow,
+            color_by,
+            names: false,
+            vectors: 0.0,
+            grid: None,
+        }
+    }
+}
+
+/// A row of `[text]`. Its lengths are in pixels of the room, whatever the zoom.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Caption {
+    /// The height of its letters.
+    pub size: f64,
+    /// Its middle, from the room's left edge or from its body.
+    pub x: Option<f64>,
+    /// Its middle, down from the room's top edge or from its body.
+    pub y: Option<f64>,
+    /// `None` stands out from the background.
+    pub color: Option<Color>,
+    /// The simulated time at which it appears.
+    pub start: f64,
+    /// That at which it goes.
+    pub end: Option<f64>,
+    /// The name or id of the body that it goes with, or empty.
+    pub body: String,
+    /// What it says.
+    pub text: String,
+}

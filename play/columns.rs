@@ -1,0 +1,44 @@
+//! The numbers of a frame by name, for plots and for the window.
+
+use flipbook_formats::animation::Frame;
+
+pub const TOTALS: [&str; 10] = [
+    "bodies",
+    "bonds",
+    "mass",
+    "px",
+    "py",
+    "angular_momentum",
+    "kinetic",
+    "potential",
+    "energy",
+    "collisions",
+];
+pub const BODY: [&str; 11] =
+    ["x", "y", "vx", "vy", "speed", "angle", "spin", "mass", "radius", "width", "height"];
+
+/// In the order of [`TOTALS`], as far as the film has them.
+pub fn total_values(frame: &Frame) -> [Option<f64>; 10] {
+    let sums = frame.totals.map(|all| {
+        [
+            all.mass,
+            all.px,
+            all.py,
+            all.angular_momentum,
+            all.kinetic,
+            all.potential,
+            all.energy(),
+            all.collisions as f64,
+        ]
+    });
+    let counts = [frame.bodies.len(), frame.bonds.len()].map(|count| count as f64);
+    std::array::from_fn(|column| counts.get(column).copied().or_else(|| Some(sums?[column - 2])))
+}
+
+/// In the order of [`BODY`], as far as the body at `index` has them.
+pub fn body_values(frame: &Frame, index: usize) -> [Option<f64>; 11] {
+    let ([x, y, vx, vy, angle, spin], body) = (frame.motion.values(index), &frame.bodies[index]);
+    let ([radius, width, height], speed) =
+        (body.shape.measures(), vx.zip(vy).map(|(vx, vy)| vx.hypot(vy)));
+    [x, y, vx, vy, speed, angle, spin, body.mass, radius, width, height]
+}

@@ -1,0 +1,54 @@
+//! Which moment of the film each picture of an export shows.
+
+use anyhow::Result;
+
+use crate::film::{Frames, no_such_frame};
+use crate::reel::Reel;
+
+#[derive(Clone, Copy)]
+pub struct Cuts {
+    pub first: u64,
+    pub last: u64,
+    /// Frames of the film from one picture to the next.
+    pub step: f64,
+    /// Pictures in a second.
+    pub fps: f64,
+}
+
+impl Cuts {
+    pub fn new(reel: &mut Reel, frames: Frames, fps: Option<f64>, speed: f64) -> Result<Self> {
+        let (first, last) = match frames {
+            Frames::Between(first, last) => (first, last),
+            Frames::Last => [reel.wait_for(u64::MAX)?.saturating_sub(1); 2].into(),
+        };
+        let count = reel.wait_for(first)?;
+        if first >= count {
+            return Err(no_such_frame(reel.name(), first, count).into());
+        }
+        let own = reel.header().stage.fps;
+        let fps = fps.unwrap_or(own);
+        Ok(Self { first, last, step: speed * own / fps, fps })
+    }
+
+    /// In frames of the film.
+    pub fn position(&self, picture: u64) -> f64 {
+        self.first as f64 + whole_if_nearly(picture as f64 * self.step)
+    }
+
+    /// How many pictures a film of so many frames gives.
+    pub fn count(&self, frames: u64) -> u64 {
+        let span = self.last.min(frames.saturating_sub(1)).saturating_sub(self.first);
+        let count = (span as f64 / self.step) as u64 + 1;
+        count + u64::from(self.position(count) <= (self.first + span) as f64)
+    }
+
+    /// When a picture starts, in ticks of which a second has `rate`. Delays taken as the
+    /// differences of these never add up to an error.
+    pub fn start(&self, picture: u64, rate: f64) -> u64 {
+        (picture as f64 * rate / self.fps).round() as u64
+    }
+}
+
+fn whole_if_nearly(value: f64) -> f64 {
+    if (value - value.round()).abs() < 1e-6 { value.round() } else { value }
+}

@@ -1,0 +1,110 @@
+//! MP4 and WebM, encoded by an `ffmpeg` that reads raw pixels from a pipe.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::Result;
+use flipbook_cli::Staged;
+use flipbook_formats::{Color, Diagnostic};
+use flipbook_render::Canvas;
+
+use super::images::Raw;
+use super::{Sink, Studio};
+
+pub(super) struct Video {
+    // It must end before its unfinished file is removed, so it comes first.
+    encoder: Encoder,
+    staged: Staged,
+    is_transparent: bool,
+}
+
+struct Encoder {
+    child: Child,
+    messages: File,
+}
+
+const MP4: &str = "-c:v libx264 -crf 17 -preset fast -movflags +faststart -f mp4";
+const WEBM: &str = "-c:v libvpx-vp9 -crf 24 -b:v 0 -cpu-used 4 -row-mt 1 -f webm";
+/// Without these a player guesses the matrix from the size, and shifts the colours.
+const COLORS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+
+impl Video {
+    pub fn new(staged: Staged, kind: &str, studio: &Studio) -> Result<Self> {
+        let ([width, height], is_transparent) = (studio.size, studio.is_transparent);
+        if is_transparent && kind == "mp4" {
+            let remedy = "write `.webm`, `.apng`, `.gif` or `.png`";
+            return Err(Diagnostic::error("an MP4 cannot be transparent", remedy).into());
+        }
+        // Chroma comes in blocks of two by two pixels, so an odd side gains one of background.
+        let Color([red, green, blue, _]) = studio.header.stage.background;
+        let (opacity, layout) = if is_transparent { (0, "yuva420p") } else { (1, "yuv420p") };
+        let filters = format!(
+            "pad={}:{}:0:0:0x{red:02x}{green:02x}{blue:02x}@{opacity}.0,\
+             scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_inp,format={layout}",
+            width.next_multiple_of(2),
+            height.next_multiple_of(2)
+        );
+        let (fps, codec) = (studio.cuts.fps, if kind == "mp4" { MP4 } else { WEBM });
+        let options = format!(
+            "-v error -y -f rawvideo -pix_fmt bgra -s {width}x{height} -framerate {fps} -i pipe:0 \
+             -vf {filters} {COLORS} {codec}"
+        );
+        // The prefix keeps any name from being taken for an option or a protocol.
+        let mut target = OsString::from("file:");
+        target.extend(staged.part_path().map(|path| path.as_os_str()));
+        let messages = tempfile::tempfile()?;
+        let mut command = Command::new("ffmpeg");
+        command.args(options.split_whitespace()).arg(target);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(messages.try_clone()?);
+        let child = command.spawn().map_err(|error| {
+            let cause =
+                format!("MP4 and WebM need the program `ffmpeg`, which did not start: {error}");
+            Diagnostic::error(
+                cause,
+                "install ffmpeg and put it on the PATH, or write `.gif` or `.apng`",
+            )
+        })?;
+        Ok(Self { encoder: Encoder { child, messages }, staged, is_transparent })
+    }
+}
+
+impl Encoder {
+    /// Closes its input and waits for it. `took_all` tells whether it read every picture.
+    fn end(&mut self, took_all: bool) -> Result<()> {
+        let status = self.child.wait()?;
+        if status.success() && took_all {
+            return Ok(());
+        }
+        let mut said = Vec::new();
+        self.messages.rewind()?;
+        self.messages.by_ref().take(2000).read_to_end(&mut said)?;
+        let cause = format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&said).trim());
+        let remedy =
+            "it needs libx264 for MP4 and libvpx for WebM; `.gif` and `.apng` need no ffmpeg";
+        Err(Diagnostic::error(cause, remedy).into())
+    }
+}
+
+impl Drop for Encoder {
+    fn drop(&mut self) {
+        let _ = (self.child.kill(), self.child.wait());
+    }
+}
+
+impl Sink for Video {
+    fn add(&mut self, canvas: &Canvas, _: u64) -> Result<()> {
+        let (input, is_transparent) = (self.encoder.child.stdin.as_mut(), self.is_transparent);
+        match input.map(|output| Raw { output, is_transparent }.write(canvas)) {
+            Some(Ok(())) => Ok(()),
+            _ => self.encoder.end(false),
+        }
+    }
+
+    fn finish(mut self: Box<Self>) -> Result<()> {
+        self.encoder.end(true)?;
+        self.staged.commit()?;
+        Ok(())
+    }
+}

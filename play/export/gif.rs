@@ -1,0 +1,109 @@
+//! GIF: one palette for the whole film, and of each picture only what changed.
+
+use std::io::BufWriter;
+
+use anyhow::Result;
+use flipbook_cli::Staged;
+use flipbook_render::Canvas;
+use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use indicatif::ProgressBar;
+
+use super::palette::{Census, Palette};
+use super::{Cuts, Sink, Studio, changed};
+
+/// Delays are in hundredths of a second, and viewers slow down any that is shorter than two.
+const TICKS: f64 = 100.0;
+const SHORTEST: u64 = 2;
+
+pub(super) struct Gif {
+    encoder: Encoder<BufWriter<Staged>>,
+    palette: Palette,
+    cuts: Cuts,
+    /// In ticks.
+    duration: u64,
+    is_transparent: bool,
+    previous: Vec<u8>,
+}
+
+impl Gif {
+    /// Thins out the studio's pictures evenly, if they come faster than a GIF can show them.
+    pub fn new(staged: Staged, studio: &mut Studio) -> Result<Self> {
+        let count = studio.count()?;
+        let duration = studio.cuts.start(count, TICKS);
+        let thinning = (studio.cuts.fps * SHORTEST as f64 / TICKS).ceil();
+        (studio.cuts.fps, studio.cuts.step) =
+            (studio.cuts.fps / thinning, studio.cuts.step * thinning);
+
+        let (palette, [width, height]) = (choose_palette(studio)?, studio.size);
+        let mut encoder =
+            Encoder::new(BufWriter::new(staged), width as u16, height as u16, &palette.to_bytes())?;
+        encoder.set_repeat(Repeat::Infinite)?;
+        Ok(Self {
+            encoder,
+            palette,
+            cuts: studio.cuts,
+            duration,
+            is_transparent: studio.is_transparent,
+            previous: Vec::new(),
+        })
+    }
+}
+
+/// Looks at some pictures, and at all of them for as long as their colours might all fit.
+fn choose_palette(studio: &mut Studio) -> Result<Palette> {
+    const SAMPLES: u64 = 24;
+    let (mut census, hidden) = (Census::new(studio.is_transparent), ProgressBar::hidden());
+    let stride = studio.count()?.div_ceil(SAMPLES);
+    studio.shoot(stride, &hidden, |canvas, _| {
+        census.add(canvas);
+        Ok(true)
+    })?;
+    if stride > 1 && census.fits() {
+        studio.shoot(1, &hidden, |canvas, _| {
+            census.add(canvas);
+            Ok(census.fits())
+        })?;
+    }
+    Ok(census.into_palette())
+}
+
+impl Sink for Gif {
+    fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
+        let (indices, stride) = (self.palette.indices(canvas), canvas.width());
+        let [left, top, width, height] = changed(&self.previous, &indices, stride);
+        let places = (top..top + height).flat_map(|y| y * stride + left..y * stride + left + width);
+        let clear = self.palette.clear();
+        let shown = |place: usize| {
+            clear
+                .filter(|_| self.previous.get(place) == Some(&indices[place]))
+                .unwrap_or(indices[place])
+        };
+        let end = self.cuts.start(number + 1, TICKS).min(self.duration);
+        self.encoder.write_frame(&Frame {
+            delay: end
+                .saturating_sub(self.cuts.start(number, TICKS))
+                .clamp(SHORTEST, u16::MAX.into()) as u16,
+            dispose: if self.is_transparent {
+                DisposalMethod::Background
+            } else {
+                DisposalMethod::Keep
+            },
+            transparent: clear.filter(|_| self.is_transparent || number > 0),
+            left: left as u16,
+            top: top as u16,
+            width: width as u16,
+            height: height as u16,
+            buffer: places.map(shown).collect(),
+            ..Frame::default()
+        })?;
+        if !self.is_transparent {
+            self.previous = indices;
+        }
+        Ok(())
+    }
+
+    fn finish(self: Box<Self>) -> Result<()> {
+        self.encoder.into_inner()?.into_inner().map_err(|error| error.into_error())?.commit()?;
+        Ok(())
+    }
+}

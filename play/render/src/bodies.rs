@@ -1,0 +1,211 @@
+//! Sorts the bodies that show into bands of rows, and paints a band's.
+//!
+//! A body smaller than a pixel is *light*: lights add up, under the larger bodies, so that a crowd
+//! of them glows. On a light background they are ink instead.
+
+use std::f64::consts::FRAC_PI_4;
+use std::sync::Arc;
+
+use fearless_simd::{Level, dispatch};
+use flipbook_formats::animation::{Body, Shape};
+use flipbook_formats::{Color, ColorBy};
+use glam::{DVec2, Vec2};
+use rayon::prelude::*;
+
+use crate::paint::Light;
+use crate::shot::position;
+use crate::{BAND, Camera, ColorScale, Painter, Rect, Shot, is_light};
+
+/// Bodies that one task sorts.
+const TASK: usize = 1 << 15;
+/// The widths in pixels below which a body is light, and up to which f32 holds a disc's edge.
+const LIGHT: f64 = 1.5;
+const PLAIN: f64 = 2000.0;
+
+/// How a body is drawn, wherever it is.
+#[derive(Clone, Copy, Default)]
+struct Guise {
+    /// The reach of a plain disc. 0 for a light, and negative for any other body, whose index is then `color`.
+    radius: f32,
+    color: u32,
+}
+
+#[derive(Default)]
+struct Band {
+    marks: Vec<(Vec2, Guise)>,
+    lights: Vec<Light>,
+}
+
+#[derive(Default)]
+pub(crate) struct Sorted {
+    guises: Vec<Guise>,
+    /// All that they were made from, unless the colours go by speed.
+    made_from: Option<(Arc<Vec<Body>>, [f64; 2], ColorScale)>,
+    /// For each task, its bodies by band. In the order of the tasks they are in the order of the ids.
+    tasks: Vec<Vec<Band>>,
+}
+
+impl Sorted {
+    pub fn sort(&mut self, shot: &Shot, camera: &Camera, bands: usize) {
+        self.dress(shot, camera);
+        self.tasks.resize_with(self.guises.len().div_ceil(TASK), Vec::new);
+        self.tasks.par_iter_mut().zip(self.guises.par_chunks(TASK)).enumerate().for_each(|(task, (sorted, guises))| {
+            sorted.resize_with(bands, Band::default);
+            for Band { marks, lights } in sorted.iter_mut() {
+                marks.clear();
+                lights.clear();
+            }
+            dispatch!(Level::new(), _simd => sort_task(shot, camera, task * TASK, guises, sorted));
+        });
+    }
+
+    fn dress(&mut self, shot: &Shot, camera: &Camera) {
+        let (frame, sizing) = (shot.frame, [camera.gain.x, camera.fit]);
+        let is_same = |(bodies, old, scale): &(_, _, _)| {
+            Arc::ptr_eq(bodies, &frame.bodies) && (*old, *scale) == (sizing, shot.scale)
+        };
+        if shot.scale.by != ColorBy::Speed && self.made_from.as_ref().is_some_and(is_same) {
+            return;
+        }
+        self.made_from = Some((frame.bodies.clone(), sizing, shot.scale));
+        // However small, one of a few bodies is a full pixel bright. Among many it is fainter.
+        let faintest = (20.0 / (frame.bodies.len() as f64).sqrt()).min(1.0);
+        let is_ink = is_light(shot.header.stage.background);
+        let guise = |(index, body): (usize, &Body)| {
+            let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
+            let is_disc = matches!(body.shape, Shape::Disc { .. });
+            if size.max_element() < if is_disc { LIGHT } else { 0.99 } {
+                let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
+                Guise { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
+            } else if is_disc && size.x < PLAIN && shot.header.picture(body).is_none() {
+                Guise { radius: Painter::reach(size.x / 2.0), color: u32::from_le_bytes(color.0) }
+            } else {
+                Guise { radius: -(size.length() as f32 / 2.0 + 1.0), color: index as u32 }
+            }
+        };
+        frame
+            .bodies
+            .par_iter()
+            .enumerate()
+            .with_min_len(TASK)
+            .map(guise)
+            .collect_into_vec(&mut self.guises);
+    }
+
+    /// `sums` is memory for the light.
+    pub fn paint(
+        &self,
+        painter: &mut Painter,
+        band: usize,
+        sums: &mut Vec<u16>,
+        shot: &Shot,
+        camera: &Camera,
+    ) {
+        let bands = || self.tasks.iter().map(|bands| &bands[band]);
+        dispatch!(Level::new(), simd => {
+            if bands().any(|band| !band.lights.is_empty()) {
+                painter.glow(simd, bands().map(|band| &band.lights[..]), sums, is_light(shot.header.stage.background));
+            }
+            for band in bands() {
+                for &(centre, Guise { radius, color }) in &band.marks {
+                    if radius > 0.0 {
+                        painter.small_disc(simd, centre, radius, Color(color.to_le_bytes()));
+                    } else {
+                        paint_body(painter, shot, camera, color as usize);
+                    }
+                }
+            }
+        });
+    }
+}
+
+/// `guises` are those of the bodies from `first` on.
+#[inline(always)]
+fn sort_task(shot: &Shot, camera: &Camera, first: usize, guises: &[Guise], sorted: &mut [Band]) {
+    const BLOCK: usize = 256;
+    let (motion, inside) = (&shot.frame.motion, camera.plain_part());
+    let (middle, room) = (inside.centre().as_vec2(), inside.size().as_vec2() / 2.0);
+    let (mut xs, mut ys, mut spans) = ([0.0; BLOCK], [0.0; BLOCK], [0; BLOCK]);
+    for (start, guises) in (first..).step_by(BLOCK).zip(guises.chunks(BLOCK)) {
+        let (scene_xs, scene_ys) =
+            (&motion.x[start..][..guises.len()], &motion.y[start..][..guises.len()]);
+        // This loop becomes vector instructions. A span is the first and the last band in 16 bits
+        // each, or one of the two marks below.
+        const OUTSIDE: u32 = u32::MAX;
+        const ON_EDGE: u32 = u32::MAX - 1;
+        for index in 0..guises.len().min(BLOCK) {
+            let at = camera.to_canvas(DVec2::new(scene_xs[index], scene_ys[index])).as_vec2();
+            let (reach, beyond) = (guises[index].radius.abs() + 0.5, (at - middle).abs() - room);
+            let band = |y: f32| ((y + (8_388_608.0 - 0.5)).to_bits() & 0xffff) / BAND as u32;
+            let edge = if camera.wraps | ((beyond.x < reach) & (beyond.y < reach)) {
+                ON_EDGE
+            } else {
+                OUTSIDE
+            };
+            let is_inside = (beyond.x < -1.0 - reach) & (beyond.y < -1.0 - reach);
+            (xs[index], ys[index]) = (at.x, at.y);
+            spans[index] =
+                if is_inside { band(at.y - reach) << 16 | band(at.y + reach) } else { edge };
+        }
+        for (index, (&guise, span)) in guises.iter().zip(spans).enumerate() {
+            if span < ON_EDGE {
+                file(
+                    sorted,
+                    (span >> 16) as usize..(span & 0xffff) as usize + 1,
+                    Vec2::new(xs[index], ys[index]),
+                    guise,
+                );
+            } else if span == ON_EDGE {
+                file_on_edge(
+                    sorted,
+                    camera,
+                    camera.to_canvas(position(shot.frame, start + index)),
+                    guise,
+                );
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn file_on_edge(sorted: &mut [Band], camera: &Camera, centre: DVec2, guise: Guise) {
+    let reach = f64::from(guise.radius.abs()) + 0.5;
+    for at in camera.places(centre, DVec2::splat(2.0 * reach)) {
+        let end = ((at.y + reach) as usize / BAND + 1).min(sorted.len());
+        file(sorted, (at.y - reach) as usize / BAND..end, at.as_vec2(), guise);
+    }
+}
+
+#[inline(always)]
+fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, guise: Guise) {
+    for band in bands {
+        let Band { marks, lights } = &mut sorted[band];
+        if guise.radius == 0.0 {
+            lights.push(Light::new(at, band * BAND, guise.color));
+        } else if guise.radius > 0.0
+            || marks.last().is_none_or(|(_, old)| old.radius > 0.0 || old.color != guise.color)
+        {
+            marks.push((at, guise));
+        }
+    }
+}
+
+#[inline(never)]
+fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize) {
+    let (frame, body) = (shot.frame, &shot.frame.bodies[index]);
+    let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
+    let is_disc = matches!(body.shape, Shape::Disc { .. });
+    let picture = shot.header.picture(body).filter(|_| color == body.color);
+    let angle = frame.motion.angle.get(index).copied().unwrap_or(0.0);
+    for centre in
+        camera.places(camera.to_canvas(position(frame, index)), DVec2::splat(size.length() + 2.0))
+    {
+        let rect = Rect::around(centre, size);
+        match picture {
+            _ if angle % 360.0 != 0.0 => painter.turned(rect, angle, is_disc, picture, color),
+            Some(picture) => painter.picture(rect, picture, is_disc),
+            None if is_disc => painter.disc(centre, size.x / 2.0, color),
+            None => painter.rectangle(rect, color),
+        }
+    }
+}

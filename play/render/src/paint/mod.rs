@@ -1,0 +1,110 @@
+//! Anti-aliased painting on some rows of a canvas.
+
+mod glow;
+mod lines;
+mod pictures;
+mod shapes;
+mod text;
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+use flipbook_formats::Color;
+pub(crate) use glow::Light;
+pub use text::{Align, text_width};
+
+use crate::Rect;
+
+/// Paints on some whole rows of a canvas. All places are in the canvas's pixels.
+pub struct Painter<'a> {
+    pixels: &'a mut [u32],
+    width: usize,
+    top: usize,
+    /// The columns and the rows that may be painted.
+    clip: [Range<usize>; 2],
+}
+
+impl<'a> Painter<'a> {
+    pub(crate) fn of_band(pixels: &'a mut [u32], width: usize, top: usize) -> Self {
+        Self { clip: [0..width, top..top + pixels.len() / width], pixels, width, top }
+    }
+
+    /// From now on it paints only within `rect`.
+    pub fn clip_to(&mut self, rect: Rect) {
+        self.clip = self.touched(rect);
+    }
+
+    pub(crate) fn lies_within(&self, rect: Rect) -> bool {
+        self.touched(rect) == self.clip
+    }
+
+    /// The columns and rows that `rect` reaches into.
+    #[inline]
+    fn touched(&self, rect: Rect) -> [Range<usize>; 2] {
+        let [columns, rows] = [0, 1].map(|axis| {
+            let Range { start, end } = self.clip[axis];
+            let first = (rect.min[axis] as usize).clamp(start, end);
+            first..((rect.max[axis] + 0.999_999) as usize).clamp(first, end)
+        });
+        if columns.is_empty() { [columns, rows.start..rows.start] } else { [columns, rows] }
+    }
+
+    #[inline]
+    fn row(&mut self, y: usize, columns: &Range<usize>) -> &mut [u32] {
+        let start = (y - self.top) * self.width;
+        &mut self.pixels[start + columns.start..start + columns.end]
+    }
+
+    /// Lays `color` over each pixel that `rect` reaches into, by the share that `coverage` gives
+    /// for its column and row.
+    #[inline]
+    fn cover(&mut self, rect: Rect, color: Color, coverage: impl Fn(usize, usize) -> f64) {
+        let ([columns, rows], paint) = (self.touched(rect), Paint::from(color));
+        for y in rows {
+            for (x, pixel) in columns.clone().zip(self.row(y, &columns)) {
+                *pixel = paint.over(*pixel, coverage(x, y) as f32);
+            }
+        }
+    }
+
+    /// Replaces all that it may paint.
+    pub fn clear(&mut self, color: Color) {
+        let ([columns, rows], pixel) = (self.clip.clone(), Paint::from(color).over(0, 1.0));
+        dispatch!(Level::new(), _simd => for y in rows { self.row(y, &columns).fill(pixel) });
+    }
+}
+
+/// A colour, ready to be laid over pixels.
+#[derive(Clone, Copy)]
+struct Paint {
+    opaque: u32,
+    /// From 0 to 256.
+    opacity: f32,
+}
+
+impl From<Color> for Paint {
+    #[inline(always)]
+    fn from(Color([red, green, blue, opacity]): Color) -> Self {
+        Self {
+            opaque: u32::from_be_bytes([255, red, green, blue]),
+            opacity: f32::from(opacity) * (256.0 / 255.0),
+        }
+    }
+}
+
+impl Paint {
+    /// The pixel with this paint over the share `coverage` of it. It has no branch, so that a row of
+    /// them becomes vector instructions.
+    #[inline(always)]
+    fn over(self, pixel: u32, coverage: f32) -> u32 {
+        const LANES: u32 = 0x00ff_00ff;
+        // Adding 2²³ leaves the rounded weight in the low bits.
+        let weight = (coverage.clamp(0.0, 1.0) * self.opacity + 8_388_608.0).to_bits() & 0x1ff;
+        let mix = |own: u32, below: u32| {
+            let own = (own & LANES).wrapping_mul(weight);
+            own.wrapping_add((below & LANES).wrapping_mul(256u32.wrapping_sub(weight)))
+                .wrapping_add(0x0080_0080)
+        };
+        (mix(self.opaque, pixel) >> 8 & LANES) | (mix(self.opaque >> 8, pixel >> 8) & !LANES)
+    }
+}

@@ -1,0 +1,96 @@
+//! What the window lays over the picture: a body's values, the graphs and the help.
+
+use flipbook_formats::animation::Totals;
+use flipbook_render::chart::{Chart, Curve};
+use flipbook_render::{Align, Camera, Painter, Rect, Shot, brief, text_width};
+use glam::DVec2;
+
+use super::layout::{ACCENT, FAINT, Layout, PANEL, TEXT};
+use super::survey::Findings;
+use super::viewer::HELP;
+use crate::columns::{BODY, body_values};
+
+/// A title over names and values. `place` gives its corner for its size.
+fn card(
+    painter: &mut Painter,
+    title: &str,
+    rows: &[(&str, &str)],
+    letters: f64,
+    place: impl Fn(DVec2) -> DVec2,
+) {
+    let widest = |texts: &mut dyn Iterator<Item = &str>| {
+        texts.map(|text| text_width(text, letters)).fold(0.0, f64::max)
+    };
+    let names = widest(&mut rows.iter().map(|row| row.0)) + 1.2 * letters;
+    let width = (names + widest(&mut rows.iter().map(|row| row.1)).max(6.0 * letters))
+        .max(text_width(title, letters));
+    let (line, margin) = (1.45 * letters, DVec2::new(1.0, 0.6) * letters);
+    let size = (DVec2::new(width, line * (rows.len() + 1) as f64) + 2.0 * margin).round();
+    let corner = place(size).round();
+    painter.rectangle(Rect::new(corner, size), PANEL);
+    let mut pen = corner + margin + DVec2::Y * line / 2.0;
+    painter.text(title, pen, letters, Align::Left, ACCENT);
+    for (name, value) in rows {
+        pen.y += line;
+        painter.text(name, pen, letters, Align::Left, FAINT);
+        painter.text(value, pen + DVec2::X * names, letters, Align::Left, TEXT);
+    }
+}
+
+pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Camera, id: u32) {
+    let corner = |_| DVec2::splat(10.0 * layout.unit);
+    let Ok(index) = shot.frame.bodies.binary_search_by_key(&id, |body| body.id) else {
+        return card(
+            painter,
+            &format!("body {id} is not in this frame"),
+            &[],
+            layout.letters(),
+            corner,
+        );
+    };
+    painter.frame(shot.outline(camera, index).grown(3.0 * layout.unit), 1.5 * layout.unit, ACCENT);
+    let is_turning = !shot.frame.motion.angle.is_empty();
+    let values = BODY
+        .into_iter()
+        .zip(body_values(shot.frame, index))
+        .filter(|(name, _)| is_turning || !matches!(*name, "angle" | "spin"));
+    let values: Vec<(&str, String)> =
+        values.filter_map(|(name, value)| Some((name, brief(value?, 6)))).collect();
+    let rows: Vec<(&str, &str)> =
+        values.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    let title = format!("{}  id {id}", shot.header.name(&shot.frame.bodies[index]));
+    card(painter, title.trim_start(), &rows, layout.letters(), corner);
+}
+
+pub fn help(painter: &mut Painter, layout: Layout) {
+    let picture = layout.picture();
+    let letters = layout.letters().min(picture.size().y / (1.5 * (HELP.len() + 2) as f64));
+    card(painter, "Flipbook", HELP, letters, |size| picture.centre() - size / 2.0);
+}
+
+pub fn graphs(painter: &mut Painter, layout: Layout, findings: &Findings, now: f64) {
+    let curve = |name: &str, value: fn(&Totals) -> f64| {
+        let mut curve = Curve::new(name.into());
+        for stretch in findings.stretches.values() {
+            stretch.totals.iter().for_each(|totals| curve.push(stretch.time, value(totals)));
+        }
+        curve
+    };
+    let energy = [
+        curve("energy", Totals::energy),
+        curve("kinetic", |all| all.kinetic),
+        curve("potential", |all| all.potential),
+    ];
+    let momentum = [curve("px", |all| all.px), curve("py", |all| all.py)];
+    let (picture, margin) = (layout.picture(), 10.0 * layout.unit);
+    let size =
+        (DVec2::new(340.0, 180.0) * layout.unit).min(picture.size() / 2.0 - 1.5 * margin).round();
+    let corner = DVec2::new(picture.max.x - margin - size.x, margin).round();
+    if energy[0].is_empty() {
+        return card(painter, "this film has no totals", &[], layout.letters(), |_| corner);
+    }
+    for (row, curves) in [&energy[..], &momentum].into_iter().enumerate() {
+        let area = Rect::new(corner + DVec2::Y * (size.y + margin).round() * row as f64, size);
+        Chart::new(curves, Some(now), area, 0.85 * layout.letters(), PANEL).paint(painter);
+    }
+}

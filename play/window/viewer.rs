@@ -1,0 +1,227 @@
+//! What the viewer has chosen, and how each input changes that. It needs no window.
+
+use flipbook_formats::animation::Header;
+use flipbook_formats::{ColorBy, View};
+use flipbook_render::Camera;
+use glam::DVec2;
+use minifb::Key;
+
+use super::input::Input;
+use super::layout::Layout;
+use super::player::Player;
+use crate::director::Take;
+use crate::view_flags::check_shows;
+
+pub const HELP: &[(&str, &str)] = &[
+    ("Space", "pause or play"),
+    ("← →", "one frame back or on"),
+    ("PgUp PgDn", "one second back or on"),
+    ("Home End", "first or last frame"),
+    ("R", "reverse"),
+    ("[ ] 1", "slower, faster, normal speed"),
+    ("Wheel + −", "zoom"),
+    ("Drag", "pan"),
+    ("0", "fit the room"),
+    ("Click", "show a body's values"),
+    ("F M", "follow it, or the centre of mass"),
+    ("T V N G", "trails, velocities, names, grid"),
+    ("C", "colour by speed, mass or id"),
+    ("E", "graphs of energy and momentum"),
+    ("S", "save a screenshot"),
+    ("H", "this help"),
+    ("Esc Q", "quit"),
+];
+
+/// What the mouse holds.
+#[derive(Clone, Copy)]
+enum Grip {
+    /// The timeline. The film stands still meanwhile.
+    Timeline,
+    /// The picture, from a pixel, while it has not moved far enough to be a drag.
+    Click(DVec2),
+    /// The picture, last at a pixel.
+    Pan(DVec2),
+}
+
+/// What an input asks of the window itself.
+#[derive(Debug, PartialEq)]
+pub enum Request {
+    Screenshot,
+    Tell(&'static str),
+    Quit,
+}
+
+/// What is on screen as an input comes.
+pub struct Sight<'a> {
+    pub header: &'a Header,
+    pub layout: Layout,
+    pub camera: Camera,
+    pub take: Option<&'a Take>,
+}
+
+pub struct Viewer {
+    pub player: Player,
+    pub view: View,
+    /// The id of a body.
+    pub selected: Option<u32>,
+    pub shows_graphs: bool,
+    pub shows_help: bool,
+    /// The view at the start, whose amounts a key switches back on.
+    first: View,
+    grip: Option<Grip>,
+}
+
+impl Viewer {
+    pub fn new(fps: f64, view: View) -> Self {
+        Self {
+            player: Player::new(fps),
+            first: view.clone(),
+            view,
+            selected: None,
+            shows_graphs: false,
+            shows_help: false,
+            grip: None,
+        }
+    }
+
+    pub fn is_scrubbing(&self) -> bool {
+        matches!(self.grip, Some(Grip::Timeline))
+    }
+
+    pub fn handle(&mut self, input: Input, sight: &mut Sight) -> Option<Request> {
+        match input {
+            Input::Key(key) => return self.press(key, sight),
+            Input::Wheel(at, notches) => self.zoom(at, notches, sight),
+            Input::Press(at) if sight.layout.button().contains(at) => {
+                self.player.is_playing ^= true
+            }
+            Input::Press(at) => {
+                self.grip = Some(if sight.layout.picture().contains(at) {
+                    Grip::Click(at)
+                } else {
+                    Grip::Timeline
+                });
+                self.drag(at, sight);
+            }
+            Input::Move(at) => self.drag(at, sight),
+            Input::Release(at) => {
+                self.drag(at, sight);
+                if let (Some(Grip::Click(at)), Some(take)) = (self.grip.take(), sight.take) {
+                    let found = take.shot(sight.header, &self.view).body_at(
+                        &sight.camera,
+                        at,
+                        8.0 * sight.layout.unit,
+                    );
+                    (self.selected, self.shows_help) =
+                        (found.map(|index| take.frame.bodies[index].id), false);
+                }
+            }
+        }
+        None
+    }
+
+    fn press(&mut self, key: Key, sight: &mut Sight) -> Option<Request> {
+        let (player, middle) = (&mut self.player, sight.camera.window.centre());
+        match key {
+            Key::Space => player.is_playing ^= true,
+            Key::Right | Key::Up => player.step(1),
+            Key::Left | Key::Down => player.step(-1),
+            Key::PageUp => player.skip(-1.0),
+            Key::PageDown => player.skip(1.0),
+            Key::Home => player.go_to(0),
+            Key::End => player.step(-1 - player.frame() as i64),
+            Key::R => (player.is_reversed, player.is_playing) = (!player.is_reversed, true),
+            Key::LeftBracket => player.shift(Some(-1)),
+            Key::RightBracket => player.shift(Some(1)),
+            Key::Key1 => player.shift(None),
+            Key::Equal => self.zoom(middle, 2.0, sight),
+            Key::Minus => self.zoom(middle, -2.0, sight),
+            Key::Key0 => {
+                (self.view.zoom, self.view.look_x, self.view.look_y) = (1.0, None, None);
+                self.view.follow.clear();
+            }
+            Key::F if self.selected.is_none() && self.view.follow.is_empty() => {
+                return Some(Request::Tell("click a body first"));
+            }
+            Key::F => {
+                self.follow(self.selected.map(|id| id.to_string()).unwrap_or_default(), sight)
+            }
+            Key::M => self.follow(View::CENTER_OF_MASS.into(), sight),
+            Key::E => self.shows_graphs ^= true,
+            Key::H | Key::F1 => self.shows_help ^= true,
+            Key::S => return Some(Request::Screenshot),
+            Key::Escape if self.shows_help => self.shows_help = false,
+            Key::Escape | Key::Q => return Some(Request::Quit),
+            _ => return self.switch(key, sight.header),
+        }
+        None
+    }
+
+    /// Switches a layer of the picture.
+    fn switch(&mut self, key: Key, header: &Header) -> Option<Request> {
+        let toggled = |now: f64, first: f64, usual: f64| match (now > 0.0, first > 0.0) {
+            (true, _) => 0.0,
+            (false, true) => first,
+            (false, false) => usual,
+        };
+        let mut view = self.view.clone();
+        match key {
+            Key::T => view.trails = toggled(view.trails, self.first.trails, View::USUAL_TRAILS),
+            Key::V => view.vectors = toggled(view.vectors, self.first.vectors, View::USUAL_VECTORS),
+            Key::N => view.names ^= true,
+            Key::G => view.grid = view.grid.xor(self.first.grid.or(Some(0.0))),
+            Key::C => {
+                view.color_by = [ColorBy::Speed, ColorBy::Mass, ColorBy::Id, ColorBy::Own]
+                    [view.color_by as usize]
+            }
+            _ => {}
+        }
+        if check_shows(header, &view).is_err() {
+            return Some(Request::Tell("a classic animation has no velocities or masses"));
+        }
+        self.view = view;
+        None
+    }
+
+    /// Asked again for the same, it lets go and stays where it is.
+    fn follow(&mut self, who: String, sight: &mut Sight) {
+        let is_again = who == self.view.follow;
+        self.look_at(sight.camera.middle, sight);
+        self.view.follow = if is_again { String::new() } else { who };
+    }
+
+    fn look_at(&mut self, point: DVec2, sight: &mut Sight) {
+        (self.view.look_x, self.view.look_y, sight.camera.middle) =
+            (Some(point.x), Some(point.y), point);
+        self.view.follow.clear();
+    }
+
+    /// The point under `pixel` stays there, unless something is followed.
+    fn zoom(&mut self, pixel: DVec2, notches: f64, sight: &mut Sight) {
+        let zoom = (self.view.zoom * (notches / 4.0).exp2()).clamp(1e-9, 1e9);
+        let point = sight.camera.to_scene(pixel);
+        sight.camera.magnify(zoom / std::mem::replace(&mut self.view.zoom, zoom));
+        if self.view.follow.is_empty() {
+            self.look_at(sight.camera.middle + point - sight.camera.to_scene(pixel), sight);
+        }
+    }
+
+    fn drag(&mut self, to: DVec2, sight: &mut Sight) {
+        match self.grip {
+            Some(Grip::Timeline) => {
+                let track = sight.layout.track();
+                self.player.go_to(
+                    ((to.x - track.min.x) / track.size().x * self.player.last() as f64).round()
+                        as u64,
+                );
+            }
+            Some(Grip::Click(from)) if from.distance(to) < 4.0 * sight.layout.unit => {}
+            Some(Grip::Click(from) | Grip::Pan(from)) => {
+                let camera = sight.camera;
+                self.look_at(camera.middle + camera.to_scene(from) - camera.to_scene(to), sight);
+                self.grip = Some(Grip::Pan(to));
+            }
+            None => {}
+        }
+    }
+}
