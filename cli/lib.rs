@@ -2,17 +2,19 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "nothing here is public outside this package")]
 
+mod interruption;
 mod staged;
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use flipbook_formats::animation::{Encoding, Header, Source};
 use flipbook_formats::{Diagnostic, Report};
 use indicatif::{ProgressBar, ProgressStyle};
-pub use staged::Staged;
+pub use interruption::Interruption;
+pub use staged::{Handover, Staged};
 
 /// Reports how a program ended, and gives its exit status. A closed pipe is no failure.
 pub fn conclude(outcome: anyhow::Result<ExitCode>) -> ExitCode {
@@ -78,6 +80,13 @@ pub fn sibling(name: &str) -> io::Result<Command> {
 /// Whether a path is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &Path) -> bool {
     path == Path::new("-")
+}
+
+/// The path with more at the end of its name.
+pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
 }
 
 /// A file name's extension, in lower case.

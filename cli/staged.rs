@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use flipbook_formats::Diagnostic;
 
-use crate::is_standard_stream;
+use crate::{is_standard_stream, suffixed};
 
 /// A file that grows as `NAME.part`, or standard output. Dropped unfinished, it leaves nothing.
 pub struct Staged {
@@ -15,6 +15,18 @@ pub struct Staged {
     part: Option<(File, PathBuf)>,
     keeps_part: bool,
     written: u64,
+}
+
+/// Puts a growing file in the place of the one before it.
+pub struct Handover {
+    aside: Staged,
+    _lock: File,
+}
+
+impl Handover {
+    pub fn complete(self) -> Result<(), Diagnostic> {
+        self.aside.commit().map(drop)
+    }
 }
 
 impl Staged {
@@ -29,9 +41,25 @@ impl Staged {
             }
             return Ok(staged);
         }
-        let mut part = target.as_os_str().to_owned();
-        part.push(".part");
-        let part = PathBuf::from(part);
+        let (file, part) = staged.claim(input)?;
+        file.set_len(0).map_err(|error| staged.failure(&error))?;
+        staged.part = Some((file, part));
+        Ok(staged)
+    }
+
+    /// Like [`create`](Self::create), but an earlier `NAME.part` stays until the [`Handover`].
+    pub fn create_aside(target: &Path, input: &Path) -> Result<(Self, Handover), Diagnostic> {
+        let mut staged =
+            Self { target: target.to_owned(), part: None, keeps_part: true, written: 0 };
+        let (lock, part) = staged.claim(input)?;
+        let aside = Self::create(&part, input)?;
+        staged.part = Some((aside.file().map_err(|error| staged.failure(&error))?, part));
+        Ok((staged, Handover { aside, _lock: lock }))
+    }
+
+    /// Opens and locks the growing file.
+    fn claim(&self, input: &Path) -> Result<(File, PathBuf), Diagnostic> {
+        let (target, part) = (self.target.as_path(), suffixed(&self.target, ".part"));
         let refusal = |cause: &str| {
             Diagnostic::error(cause, "choose another name for the output").in_file(target.display())
         };
@@ -43,14 +71,12 @@ impl Staged {
             return Err(refusal("this is a folder"));
         }
         let file = File::options().write(true).create(true).truncate(false).open(&part);
-        let file = file.map_err(|error| staged.failure(&error))?;
+        let file = file.map_err(|error| self.failure(&error))?;
         // Elsewhere than on Unix a lock would also keep a player from reading the growing file.
         if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
             return Err(refusal("another run is writing this file"));
         }
-        file.set_len(0).map_err(|error| staged.failure(&error))?;
-        staged.part = Some((file, part));
-        Ok(staged)
+        Ok((file, part))
     }
 
     /// From now on an unfinished file is worth keeping. Gives its path.

@@ -66,6 +66,9 @@ pub struct Run {
     /// Open no window (the default)
     #[arg(long, overrides_with = "preview")]
     batch: bool,
+    /// Go on with an interrupted or shorter run of the same scene, in a `.flip` file
+    #[arg(long)]
+    pub resume: bool,
     /// Then export the film to this `.mp4`, `.webm`, `.gif` or `.apng`
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
@@ -91,7 +94,7 @@ pub struct Overrides {
     /// Seconds of film
     #[arg(long, value_name = "SECONDS")]
     duration: Option<String>,
-    /// How attraction is summed: auto, naive or simd
+    /// How attraction is summed: auto, naive, simd or tree
     #[arg(long)]
     engine: Option<String>,
     /// Decides all that is random

@@ -9,10 +9,11 @@ use flipbook_engine::Simulation;
 use flipbook_formats::animation::Frame;
 use flipbook_formats::scene::Scene;
 use flipbook_formats::{Diagnostic, Stage};
-use indicatif::{DecimalBytes, HumanCount};
+use indicatif::HumanCount;
 
 use crate::args::Overrides;
 use crate::generate::instruction_set;
+use crate::size;
 
 pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
     let scene = Scene::open(path, &overrides.all())?;
@@ -29,9 +30,7 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
     let (at_start, fixed) =
         (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
     let frames = room.last_frame() + 1;
-    // Bytes for each moving body and frame.
-    let [binary, text] = if first.rounding.is_some() { [3, 45] } else { [20, 80] };
-    let size = |bytes: u64| DecimalBytes(frames * (100 + bytes * (all - fixed as u64)));
+    let [binary, text] = size::expected(&scene, &first);
     let lines = [
         format!("room        {width}x{height}, scale {scale:?}, origin {origin}, walls {walls}"),
         format!(
@@ -50,11 +49,7 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
         ),
         format!("integrator  {}", methods.integrator),
         "solver      exact: nothing turns or has friction".to_owned(),
-        format!(
-            "size        about {} as .flip, {} as text, if every body stays",
-            size(binary),
-            size(text)
-        ),
+        format!("size        about {binary} as .flip, {text} as text, if every body stays"),
     ];
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }

@@ -3,16 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use flipbook_cli::{Staged, encoding_for, is_standard_stream, progress_bar, say, sibling, warn};
-use flipbook_engine::{InstructionSet, Simulation};
-use flipbook_formats::animation::{Encoding, Frame, Source, Writer};
+use flipbook_cli::{encoding_for, is_standard_stream, say, sibling, warn};
+use flipbook_engine::InstructionSet;
+use flipbook_formats::animation::{Encoding, Source};
 use flipbook_formats::scene::Scene;
 use flipbook_formats::{Color, Diagnostic, Stage};
-use indicatif::ProgressBar;
 
 use crate::args::Run;
-use crate::samples;
-use crate::summary::Summary;
+use crate::{record, samples};
 
 pub fn run(args: &Run) -> Result<()> {
     let target = args.output();
@@ -38,42 +36,11 @@ pub fn run(args: &Run) -> Result<()> {
     if encoding == Encoding::Classic {
         warn_of_what_classic_drops(&header.stage);
     }
-    let mut summary = Summary::start();
-    let in_scene = |error: Diagnostic| error.in_file(&name);
-    let mut simulation = Simulation::new(&scene, instruction_set()?).map_err(in_scene)?;
-
-    let mut output = Staged::create(target, &args.scene)?;
-    let part = output.keep_part().map(Path::to_owned);
-    let mut writer = Writer::new(&mut output, &header, encoding)?;
-    let last = scene.room.last_frame();
-    let progress = if args.quiet { ProgressBar::hidden() } else { progress_bar(last) };
-    let (mut frame, mut fault) = (Frame::default(), None);
-    while fault.is_none() {
-        simulation.capture(&mut frame);
-        writer.write(&frame)?;
-        summary.observe(&frame);
-        progress.set_position(frame.index);
-        for warning in simulation.take_warnings() {
-            progress.suspend(|| say(in_scene(warning)));
-        }
-        if frame.index == last {
-            break;
-        }
-        fault = simulation.advance().err();
+    if args.resume && (encoding != Encoding::Flip || is_standard_stream(target)) {
+        let remedy = "name one, as in `datagen scene.csv film.flip --resume`";
+        return Err(Diagnostic::error("`--resume` needs a `.flip` file", remedy).into());
     }
-    writer.finish()?;
-    drop(progress);
-
-    if let Some(fault) = fault {
-        part.iter().for_each(|part| {
-            say(format_args!("frames 0 to {} are in {}", frame.index, part.display()))
-        });
-        return Err(in_scene(fault).into());
-    }
-    let size = output.commit()?;
-    if !args.quiet {
-        say(summary.finish(target, size));
-    }
+    record::film(args, &scene, &name, &header, encoding)?;
     if let Some(video) = &args.video {
         export(target, video, args.quiet)?;
     }

@@ -2,8 +2,11 @@
 
 mod args;
 mod check;
+mod checkpoint;
 mod generate;
+mod record;
 mod samples;
+mod size;
 mod summary;
 
 use std::process::ExitCode;

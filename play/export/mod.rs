@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use cuts::Cuts;
-use flipbook_cli::{Staged, extension, is_standard_stream, progress_bar};
+use flipbook_cli::{Interruption, Staged, extension, is_standard_stream, progress_bar};
 use flipbook_formats::animation::Header;
 use flipbook_formats::{ColorBy, Diagnostic, View, limits};
 use flipbook_render::{Canvas, Renderer};
@@ -106,8 +106,14 @@ pub fn run(args: &Args) -> Result<()> {
         _ => Box::new(images::Images::new(args, &studio.cuts)),
     };
     let progress = if args.quiet || is_one_image { ProgressBar::hidden() } else { progress_bar(0) };
-    studio.shoot(1, &progress, |canvas, number| sink.add(canvas, number).map(|()| true))?;
-    sink.finish()
+    let interruption = Interruption::watch();
+    let goes_on = || !interruption.has_come();
+    let shot =
+        studio.shoot(1, &progress, |canvas, number| sink.add(canvas, number).map(|()| goes_on()));
+    if !goes_on() {
+        return Err(Diagnostic::error("interrupted", "the export is not complete").into());
+    }
+    shot.and_then(|()| sink.finish())
 }
 
 impl Studio {

@@ -2,9 +2,10 @@
 
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Event, EventKind};
+use serde::{Deserialize, Serialize};
 
 /// A way in which the run has stopped being exact. Each is reported once.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Concern {
     Jammed,
     TooManyEvents,
@@ -15,7 +16,7 @@ pub(crate) enum Concern {
     Blocked,
 }
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Journal {
     pub events: Vec<Event>,
     pub keeps_bounces: bool,
@@ -23,6 +24,7 @@ pub(crate) struct Journal {
     pub collisions: u64,
     /// Whether anything has rightly changed the total energy since this was last cleared.
     pub energy_changed: bool,
+    #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
     raised: Vec<Concern>,
 }

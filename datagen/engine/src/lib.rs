@@ -5,17 +5,22 @@
 
 mod advice;
 mod agenda;
+mod census;
+mod columns;
 mod contact;
 mod dice;
+mod fault;
 mod forces;
 mod geometry;
+mod instructions;
 mod integrators;
 mod journal;
 mod outcomes;
 mod setup;
 mod simulation;
+mod threads;
 mod watch;
 mod world;
 
-pub use forces::InstructionSet;
+pub use instructions::InstructionSet;
 pub use simulation::{Methods, Simulation};

@@ -2,11 +2,12 @@
 
 use flipbook_formats::animation::Totals;
 use flipbook_formats::scene::ForceLaw;
+use serde::{Deserialize, Serialize};
 
 use crate::journal::{Concern, Journal};
 use crate::world::World;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct EnergyWatch {
     last: Option<f64>,
     drift: f64,
@@ -52,7 +53,7 @@ impl EnergyWatch {
 /// Whether a moving body pulls on one that does not pull back, which does work on it.
 fn has_one_way_pull(world: &World) -> bool {
     world.room.attraction != 0.0
-        && world.matter.iter().any(|matter| !matter.pulls)
+        && world.census.sources < world.len()
         && world
             .matter
             .iter()
@@ -63,5 +64,5 @@ fn has_one_way_pull(world: &World) -> bool {
 /// Σ m₁·m₂ over all pairs.
 fn mass_pairs(world: &World) -> f64 {
     let add = |(pairs, sum), mass: f64| (pairs + sum * mass, sum + mass);
-    (0..world.len()).map(|index| world.mass(index)).fold((0.0, 0.0), add).0
+    world.census.masses.iter().copied().fold((0.0, 0.0), add).0
 }

@@ -1,16 +1,22 @@
-//! The state of every body, as parallel arrays in order of id.
+//! The state of every body, as parallel arrays. They are in order of id, until contacts at scale
+//! have them [`rearranged`](World::rearrange).
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use flipbook_formats::Diagnostic;
+use fearless_simd::Level;
 use flipbook_formats::animation::{Body, Event, EventKind, Totals};
 use flipbook_formats::scene::{Collide, Room};
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
+use crate::census::Census;
+use crate::columns::{picked, rearrange, retain};
+use crate::fault::Fault;
 use crate::geometry::{Hull, Path};
+use crate::threads::{over_parts, select};
 
 /// What the engine knows of a body beyond what a film stores.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Matter {
     /// The row of the scene that it, or the body that it broke from, came from.
     pub row: u32,
@@ -24,7 +30,7 @@ pub(crate) struct Matter {
 }
 
 /// One body, outside the arrays.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub body: Body,
     pub matter: Matter,
@@ -44,7 +50,14 @@ impl Entrant {
 
 pub(crate) struct World {
     pub room: Room,
+    /// The vector instructions to work with.
+    pub level: Level,
     pub time: f64,
+    /// As of the last [`sweep`](Self::sweep).
+    pub census: Census,
+    is_census_stale: bool,
+    /// Counts the censuses, so that others can tell when the bodies have changed.
+    pub edition: u64,
     /// Shared with the frames that have been taken, until it changes.
     pub bodies: Arc<Vec<Body>>,
     pub matter: Vec<Matter>,
@@ -54,13 +67,25 @@ pub(crate) struct World {
     pub acceleration: Vec<DVec2>,
     /// The bodies that have left during this step, and are still in the arrays.
     departed: Vec<usize>,
-    next_id: u32,
+    pub next_id: u32,
+    /// `None` while the arrays are in order of id.
+    roll: Option<Roll>,
+}
+
+/// The bodies in order of id, found when a frame asks for them.
+#[derive(Default)]
+struct Roll {
+    indices: OnceLock<Vec<u32>>,
+    bodies: OnceLock<Arc<Vec<Body>>>,
 }
 
 impl World {
-    pub fn new(room: Room) -> Self {
+    pub fn new(room: Room, level: Level) -> Self {
         Self {
             room,
+            level,
+            census: Census::default(),
+            is_census_stale: true,
             time: 0.0,
             bodies: Arc::default(),
             matter: Vec::new(),
@@ -69,6 +94,8 @@ impl World {
             acceleration: Vec::new(),
             departed: Vec::new(),
             next_id: 0,
+            edition: 0,
+            roll: None,
         }
     }
 
@@ -80,6 +107,7 @@ impl World {
     pub fn add(&mut self, Entrant { body, matter, position, velocity }: Entrant) -> usize {
         Arc::make_mut(&mut self.bodies).push(Body { id: self.next_id, ..body });
         self.next_id += 1;
+        self.is_census_stale = true;
         self.matter.push(matter);
         self.position.push(position);
         self.velocity.push(velocity);
@@ -94,20 +122,81 @@ impl World {
 
     /// Takes the bodies that are gone out of the arrays, and tells which stayed, if any went.
     pub fn sweep(&mut self) -> Option<Vec<bool>> {
-        if self.departed.is_empty() {
-            return None;
+        let stays = (!self.departed.is_empty()).then(|| {
+            let mut stays = vec![true; self.len()];
+            self.departed.drain(..).for_each(|index| stays[index] = false);
+            retain(Arc::make_mut(&mut self.bodies), &stays);
+            retain(&mut self.matter, &stays);
+            for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
+                retain(vectors, &stays);
+            }
+            stays
+        });
+        if std::mem::take(&mut self.is_census_stale) || stays.is_some() {
+            self.roll = (!self.bodies.is_sorted_by_key(|body| body.id)).then(Roll::default);
+            self.take_census();
         }
-        let mut stays = vec![true; self.len()];
-        self.departed.drain(..).for_each(|index| stays[index] = false);
-        retain(Arc::make_mut(&mut self.bodies), &stays);
-        retain(&mut self.matter, &stays);
+        stays
+    }
+
+    /// Whether no body has come, gone or changed since the census.
+    pub fn is_as_counted(&self) -> bool {
+        !self.is_census_stale && self.departed.is_empty()
+    }
+
+    fn take_census(&mut self) {
+        self.census = Census::of(&self.room, &self.bodies, &self.matter);
+        self.edition += 1;
+    }
+
+    /// Puts the body at `order[index]` at each index.
+    pub fn rearrange(&mut self, order: &[u32]) {
+        let bodies = self.in_order_of_id().0.into();
+        self.roll = Some(Roll { indices: OnceLock::new(), bodies });
+        rearrange(Arc::make_mut(&mut self.bodies).as_mut_slice(), order);
+        rearrange(&mut self.matter, order);
         for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
-            retain(vectors, &stays);
+            rearrange(vectors, order);
         }
-        Some(stays)
+        self.take_census();
+    }
+
+    /// The bodies in order of id, and their indices if those are not in order.
+    pub fn in_order_of_id(&self) -> (Arc<Vec<Body>>, Option<&[u32]>) {
+        let Some(roll) = &self.roll else { return (self.bodies.clone(), None) };
+        let indices = roll.indices.get_or_init(|| {
+            let key = |(index, body): (u64, &Body)| u64::from(body.id) << 32 | index;
+            let mut keys: Vec<u64> = (0..).zip(self.bodies.iter()).map(key).collect();
+            keys.sort_unstable();
+            keys.into_iter().map(|key| key as u32).collect()
+        });
+        let bodies = || Arc::new(picked(&self.bodies, indices));
+        (roll.bodies.get_or_init(bodies).clone(), Some(indices))
+    }
+
+    /// A world of just these bodies.
+    pub fn part(&self, indices: &[u32]) -> Self {
+        let mut part = Self {
+            time: self.time,
+            bodies: Arc::new(picked(&self.bodies, indices)),
+            matter: picked(&self.matter, indices),
+            position: picked(&self.position, indices),
+            velocity: picked(&self.velocity, indices),
+            acceleration: picked(&self.acceleration, indices),
+            is_census_stale: false,
+            ..Self::new(self.room.clone(), self.level)
+        };
+        part.take_census();
+        part
+    }
+
+    /// Notes that the room, or the matter of a body, has been changed.
+    pub fn touch(&mut self) {
+        self.is_census_stale = true;
     }
 
     pub fn body_mut(&mut self, index: usize) -> &mut Body {
+        self.touch();
         &mut Arc::make_mut(&mut self.bodies)[index]
     }
 
@@ -167,69 +256,31 @@ impl World {
 
     /// The sums over the moving bodies, with the potential of uniform gravity from the origin.
     pub fn totals(&self) -> Totals {
-        let (mut totals, gravity) = (Totals::default(), self.gravity());
-        for index in (0..self.len()).filter(|&index| !self.bodies[index].fixed) {
-            let (mass, position, velocity) =
-                (self.mass(index), self.position[index], self.velocity[index]);
-            totals.mass += mass;
-            totals.px += mass * velocity.x;
-            totals.py += mass * velocity.y;
-            totals.angular_momentum += mass * position.perp_dot(velocity);
-            totals.kinetic += 0.5 * mass * velocity.length_squared();
-            totals.potential -= mass * gravity.dot(position);
-        }
-        totals
+        let (Census { masses, is_fixed, .. }, gravity) = (&self.census, self.gravity());
+        let add = |one: [f64; 6], other: [f64; 6]| std::array::from_fn(|k| one[k] + other[k]);
+        let terms = |index: usize| {
+            let (position, velocity) = (self.position[index], self.velocity[index]);
+            let (turning, kinetic) = (position.perp_dot(velocity), 0.5 * velocity.length_squared());
+            [1.0, velocity.x, velocity.y, turning, kinetic, -gravity.dot(position)]
+                .map(|term| masses[index] * term)
+        };
+        let part = |range: std::ops::Range<usize>| {
+            range.filter(|&index| !is_fixed[index]).map(terms).fold([0.0; 6], add)
+        };
+        let mut sums = Totals::default();
+        [sums.mass, sums.px, sums.py, sums.angular_momentum, sums.kinetic, sums.potential] =
+            over_parts(0..self.len(), &part, &add);
+        sums
     }
 
     pub fn check_finite(&self) -> Result<(), Fault> {
         /// Squares of anything smaller are finite too.
         const LARGEST: f64 = 1e120;
-        let is_sound = |vector: DVec2| vector.abs().cmplt(DVec2::splat(LARGEST)).all();
-        match (0..self.len()).find(|&i| !(is_sound(self.position[i]) && is_sound(self.velocity[i])))
-        {
-            Some(index) => Err(Fault::NotFinite(self.bodies[index])),
+        let is_sound =
+            |i: usize| (self.position[i].abs() + self.velocity[i].abs()).element_sum() < LARGEST;
+        match select(self.len(), |index| !is_sound(index)).first() {
+            Some(&index) => Err(Fault::NotFinite(self.bodies[index as usize])),
             None => Ok(()),
-        }
-    }
-}
-
-pub(crate) fn retain<T>(values: &mut Vec<T>, stays: &[bool]) {
-    let mut stays = stays.iter();
-    values.retain(|_| stays.next() == Some(&true));
-}
-
-/// Why a run cannot go on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fault {
-    NotFinite(Body),
-    TooFast(Body),
-    /// It is falling into a point mass, or circling one too fast to follow.
-    Singular(Body),
-}
-
-impl Fault {
-    pub fn body(&self) -> &Body {
-        let (Self::NotFinite(body) | Self::TooFast(body) | Self::Singular(body)) = self;
-        body
-    }
-
-    /// `who` names the body.
-    pub fn explain(&self, who: &str, time: f64) -> Diagnostic {
-        match self {
-            Self::NotFinite(_) => Diagnostic::error(
-                format!("at time {time} the state of {who} is no longer finite"),
-                "set `softening` or a smaller `dt`, or choose units that keep the numbers moderate",
-            ),
-            Self::Singular(_) => Diagnostic::error(
-                format!(
-                    "at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"
-                ),
-                "set `softening`, or let the bodies collide",
-            ),
-            Self::TooFast(_) => Diagnostic::error(
-                format!("at time {time} {who} has too many impacts in one step to follow"),
-                "check its speed against the room's `scale`, or lower `time_scale`",
-            ),
         }
     }
 }

@@ -68,7 +68,7 @@ impl Look {
 }
 
 /// The outline of a body, about its position.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "the fields are the columns of the same names")]
 pub enum Shape {
     Disc { radius: f64 },
@@ -102,7 +102,7 @@ impl Shape {
 }
 
 /// What seldom changes about a body.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Body {
     /// Counts from 0 in order of entry, and is never reused.
     pub id: u32,

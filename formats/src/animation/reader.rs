@@ -139,6 +139,12 @@ impl Reader {
         }
     }
 
+    /// What a `.flip` file was [closed with](super::Writer::finish_with_state). Empty for any other.
+    pub fn state(&mut self) -> Result<Vec<u8>, Diagnostic> {
+        let Frames::Flip(frames) = &mut self.frames else { return Ok(Vec::new()) };
+        frames.state().map_err(|error| super::damaged(error).in_file(&self.name))
+    }
+
     /// Whether the film has been seen to break off before its proper end.
     pub fn is_cut_short(&self) -> bool {
         self.cut_at().is_some()

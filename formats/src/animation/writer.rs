@@ -42,10 +42,23 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    /// How many frames have reached the output. A `.flip` holds back its open chunk.
+    pub fn stored(&self) -> u64 {
+        match &self.frames {
+            Frames::Flip(frames) => frames.stored(),
+            _ => self.next,
+        }
+    }
+
     /// Closes the film. Without this it reads as cut short.
     pub fn finish(self) -> io::Result<()> {
+        self.finish_with_state(&[])
+    }
+
+    /// Closes the film with what its maker needs to go on from there. Only a `.flip` keeps that.
+    pub fn finish_with_state(self, state: &[u8]) -> io::Result<()> {
         match self.frames {
-            Frames::Flip(frames) => frames.finish(),
+            Frames::Flip(frames) => frames.finish(state),
             Frames::Text(frames) => frames.finish(),
             Frames::Classic(_) => Ok(()),
         }

@@ -31,7 +31,7 @@ pub enum Edit {
 
 /// A new value for one setting.
 #[derive(Clone, Debug)]
-pub struct RoomEdit(&'static Setting, Option<Value>);
+pub struct RoomEdit(pub(super) &'static Setting, pub(super) Option<Value>);
 
 impl RoomEdit {
     /// Gives the setting its value.

@@ -6,6 +6,7 @@ mod changes;
 mod classic;
 mod columns;
 mod dialect;
+mod fingerprint;
 mod named;
 mod names;
 mod pictures;

@@ -35,6 +35,8 @@ words! {
         Naive = "naive",
         /// Every pair, in vector instructions and threads.
         Simd = "simd" | "numpy" | "numba",
+        /// Fast multipoles, to the room's `accuracy`.
+        Tree = "tree",
     }
 }
 
@@ -141,6 +143,7 @@ pub struct Room {
     pub softening: f64,
     pub drag: f64,
     pub engine: Engine,
+    pub accuracy: f64,
     pub collide: Collide,
     pub restitution: f64,
     pub merge_radius: MergeRadius,

@@ -1,7 +1,7 @@
 //! Reads `setting,value` rows, from `[room]` and from the command line.
 
 use super::pictures::Pictures;
-use super::room::Room;
+use super::room::{Engine, Integrator, Room};
 use super::settings::{SETTINGS, Setting};
 use super::value::{Value, color};
 use super::{Column, columns};
@@ -138,6 +138,12 @@ pub(super) fn check(room: &Room) -> Result<(), Diagnostic> {
         return Err(Diagnostic::error(
             "a round room cannot wrap",
             "set `walls` to `bounce`, or `room_shape` to `rectangle`",
+        ));
+    }
+    if room.engine == Engine::Tree && room.integrator == Integrator::Adaptive {
+        return Err(Diagnostic::error(
+            "the `adaptive` integrator cannot control its error under the `tree` engine's",
+            "leave `engine` or `integrator` on `auto`",
         ));
     }
     if room.dt.is_some_and(|dt| room.frame_time() / dt > MOST_STEPS) {

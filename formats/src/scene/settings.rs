@@ -89,7 +89,9 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| drag = v.as_number()?),
     setting!(["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.",
         |v| engine = v.as_word()?),
-    setting!(["accuracy"], Kind::Unbuilt, "0.003", ""),
+    setting!(["accuracy"], Kind::Number(Between(0.0, 0.5)), "0.003",
+        "The most RMS relative error of the tree's forces. Below 1e-5 every pair is summed.",
+        |v| accuracy = v.as_number()?),
     setting!(["walls", "wall"], Kind::Word(Walls::SPELLINGS), "bounce",
         "What the edge does. With `wrap`, contacts reach across it and attraction does not. \
          `remove` takes a body away once it is wholly outside and moving off.",

@@ -186,7 +186,7 @@ impl Field {
 }
 
 /// Words that the format reserves for a setting or column, and this version cannot act on.
-const RESERVED_WORDS: &[(&str, &str)] = &[("engine", "tree"), ("solver", "rigid")];
+const RESERVED_WORDS: &[(&str, &str)] = &[("solver", "rigid")];
 
 pub(super) fn unbuilt(cell: Cell, what: &str) -> Diagnostic {
     cell.error(format!("{what} is not built yet"), "this version would not act on it: take it out")

@@ -14,9 +14,9 @@ const PATIENCE: f64 = 3.0;
 
 pub(super) struct Entries {
     /// The latest first.
-    ahead: Vec<Latecomer>,
+    pub ahead: Vec<Latecomer>,
     /// Those whose place was taken, the earliest first.
-    waiting: Vec<Latecomer>,
+    pub waiting: Vec<Latecomer>,
 }
 
 impl Entries {

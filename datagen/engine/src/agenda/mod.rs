@@ -5,6 +5,7 @@ mod entries;
 
 use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::{Edit, Room, Scene};
+use serde::{Deserialize, Serialize};
 
 use crate::journal::Journal;
 use crate::setup::Latecomer;
@@ -27,6 +28,15 @@ pub(crate) struct Agenda<'a> {
     anchor: (f64, f64),
 }
 
+/// How far an agenda has got.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Progress {
+    changed: usize,
+    anchor: (f64, f64),
+    ahead: usize,
+    waiting: Vec<Latecomer>,
+}
+
 /// Time in which nothing is set to happen.
 pub(crate) struct Stretch {
     pub span: f64,
@@ -36,6 +46,26 @@ pub(crate) struct Stretch {
 impl<'a> Agenda<'a> {
     pub fn new(scene: &'a Scene, latecomers: Vec<Latecomer>) -> Self {
         Self { scene, changed: 0, entries: Entries::new(latecomers), anchor: (0.0, 0.0) }
+    }
+
+    pub fn progress(&self) -> Progress {
+        let Self { changed, anchor, ref entries, .. } = *self;
+        Progress { changed, anchor, ahead: entries.ahead.len(), waiting: entries.waiting.clone() }
+    }
+
+    /// Goes on to a later point, and makes the changes to the room on the way.
+    pub fn skip_to(
+        &mut self,
+        Progress { changed, anchor, ahead, waiting }: Progress,
+        room: &mut Room,
+    ) {
+        for change in self.scene.changes.iter().take(changed).skip(self.changed) {
+            if let Edit::Room(edit) = &change.edit {
+                edit.apply(room);
+            }
+        }
+        (self.changed, self.anchor, self.entries.waiting) = (changed, anchor, waiting);
+        self.entries.ahead.truncate(ahead);
     }
 
     fn time_of(&self, room: &Room, frame: u64) -> f64 {
@@ -48,11 +78,7 @@ impl<'a> Agenda<'a> {
         let mut next =
             self.scene.changes.get(self.changed).map_or(f64::INFINITY, |change| change.time);
         if world.len() <= MOST_FOR_OWN_STEPS {
-            next = world
-                .matter
-                .iter()
-                .map(|matter| matter.end)
-                .fold(next.min(self.entries.next_start()), f64::min);
+            next = next.min(self.entries.next_start()).min(world.census.first_end);
         }
         let end = if next < frame_end * (1.0 - SAME) { next.max(world.time) } else { frame_end };
         // A whole frame has the same length every time, whatever the rounding of its two ends.
@@ -64,8 +90,10 @@ impl<'a> Agenda<'a> {
     /// Does all that is due, on the way to `frame`. Tells whether the world has changed.
     pub fn carry_out(&mut self, world: &mut World, journal: &mut Journal, frame: u64) -> bool {
         let (due, changed_before) = (world.time * (1.0 + SAME), self.changed);
-        let leaving: Vec<usize> =
-            (0..world.len()).filter(|&index| world.matter[index].end <= due).collect();
+        let candidates = if world.census.first_end <= due { world.len() } else { 0 };
+        let mut leaving: Vec<usize> =
+            (0..candidates).filter(|&index| world.matter[index].end <= due).collect();
+        leaving.sort_by_key(|&index| world.bodies[index].id);
         for &index in &leaving {
             journal.record(world.event(EventKind::Remove, index, None));
             world.remove(index);

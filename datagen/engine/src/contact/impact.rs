@@ -50,6 +50,7 @@ impl Impact {
 
 impl Step<'_> {
     pub(super) fn hit(&mut self, body: usize, other: Other) {
+        other.index().into_iter().for_each(|other| self.wake(other));
         let impact = self.impact(body, other);
         let pair = impact.other.index().map(|other| [impact.body, other]);
         let collide = pair
@@ -57,7 +58,11 @@ impl Step<'_> {
         if let Some(pair) = pair.filter(|_| outcomes::fuses(collide)) {
             return self.fuse(pair, impact.place);
         }
-        let restitution = self.world.restitution(impact.body, impact.other.index());
+        let restitution = match impact.parties().any(|index| self.movers[index].has_own_restitution)
+        {
+            true => self.world.restitution(impact.body, impact.other.index()),
+            false => self.world.room.restitution,
+        };
         let settles = self.settles(&impact, restitution);
         let (rounding, slowest) = self.slowest_impact(&impact);
         if !settles && impact.approach() > slowest {
@@ -134,7 +139,7 @@ impl Step<'_> {
             speeds += mover.path_at(self.now).velocity.abs().element_sum();
             losses = losses.max(mover.losses);
         }
-        let crowd = CROWD_OF_ONE.max(CROWD_OF_ALL / self.movers.len() as u32);
+        let crowd = CROWD_OF_ONE.max(CROWD_OF_ALL / self.population());
         let mut grains = (f64::from(losses.saturating_sub(crowd)) * CROWD_SPEED).min(REST_SPEED);
         match self.support {
             Some(support) if support.rests(impact.body, impact.other) => grains = REST_SPEED,
@@ -154,8 +159,8 @@ impl Step<'_> {
     ) -> f64 {
         let inverse_mass: f64 = impact.parties().map(|index| self.movers[index].inverse_mass).sum();
         for (index, push) in impact.parties().zip([-change, change]) {
-            self.catch_up(index);
             let mover = &mut self.movers[index];
+            mover.catch_up(self.now);
             let share = mover.inverse_mass / inverse_mass;
             *velocity(mover) += impact.touch.normal * (push * share);
         }
@@ -181,18 +186,31 @@ impl Step<'_> {
                 self.movers[index].losses += u32::from(!self.movers[index].is_fixed());
             }
         }
-        let kind = if impact.other.index().is_some() { EventKind::Bounce } else { EventKind::Wall };
-        let DVec2 { x, y } = impact.place;
-        let event =
-            Event { x, y, impulse, ..self.world.event(kind, impact.body, impact.other.index()) };
-        self.journal.record(event);
+        let is_owned = match impact.other.index().filter(|_| self.movers[impact.body].is_fixed()) {
+            Some(moving) => self.owns(moving),
+            None => self.owns(impact.body),
+        };
+        if is_owned && self.journal.keeps_bounces {
+            self.journal.record(self.bounce_event(impact, impulse));
+        } else {
+            self.journal.collisions += u64::from(is_owned);
+        }
         self.relaunch_moving(impact);
         if let Some(shattering) = shattering {
+            let (event, first_fragment) = (self.bounce_event(impact, impulse), self.world.len());
             shattering.broken().for_each(|index| self.store(index));
             shattering.apply(self.world, self.journal, event);
             shattering.broken().for_each(|index| self.discard(index));
-            (self.movers.len()..self.world.len()).for_each(|index| self.load(index));
+            (first_fragment..self.world.len()).for_each(|index| self.load(index));
         }
+    }
+
+    /// Of two bodies, the lower id comes first.
+    fn bounce_event(&self, impact: &Impact, impulse: f64) -> Event {
+        let kind = if impact.other.index().is_some() { EventKind::Bounce } else { EventKind::Wall };
+        let event @ Event { a, b, .. } = self.world.event(kind, impact.body, impact.other.index());
+        let (DVec2 { x, y }, first) = (impact.place, a.min(b.unwrap_or(a)));
+        Event { a: first, b: b.map(|b| b.max(a)), x, y, impulse, ..event }
     }
 
     /// The two go on straight and together. They are owed the rest of their acceleration, less
@@ -234,7 +252,7 @@ impl Step<'_> {
             stalls = stalls.max(mover.stalls);
         }
         let is_jammed = stalls > STALLS_OF_ONE
-            && (stalls > STALLS_OF_ALL / self.movers.len() as u32
+            && (stalls > STALLS_OF_ALL / self.population()
                 || self.journal.has_raised(Concern::Jammed));
         if is_jammed {
             self.journal.raise(Concern::Jammed, self.world.time);

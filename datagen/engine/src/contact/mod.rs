@@ -3,24 +3,35 @@
 //! Impacts are events, each taken at its own time ([`flight`]). Events cannot hold a pile, so when
 //! something comes to rest the step is cut into substeps, with soft contacts around the flight of
 //! each ([`resting`]). Until then those cost nothing.
+//!
+//! Many bodies are sorted by place from time to time, so that neighbours are close in memory, and
+//! a run of indices is a region that a thread can take ([`tiles`], [`pairs`]).
 
+mod block;
 mod easing;
 mod flight;
+mod gauge;
 mod impact;
+mod legs;
 mod mover;
 mod near;
+mod pairs;
 mod queue;
 mod resting;
 mod springs;
 mod support;
+mod tiles;
 mod touch;
 mod triage;
 
-use flight::Flight;
+use flight::{Flight, Scope};
 use resting::Resting;
+use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
+use crate::geometry::bisected;
 use crate::journal::Journal;
-use crate::world::{Fault, World};
+use crate::world::World;
 
 /// How bodies take their acceleration during a step.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,11 +42,19 @@ pub(crate) enum Course {
     Straight,
 }
 
-#[derive(Default)]
+/// With fewer solid bodies, all fit the processor's cache in any order.
+const FEWEST_TO_SORT: usize = 2000;
+const STEPS_BETWEEN_SORTS: u32 = 32;
+
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Contacts {
+    #[serde(skip)]
     flight: Flight,
     /// `None` while nothing rests or overlaps.
     resting: Option<Resting>,
+    steps_to_sort: u32,
+    /// Since the last sort. After a few, the tiles wait for the next.
+    failed_tilings: u32,
 }
 
 impl Contacts {
@@ -45,11 +64,16 @@ impl Contacts {
     }
 
     /// Takes in bodies that were placed or changed from outside, which may rest or overlap.
-    pub fn review(&mut self, world: &World) {
+    pub fn review(&mut self, world: &mut World) {
         let kept = self.resting.take().filter(|resting| resting.walls == world.room.stage.walls);
         let mut resting = kept.unwrap_or_else(|| Resting::new(world));
         resting.review(world);
         self.resting = resting.is_needed().then_some(resting);
+    }
+
+    /// Rebuilds what a stored state leaves out.
+    pub fn restore(&mut self, world: &World) {
+        self.resting.iter_mut().for_each(|resting| resting.restore(world));
     }
 
     /// Takes the bodies that are gone out of the world, and out of the contacts.
@@ -68,6 +92,7 @@ impl Contacts {
         course: Course,
     ) -> Result<(), Fault> {
         let end = world.time + dt;
+        self.sort_when_due(world);
         if course == Course::Straight {
             for index in (0..world.len()).filter(|&index| !self.is_held(index)) {
                 world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
@@ -75,7 +100,7 @@ impl Contacts {
         }
         let mut left = dt;
         if self.resting.is_none() {
-            left -= self.flight.run(world, journal, dt, None)?;
+            left -= self.fly(world, journal, dt)?;
             world.sweep();
         }
         if left > 0.0 {
@@ -88,15 +113,36 @@ impl Contacts {
             for _ in 0..substeps as u64 {
                 let h = left / substeps;
                 resting.press(world, h);
-                self.flight.run(world, journal, h, Some(&resting.support))?;
+                self.flight.run(world, journal, h, Scope::Beside(&resting))?;
                 world.sweep().iter().for_each(|stays| resting.retain(stays));
-                resting.relax(world, h);
+                resting.relax(world);
             }
             resting.assess(world, journal, left);
             self.resting = resting.is_needed().then_some(resting);
         }
         world.time = end;
         Ok(())
+    }
+
+    fn sort_when_due(&mut self, world: &mut World) {
+        if self.steps_to_sort == 0 && world.census.solids >= FEWEST_TO_SORT {
+            let order = bisected(&world.position);
+            world.rearrange(&order);
+            self.resting.iter_mut().for_each(|resting| resting.rearrange(world, &order));
+            (self.steps_to_sort, self.failed_tilings) = (STEPS_BETWEEN_SORTS, 0);
+        }
+        self.steps_to_sort = self.steps_to_sort.saturating_sub(1);
+    }
+
+    /// Flies until something comes to rest, and gives the time flown.
+    fn fly(&mut self, world: &mut World, journal: &mut Journal, dt: f64) -> Result<f64, Fault> {
+        if self.failed_tilings < 2 && tiles::suit(world) {
+            if tiles::fly(world, journal, dt) {
+                return Ok(dt);
+            }
+            self.failed_tilings += 1;
+        }
+        self.flight.run(world, journal, dt, Scope::Free)
     }
 
     fn is_held(&self, index: usize) -> bool {

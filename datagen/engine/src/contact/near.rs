@@ -1,14 +1,21 @@
 //! The pairs that may touch soon, kept from substep to substep.
 //!
-//! Each body has a *berth*: a box around it and the way ahead of it. The list holds just the pairs
-//! whose berths overlap, so it changes only when a body outgrows its berth.
+//! Each body has a *berth*: a box around it and the way ahead of it. The pairs are just those whose
+//! berths overlap, so they change only when a body outgrows its berth.
 
 use flipbook_formats::Walls;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
-use super::touch::{Other, Touch};
+use super::block::{Block, LANES, lanes};
+use super::pairs::{Pairs, Turn};
+use super::resting::Side;
+use super::support::{Bearing, Support};
+use super::touch::Other;
+use crate::columns::{rearrange, retain};
 use crate::geometry::{Arena, Bounds, Grid, quantile};
-use crate::world::{World, retain};
+use crate::threads::select;
+use crate::world::World;
 
 /// Grains of margin around a berth.
 const MARGIN: f64 = 0.5;
@@ -16,166 +23,175 @@ const MARGIN: f64 = 0.5;
 const FORESIGHT: f64 = 12.0;
 const LONGEST_WAY: f64 = 1.5;
 
-/// A berth that overlaps nothing.
-const NOWHERE: Bounds = Bounds { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
-
-#[derive(Clone, Copy)]
-pub(super) struct Pair {
-    pub body: u32,
-    pub other: Other,
-    pub touch: Touch,
-    /// The force between them in the last substep.
-    pub load: f64,
-    /// The half kick that it gives at the end of this flight, along the normal of the start.
-    pub kick: f64,
-    /// Whether the soft contacts see to it in this substep.
-    pub is_resting: bool,
-    /// The overlap that they were found with and still have. They are eased out of it by position
-    /// alone, and the contact takes it for their outline. Infinite until they are first measured.
-    pub slack: f64,
-}
-
-impl Pair {
-    /// The gap, beyond the slack.
-    pub fn clearance(&self) -> f64 {
-        self.touch.gap + self.slack
-    }
-
-    /// The indices of both sides, with `wall` for a wall.
-    pub fn sides(&self, wall: usize) -> [usize; 2] {
-        [self.body as usize, self.other.index().unwrap_or(wall)]
-    }
-}
-
+#[derive(Serialize, Deserialize)]
 pub(super) struct Near {
-    pub pairs: Vec<Pair>,
+    pub pairs: Pairs,
     berths: Vec<Bounds>,
+    /// The berths of the solid bodies.
+    #[serde(skip)]
     grid: Grid,
 }
 
 impl Near {
     pub fn new(world: &World) -> Self {
+        let mut near =
+            Self { pairs: Pairs::new(world.len()), berths: Vec::new(), grid: Grid::default() };
+        near.file(world);
+        near
+    }
+
+    /// Fills the grid anew.
+    pub fn file(&mut self, world: &World) {
         let size = |index: usize| {
             2.0 * (world.hull(index).reach().max_element() + MARGIN * world.grain(index))
         };
-        let mut grid = Grid::default();
-        grid.reset((1.6 * quantile(world.len(), 0.5, size)).max(f64::MIN_POSITIVE), world.len());
-        Self { pairs: Vec::new(), berths: Vec::new(), grid }
+        self.grid.reset(2.0 * quantile(world.len(), 0.5, size), world.len());
+        for (index, &berth) in self.berths.iter().enumerate() {
+            if world.is_solid(index) && berth != Bounds::NOWHERE {
+                self.grid.insert(index, berth);
+            }
+        }
+    }
+
+    pub fn grid(&self) -> &Grid {
+        &self.grid
     }
 
     /// Whether a body that stays within `swept` can meet only those that it is paired with.
+    #[inline]
     pub fn covers(&self, index: usize, swept: Bounds) -> bool {
         self.berths[index].contains(swept)
     }
 
-    /// Brings berths and pairs up to date, for substeps of length `h`. `reach` is each body's reach
-    /// and grain.
-    pub fn update(&mut self, world: &World, h: f64, reach: impl Fn(usize) -> (DVec2, f64)) {
+    /// Brings berths and pairs up to date, for substeps of length `h`.
+    pub fn update(&mut self, world: &World, sides: &[Side], support: &mut Support, h: f64) {
         let arena = Arena::new(&world.room.stage);
-        self.berths.resize(world.len(), NOWHERE);
-        let mut moved = Vec::new();
-        for index in 0..world.len() {
-            let ((reach, grain), old) = (reach(index), self.berths[index]);
-            let (position, step) = (world.position[index], world.velocity[index] * h);
-            let around = |way: DVec2, margin: f64| {
-                Bounds::around(position + way / 2.0, way.abs() / 2.0 + reach + margin)
-            };
-            let is_snug = old
-                .size()
-                .cmple(2.0 * (reach + 2.0 * MARGIN * grain + FORESIGHT * step.abs()))
-                .all();
-            if !(is_snug && old.contains(around(step, MARGIN * grain / 4.0))) {
-                let way =
-                    (step * FORESIGHT).clamp_length_max(2.0 * LONGEST_WAY * reach.max_element());
-                self.berths[index] = around(way, MARGIN * grain);
-                moved.push((index, old));
-            }
-        }
+        self.berths.resize(world.len(), Bounds::NOWHERE);
+        let around = |index: usize, way: DVec2, margin: f64| {
+            let reach = sides[index].hull.reach() + margin * sides[index].grain;
+            Bounds::around(world.position[index] + way / 2.0, way.abs() / 2.0 + reach)
+        };
+        let moved = select(world.len(), |index| {
+            let (side, berth, step) =
+                (&sides[index], self.berths[index], world.velocity[index] * h);
+            let widest = side.hull.reach() + 2.0 * MARGIN * side.grain + FORESIGHT * step.abs();
+            !(berth.size().cmple(2.0 * widest).all()
+                & berth.contains(around(index, step, MARGIN / 4.0)))
+        });
         if moved.is_empty() {
             return;
         }
-        let berths = &self.berths;
-        self.pairs.retain(|pair| match pair.other {
-            Other::Body(other) => {
-                overlap(&arena, berths[pair.body as usize], berths[other as usize])
-            }
-            Other::Wall(_) => is_walled(&arena, berths[pair.body as usize]),
-        });
-        self.pair_up(world, &arena, &moved);
-    }
-
-    /// Adds the pairs that the bodies which `moved` from their old berths did not have there.
-    fn pair_up(&mut self, world: &World, arena: &Arena, moved: &[(usize, Bounds)]) {
-        let Self { pairs, berths, grid } = self;
-        let mut before = berths.clone();
-        for &(index, old) in moved {
-            before[index] = old;
-            grid.remove(index);
+        let mut old_berths = Vec::with_capacity(moved.len());
+        // For each body that has moved, its place among those plus 1.
+        let mut turns = vec![0u32; world.len() + 1];
+        for (turn, index) in (1..).zip(moved.iter().map(|&index| index as usize)) {
+            let longest = 2.0 * LONGEST_WAY * sides[index].hull.reach().max_element();
+            let way = (world.velocity[index] * (h * FORESIGHT)).clamp_length_max(longest);
+            old_berths.push(std::mem::replace(&mut self.berths[index], around(index, way, MARGIN)));
+            turns[index] = turn;
+            self.grid.remove(index);
         }
-        for &(index, old) in moved {
-            let (berth, is_fixed) = (berths[index], world.bodies[index].fixed);
-            let pair = |other| Pair {
-                body: index as u32,
-                other,
-                touch: Touch::default(),
-                load: 0.0,
-                kick: 0.0,
-                is_resting: false,
-                slack: f64::INFINITY,
-            };
-            if !is_fixed && is_walled(arena, berth) && !is_walled(arena, old) {
-                pairs.extend(
-                    arena.walls_of(world.hull(index)).iter().map(|&wall| pair(Other::Wall(wall))),
-                );
+        self.drop_pairs(
+            support,
+            |index| turns[index.min(turns.len() - 1)] > 0,
+            |berths, pair| {
+                let own = berths[pair.body as usize];
+                match pair.other {
+                    Other::Body(other) => !overlap(&arena, own, berths[other as usize]),
+                    Other::Wall(_) => !is_walled(&arena, own),
+                }
+            },
+        );
+
+        // Adds the pairs that those bodies did not have in their old berths.
+        let Self { pairs, berths, grid } = self;
+        let before = |index: usize| match turns[index] {
+            0 => berths[index],
+            turn => old_berths[turn as usize - 1],
+        };
+        let mut found = Vec::new();
+        for index in moved.into_iter().map(|index| index as usize) {
+            let (berth, old, side) = (berths[index], before(index), &sides[index]);
+            if side.moves() && is_walled(&arena, berth) && !is_walled(&arena, old) {
+                for &wall in arena.walls_of(side.hull) {
+                    pairs.add(&Block::of(index, Other::Wall(wall), [side, &Side::WALL]), 0);
+                }
             }
-            if !world.is_solid(index) {
+            if !world.census.is_solid[index] {
                 continue;
             }
-            let first = pairs.len();
             arena.for_each_image(berth, grid.extent(), |shift| {
                 grid.search(berth.shifted(shift), |other| {
-                    let is_known = overlap(arena, old, before[other])
-                        || (arena.wraps()
-                            && pairs[first..].iter().any(|pair| pair.other.index() == Some(other)));
-                    if !(is_known || is_fixed && world.bodies[other].fixed) {
-                        pairs.push(pair(Other::Body(other as u32)));
-                    }
+                    found.extend((!overlap(&arena, old, before(other))).then_some(other));
                 });
             });
             grid.insert(index, berth);
-        }
-    }
-
-    /// Drops the berths and pairs of some bodies, so that they are taken as new.
-    pub fn forget(&mut self, bodies: &[usize]) {
-        if bodies.is_empty() {
-            return;
-        }
-        for &index in bodies {
-            self.grid.remove(index);
-            self.berths.get_mut(index).into_iter().for_each(|berth| *berth = NOWHERE);
-        }
-        let berths = &self.berths;
-        self.pairs.retain(|pair| {
-            pair.sides(pair.body as usize).iter().all(|&side| berths[side] != NOWHERE)
-        });
-    }
-
-    /// Follows the world in dropping the bodies that do not stay.
-    pub fn retain(&mut self, stays: &[bool]) {
-        self.forget(&(0..stays.len()).filter(|&index| !stays[index]).collect::<Vec<_>>());
-        let places: Vec<u32> = stays
-            .iter()
-            .scan(0, |next, &stays| Some(std::mem::replace(next, *next + u32::from(stays))))
-            .collect();
-        for Pair { body, other, .. } in &mut self.pairs {
-            *body = places[*body as usize];
-            if let Other::Body(other) = other {
-                *other = places[*other as usize];
+            found.sort_unstable();
+            found.dedup();
+            for other in found.drain(..).filter(|&other| side.moves() || sides[other].moves()) {
+                let [a, b] = if side.moves() { [index, other] } else { [other, index] };
+                pairs.add(&Block::of(a, Other::Body(b as u32), [&sides[a], &sides[b]]), 0);
             }
         }
+    }
+
+    /// Takes out the pairs that are `over`, among those with a side that is `suspect`.
+    fn drop_pairs(
+        &mut self,
+        support: &mut Support,
+        is_suspect: impl Fn(usize) -> bool + Sync,
+        is_over: impl Fn(&[Bounds], Bearing) -> bool + Sync,
+    ) {
+        let berths = &self.berths;
+        let over = self.pairs.survey(|Turn { region, blocks, .. }, over| {
+            for (number, block) in blocks.iter().enumerate() {
+                let suspects = (0..LANES).fold(0, |mask, lane| {
+                    let [a, b] = block.sides(lane);
+                    mask | u8::from(is_suspect(a) | is_suspect(b)) << lane
+                });
+                for lane in lanes(suspects & block.live) {
+                    if is_over(berths, block.bearing(lane)) {
+                        over.push(([region, number], lane));
+                    }
+                }
+            }
+        });
+        for (address, lane) in over {
+            if self.pairs[address].holding >> lane & 1 == 1 {
+                support.change(self.pairs[address].bearing(lane), false);
+            }
+            self.pairs.remove(address, lane);
+        }
+    }
+
+    /// Drops the berths and pairs of the bodies that do not stay as they are.
+    pub fn forget(&mut self, support: &mut Support, stays: &[bool]) {
+        for index in (0..self.berths.len()).filter(|&index| !stays[index]) {
+            self.grid.remove(index);
+            self.berths[index] = Bounds::NOWHERE;
+        }
+        self.drop_pairs(support, |index| stays.get(index) == Some(&false), |_, _| true);
+    }
+
+    /// Follows the world in dropping bodies, which it has been told to [`forget`](Self::forget).
+    pub fn retain(&mut self, stays: &[bool]) {
+        let mut places = vec![0];
+        for &stays in stays {
+            places.push(places[places.len() - 1] + usize::from(stays));
+        }
+        self.pairs.renumber(|index| places[index]);
         retain(&mut self.berths, stays);
-        self.grid.rekey(|key| places[key] as usize);
+        self.grid.rekey(|key| places[key]);
+    }
+
+    /// Follows a world that has been rearranged.
+    pub fn rearrange(&mut self, world: &World, order: &[u32]) {
+        let mut places = vec![0; order.len()];
+        (0..).zip(order).for_each(|(place, &index)| places[index as usize] = place);
+        let pairs = std::mem::replace(&mut self.pairs, Pairs::new(0));
+        self.pairs = pairs.rearranged(world.len(), |index| places[index]);
+        rearrange(&mut self.berths, order);
+        self.file(world);
     }
 }
 
@@ -187,5 +203,5 @@ fn overlap(arena: &Arena, a: Bounds, b: Bounds) -> bool {
 }
 
 fn is_walled(arena: &Arena, berth: Bounds) -> bool {
-    arena.walls == Walls::Bounce && berth != NOWHERE && arena.is_near_wall(berth)
+    arena.walls == Walls::Bounce && berth != Bounds::NOWHERE && arena.is_near_wall(berth)
 }

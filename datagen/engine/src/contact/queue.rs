@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::touch::Other;
-use crate::geometry::Wall;
 
 /// What a body will meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,13 +29,11 @@ type Entry = Reverse<(u128, [u32; 2])>;
 pub(super) struct Queue(BinaryHeap<Entry>);
 
 const LEG_END: u32 = u32::MAX;
-const FIRST_WALL: u32 = LEG_END - 256;
 
 impl Queue {
     pub fn push(&mut self, Prediction { time, body, meeting, versions }: Prediction) {
         let other = match meeting {
-            Meeting::Touch(Other::Body(index)) => index,
-            Meeting::Touch(Other::Wall(Wall(side))) => FIRST_WALL + u32::from(side),
+            Meeting::Touch(other) => other.code(),
             Meeting::LegEnd => LEG_END,
         };
         // The bits of numbers that are not negative sort as the numbers do.
@@ -48,8 +45,7 @@ impl Queue {
         let Reverse((key, versions)) = self.0.pop()?;
         let meeting = match key as u32 {
             LEG_END => Meeting::LegEnd,
-            wall @ FIRST_WALL.. => Meeting::Touch(Other::Wall(Wall((wall - FIRST_WALL) as u8))),
-            index => Meeting::Touch(Other::Body(index)),
+            code => Meeting::Touch(Other::from_code(code)),
         };
         let (time, body) = (f64::from_bits((key >> 64) as u64), (key >> 32) as u32 as usize);
         Some(Prediction { time, body, meeting, versions })

@@ -3,19 +3,26 @@
 //! A resting pair carries a load, which acts like any other force: half a kick before the flight
 //! and half after. A sweep of [`springs`] follows each half and corrects the loads.
 
+use fearless_simd::{f64x8, prelude::*};
 use flipbook_formats::Walls;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
+use super::block::{Block, Column, lanes};
 use super::easing::ease_apart;
-use super::near::{Near, Pair};
-use super::springs::{self, Sweep};
+use super::gauge::Gauge;
+use super::near::Near;
+use super::pairs::Turn;
+use super::springs;
 use super::support::{Hold, Support};
-use super::touch::{Other, SEAM, TOUCH, Touch};
-use crate::geometry::{Arena, Hull, Path, quantile};
+use crate::columns::{rearrange, retain};
+use crate::geometry::{Arena, Hull, quantile};
+use crate::instructions::vectorized;
 use crate::journal::{Concern, Journal};
 use crate::outcomes::fuses;
-use crate::world::{World, retain};
+use crate::threads::in_parts;
+use crate::world::World;
 
 /// The substep is such that acceleration × substep² is this many grains.
 const SAG: f64 = 0.002;
@@ -26,20 +33,18 @@ const TIGHT: f64 = 0.25;
 const CRUSHED: f64 = 1.0;
 const MOST_TIGHTNESS: f64 = 8.0;
 
-/// What the loops over pairs read of a body, close together. A wall is one more, at the end.
-#[derive(Clone, Copy)]
+/// What a pair is made from. When it changes, the body's pairs are made anew.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Side {
-    pub velocity: DVec2,
     pub inverse_mass: f64,
     pub grain: f64,
     pub hull: Hull,
-    /// `None` for the wall.
+    /// `None` for a wall.
     collide: Option<Collide>,
 }
 
 impl Side {
-    const WALL: Self = Self {
-        velocity: DVec2::ZERO,
+    pub const WALL: Self = Self {
         inverse_mass: 0.0,
         grain: f64::INFINITY,
         hull: Hull { half: DVec2::ZERO, radius: 0.0 },
@@ -48,7 +53,6 @@ impl Side {
 
     fn of(world: &World, index: usize) -> Self {
         Self {
-            velocity: world.velocity[index],
             inverse_mass: world.inverse_mass(index),
             grain: world.grain(index),
             hull: world.hull(index),
@@ -56,10 +60,8 @@ impl Side {
         }
     }
 
-    /// Gives the second of two sides an impulse, and the first its opposite.
-    pub fn push(sides: &mut [Self], [a, b]: [usize; 2], impulse: DVec2) {
-        sides[a].velocity -= impulse * sides[a].inverse_mass;
-        sides[b].velocity += impulse * sides[b].inverse_mass;
+    pub fn moves(&self) -> bool {
+        self.inverse_mass > 0.0
     }
 
     pub fn fuses_with(&self, other: &Self) -> bool {
@@ -67,11 +69,16 @@ impl Side {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Resting {
     /// The walls for which the pairs were found.
     pub walls: Walls,
     pub near: Near,
+    #[serde(skip)]
     pub sides: Vec<Side>,
+    /// That of the world when the sides were read.
+    #[serde(skip)]
+    edition: u64,
     pub support: Support,
     has_slack: bool,
     /// How many times shorter the substep is, to keep a heavy pile from sagging.
@@ -87,6 +94,7 @@ impl Resting {
             walls: world.room.stage.walls,
             near: Near::new(world),
             sides: Vec::new(),
+            edition: 0,
             support: Support::default(),
             has_slack: false,
             tightness: 1.0,
@@ -95,37 +103,76 @@ impl Resting {
     }
 
     pub fn is_needed(&self) -> bool {
-        self.has_slack || self.near.pairs.iter().any(|pair| pair.is_resting)
+        self.has_slack || self.near.pairs.blocks().any(|block| block.resting != 0)
     }
 
     /// Finds what rests on what, in a world that may have changed in any way.
-    pub fn review(&mut self, world: &World) {
-        self.measure(world);
+    pub fn review(&mut self, world: &mut World) {
+        self.measure(world, false);
         self.select(world);
     }
 
+    /// Rebuilds what a stored state leaves out.
+    pub fn restore(&mut self, world: &World) {
+        self.near.file(world);
+        self.read_sides(world);
+    }
+
     pub fn retain(&mut self, stays: &[bool]) {
+        self.near.forget(&mut self.support, stays);
         self.near.retain(stays);
-        self.sides.pop();
         retain(&mut self.sides, stays);
-        self.sides.push(Side::WALL);
         retain(&mut self.support.holds, stays);
         retain(&mut self.support.half_kicks, stays);
+        self.recount_holds();
+    }
+
+    /// Follows a world that has been rearranged.
+    pub fn rearrange(&mut self, world: &World, order: &[u32]) {
+        self.near.rearrange(world, order);
+        rearrange(&mut self.sides, order);
+        self.support.half_kicks.resize(order.len(), DVec2::ZERO);
+        rearrange(&mut self.support.half_kicks, order);
+        self.recount_holds();
+    }
+
+    /// Holds go by index, so they are void when indices change.
+    fn recount_holds(&mut self) {
+        self.support.holds.fill(Hold::default());
+        for block in self.near.pairs.blocks() {
+            lanes(block.holding).for_each(|lane| self.support.change(block.bearing(lane), true));
+        }
+    }
+
+    /// The most that `value` gives for any pair in the lanes that `among` picks, and at least 0.
+    fn most(
+        &mut self,
+        among: impl Fn(&Block) -> u8 + Sync,
+        value: impl Fn(&Block, usize) -> f64 + Sync,
+    ) -> f64 {
+        let of_regions = self.near.pairs.survey(|Turn { blocks, .. }, found| {
+            let mut most = 0.0;
+            for block in &*blocks {
+                let values = lanes(among(block)).map(|lane| value(block, lane));
+                most = values.fold(most, |most, value| if value > most { value } else { most });
+            }
+            found.push(most);
+        });
+        of_regions.into_iter().fold(0.0, f64::max)
     }
 
     /// The longest substep in which the hardest pressed body sags little.
-    pub fn substep(&self, world: &World) -> f64 {
+    pub fn substep(&mut self, world: &World) -> f64 {
         /// Substeps in a frame.
         const FEWEST: f64 = 2.0;
         const MOST: f64 = 8192.0;
-        let pressing = |pair: &Pair| {
-            let [a, b] = pair.sides(pair.body as usize);
+        let pressing = |block: &Block, lane: usize| {
+            let ([a, b], pull) = (block.sides(lane), |pull: &DVec2| pull.length_squared());
             let pull =
-                world.acceleration[a].length_squared().max(world.acceleration[b].length_squared());
-            pull.sqrt() - pair.touch.lift(world.velocity[a]).min(0.0)
+                pull(&world.acceleration[a]).max(world.acceleration.get(b).map_or(0.0, pull));
+            pull.sqrt() - block.touch(lane).lift(world.velocity[a]).min(0.0)
         };
-        let resting = self.near.pairs.iter().filter(|pair| pair.is_resting);
-        let hardest = resting.map(pressing).fold(world.gravity().length(), f64::max);
+        let hardest = self.most(|block| block.resting, pressing).max(world.gravity().length());
         let grain = quantile(world.len(), 0.1, |index| world.grain(index));
         let frame_time = world.room.frame_time();
         ((SAG * grain / hardest).sqrt().min(frame_time / FEWEST) / self.tightness)
@@ -135,43 +182,74 @@ impl Resting {
     /// The first half of a substep of length `h`.
     pub fn press(&mut self, world: &mut World, h: f64) {
         self.h = h;
-        self.sides
-            .iter_mut()
-            .zip(&world.velocity)
-            .for_each(|(side, &velocity)| side.velocity = velocity);
         self.select(world);
-        let Self { near, sides, support: Support { holds, half_kicks, .. }, .. } = self;
-        let pull = |(hold, acceleration): (&Hold, &DVec2)| {
-            if hold.is_held() { acceleration * (h / 2.0) } else { DVec2::ZERO }
-        };
-        half_kicks.clear();
-        half_kicks.extend(holds.iter().zip(&world.acceleration).map(pull).chain([DVec2::ZERO]));
-        for pair in near.pairs.iter_mut().filter(|pair| pair.load > 0.0) {
-            pair.kick = pair.load * h / 2.0;
-            let ([a, b], impulse) = (pair.sides(world.len()), pair.touch.normal * pair.kick);
-            half_kicks[a] -= impulse * sides[a].inverse_mass;
-            half_kicks[b] += impulse * sides[b].inverse_mass;
-        }
-        sides.iter_mut().zip(half_kicks).for_each(|(side, kick)| side.velocity += *kick);
-        self.sweep(Sweep::Press, world);
+        let Self { near, support: Support { holds, half_kicks, .. }, .. } = self;
+        let World { velocity, acceleration, level, .. } = world;
+        half_kicks.resize(velocity.len(), DVec2::ZERO);
+        in_parts([half_kicks], |start, [kicks]| {
+            for ((kick, hold), pull) in
+                kicks.iter_mut().zip(&holds[start..]).zip(&acceleration[start..])
+            {
+                *kick = pull * if hold.is_held() { h / 2.0 } else { 0.0 };
+            }
+        });
+        near.pairs.sweep::<_, ()>(half_kicks, |Turn { blocks, start, column, .. }, _| {
+            let mut half_kicks = Column { start, vectors: column };
+            vectorized!(*level, simd => for block in blocks.iter_mut().filter(|block| block.resting != 0) {
+                springs::bear(simd, block, &mut half_kicks, h);
+            })
+        });
+        in_parts([velocity], |start, [velocities]| {
+            velocities
+                .iter_mut()
+                .zip(&half_kicks[start..])
+                .for_each(|(velocity, kick)| *velocity += kick);
+        });
+        near.pairs.sweep::<_, ()>(velocity, |Turn { blocks, start, column, .. }, _| {
+            let mut velocities = Column { start, vectors: column };
+            vectorized!(*level, simd => for block in blocks.iter_mut().filter(|block| block.resting != 0) {
+                springs::press(simd, block, &mut velocities, h);
+            })
+        });
         self.watch(world);
     }
 
     /// The second half. The flight has given the second half kick.
-    pub fn relax(&mut self, world: &mut World, h: f64) {
+    pub fn relax(&mut self, world: &mut World) {
         if self.has_slack {
-            ease_apart(world, &mut self.near.pairs, &self.sides, h);
+            ease_apart(world, &mut self.near.pairs, self.h);
         }
-        self.measure(world);
-        self.sweep(Sweep::Relax, world);
+        self.measure(world, true);
+        self.converge(world);
+    }
+
+    /// Few pairs can afford more sweeps, until their bodies are at one speed but for rounding.
+    fn converge(&mut self, world: &mut World) {
+        /// Blocks in all the further sweeps of a substep, and the most of those sweeps.
+        const BUDGET: usize = 200;
+        const MOST: usize = 50;
+        let (h, level) = (self.h, world.level);
+        let blocks = self.near.pairs.blocks().take(BUDGET + 1).count();
+        for _ in 0..(BUDGET / blocks.max(1)).min(MOST) {
+            let unsettled = self.near.pairs.sweep(&mut world.velocity, |Turn { blocks, start, column, .. }, unsettled| {
+                let mut velocities = Column { start, vectors: column };
+                vectorized!(level, simd => for block in blocks.iter_mut().filter(|block| block.resting != 0) {
+                    let owed = [f64x8::splat(simd, 0.0); 2];
+                    unsettled.extend(springs::relax(block, &mut velocities, owed, h).then_some(()));
+                })
+            });
+            if unsettled.is_empty() {
+                break;
+            }
+        }
     }
 
     /// Shortens the substep while overlaps stay deep, and reports those that it cannot mend.
     pub fn assess(&mut self, world: &World, journal: &mut Journal, elapsed: f64) {
         /// The share of its extra tightness that a pile loses in a second of film, while it can.
         const LOOSENING: f64 = 6.0;
-        let depth = |pair: &Pair| -pair.clearance() / self.grain(pair);
-        let worst = self.near.pairs.iter().map(depth).fold(0.0, f64::max);
+        let depth = |block: &Block, lane: usize| -block.clearance(lane) / block.grain[lane];
+        let worst = self.most(|block| block.live, depth);
         if worst > CRUSHED && self.tightness == MOST_TIGHTNESS {
             journal.raise(Concern::Crushed, world.time);
         }
@@ -186,70 +264,37 @@ impl Resting {
         journal.energy_changed = true;
     }
 
-    fn grain(&self, pair: &Pair) -> f64 {
-        let [a, b] = pair.sides(self.sides.len() - 1);
-        self.sides[a].grain.min(self.sides[b].grain)
-    }
-
-    fn sweep(&mut self, kind: Sweep, world: &mut World) {
-        springs::sweep(kind, &mut self.near.pairs, &mut self.sides, self.h);
-        world
-            .velocity
-            .iter_mut()
-            .zip(&self.sides)
-            .for_each(|(velocity, side)| *velocity = side.velocity);
-    }
-
-    /// Reads the bodies, and brings the pairs and their geometry up to date.
-    fn measure(&mut self, world: &World) {
-        let Self { near, sides, .. } = self;
-        sides.pop();
-        let mut reshaped = Vec::new();
-        for index in 0..world.len() {
-            let (side, kind) = (Side::of(world, index), |side: &Side| {
-                (side.hull, side.inverse_mass, side.collide)
-            });
-            match sides.get_mut(index) {
-                Some(old) => reshaped
-                    .extend((kind(&std::mem::replace(old, side)) != kind(&side)).then_some(index)),
-                None => sides.push(side),
-            }
-        }
-        sides.push(Side::WALL);
-        near.forget(&reshaped);
-        near.update(world, self.h, |index| (sides[index].hull.reach(), sides[index].grain));
-
-        let arena = Arena::new(&world.room.stage);
-        self.has_slack = false;
-        for pair in &mut near.pairs {
-            let [a, b] = pair.sides(world.len());
-            let (one, other, grain) = (&sides[a], &sides[b], sides[a].grain.min(sides[b].grain));
-            let touch = match pair.other {
-                Other::Wall(wall) => Touch::of_wall(&arena, wall, one.hull, world.position[a]),
-                Other::Body(_) => {
-                    let (position, velocity) =
-                        (world.position[b] - world.position[a], other.velocity - one.velocity);
-                    let relative = Path { position, velocity, acceleration: DVec2::ZERO };
-                    Touch::of_bodies(&arena, one.hull + other.hull, relative, SEAM * grain)
+    /// Brings the pairs and their geometry up to date, and may relax each as it goes.
+    fn measure(&mut self, world: &mut World, relaxes: bool) {
+        self.read_sides(world);
+        let (h, Self { near, sides, support, .. }) = (self.h, &mut *self);
+        near.update(world, sides, support, h);
+        let World { position, velocity, room, level, .. } = world;
+        let gauge = Gauge { arena: Arena::new(&room.stage), positions: position, sides };
+        let loose = near.pairs.sweep(velocity, |Turn { blocks, start, column, .. }, loose| {
+            let mut velocities = Column { start, vectors: column };
+            vectorized!(*level, simd => for block in blocks.iter_mut().filter(|block| block.live != 0) {
+                let owed = gauge.measure(simd, block, &velocities);
+                if relaxes && block.resting != 0 {
+                    springs::relax(block, &mut velocities, owed, h);
                 }
-            };
-            let (kick, before) =
-                (std::mem::take(&mut pair.kick), std::mem::replace(&mut pair.touch, touch).normal);
-            if touch.normal.dot(before) < 0.9 {
-                // A box that slides off a corner turns to another face, which has borne no load.
-                (pair.load, pair.is_resting) = (0.0, false);
-            } else {
-                // The second half kick belongs along the new normal, or sliding would gain energy.
-                Side::push(sides, [a, b], (touch.normal - before) * kick);
-            }
-            if pair.slack > 0.0 {
-                // A spring takes over the last of a resting pair's slack.
-                let least = grain * if pair.is_resting { 0.01 } else { TOUCH };
-                let slack = pair.slack.min(-pair.touch.gap);
-                let has_slack = slack > least && !sides[a].fuses_with(&sides[b]);
-                pair.slack = if has_slack { slack } else { 0.0 };
-                self.has_slack |= has_slack;
-            }
+                loose.extend((block.loose != 0).then_some(()));
+            })
+        });
+        self.has_slack = !loose.is_empty();
+    }
+
+    fn read_sides(&mut self, world: &World) {
+        if std::mem::replace(&mut self.edition, world.edition) == world.edition {
+            return;
+        }
+        let sides: Vec<Side> = (0..world.len()).map(|index| Side::of(world, index)).collect();
+        let is_same = |index: usize| self.sides.get(index).is_none_or(|&old| old == sides[index]);
+        let stays: Vec<bool> = (0..world.len()).map(is_same).collect();
+        self.sides = sides;
+        self.support.holds.resize(world.len(), Hold::default());
+        if stays.contains(&false) {
+            self.near.forget(&mut self.support, &stays);
         }
     }
 }

@@ -12,6 +12,25 @@ pub(super) enum Other {
 }
 
 impl Other {
+    const FIRST_WALL: u32 = u32::MAX - 256;
+
+    /// A body's index, or a number above all of those.
+    #[inline]
+    pub fn code(self) -> u32 {
+        match self {
+            Self::Body(index) => index,
+            Self::Wall(Wall(side)) => Self::FIRST_WALL + u32::from(side),
+        }
+    }
+
+    #[inline]
+    pub fn from_code(code: u32) -> Self {
+        match code.checked_sub(Self::FIRST_WALL) {
+            Some(side) => Self::Wall(Wall(side as u8)),
+            None => Self::Body(code),
+        }
+    }
+
     pub fn index(self) -> Option<usize> {
         if let Self::Body(index) = self { Some(index as usize) } else { None }
     }

@@ -1,137 +1,160 @@
 //! Shares the near pairs of a substep between the soft contacts and the flight's impacts.
 
+use fearless_simd::prelude::*;
 use flipbook_formats::Walls;
 use glam::DVec2;
 
-use super::near::Pair;
-use super::resting::{Resting, Side};
-use super::support::{Hold, Support};
-use super::touch::{Other, REST_SPEED, TOUCH, Touch};
+use super::block::{Block, Column, lanes, load};
+use super::pairs::{Address, Turn};
+use super::resting::Resting;
+use super::springs::{clearance, normal};
+use super::support::Support;
+use super::touch::{REST_SPEED, TOUCH, Touch};
 use crate::geometry::{Arena, Path};
+use crate::instructions::vectorized;
+use crate::threads::select;
 use crate::world::World;
 
 /// No pair starts to rest across a wider gap, in grains.
 const WIDEST: f64 = 0.08;
 
+/// A pair that needs more than a first look.
+#[derive(Clone, Copy)]
+struct Case {
+    address: Address,
+    lane: usize,
+    /// For one that is close and not plainly at rest: whether each side was held until now.
+    doubt: Option<[bool; 2]>,
+}
+
 impl Resting {
     /// Decides which pairs rest in this substep. All others are left to the flight's impacts.
     pub(super) fn select(&mut self, world: &World) {
-        let Self { near, sides, support: Support { holds, half_kicks, .. }, h, .. } = self;
-        let wall = world.len();
-        let mut before = std::mem::replace(holds, vec![Hold::default(); wall + 1]);
-        before.resize(wall + 1, Hold::default());
-        let mut undecided = Vec::new();
-        for (index, pair) in near.pairs.iter_mut().enumerate() {
-            let [a, b] = pair.sides(wall);
-            let (gap, grain) = (pair.clearance(), sides[a].grain.min(sides[b].grain));
-            let was_resting = std::mem::replace(&mut pair.is_resting, pair.load > 0.0);
-            if !pair.is_resting && gap < WIDEST * grain && !sides[a].fuses_with(&sides[b]) {
-                let approach = pair.touch.approach(sides[b].velocity - sides[a].velocity);
-                let is_held = [a, b].map(|side| before[side].is_held());
-                let is_free =
-                    |side: usize| !before[side].is_held() && sides[side].inverse_mass > 0.0;
-                let overlaps = gap < -TOUCH * grain && (approach > 0.0 || is_held != [false; 2]);
-                let is_in_pile =
-                    (before[a].is_packed() || before[b].is_packed()) && !is_free(a) && !is_free(b);
-                // A stack takes some substeps to pass its weight down, and must not come apart meanwhile.
-                let stays = was_resting && world.acceleration[a].dot(pair.touch.normal) != 0.0;
-                pair.is_resting =
-                    approach * *h <= REST_SPEED * grain && (overlaps || is_in_pile || stays);
-                undecided.extend((!pair.is_resting).then_some(index));
-            }
-            if pair.is_resting {
-                hold(holds, sides, pair);
-            }
-        }
-        // A held body goes where its loads and forces took it in the last substep.
-        let tendency = |holds: &[Hold], side: usize| {
-            let path = flight(world, holds, sides, side);
-            let kick =
-                half_kicks.get(side).filter(|_| holds[side].is_held() && before[side].is_held());
-            kick.map_or(path, |kick| Path { acceleration: kick * (2.0 / *h), ..path })
-        };
+        let (h, Self { near, support, .. }) = (self.h, &mut *self);
+        let mut cases = near.pairs.survey(|Turn { region, blocks, .. }, cases| {
+            vectorized!(world.level, simd => for (number, block) in blocks.iter_mut().enumerate() {
+                let loaded = load(simd, &block.load).simd_gt(0.0).to_bitmask() as u8;
+                let close = clearance(simd, block).simd_lt(load(simd, &block.grain) * WIDEST);
+                let close = close.to_bitmask() as u8 & block.live & !(loaded | block.fusing);
+                let mut resting = loaded;
+                for lane in lanes(close) {
+                    resting |= u8::from(rests_unloaded(world, support, block, lane, h)) << lane;
+                }
+                block.resting = resting;
+                let doubtful = close & !resting;
+                for lane in lanes(doubtful | (resting ^ block.holding)) {
+                    let was_held = block.sides(lane).map(|side| support.is_held(side));
+                    let doubt = (doubtful >> lane & 1 == 1).then_some(was_held);
+                    cases.push(Case { address: [region, number], lane, doubt });
+                }
+            })
+        });
+        cases.retain(|&case| {
+            self.note(case);
+            case.doubt.is_some()
+        });
         // What settles on a body that has just settled does so too, all the way up a stack.
-        loop {
-            let count = undecided.len();
-            undecided.retain(|&index| {
-                let pair = &mut near.pairs[index];
-                let [a, b] = pair.sides(wall);
-                let mut relative = tendency(holds, b) - tendency(holds, a);
-                if sides[a].inverse_mass == 0.0 || sides[b].inverse_mass == 0.0 {
-                    // The next tile of a floor must be ready before the last one lets go.
-                    let own = world.acceleration.get(b).copied().unwrap_or_default()
-                        - world.acceleration[a];
-                    if pair.touch.approach(own) > pair.touch.approach(relative.acceleration) {
-                        relative.acceleration = own;
-                    }
-                }
-                let (touch, grain) = (
-                    Touch { gap: pair.clearance(), ..pair.touch },
-                    sides[a].grain.min(sides[b].grain),
-                );
-                pair.is_resting =
-                    touch.settles(relative, || world.restitution(a, pair.other.index()), grain);
-                if pair.is_resting {
-                    hold(holds, sides, pair);
-                }
-                !pair.is_resting
+        let mut count = usize::MAX;
+        while cases.len() < std::mem::replace(&mut count, cases.len()) {
+            cases.retain(|&case| {
+                let settles = self.settles(world, case);
+                self.near.pairs[case.address].resting |= u8::from(settles) << case.lane;
+                self.note(case);
+                !settles
             });
-            if undecided.len() == count {
-                break;
-            }
         }
+    }
+
+    /// Brings the holds into line with whether a pair rests.
+    fn note(&mut self, Case { address, lane, .. }: Case) {
+        let (block, bit) = (&mut self.near.pairs[address], 1 << lane);
+        if (block.resting ^ block.holding) & bit != 0 {
+            block.holding ^= bit;
+            self.support.change(block.bearing(lane), block.resting & bit != 0);
+        }
+    }
+
+    fn settles(&self, world: &World, Case { address, lane, doubt }: Case) -> bool {
+        let (block, support) = (&self.near.pairs[address], &self.support);
+        let (pair, [a, b], was_held) =
+            (block.bearing(lane), block.sides(lane), doubt.unwrap_or_default());
+        // A held body goes where its loads and forces took it in the last substep.
+        let tendency = |side: usize, was_held: bool| {
+            let path = flight(world, support, side);
+            let kick = support.half_kicks.get(side).filter(|_| was_held && support.is_held(side));
+            kick.map_or(path, |kick| Path { acceleration: kick * (2.0 / self.h), ..path })
+        };
+        let mut relative = tendency(b, was_held[1]) - tendency(a, was_held[0]);
+        let touch = Touch { gap: block.clearance(lane), ..block.touch(lane) };
+        // The next tile of a floor must be ready before the last one lets go.
+        let own = -world.acceleration[a];
+        if !pair.both_move && touch.approach(own) > touch.approach(relative.acceleration) {
+            relative.acceleration = own;
+        }
+        touch.settles(relative, || world.restitution(a, pair.other.index()), block.grain[lane])
     }
 
     /// Tells the flight where impacts may come in this substep.
     pub(super) fn watch(&mut self, world: &World) {
-        let Self { near, sides, support: Support { holds, is_calm, watched, .. }, h, .. } = self;
-        let (arena, h) = (Arena::new(&world.room.stage), *h);
-        is_calm.clear();
-        is_calm.extend((0..world.len()).map(|index| {
-            let path = flight(world, holds, sides, index).shifted(world.position[index]);
+        let (h, Self { near, sides, support, .. }) = (self.h, &mut *self);
+        let arena = Arena::new(&world.room.stage);
+        support.restless = select(world.len(), |index| {
+            let path = flight(world, support, index).shifted(world.position[index]);
             let swept = path.bounds(h).grown(sides[index].hull.reach());
-            near.covers(index, swept)
-                && !(arena.walls == Walls::Remove && arena.is_near_wall(swept))
-        }));
-        watched.clear();
-        for pair in &near.pairs {
-            let [a, b] = pair.sides(world.len());
-            let (velocity, grain) =
-                (sides[b].velocity - sides[a].velocity, sides[a].grain.min(sides[b].grain));
-            let mut closing = pair.touch.approach(velocity) * h;
-            let may_hit = if pair.is_resting {
-                closing > REST_SPEED * grain
-            } else {
-                let pull =
-                    (flight(world, holds, sides, b) - flight(world, holds, sides, a)).acceleration;
-                closing += (pair.touch.approach(pull).max(0.0)
-                    - pair.touch.lift(velocity).min(0.0))
-                    * h
-                    * h;
-                pair.touch.gap <= closing.max(0.0) + TOUCH * grain
-                    && (closing > 0.0 || sides[a].fuses_with(&sides[b]))
-            };
-            watched.extend(may_hit.then_some((a, pair.other)));
-        }
+            let may_leave = arena.walls == Walls::Remove && arena.is_near_wall(swept);
+            (may_leave || !near.covers(index, swept)) && sides[index].moves()
+        });
+        let velocities = Column { start: 0, vectors: &world.velocity[..] };
+        support.watched = near.pairs.survey(|Turn { blocks, .. }, watched| {
+            vectorized!(world.level, simd => for block in blocks.iter().filter(|block| block.live != 0) {
+                let ([x, y], [vx, vy]) = (normal(simd, block), velocities.relative(simd, block));
+                let closing = (vx * x + vy * y) * -h;
+                let fast = closing.simd_gt(load(simd, &block.grain) * REST_SPEED).to_bitmask() as u8;
+                for lane in lanes(block.live & (fast | !block.resting)) {
+                    if block.resting >> lane & 1 == 1 || may_hit(world, support, block, lane, h) {
+                        watched.push((block.body[lane] as usize, block.bearing(lane).other));
+                    }
+                }
+            })
+        });
     }
 }
 
-/// Notes that the moving sides of a pair rest on each other.
-fn hold(holds: &mut [Hold], sides: &[Side], pair: &Pair) {
-    let [a, b] = pair.sides(sides.len() - 1);
-    for (side, other) in [(a, pair.other), (b, Other::Body(pair.body))] {
-        if sides[side].inverse_mass > 0.0 {
-            holds[side].add(other);
-        }
-    }
+/// Whether a close pair with no load rests, by the holds of the last substep.
+#[inline(always)]
+fn rests_unloaded(world: &World, support: &Support, block: &Block, lane: usize, h: f64) -> bool {
+    let ([a, b], touch, grain) = (block.sides(lane), block.touch(lane), block.grain[lane]);
+    let approach = touch.approach(velocity(world, b) - world.velocity[a]);
+    let (one, other) = (support.hold(a), support.hold(b));
+    let overlaps = (block.clearance(lane) < -TOUCH * grain)
+        & ((approach > 0.0) | one.is_held() | other.is_held());
+    let none_is_free = one.is_held() & (other.is_held() | !block.bearing(lane).both_move);
+    let is_in_pile = (one.is_packed() | other.is_packed()) & none_is_free;
+    // A stack takes some substeps to pass its weight down, and must not come apart meanwhile.
+    let stays = (block.resting >> lane & 1 == 1) & (world.acceleration[a].dot(touch.normal) != 0.0);
+    (approach * h <= REST_SPEED * grain) & (overlaps | is_in_pile | stays)
+}
+
+/// Whether a pair that does not rest may touch within `h`.
+#[inline(always)]
+fn may_hit(world: &World, support: &Support, block: &Block, lane: usize, h: f64) -> bool {
+    let ([a, b], touch) = (block.sides(lane), block.touch(lane));
+    let Path { velocity, acceleration, .. } = flight(world, support, b) - flight(world, support, a);
+    let pull = touch.approach(acceleration).max(0.0) - touch.lift(velocity).min(0.0);
+    let closing = (touch.approach(velocity) + pull * h) * h;
+    (touch.gap <= closing.max(0.0) + TOUCH * block.grain[lane])
+        & ((closing > 0.0) | (block.fusing >> lane & 1 == 1))
+}
+
+#[inline(always)]
+fn velocity(world: &World, side: usize) -> DVec2 {
+    world.velocity.get(side).copied().unwrap_or_default()
 }
 
 /// How a side will fly from where it is: straight if it is held.
-fn flight(world: &World, holds: &[Hold], sides: &[Side], side: usize) -> Path {
-    let pull = world.acceleration.get(side).filter(|_| !holds[side].is_held());
-    Path {
-        position: DVec2::ZERO,
-        velocity: sides[side].velocity,
-        acceleration: pull.copied().unwrap_or_default(),
-    }
+#[inline(always)]
+fn flight(world: &World, support: &Support, side: usize) -> Path {
+    let pull = world.acceleration.get(side).filter(|_| !support.is_held(side));
+    let acceleration = pull.copied().unwrap_or_default();
+    Path { position: DVec2::ZERO, velocity: velocity(world, side), acceleration }
 }

@@ -1,133 +1,235 @@
-//! Sums every pair, in vector instructions and threads.
+//! Sums every pair once, for both of its bodies, in vector instructions and threads.
 //!
-//! Each lane holds one target and adds up the sources in order, so neither the width of a vector
-//! nor the number of threads changes a bit. Even sources take their inverse root from the divider
-//! and odd ones from a polynomial, which keeps both of the processor's units busy.
+//! Bodies lie in blocks of eight, whatever the processor's width. The table of pairs is halved
+//! again and again into tiles, of which those that share no body run side by side. So each body
+//! adds up its pulls in one fixed order.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{f64x8, prelude::*};
 use flipbook_formats::scene::ForceLaw;
 use glam::DVec2;
-use rayon::prelude::*;
 
-use super::{Field, Point, Sum};
+use super::lanes::{inverse_root, logarithm};
+use super::{Field, Sum};
+use crate::instructions::{Fused, Vectors, vectorized};
+use crate::threads::join_if;
 
-/// Targets in one task.
-const TASK: usize = 64;
-/// Fewer pairs than this are summed faster than threads can be woken.
-const FEWEST_FOR_THREADS: usize = 150_000;
+const LANES: usize = 8;
+/// Blocks along the side of a tile, which fits the first cache.
+const TILE: usize = 64;
+/// Fewer pairs of blocks than this are summed faster than a thread takes them over.
+const FEWEST_FOR_THREADS: usize = 2000;
 
-pub(super) fn sum(level: Level, sum: Sum, fields: &mut [Field]) {
-    let run = |(task, fields): (usize, &mut [Field])| {
-        let first = task * TASK;
-        match (sum.law.kind, sum.with_potential) {
-            (ForceLaw::InverseSquare, _) => {
-                dispatch!(level, simd => sum_task::<_, InverseSquare>(simd, sum, first, fields))
-            }
-            (ForceLaw::Inverse, false) => {
-                dispatch!(level, simd => sum_task::<_, Inverse<false>>(simd, sum, first, fields))
-            }
-            (ForceLaw::Inverse, true) => {
-                dispatch!(level, simd => sum_task::<_, Inverse<true>>(simd, sum, first, fields))
-            }
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Block {
+    position: [[f64; LANES]; 2],
+    mass: [f64; LANES],
+    pull: [[f64; LANES]; 2],
+}
+
+#[derive(Default)]
+pub(super) struct Direct {
+    /// The sources, and from a fresh block on the bodies that only feel them.
+    blocks: Vec<Block>,
+}
+
+impl Direct {
+    pub fn sum(&mut self, sum: Sum, field: &mut Field) {
+        self.blocks.clear();
+        field.places.resize(sum.positions.len(), 0);
+        self.pack(sum, true, &mut field.places);
+        let source_blocks = self.blocks.len();
+        self.pack(sum, false, &mut field.places);
+        let (sources, others) = self.blocks.split_at_mut(source_blocks);
+        field.energy = among(sum, sources) + one_way(sum, sources, others);
+        field.pulls.clear();
+        for Block { pull: [x, y], .. } in &self.blocks {
+            field.pulls.extend(x.iter().zip(y).map(|(&x, &y)| DVec2::new(x, y)));
         }
-    };
-    if sum.points.len().saturating_mul(sum.sources) < FEWEST_FOR_THREADS {
-        fields.chunks_mut(TASK).enumerate().for_each(run);
-    } else {
-        fields.par_chunks_mut(TASK).enumerate().for_each(run);
+    }
+
+    /// Adds blocks of the sources or of the others. Spare lanes repeat a place, with no mass.
+    fn pack(&mut self, sum: Sum, are_sources: bool, places: &mut [u32]) {
+        let bodies = (0..places.len()).filter(|&index| sum.is_source[index] == are_sources);
+        for (place, index) in (LANES * self.blocks.len()..).zip(bodies) {
+            let (DVec2 { x, y }, lane) = (sum.positions[index], place % LANES);
+            if lane == 0 {
+                self.blocks.push(Block { position: [[x; LANES], [y; LANES]], ..Block::default() });
+            }
+            let Block { position, mass, .. } = &mut self.blocks[place / LANES];
+            (position[0][lane], position[1][lane], mass[lane]) = (x, y, sum.masses[index]);
+            places[index] = place as u32;
+        }
     }
 }
 
-/// Fills `fields` for the targets from index `first` on.
+/// All pairs within `blocks`. This and the others give the energy of their pairs.
+fn among(sum: Sum, blocks: &mut [Block]) -> f64 {
+    if blocks.len() <= TILE {
+        return tile(sum, None, blocks);
+    }
+    let (first, second) = halves(blocks);
+    let is_large = first.len() * second.len() > FEWEST_FOR_THREADS;
+    let (a, b) = join_if(is_large, || among(sum, first), || among(sum, second));
+    a + b + between(sum, first, second)
+}
+
+/// All pairs with one body on each side. The sides are about equally long.
+fn between(sum: Sum, rows: &mut [Block], columns: &mut [Block]) -> f64 {
+    if columns.len() <= TILE {
+        return tile(sum, Some(rows), columns);
+    }
+    let ((top, bottom), (left, right)) = (halves(rows), halves(columns));
+    let (a, b) = rayon::join(|| between(sum, top, left), || between(sum, bottom, right));
+    let (c, d) = rayon::join(|| between(sum, top, right), || between(sum, bottom, left));
+    a + b + c + d
+}
+
+/// The pulls of `sources` on `others`. What those would pull back falls on a copy.
+fn one_way(sum: Sum, sources: &[Block], others: &mut [Block]) -> f64 {
+    match others.len() {
+        0 => 0.0,
+        1..=TILE => tile(sum, Some(&mut sources.to_vec()), others),
+        count => {
+            let (is_large, (left, right)) =
+                (count * sources.len() > FEWEST_FOR_THREADS, halves(others));
+            let (a, b) =
+                join_if(is_large, || one_way(sum, sources, left), || one_way(sum, sources, right));
+            a + b
+        }
+    }
+}
+
+fn halves(blocks: &mut [Block]) -> (&mut [Block], &mut [Block]) {
+    blocks.split_at_mut(blocks.len() / 2)
+}
+
+/// Without `rows`, it takes the pairs within `columns`.
+fn tile(sum: Sum, rows: Option<&mut [Block]>, columns: &mut [Block]) -> f64 {
+    let softening = sum.law.softening_squared;
+    match (sum.law.kind, sum.with_potential) {
+        (ForceLaw::InverseSquare, _) => {
+            vectorized!(sum.level, simd => sum_tile::<_, InverseSquare>(simd, softening, rows, columns))
+        }
+        (ForceLaw::Inverse, false) => {
+            vectorized!(sum.level, simd => sum_tile::<_, Inverse<false>>(simd, softening, rows, columns))
+        }
+        (ForceLaw::Inverse, true) => {
+            vectorized!(sum.level, simd => sum_tile::<_, Inverse<true>>(simd, softening, rows, columns))
+        }
+    }
+}
+
 #[inline(always)]
-fn sum_task<S: Simd, K: Kernel>(simd: S, sum: Sum, first: usize, fields: &mut [Field]) {
-    let (zero, softening) = (S::f64s::splat(simd, 0.0), sum.law.softening_squared);
-    for (block, fields) in fields.chunks_mut(S::f64s::LEN).enumerate() {
-        let start = first + block * S::f64s::LEN;
-        let targets = &sum.points[start..start + fields.len()];
-        let (before, rest) = sum.points[..sum.sources].split_at(start.min(sum.sources));
-        let (own, after) = rest.split_at(targets.len().min(rest.len()));
-        let target = |lane: usize| targets[lane.min(targets.len() - 1)].position;
-        let mut lanes = Lanes::<S> {
-            x: S::f64s::from_fn(simd, |lane| target(lane).x),
-            y: S::f64s::from_fn(simd, |lane| target(lane).y),
-            softening: zero + softening,
-            sums: [zero; 3],
+fn sum_tile<S: Vectors, K: Kernel>(
+    simd: S,
+    softening: f64,
+    mut rows: Option<&mut [Block]>,
+    columns: &mut [Block],
+) -> f64 {
+    let (zero, mut energy) = (f64x8::splat(simd, 0.0), 0.0);
+    let lanes = f64x8::from_fn(simd, |lane| lane as f64);
+    for index in 0..rows.as_ref().map_or(columns.len(), |rows| rows.len()) {
+        let is_diagonal = rows.is_none();
+        let (own, others) = match &mut rows {
+            Some(rows) => (&mut rows[index], &mut *columns),
+            None => {
+                let (before, after) = columns.split_at_mut(index + 1);
+                (&mut before[index], after)
+            }
         };
-        lanes.add_all::<K>(before);
-        for (lane, source) in own.iter().enumerate() {
-            let is_own =
-                S::f64s::from_fn(simd, |other| if other == lane { f64::INFINITY } else { 0.0 });
-            lanes.add::<K>(source, lane % 2 == 1, is_own);
-        }
-        lanes.add_all::<K>(after);
-        let [x, y, depth] = lanes.sums;
-        for (lane, field) in fields.iter_mut().enumerate() {
-            *field =
-                Field { pull: DVec2::new(x[lane], y[lane]), potential: K::POTENTIAL * depth[lane] };
+        for lane in (0..LANES).step_by(2) {
+            if own.mass[lane] == 0.0 {
+                break;
+            }
+            let mut pair =
+                [Row::new(simd, own, lane, softening), Row::new(simd, own, lane + 1, softening)];
+            if is_diagonal {
+                let never = zero + f64::INFINITY;
+                let (even, odd) = (lanes.simd_gt(lane as f64), lanes.simd_gt(lane as f64 + 1.0));
+                pair[0].meet::<K, false>(own, even.select(zero, never));
+                pair[1].meet::<K, true>(own, odd.select(zero, never));
+            }
+            for block in &mut *others {
+                pair[0].meet::<K, false>(block, zero);
+                pair[1].meet::<K, true>(block, zero);
+            }
+            for (lane, Row { sums: [x, y, depth], .. }) in (lane..).zip(pair) {
+                own.pull[0][lane] += x.reduce_sum();
+                own.pull[1][lane] += y.reduce_sum();
+                energy += own.mass[lane] * depth.reduce_sum();
+            }
         }
     }
+    K::POTENTIAL * energy
 }
 
-/// A vector of targets, and their sums so far: the pull along x and y, and the potential.
-struct Lanes<S: Simd> {
-    x: S::f64s,
-    y: S::f64s,
-    softening: S::f64s,
-    sums: [S::f64s; 3],
+/// One body in every lane, and its sums so far: the pull along x and y, and the depth.
+struct Row<S: Vectors> {
+    position: [f64x8<S>; 2],
+    mass: f64x8<S>,
+    softening: f64x8<S>,
+    sums: [f64x8<S>; 3],
 }
 
-impl<S: Simd> Lanes<S> {
-    /// `sources` starts at an even index.
+impl<S: Vectors> Row<S> {
     #[inline(always)]
-    fn add_all<K: Kernel>(&mut self, sources: &[Point]) {
-        let zero = S::f64s::splat(self.x.token(), 0.0);
-        let (pairs, last) = sources.as_chunks();
-        for [even, odd] in pairs {
-            self.add::<K>(even, false, zero);
-            self.add::<K>(odd, true, zero);
-        }
-        for even in last {
-            self.add::<K>(even, false, zero);
+    fn new(simd: S, Block { position: [x, y], mass, .. }: &Block, lane: usize, soft: f64) -> Self {
+        Self {
+            position: [f64x8::splat(simd, x[lane]), f64x8::splat(simd, y[lane])],
+            mass: f64x8::splat(simd, mass[lane]),
+            softening: f64x8::splat(simd, soft),
+            sums: [f64x8::splat(simd, 0.0); 3],
         }
     }
 
-    /// Adds a source to the lanes in which its squared distance is above `floor`.
+    /// Takes its pairs with those of a block whose softened squared distance is above `floor`.
     #[inline(always)]
-    fn add<K: Kernel>(&mut self, source: &Point, is_odd: bool, floor: S::f64s) {
-        let splat = |value| S::f64s::splat(floor.token(), value);
-        let (dx, dy) = (splat(source.position.x) - self.x, splat(source.position.y) - self.y);
-        let squared = dy.mul_add_precise(dy, dx.mul_add_precise(dx, self.softening));
-        let (strength, depth) = K::at::<S>(squared, source.mass, is_odd);
-        let counts = squared.simd_gt(floor);
-        let [x, y, total] = self.sums;
-        self.sums = [
-            counts.select(strength.mul_add_precise(dx, x), x),
-            counts.select(strength.mul_add_precise(dy, y), y),
-            counts.select(total + depth, total),
-        ];
+    fn meet<K: Kernel, const IS_ODD: bool>(&mut self, block: &mut Block, floor: f64x8<S>) {
+        let (simd, [x, y, total]) = (floor.token(), self.sums);
+        let dx = f64x8::load_array(simd, block.position[0]) - self.position[0];
+        let dy = f64x8::load_array(simd, block.position[1]) - self.position[1];
+        let squared = dy.fused(dy, dx.fused(dx, self.softening));
+        let (strength, depth) = K::at::<S, IS_ODD>(squared, squared.simd_gt(floor));
+        let mass = f64x8::load_array(simd, block.mass);
+        let (towards, back) = (strength * mass, -(strength * self.mass));
+        self.sums = [towards.fused(dx, x), towards.fused(dy, y), depth.fused(mass, total)];
+        let [x, y] = &mut block.pull;
+        back.fused(dx, f64x8::load_array(simd, *x)).store_array(x);
+        back.fused(dy, f64x8::load_array(simd, *y)).store_array(y);
     }
 }
+
+type Mask<S> = fearless_simd::mask64x8<S>;
 
 /// A force law.
 trait Kernel {
     /// The potential for a depth of 1.
     const POTENTIAL: f64;
 
-    /// For a mass at the softened squared distance: the pull per unit of offset, and the depth.
-    fn at<S: Simd>(squared: S::f64s, mass: f64, is_odd: bool) -> (S::f64s, S::f64s);
+    /// At the softened squared distance: the pull per unit of offset, and the depth. Both are zero
+    /// where the pair does not count.
+    fn at<S: Vectors, const IS_ODD: bool>(
+        squared: f64x8<S>,
+        counts: Mask<S>,
+    ) -> (f64x8<S>, f64x8<S>);
 }
 
+/// Even rows take their inverse root from the divider and odd ones from a polynomial, which keeps
+/// both of the processor's units busy.
 struct InverseSquare;
 
 impl Kernel for InverseSquare {
     const POTENTIAL: f64 = -1.0;
 
     #[inline(always)]
-    fn at<S: Simd>(squared: S::f64s, mass: f64, is_odd: bool) -> (S::f64s, S::f64s) {
-        let inverse = if is_odd { inverse_root::<S>(squared) } else { squared.sqrt().recip() };
-        let depth = inverse * mass;
-        (depth * (inverse * inverse), depth)
+    fn at<S: Vectors, const IS_ODD: bool>(
+        squared: f64x8<S>,
+        counts: Mask<S>,
+    ) -> (f64x8<S>, f64x8<S>) {
+        let inverse = if IS_ODD { inverse_root(squared) } else { squared.sqrt().recip() };
+        let inverse = counts.select(inverse, f64x8::splat(squared.token(), 0.0));
+        (inverse * inverse * inverse, inverse)
     }
 }
 
@@ -138,65 +240,12 @@ impl<const WITH_POTENTIAL: bool> Kernel for Inverse<WITH_POTENTIAL> {
     const POTENTIAL: f64 = 0.5;
 
     #[inline(always)]
-    fn at<S: Simd>(squared: S::f64s, mass: f64, _: bool) -> (S::f64s, S::f64s) {
-        let splat = |value| S::f64s::splat(squared.token(), value);
-        (
-            splat(mass) / squared,
-            if WITH_POTENTIAL { logarithm::<S>(squared) * mass } else { splat(0.0) },
-        )
+    fn at<S: Vectors, const IS_ODD: bool>(
+        squared: f64x8<S>,
+        counts: Mask<S>,
+    ) -> (f64x8<S>, f64x8<S>) {
+        let zero = f64x8::splat(squared.token(), 0.0);
+        let depth = if WITH_POTENTIAL { counts.select(logarithm(squared), zero) } else { zero };
+        (counts.select(squared.recip(), zero), depth)
     }
-}
-
-/// 1/√x to the last bit or two. Halving the exponent gives a guess y within 3.5 %. With
-/// e = 1 − x·y², the answer is y·(1 − e)^(−1/2), and two rounds of that series finish it.
-#[inline(always)]
-fn inverse_root<S: Simd>(x: S::f64s) -> S::f64s {
-    let guess =
-        S::f64s::from_bits(S::u64s::splat(x.token(), 0x5fe6_eb50_c7b5_37a9) - (x.to_bits() >> 1));
-    refine_root::<S>(
-        x,
-        refine_root::<S>(x, guess, &[1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0]),
-        &[1.0 / 2.0, 3.0 / 8.0],
-    )
-}
-
-#[inline(always)]
-fn refine_root<S: Simd>(x: S::f64s, y: S::f64s, series: &[f64]) -> S::f64s {
-    let error = (-x).mul_add_precise(y * y, 1.0);
-    (y * error).mul_add_precise(polynomial::<S>(error, series), y)
-}
-
-/// ln x. With x = 2ᵏ·m and m within a factor √2 of 1, it is k·ln 2 + 2·artanh((m − 1)/(m + 1)).
-#[inline(always)]
-fn logarithm<S: Simd>(x: S::f64s) -> S::f64s {
-    const TWO_TO_52: f64 = (1u64 << 52) as f64;
-    const SERIES: [f64; 10] = [
-        2.0,
-        2.0 / 3.0,
-        2.0 / 5.0,
-        2.0 / 7.0,
-        2.0 / 9.0,
-        2.0 / 11.0,
-        2.0 / 13.0,
-        2.0 / 15.0,
-        2.0 / 17.0,
-        2.0 / 19.0,
-    ];
-    let (one, lowest) = (1f64.to_bits(), std::f64::consts::FRAC_1_SQRT_2.to_bits());
-    let biased = (x.to_bits() + (one - lowest)) >> 52;
-    let mantissa = S::f64s::from_bits(x.to_bits() - (biased << 52) + one);
-    let exponent = S::f64s::from_bits(biased | TWO_TO_52.to_bits()) - (TWO_TO_52 + 1023.0);
-    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
-    exponent
-        .mul_add_precise(std::f64::consts::LN_2, ratio * polynomial::<S>(ratio * ratio, &SERIES))
-}
-
-/// `coefficients` start with the constant one.
-#[inline(always)]
-fn polynomial<S: Simd>(x: S::f64s, coefficients: &[f64]) -> S::f64s {
-    let mut sum = S::f64s::splat(x.token(), coefficients[coefficients.len() - 1]);
-    for &coefficient in coefficients.iter().rev().skip(1) {
-        sum = sum.mul_add_precise(x, coefficient);
-    }
-    sum
 }

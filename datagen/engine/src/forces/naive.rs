@@ -1,39 +1,26 @@
 //! The textbook pair loop, against which the other engines are tested.
 
-use flipbook_formats::scene::ForceLaw;
+use glam::DVec2;
 
-use super::{Field, Point, Sum};
+use super::{Field, Sum};
 
-pub(super) fn sum(Sum { law, points, sources, with_potential }: Sum, fields: &mut [Field]) {
-    fields.fill(Field::default());
-    for (a, &Point { position, mass }) in points[..sources].iter().enumerate() {
-        for (b, other) in points.iter().enumerate().skip(a + 1) {
-            let offset = other.position - position;
-            let squared = offset.length_squared() + law.softening_squared;
-            let pull = offset * strength(law.kind, squared);
-            let potential = if with_potential { potential(law.kind, squared) } else { 0.0 };
-            let other_mass = if b < sources { other.mass } else { 0.0 };
-            fields[a].pull += pull * other_mass;
-            fields[a].potential += potential * other_mass;
-            fields[b].pull -= pull * mass;
-            fields[b].potential += potential * mass;
+pub(super) fn sum(sum: Sum, field: &mut Field) {
+    let Sum { law, positions, masses, is_source, with_potential, .. } = sum;
+    let Field { pulls, places, energy } = field;
+    pulls.clear();
+    pulls.resize(positions.len(), DVec2::ZERO);
+    places.clear();
+    places.extend(0..positions.len() as u32);
+    *energy = 0.0;
+    for a in (0..positions.len()).filter(|&a| is_source[a]) {
+        for b in (0..positions.len()).filter(|&b| b > a || !is_source[b]) {
+            let offset = positions[b] - positions[a];
+            let pull = offset * law.strength(offset.length_squared());
+            pulls[a] += pull * sum.source_mass(b);
+            pulls[b] -= pull * masses[a];
+            if with_potential {
+                *energy += masses[a] * (masses[b] * law.potential(offset.length_squared()));
+            }
         }
-    }
-}
-
-/// Masses in the very same place, with no softening, do nothing to each other.
-pub(super) fn strength(law: ForceLaw, squared: f64) -> f64 {
-    match law {
-        _ if squared == 0.0 => 0.0,
-        ForceLaw::InverseSquare => 1.0 / (squared * squared.sqrt()),
-        ForceLaw::Inverse => 1.0 / squared,
-    }
-}
-
-fn potential(law: ForceLaw, squared: f64) -> f64 {
-    match law {
-        _ if squared == 0.0 => 0.0,
-        ForceLaw::InverseSquare => -1.0 / squared.sqrt(),
-        ForceLaw::Inverse => 0.5 * libm::log(squared),
     }
 }

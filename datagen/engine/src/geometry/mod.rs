@@ -1,26 +1,37 @@
 //! Shapes, paths and the search for neighbours.
 
 mod arena;
+mod bisection;
 mod grid;
 mod hull;
+mod level;
 mod occupancy;
 mod path;
 
 pub(crate) use arena::{Arena, Wall};
+pub(crate) use bisection::bisected;
 use glam::DVec2;
 pub(crate) use grid::Grid;
 pub(crate) use hull::Hull;
 pub(crate) use occupancy::Occupancy;
 pub(crate) use path::Path;
+use serde::{Deserialize, Serialize};
 
 /// An upright box.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bounds {
     pub min: DVec2,
     pub max: DVec2,
 }
 
 impl Bounds {
+    /// It overlaps nothing, and adds nothing to a union.
+    pub const NOWHERE: Self = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+
+    pub fn of(points: impl Iterator<Item = DVec2>) -> Self {
+        points.fold(Self::NOWHERE, |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
     pub fn around(centre: DVec2, reach: DVec2) -> Self {
         Self { min: centre - reach, max: centre + reach }
     }

@@ -15,7 +15,7 @@ impl Occupancy {
     pub fn new(arena: Arena, count: usize, hull: impl Fn(usize) -> Hull) -> Self {
         let size = quantile(count, 0.5, |index| 2.0 * hull(index).reach().max_element());
         let mut grid = Grid::default();
-        grid.reset(if count > 0 { 1.5 * size } else { arena.bounds.size().x }, count);
+        grid.reset(if count > 0 { 2.0 * size } else { arena.bounds.size().x }, count);
         Self { arena, grid, placed: Vec::new() }
     }
 

@@ -6,10 +6,11 @@
 use std::ops::Sub;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::Bounds;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Path {
     pub position: DVec2,
     pub velocity: DVec2,
@@ -42,6 +43,11 @@ impl Path {
         Self { position: self.position + by, ..self }
     }
 
+    /// At least as far as it goes along either axis in `time`.
+    pub fn travel(self, time: f64) -> f64 {
+        (self.velocity.abs() + self.acceleration.abs() * (0.5 * time)).max_element() * time
+    }
+
     /// A box around the first `time` of the flight: that of its Bézier control points.
     pub fn bounds(self, time: f64) -> Bounds {
         let (control, end) = (self.position + self.velocity * (0.5 * time), self.at(time));
@@ -68,6 +74,7 @@ impl Path {
 
     /// The first entry within `horizon` into the disc of `radius` around the origin, among those
     /// at a place that `counts`.
+    #[inline(always)]
     pub fn enters_disc(
         self,
         radius: f64,

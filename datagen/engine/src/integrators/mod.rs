@@ -4,14 +4,15 @@ mod approach;
 mod pace;
 mod radau;
 
-use flipbook_formats::scene::Integrator;
+use flipbook_formats::scene::{Engine, Integrator};
 use pace::Effort;
 use radau::Radau;
 
 use crate::contact::{Contacts, Course};
-use crate::forces::Forces;
+use crate::fault::Fault;
+use crate::forces::{self, Forces};
 use crate::journal::{Concern, Journal};
-use crate::world::{Fault, World};
+use crate::world::World;
 
 /// The world and all that acts on it.
 pub(crate) struct Dynamics {
@@ -19,14 +20,14 @@ pub(crate) struct Dynamics {
     pub forces: Forces,
     pub contacts: Contacts,
     pub journal: Journal,
-    radau: Radau,
+    pub radau: Radau,
 }
 
 impl Dynamics {
-    pub fn new(world: World, forces: Forces) -> Self {
+    pub fn new(world: World) -> Self {
         Self {
             world,
-            forces,
+            forces: Forces::default(),
             contacts: Contacts::default(),
             journal: Journal::default(),
             radau: Radau::default(),
@@ -35,9 +36,10 @@ impl Dynamics {
 
     /// Takes in a world that has been changed from outside.
     pub fn review(&mut self) {
+        self.world.touch();
         self.contacts.sweep(&mut self.world);
         self.forces.update(&mut self.world, true);
-        self.contacts.review(&self.world);
+        self.contacts.review(&mut self.world);
         self.radau.forget();
         self.journal.energy_changed = true;
     }
@@ -46,10 +48,12 @@ impl Dynamics {
     pub fn integrator(&self) -> Integrator {
         let room = &self.world.room;
         // Under uniform gravity leapfrog is exact, and soft contacts are made for its kicks.
-        let needs_leapfrog =
-            (self.forces.pairs() == 0.0 && room.drag == 0.0) || self.contacts.is_resting();
+        let needs_leapfrog = (forces::engine(&self.world).is_none() && room.drag == 0.0)
+            || self.contacts.is_resting();
         match room.integrator {
-            Integrator::Auto if !needs_leapfrog && pace::is_few(&self.world, &self.forces) => {
+            // The tree's error is not smooth, and would defeat the control of the step.
+            Integrator::Auto if room.engine == Engine::Tree => Integrator::Leapfrog,
+            Integrator::Auto if !needs_leapfrog && pace::is_few(&self.world) => {
                 Integrator::Adaptive
             }
             Integrator::Adaptive if !needs_leapfrog => Integrator::Adaptive,
@@ -61,7 +65,7 @@ impl Dynamics {
     /// Goes on for `span`, and leaves the potential ready for the totals.
     pub fn advance(&mut self, span: f64) -> Result<(), Fault> {
         let mut left = span;
-        let mut effort = Effort::allowed(&self.world, &self.forces);
+        let mut effort = Effort::allowed(&self.world);
         while left > 0.0 {
             let integrator = self.integrator();
             if integrator == Integrator::Adaptive && effort.steps > 0.0 && effort.touches > 0.0 {
@@ -71,7 +75,7 @@ impl Dynamics {
             if effort.steps <= 0.0 {
                 self.journal.raise(Concern::TooManySteps, self.world.time);
             }
-            let dt = pace::cut(left, pace::longest_step(&self.world, &self.forces));
+            let dt = pace::cut(left, pace::longest_step(&self.world));
             left -= dt;
             match integrator {
                 Integrator::Euler => self.euler(dt, left == 0.0)?,
@@ -96,13 +100,7 @@ impl Dynamics {
         let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
         self.slow_down(half_drag);
         self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Curved)?;
-        let before = self.world.acceleration.clone();
-        self.forces.update(&mut self.world, is_last);
-        for ((velocity, after), before) in
-            self.world.velocity.iter_mut().zip(&self.world.acceleration).zip(before)
-        {
-            *velocity += (after - before) * (dt / 2.0);
-        }
+        self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
         self.slow_down(half_drag);
         self.radau.forget();
         self.world.check_finite()

@@ -7,11 +7,13 @@
 //! measures the error, and sets the next step.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 use super::pace::cut;
+use crate::fault::Fault;
 use crate::forces::Forces;
 use crate::geometry::Path;
-use crate::world::{Fault, World};
+use crate::world::World;
 
 const TERMS: usize = 7;
 type Series = [DVec2; TERMS];
@@ -45,7 +47,7 @@ const NEWTON: [[f64; TERMS]; TERMS] = {
 };
 
 /// One body's part of a step.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Track {
     /// At the start, with drag in the acceleration.
     start: Path,
@@ -56,8 +58,8 @@ struct Track {
     residue: [DVec2; 2],
 }
 
-#[derive(Default)]
-pub(super) struct Radau {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Radau {
     tracks: Vec<Track>,
     /// The step that the tracks hold. 0 if they hold none.
     dt: f64,
@@ -65,7 +67,9 @@ pub(super) struct Radau {
     proposal: f64,
     /// The point from which positions are given to the forces.
     origin: DVec2,
+    #[serde(skip)]
     positions: Vec<DVec2>,
+    #[serde(skip)]
     accelerations: Vec<DVec2>,
 }
 

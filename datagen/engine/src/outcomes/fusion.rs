@@ -17,7 +17,9 @@ pub(crate) fn fuse(
     place: DVec2,
 ) -> [usize; 2] {
     let absorbs = |index: usize| world.collide(index) == Collide::Absorb;
-    let rank = |index: usize| (absorbs(index), world.mass(index), std::cmp::Reverse(index));
+    let rank = |index: usize| {
+        (absorbs(index), world.mass(index), std::cmp::Reverse(world.bodies[index].id))
+    };
     let [kept, gone] = if rank(pair[0]) > rank(pair[1]) { pair } else { [pair[1], pair[0]] };
     let kind = if absorbs(kept) { EventKind::Absorb } else { EventKind::Merge };
 

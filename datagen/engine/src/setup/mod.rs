@@ -9,15 +9,18 @@ mod scatter;
 
 use std::collections::BTreeMap;
 
+use fearless_simd::Level;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::scene::{Collide, Column, Layout, Scene};
 use glam::DVec2;
 use group::Group;
+use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Arena, Occupancy};
 use crate::world::{Entrant, World};
 
 /// A body that enters after the start.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Latecomer {
     pub start: f64,
     /// As it would enter if its host were where the scene puts it.
@@ -27,12 +30,12 @@ pub(crate) struct Latecomer {
 }
 
 /// The world at the start, and the bodies that are yet to enter it.
-pub(crate) fn populate(scene: &Scene) -> Result<(World, Vec<Latecomer>), Diagnostic> {
+pub(crate) fn populate(scene: &Scene, level: Level) -> Result<(World, Vec<Latecomer>), Diagnostic> {
     let mut groups = draft(scene);
     place(scene, &mut groups)?;
     launch(scene, &mut groups);
     let arena = Arena::new(&scene.room.stage);
-    let (mut world, mut latecomers) = (World::new(scene.room.clone()), Vec::new());
+    let (mut world, mut latecomers) = (World::new(scene.room.clone(), level), Vec::new());
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
@@ -48,6 +51,7 @@ pub(crate) fn populate(scene: &Scene) -> Result<(World, Vec<Latecomer>), Diagnos
             }
         }
     }
+    world.sweep();
     Ok((world, latecomers))
 }
 

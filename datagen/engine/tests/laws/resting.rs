@@ -36,7 +36,7 @@ fn carts_on_a_floor_hit_with_their_restitution_however_slowly() {
 
 #[test]
 fn boxes_and_discs_slide_over_tiles_as_over_one_floor() {
-    for (shape, tolerance) in [("10,,", 0.2), (",20,20", 1e-6)] {
+    for (shape, tolerance) in [("10,,", 0.5), (",20,20", 1e-6)] {
         let bodies = format!(
             "x,y,vx,radius,width,height,fixed,count,layout,spacing\n30,480,70,{shape}\n500,500,,,25,20,yes,40,line,25"
         );

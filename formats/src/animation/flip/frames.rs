@@ -49,10 +49,14 @@ impl FrameCodec {
             output.write_u64::<LE>(collisions)?;
         }
 
-        let change = CastChange::between(&self.cast, &frame.bodies);
-        self.column.write_table(output, &change.gone, |&id| [id.into()])?;
-        self.column.write_table(output, &change.fresh, body_cells)?;
-        if !change.is_empty() {
+        // A key frame's cast is large, and is written with no copy.
+        let change =
+            (!self.cast.is_empty()).then(|| CastChange::between(&self.cast, &frame.bodies));
+        let (gone, fresh) =
+            change.as_ref().map_or((&[][..], &*frame.bodies), |c| (&c.gone, &c.fresh));
+        self.column.write_table(output, gone, |&id| [id.into()])?;
+        self.column.write_table(output, fresh, body_cells)?;
+        if gone.len() + fresh.len() > 0 {
             self.predictor.recast(&self.cast, &frame.bodies);
         }
         self.cast = frame.bodies.clone();

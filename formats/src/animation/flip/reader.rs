@@ -8,7 +8,7 @@ use zstd::stream::read::Decoder;
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::records::{self, Input, Kind};
-use super::{MAGIC, VERSION};
+use super::{MAGIC, STATE_PIECE, VERSION};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
 
@@ -93,6 +93,25 @@ impl Reader {
         self.index.refresh(&mut self.input, size).map_err(damaged)?;
         self.cut_at = (!self.index.is_complete).then_some(self.index.frames);
         Ok(Some(self.index.frames))
+    }
+
+    /// The state of a complete file. Empty if there is none.
+    pub fn state(&mut self) -> io::Result<Vec<u8>> {
+        let (mut offset, mut state) = (MAGIC.len() as u64 + 4, Vec::new());
+        while self.input.size()?.is_some()
+            && let Some(head) = self.input.head(offset)?
+        {
+            if head.kind == records::TAIL {
+                return Ok(state);
+            }
+            if head.kind == records::STATE
+                && let Some((_, piece)) = self.input.record(offset)?
+            {
+                state.extend(zstd::bulk::decompress(&piece, STATE_PIECE)?);
+            }
+            offset += head.length as u64 + records::OVERHEAD;
+        }
+        Ok(Vec::new())
     }
 
     pub fn cut_at(&self) -> Option<u64> {

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 
 use zstd::stream::write::Encoder;
+use zstd::zstd_safe::CParameter;
 
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
-use super::{MAGIC, MOST_FRAMES, VERSION, records};
+use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
 use crate::animation::{Frame, Header, text};
 
 const COMPRESSION: i32 = 1;
@@ -51,8 +52,15 @@ impl<W: Write> Writer<W> {
         if chunk.is_full() { self.close_chunk() } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    pub fn stored(&self) -> u64 {
+        self.index.frames
+    }
+
+    pub fn finish(mut self, state: &[u8]) -> io::Result<()> {
         self.close_chunk()?;
+        for piece in state.chunks(STATE_PIECE) {
+            self.record(records::STATE, &zstd::bulk::compress(piece, COMPRESSION)?)?;
+        }
         let index_offset = self.offset;
         self.record(records::INDEX, &self.index.to_bytes())?;
         self.record(records::TAIL, &index_offset.to_le_bytes())
@@ -74,7 +82,10 @@ impl<W: Write> Writer<W> {
 
 impl Chunk {
     fn starting_with(first: u64) -> io::Result<Self> {
-        let payload = Encoder::new(vec![0; ChunkHead::SIZE], COMPRESSION)?;
+        let mut payload = Encoder::new(vec![0; ChunkHead::SIZE], COMPRESSION)?;
+        // Prediction leaves few matches but runs, so a search beyond the cache would be wasted.
+        payload.set_parameter(CParameter::HashLog(10))?;
+        payload.set_parameter(CParameter::WindowLog(17))?;
         Ok(Self {
             head: ChunkHead { first, frames: 0 },
             payload,

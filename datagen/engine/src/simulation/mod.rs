@@ -1,15 +1,19 @@
 //! A scene in motion, frame by frame.
 
+mod state;
+
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Frame, Rounding, Totals};
 use flipbook_formats::scene::{Engine, EventDetail, Integrator, Precision, Scene};
+use glam::DVec2;
 
 use crate::agenda::Agenda;
-use crate::forces::{Forces, InstructionSet};
+use crate::fault::Fault;
+use crate::instructions::InstructionSet;
 use crate::integrators::Dynamics;
+use crate::threads::join_if;
 use crate::watch::EnergyWatch;
-use crate::world::Fault;
-use crate::{advice, setup};
+use crate::{advice, forces, setup};
 
 /// Up to this many bodies, `auto` stores every bit and every bounce.
 const FEW_BODIES: usize = 1000;
@@ -22,6 +26,8 @@ pub struct Simulation<'a> {
     watch: EnergyWatch,
     frame: u64,
     totals: Totals,
+    /// That of the world in frame 0.
+    first_edition: u64,
 }
 
 /// What the settings on `auto` come to at present.
@@ -37,14 +43,16 @@ pub struct Methods {
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
-        let (world, latecomers) = setup::populate(scene)?;
-        let mut dynamics = Dynamics::new(world, Forces::new(instructions));
+        let (world, latecomers) = setup::populate(scene, instructions.level())?;
+        let mut dynamics = Dynamics::new(world);
         dynamics.journal.warnings = advice::on(scene, &dynamics.world);
         let mut agenda = Agenda::new(scene, latecomers);
         agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
         dynamics.review();
         let (watch, totals) = Default::default();
-        let mut simulation = Self { scene, dynamics, agenda, watch, frame: 0, totals };
+        let first_edition = dynamics.world.edition;
+        let mut simulation =
+            Self { scene, dynamics, agenda, watch, frame: 0, totals, first_edition };
         simulation.sum_up();
         Ok(simulation)
     }
@@ -86,17 +94,20 @@ impl<'a> Simulation<'a> {
     pub fn capture(&self, frame: &mut Frame) {
         let Dynamics { world, journal, .. } = &self.dynamics;
         (frame.index, frame.time, frame.totals) = (self.frame, world.time, Some(self.totals));
-        frame.bodies = world.bodies.clone();
-        let motion = &mut frame.motion;
-        for (vectors, columns) in [
-            (&world.position, [&mut motion.x, &mut motion.y]),
-            (&world.velocity, [&mut motion.vx, &mut motion.vy]),
-        ] {
-            for (axis, column) in columns.into_iter().enumerate() {
-                column.clear();
-                column.extend(vectors.iter().map(|vector| vector[axis]));
+        let (indices, motion);
+        ((frame.bodies, indices), motion) = (world.in_order_of_id(), &mut frame.motion);
+        let copy = |vectors: &[DVec2], x: &mut Vec<f64>, y: &mut Vec<f64>| {
+            x.resize(vectors.len(), 0.0);
+            y.resize(vectors.len(), 0.0);
+            for (rank, (x, y)) in x.iter_mut().zip(y).enumerate() {
+                (*x, *y) = vectors[indices.map_or(rank, |indices| indices[rank] as usize)].into();
             }
-        }
+        };
+        join_if(
+            world.len() > FEW_BODIES,
+            || copy(&world.position, &mut motion.x, &mut motion.y),
+            || copy(&world.velocity, &mut motion.vx, &mut motion.vy),
+        );
         let pixels = match world.room.precision {
             Precision::Auto => (world.len() > FEW_BODIES).then_some(1.0 / 64.0),
             Precision::Exact => None,
@@ -110,8 +121,7 @@ impl<'a> Simulation<'a> {
 
     /// The methods in use.
     pub fn methods(&self) -> Methods {
-        let Dynamics { world, forces, .. } = &self.dynamics;
-        let engine = (forces.pairs() > 0.0).then(|| Forces::engine(&world.room, world.len()));
+        let engine = forces::engine(&self.dynamics.world);
         Methods { integrator: self.dynamics.integrator(), engine }
     }
 

@@ -1,0 +1,155 @@
+//! The free flight of many bodies, in tiles that run side by side.
+//!
+//! A tile owns a run of bodies that lie close together, and flies them with a margin of copies of
+//! those around. The outermost copies miss neighbours and may go wrong. If every copy that came
+//! near the tile's own bodies ends with the same bits as its original, then so do all impacts
+//! between tiles, and the result stands. If not, nothing is changed.
+//!
+//! The tiles depend on the bodies alone, so one thread takes the same way as many.
+
+use std::ops::Range;
+
+use glam::DVec2;
+use rayon::prelude::*;
+
+use super::flight::{Flight, Scope};
+use super::mover::usual_leg;
+use crate::geometry::{Arena, Bounds, quantile};
+use crate::journal::Journal;
+use crate::threads::over_parts;
+use crate::world::World;
+
+/// The most bodies that a tile owns.
+const TILE: usize = 32_000;
+/// Bodies in a row that are passed over together in the search for copies.
+const RUN: usize = 128;
+
+/// How a body's flight has ended.
+#[derive(Clone, Copy)]
+struct End {
+    position: DVec2,
+    velocity: DVec2,
+    way: f32,
+}
+
+struct Flown {
+    owned: Vec<End>,
+    copies: Vec<(usize, End)>,
+    /// Holds its own moving bodies, all along.
+    trails: Bounds,
+    journal: Journal,
+}
+
+pub(super) fn suit(world: &World) -> bool {
+    world.census.solids > TILE && !Arena::new(&world.room.stage).wraps()
+}
+
+/// Flies all bodies for `dt`, or does nothing and tells so: a tile meets anything but plain bounces,
+/// or the tiles disagree.
+pub(super) fn fly(world: &mut World, journal: &mut Journal, dt: f64) -> bool {
+    let count = world.len();
+    let farthest =
+        |range: Range<usize>| range.map(|i| world.path(i).travel(dt)).fold(0.0, f64::max);
+    let size = quantile(count, 0.95, |index| 2.0 * world.hull(index).reach().max_element());
+    let margin = 4.0 * (over_parts(0..count, &farthest, &f64::max) + size);
+    let leg = usual_leg(world, count, |index| index, dt);
+    let runs = (0..count).into_par_iter().step_by(RUN);
+    let runs: Vec<Bounds> =
+        runs.map(|start| around(world, start..count.min(start + RUN))).collect();
+
+    let tiles = halved(0..count);
+    let fly_tile = |flight: &mut Flight, owned: &Range<usize>| {
+        let members = members(world, &runs, owned.clone(), margin)?;
+        let first = members.partition_point(|&index| (index as usize) < owned.start);
+        let owns = first..first + owned.len();
+        let (mut part, mut own_journal) = (world.part(&members), Journal::default());
+        own_journal.keeps_bounces = journal.keeps_bounces;
+        let scope = Scope::Tile { leg, population: count, owns: owns.clone() };
+        let flown = flight.run(&mut part, &mut own_journal, dt, scope).ok()?;
+        let is_plain = flown == dt && part.is_as_counted() && own_journal.warnings.is_empty();
+        let mut tile = Flown {
+            owned: Vec::with_capacity(owned.len()),
+            copies: Vec::new(),
+            trails: Bounds::NOWHERE,
+            journal: own_journal,
+        };
+        for (local, &index) in members.iter().enumerate() {
+            let (index, mover) = (index as usize, flight.movers.get(local));
+            let way = mover.filter(|mover| mover.is_solid()).map_or(0.0, |mover| 1.001 * mover.way);
+            let end = End { position: part.position[local], velocity: part.velocity[local], way };
+            if !(is_plain && f64::from(way) <= margin / 2.0) {
+                return None;
+            } else if !owns.contains(&local) {
+                tile.copies.push((index, end));
+            } else {
+                tile.owned.push(end);
+                if !world.census.is_fixed[index] {
+                    tile.trails = tile.trails.union(trail(world, index, way));
+                }
+            }
+        }
+        Some(tile)
+    };
+    let flown: Option<Vec<Flown>> = tiles.par_iter().map_init(Flight::default, fly_tile).collect();
+    let Some(flown) = flown.filter(|flown| agree(world, &tiles, flown)) else { return false };
+
+    let mut events = Vec::new();
+    for (owned, tile) in tiles.into_iter().zip(flown) {
+        for (index, end) in owned.zip(tile.owned) {
+            (world.position[index], world.velocity[index]) = (end.position, end.velocity);
+        }
+        journal.collisions += tile.journal.collisions - tile.journal.events.len() as u64;
+        journal.energy_changed |= tile.journal.energy_changed;
+        events.extend(tile.journal.events);
+    }
+    events.sort_by(|a, b| a.time.total_cmp(&b.time));
+    events.into_iter().for_each(|event| journal.record(event));
+    true
+}
+
+/// The same halves as those into which the bodies are sorted.
+fn halved(range: Range<usize>) -> Vec<Range<usize>> {
+    if range.len() <= TILE {
+        return vec![range];
+    }
+    let middle = range.start + range.len() / 2;
+    [halved(range.start..middle), halved(middle..range.end)].concat()
+}
+
+/// A box that holds a body, wherever it gets to by going so far.
+fn trail(world: &World, index: usize, way: f32) -> Bounds {
+    Bounds::around(world.position[index], world.hull(index).reach() + f64::from(way))
+}
+
+fn around(world: &World, bodies: impl Iterator<Item = usize>) -> Bounds {
+    bodies.map(|index| trail(world, index, 0.0)).fold(Bounds::NOWHERE, Bounds::union)
+}
+
+/// A tile's own bodies and the solid ones within `margin`, in order. `None` if they are too many.
+fn members(world: &World, runs: &[Bounds], owned: Range<usize>, margin: f64) -> Option<Vec<u32>> {
+    let moving = owned.clone().filter(|&index| !world.census.is_fixed[index]);
+    let region = around(world, moving).grown(DVec2::splat(margin));
+    let near = (0..runs.len()).filter(|&run| runs[run].overlaps(region));
+    let is_copied = |&index: &usize| {
+        !owned.contains(&index)
+            && world.census.is_solid[index]
+            && trail(world, index, 0.0).overlaps(region)
+    };
+    let copies = near.flat_map(|run| run * RUN..world.len().min((run + 1) * RUN)).filter(is_copied);
+    let mut members: Vec<u32> = copies.map(|index| index as u32).collect();
+    let is_worth_it = members.len() < owned.len() * 2 / 3;
+    let place = members.partition_point(|&index| (index as usize) < owned.start);
+    members.splice(place..place, owned.start as u32..owned.end as u32);
+    is_worth_it.then_some(members)
+}
+
+fn agree(world: &World, tiles: &[Range<usize>], flown: &[Flown]) -> bool {
+    flown.par_iter().all(|tile| {
+        tile.copies.iter().all(|&(index, copy)| {
+            let owner = tiles.partition_point(|owned| owned.end <= index);
+            let original = flown[owner].owned[index - tiles[owner].start];
+            (copy.position, copy.velocity) == (original.position, original.velocity)
+                || !trail(world, index, copy.way.max(original.way)).overlaps(tile.trails)
+        })
+    })
+}

@@ -1,0 +1,59 @@
+//! A simulation between two frames, as bytes from which it goes on with the same bits.
+//!
+//! They leave out what follows from the scene: the room, the bodies that are yet to enter, the
+//! accelerations, and the bodies themselves while those are as in frame 0.
+
+use std::sync::Arc;
+
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::Body;
+
+use super::Simulation;
+use crate::integrators::Dynamics;
+use crate::world::Matter;
+
+/// Raised with any change to what is stored, or to how a simulation goes on from it.
+const LAYOUT: u8 = 1;
+
+impl Simulation<'_> {
+    /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
+    pub fn save(&self, bytes: &mut Vec<u8>) {
+        let Self { dynamics, agenda, watch, frame, totals, first_edition, scene: _ } = self;
+        let Dynamics { world, contacts, journal, radau, forces: _ } = dynamics;
+        let cast = (world.edition != *first_edition).then_some((&*world.bodies, &world.matter));
+        let state = (
+            (frame, totals, watch, agenda.progress()),
+            (world.time, world.next_id, &world.position, &world.velocity, cast),
+            (contacts, journal, radau),
+        );
+        bytes.push(LAYOUT);
+        postcard::to_io(&state, bytes).expect("a `Vec` takes every byte");
+    }
+
+    /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the
+    /// same scene, of whatever length. After an error the simulation is of no use.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
+        let Self { dynamics, agenda, watch, frame, totals, .. } = self;
+        let Dynamics { world, contacts, journal, radau, forces } = dynamics;
+        let unreadable = || {
+            Diagnostic::error("the stored state is from another version of Flipbook", "start over")
+        };
+        let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
+        let (progress, cast): (_, Option<(Vec<Body>, Vec<Matter>)>);
+        (
+            (*frame, *totals, *watch, progress),
+            (world.time, world.next_id, world.position, world.velocity, cast),
+            (*contacts, *journal, *radau),
+        ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
+        agenda.skip_to(progress, &mut world.room);
+        if let Some((bodies, matter)) = cast {
+            (world.bodies, world.matter) = (Arc::new(bodies), matter);
+            world.acceleration.resize(world.len(), Default::default());
+            world.touch();
+            world.sweep();
+        }
+        forces.update(world, true);
+        contacts.restore(world);
+        Ok(())
+    }
+}
