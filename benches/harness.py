@@ -11,9 +11,19 @@ BINARIES = Path(__file__).parent.parent / "target" / "release"
 Table = list[list[str]]
 
 
-def markdown(table: Table) -> str:
-    rows = [table[0], ["---"] * len(table[0]), *table[1:]]
-    return "\n".join("| " + " | ".join(row) + " |" for row in rows)
+VERSUS = ["Work", "Against", "Its time", "Flipbook's", "Speed", "Notes"]
+
+
+def duration(time: float) -> str:
+    return f"{time:.3g} s" if time >= 1 else f"{time * 1e3:.3g} ms"
+
+
+def versus(work: str, peer: str, theirs: float, ours: float, notes: str = "-") -> list[str]:
+    return [work, peer, duration(theirs), duration(ours), f"{theirs / ours:.1f}x", notes]
+
+
+def threaded(work: str, one: float, two: float) -> list[str]:
+    return versus(f"{work}, two threads", "Flipbook on one", one, two)
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -49,12 +59,20 @@ class Scene:
         lines += ["[bodies]", columns, *(",".join(map(str, row)) for row in rows)]
         self.path.write_text("\n".join(lines) + "\n")
 
-    def generate(self, *flags: str, threads: int = 1) -> float:
-        """The seconds that all of `datagen` takes, from its start to its exit."""
+    def command(self, *flags: str, threads: int = 1) -> list[str]:
         self.film.unlink(missing_ok=True)
         command = [str(BINARIES / "datagen"), str(self.path), str(self.film), "--quiet"]
-        command += ["--threads", str(threads), *flags]
+        return [*command, "--threads", str(threads), *flags]
+
+    def generate(self, *flags: str, threads: int = 1) -> float:
+        """The seconds that all of `datagen` takes, from its start to its exit."""
+        command = self.command(*flags, threads=threads)
         return seconds(lambda: subprocess.run(command, check=True))
+
+    def frame_time(self, frames: int, *flags: str, threads: int = 1) -> float:
+        """The seconds of a frame, film included: a whole run, less one that ends at frame 0."""
+        start_up = min(self.generate("--frames", "0", *flags, threads=threads) for _ in range(2))
+        return (self.generate("--frames", str(frames), *flags, threads=threads) - start_up) / frames
 
     def table(self, name: str, frames: str = "all") -> list[dict[str, str]]:
         command = [str(BINARIES / "play"), "table", str(self.film), name, "--frames", frames]

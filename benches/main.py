@@ -1,15 +1,25 @@
-"""Runs the benchmarks that are named, or all, and prints a Markdown table for each."""
+"""Runs the benchmarks that are named, or all, and writes their results into the manual."""
 
 import argparse
 from collections.abc import Callable
 
+import contacts
 import direct
 import drawing
+import files
 import orbits
-from harness import Table, markdown
+import report
+import tree
+from harness import Table
 
 BENCHMARKS: dict[str, Callable[[], Table]] = {
     "direct": direct.run,
+    "tree": tree.run,
+    "crossover": tree.crossover,
+    "gas": contacts.gas,
+    "pile": contacts.pile,
+    "scaling": files.scaling,
+    "files": files.run,
     "orbits": orbits.run,
     "drawing": drawing.run,
 }
@@ -22,7 +32,10 @@ def main() -> None:
     for unknown in set(names) - set(BENCHMARKS):
         parser.error(f"there is no benchmark {unknown}")
     for name in names:
-        print(f"\n{markdown(BENCHMARKS[name]())}", flush=True)
+        table = BENCHMARKS[name]()
+        print(f"\n{report.markdown(table)}", flush=True)
+        report.write(name, table)
+    report.plot()
 
 
 if __name__ == "__main__":

@@ -22,6 +22,8 @@ pub struct Checkpoints<'a> {
     /// The scene's file.
     input: &'a Path,
     path: PathBuf,
+    /// As little as a `.flip` needs.
+    header: Header,
     fingerprint: String,
     due: Instant,
 }
@@ -50,7 +52,9 @@ struct Stored {
 impl<'a> Checkpoints<'a> {
     pub fn new(scene: &Scene, input: &'a Path, film: &'a Path) -> Self {
         let (path, fingerprint) = (suffixed(film, ".ckpt"), format!("{:08x}", scene.fingerprint()));
-        Self { film, input, path, fingerprint, due: Instant::now() }
+        let mut header = Header::default();
+        header.stage = scene.room.stage;
+        Self { film, input, path, header, fingerprint, due: Instant::now() }
     }
 
     /// The latest point from which the film can go on to frame `last`.
@@ -112,7 +116,7 @@ impl<'a> Checkpoints<'a> {
             part.sync_data()?;
         }
         let mut output = Staged::create(&self.path, self.input)?;
-        let writer = Writer::new(&mut output, &Header::default(), Encoding::Flip)?;
+        let writer = Writer::new(&mut output, &self.header, Encoding::Flip)?;
         writer.finish_with_state(&self.state(simulation, frame))?;
         output.commit()?;
         self.due = Instant::now() + started.elapsed().div_f64(SHARE).max(CLOSEST);

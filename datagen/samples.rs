@@ -27,6 +27,9 @@ const SAMPLES: &[(&str, &str)] = samples![
     "solar-system",
     "accretion",
     "shatter",
+    "galaxies",
+    "planets",
+    "grains",
     "sprites",
     "classic",
 ];

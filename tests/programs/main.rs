@@ -6,6 +6,7 @@ mod export;
 mod golden;
 mod picture;
 mod play;
+mod resume;
 mod screen;
 mod window;
 

@@ -108,7 +108,7 @@ impl Advisor<'_> {
     fn overlap(&self) -> Option<Diagnostic> {
         let Self { world, arena, .. } = self;
         let bounces = |&index: &usize| world.is_solid(index) && !fuses(world.collide(index));
-        let mut taken = Occupancy::new(*arena, world.len(), |index| world.hull(index));
+        let mut taken = Occupancy::new(*arena, world.census.solids, |index| world.hull(index));
         let (scenery, moving): (Vec<usize>, Vec<usize>) =
             self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
         scenery.into_iter().for_each(|index| taken.add(world.position[index], world.hull(index)));

@@ -90,7 +90,7 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.",
         |v| engine = v.as_word()?),
     setting!(["accuracy"], Kind::Number(Between(0.0, 0.5)), "0.003",
-        "The most RMS relative error of the tree's forces. Below 1e-5 every pair is summed.",
+        "The most RMS relative error of the tree's forces. Below 1e-4 every pair is summed.",
         |v| accuracy = v.as_number()?),
     setting!(["walls", "wall"], Kind::Word(Walls::SPELLINGS), "bounce",
         "What the edge does. With `wrap`, contacts reach across it and attraction does not. \

@@ -25,11 +25,12 @@ mod touch;
 mod triage;
 
 use flight::{Flight, Scope};
+use flipbook_formats::Walls;
 use resting::Resting;
 use serde::{Deserialize, Serialize};
 
 use crate::fault::Fault;
-use crate::geometry::bisected;
+use crate::geometry::{Arena, Occupancy, bisected};
 use crate::journal::Journal;
 use crate::world::World;
 
@@ -65,6 +66,10 @@ impl Contacts {
 
     /// Takes in bodies that were placed or changed from outside, which may rest or overlap.
     pub fn review(&mut self, world: &mut World) {
+        // Among many bodies the search for pairs is dear, and the flight finds those that settle.
+        if self.resting.is_none() && world.len() >= FEWEST_TO_SORT && !has_overlap(world) {
+            return;
+        }
         let kept = self.resting.take().filter(|resting| resting.walls == world.room.stage.walls);
         let mut resting = kept.unwrap_or_else(|| Resting::new(world));
         resting.review(world);
@@ -148,4 +153,18 @@ impl Contacts {
     fn is_held(&self, index: usize) -> bool {
         self.resting.as_ref().is_some_and(|resting| resting.support.is_held(index))
     }
+}
+
+fn has_overlap(world: &World) -> bool {
+    let arena = Arena::new(&world.room.stage);
+    let mut taken = Occupancy::new(arena, world.census.solids, |index| world.hull(index));
+    (0..world.len()).any(|index| {
+        let (position, hull) = (world.position[index], world.hull(index));
+        let is_walled = arena.walls == Walls::Bounce && !world.census.is_fixed[index];
+        let overlaps = world.census.is_solid[index] && !taken.is_free(position, hull);
+        if world.census.is_solid[index] {
+            taken.add(position, hull);
+        }
+        overlaps || (is_walled && !arena.holds(hull, position, 0.0))
+    })
 }

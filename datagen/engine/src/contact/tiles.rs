@@ -153,3 +153,29 @@ fn agree(world: &World, tiles: &[Range<usize>], flown: &[Flown]) -> bool {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use flipbook_formats::scene::Scene;
+
+    use super::*;
+    use crate::InstructionSet;
+    use crate::geometry::bisected;
+
+    #[test]
+    fn tiles_give_the_bits_of_one_flight_through_all() {
+        let text =
+            "[room]\nwidth,2600\nheight,2600\n[bodies]\nradius,speed,count\n1..3,0..300,70000";
+        let scene = Scene::parse(text.as_bytes(), std::path::Path::new(""), &[]).unwrap();
+        let (mut tiled, _) = crate::setup::populate(&scene, InstructionSet::Best.level()).unwrap();
+        tiled.rearrange(&bisected(&tiled.position));
+        let mut whole = tiled.part(&(0..70_000).collect::<Vec<_>>());
+        let mut journals = [Journal::default(), Journal::default()];
+        for _ in 0..3 {
+            assert!(fly(&mut tiled, &mut journals[0], 0.02));
+            Flight::default().run(&mut whole, &mut journals[1], 0.02, Scope::Free).unwrap();
+            assert!(tiled.position == whole.position && tiled.velocity == whole.velocity);
+            assert_eq!(journals[0].collisions, journals[1].collisions);
+        }
+    }
+}

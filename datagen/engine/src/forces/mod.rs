@@ -13,12 +13,13 @@ use fearless_simd::Level;
 use flipbook_formats::scene::{Engine, Integrator, Room};
 use glam::DVec2;
 use law::Law;
-use tree::Tree;
+use tree::{Leeway, Tree};
 
 use crate::threads::in_parts;
 use crate::world::World;
 
 /// The acceleration towards a unit mass at a squared distance, for each unit of that distance.
+#[inline]
 pub(crate) fn strength(room: &Room, distance_squared: f64) -> f64 {
     room.attraction * Law::of(room).strength(distance_squared)
 }
@@ -104,9 +105,9 @@ fn direct_work(world: &World) -> f64 {
     world.len() as f64 * world.census.sources as f64
 }
 
-/// As measured: `benches/run crossover`.
+/// As `benches/run crossover` measures it.
 fn tree_work(world: &World) -> f64 {
-    world.len() as f64 * 800.0 * libm::cbrt(0.003 / world.room.accuracy).max(1.0)
+    world.len() as f64 * 1000.0 * libm::cbrt(0.003 / world.room.accuracy).max(1.0)
 }
 
 impl Forces {
@@ -116,7 +117,19 @@ impl Forces {
         self.update_and_kick(world, for_totals, 0.0);
     }
 
-    /// The same, and every velocity gains the change in its acceleration for `time`.
+    /// What the next update needs to know of the earlier ones.
+    pub fn memory(&self) -> Leeway {
+        self.tree.leeway
+    }
+
+    /// Repeats the last update before that memory was taken.
+    pub fn restore(&mut self, world: &mut World, memory: Leeway) {
+        self.tree.leeway.next = memory.last;
+        self.update(world, true);
+        self.tree.leeway = memory;
+    }
+
+    /// The same as [`update`](Self::update), and every velocity gains the change in its acceleration for `time`.
     pub fn update_and_kick(&mut self, world: &mut World, for_totals: bool, time: f64) {
         let mut columns = [&mut world.acceleration, &mut world.velocity].map(std::mem::take);
         let acceleration_of = self.evaluate(world, &world.position, for_totals);

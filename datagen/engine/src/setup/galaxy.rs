@@ -2,6 +2,7 @@
 
 use flipbook_formats::scene::{BodyRow, Column, Layout};
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::{Group, orbit};
 use crate::dice::{Dice, Purpose};
@@ -78,15 +79,24 @@ pub(super) fn spin(group: &mut Group) {
 /// The squared speed of a circular orbit under the stars' own attraction, from the centre to the rim.
 fn rotation_curve(group: &Group) -> Vec<f64> {
     let (room, centre, rim) = (&group.scene.room, group.centre(), group.spread());
+    /// So many stars stand for all.
+    const SAMPLE: usize = 50_000;
+    let sample = &group.members[..group.members.len().min(SAMPLE)];
+    let pulling = |stars: &[Entrant]| {
+        stars.iter().filter(|star| star.matter.pulls).map(Entrant::mass).sum::<f64>()
+    };
+    let weight = pulling(&group.members) / pulling(sample);
+    let stars = sample.iter().filter(|star| star.matter.pulls);
+    let stars: Vec<(DVec2, f64)> =
+        stars.map(|star| (star.position - centre, star.mass() * weight)).collect();
     // Blurs a star over the distance to its neighbours, so that a probe beside one is not misled.
-    let blur =
-        (0.25 * rim * rim / group.members.len() as f64 - room.softening * room.softening).max(0.0);
+    let blur = (0.25 * rim * rim / sample.len() as f64 - room.softening * room.softening).max(0.0);
     let inward_pull = |offset: DVec2| -> f64 {
-        let pull = |star: &Entrant| {
-            let towards = star.position - centre - offset;
-            -towards.dot(offset) * star.mass() * strength(room, towards.length_squared() + blur)
+        let pull = |&(position, mass): &(DVec2, f64)| {
+            let towards = position - offset;
+            -towards.dot(offset) * mass * strength(room, towards.length_squared() + blur)
         };
-        group.members.iter().filter(|star| star.matter.pulls).map(pull).sum()
+        stars.iter().map(pull).sum()
     };
     let on_ring = |ring: usize| {
         let probe = |spoke: usize| {
@@ -95,5 +105,5 @@ fn rotation_curve(group: &Group) -> Vec<f64> {
         };
         (0..SPOKES).map(probe).map(inward_pull).sum::<f64>() / SPOKES as f64
     };
-    (0..=RINGS).map(on_ring).collect()
+    (0..RINGS + 1).into_par_iter().map(on_ring).collect()
 }

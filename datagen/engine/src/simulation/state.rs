@@ -19,12 +19,12 @@ impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         let Self { dynamics, agenda, watch, frame, totals, first_edition, scene: _ } = self;
-        let Dynamics { world, contacts, journal, radau, forces: _ } = dynamics;
+        let Dynamics { world, contacts, journal, radau, forces } = dynamics;
         let cast = (world.edition != *first_edition).then_some((&*world.bodies, &world.matter));
         let state = (
             (frame, totals, watch, agenda.progress()),
             (world.time, world.next_id, &world.position, &world.velocity, cast),
-            (contacts, journal, radau),
+            (contacts, journal, radau, forces.memory()),
         );
         bytes.push(LAYOUT);
         postcard::to_io(&state, bytes).expect("a `Vec` takes every byte");
@@ -39,11 +39,11 @@ impl Simulation<'_> {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
-        let (progress, cast): (_, Option<(Vec<Body>, Vec<Matter>)>);
+        let (progress, memory, cast): (_, _, Option<(Vec<Body>, Vec<Matter>)>);
         (
             (*frame, *totals, *watch, progress),
             (world.time, world.next_id, world.position, world.velocity, cast),
-            (*contacts, *journal, *radau),
+            (*contacts, *journal, *radau, memory),
         ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
         agenda.skip_to(progress, &mut world.room);
         if let Some((bodies, matter)) = cast {
@@ -52,7 +52,7 @@ impl Simulation<'_> {
             world.touch();
             world.sweep();
         }
-        forces.update(world, true);
+        forces.restore(world, memory);
         contacts.restore(world);
         Ok(())
     }

@@ -8,6 +8,8 @@ mod orbits;
 mod outcomes;
 mod random_scenes;
 mod resting;
+mod same_bits;
+mod scale;
 mod setup;
 
 use std::path::Path;
@@ -24,10 +26,14 @@ struct Film {
 }
 
 /// `room` is settings such as `gravity=10 walls=open`, and `rest` what follows `[bodies]`.
-fn try_film(room: &str, rest: &str) -> Result<Film, String> {
+fn scene(room: &str, rest: &str) -> Result<Scene, String> {
     let settings = room.split_whitespace().collect::<Vec<_>>().join("\n").replace('=', ",");
     let text = format!("[room]\nprecision,exact\n{settings}\n[bodies]\n{rest}");
-    let scene = Scene::parse(text.as_bytes(), Path::new(""), &[]).map_err(|e| e.to_string())?;
+    Scene::parse(text.as_bytes(), Path::new(""), &[]).map_err(|error| error.to_string())
+}
+
+fn try_film(room: &str, rest: &str) -> Result<Film, String> {
+    let scene = scene(room, rest)?;
     let mut simulation =
         Simulation::new(&scene, InstructionSet::Best).map_err(|e| e.to_string())?;
     let mut frames = vec![Frame::default(); scene.room.last_frame() as usize + 1];

@@ -35,7 +35,7 @@ impl Predictor {
     /// Follows the bodies to their places in a new list.
     pub fn recast(&mut self, before: &[Body], after: &[Body]) {
         if before.is_empty() {
-            self.tracks.iter_mut().for_each(|track| track.resize(0));
+            self.tracks.iter_mut().for_each(|track| track.resize(0, true));
             self.entrants = (0..after.len() as u32).collect();
             return;
         }
@@ -53,7 +53,7 @@ impl Predictor {
         for Track { last, change, .. } in
             self.tracks.iter_mut().filter(|track| !track.last.is_empty())
         {
-            for values in [last, change] {
+            for values in [last, change].into_iter().filter(|values| !values.is_empty()) {
                 *values =
                     places.iter().map(|place| place.map_or(0, |index| values[index])).collect();
             }
@@ -72,7 +72,7 @@ impl Predictor {
             let (tracks, later) = self.tracks.split_at_mut(index + 1);
             let (track, rate) =
                 (&mut tracks[index], later.get(1).filter(|_| index < 2 && rounding.is_some()));
-            track.resize(values.len());
+            track.resize(values.len(), rate.is_none_or(|rate| rate.last.is_empty()));
             if values.is_empty() {
                 continue;
             }
@@ -107,10 +107,10 @@ impl Predictor {
         for index in ORDER.into_iter().filter(|&index| counts[index] > 0) {
             self.tracks[index].planes.read(input, counts[index])?;
         }
-        for ((track, values), count) in self.tracks.iter_mut().zip(motion.columns_mut()).zip(counts)
+        for (index, (track, values)) in self.tracks.iter_mut().zip(motion.columns_mut()).enumerate()
         {
-            track.resize(count);
-            values.resize(count, 0.0);
+            track.resize(counts[index], index >= 2 || rounding.is_none() || counts[2] == 0);
+            values.resize(counts[index], 0.0);
         }
         let ([x, y, vx, vy, angle, spin], steps) = (&mut self.tracks, Rounding::steps(rounding));
         let Motion { x: xs, y: ys, vx: vxs, vy: vys, angle: angles, spin: spins } = motion;
@@ -147,9 +147,12 @@ impl Predictor {
 }
 
 impl Track {
-    fn resize(&mut self, count: usize) {
+    /// Until a track needs its changes they are all 0, and take no memory.
+    fn resize(&mut self, count: usize, needs_change: bool) {
         self.last.resize(count, 0);
-        self.change.resize(count, 0);
+        if needs_change || !self.change.is_empty() {
+            self.change.resize(count, 0);
+        }
     }
 
     /// A first value is no change.

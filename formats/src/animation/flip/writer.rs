@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use zstd::stream::write::Encoder;
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
@@ -44,7 +44,7 @@ impl<W: Write> Writer<W> {
     pub fn write(&mut self, frame: &Frame) -> io::Result<()> {
         let chunk = match &mut self.chunk {
             Some(chunk) => chunk,
-            none => none.insert(Chunk::starting_with(frame.index)?),
+            none => none.insert(Chunk::starting_with(frame)?),
         };
         chunk.codec.write(&mut chunk.payload, frame)?;
         chunk.head.frames += 1;
@@ -81,13 +81,18 @@ impl<W: Write> Writer<W> {
 }
 
 impl Chunk {
-    fn starting_with(first: u64) -> io::Result<Self> {
+    fn starting_with(frame: &Frame) -> io::Result<Self> {
         let mut payload = Encoder::new(vec![0; ChunkHead::SIZE], COMPRESSION)?;
         // Prediction leaves few matches but runs, so a search beyond the cache would be wasted.
         payload.set_parameter(CParameter::HashLog(10))?;
         payload.set_parameter(CParameter::WindowLog(17))?;
+        // In long columns only long runs are worth finding: the entropy coder does the rest better.
+        if frame.bodies.len() >= 5000 {
+            payload.set_parameter(CParameter::TargetLength(128))?;
+            payload.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
+        }
         Ok(Self {
-            head: ChunkHead { first, frames: 0 },
+            head: ChunkHead { first: frame.index, frames: 0 },
             payload,
             codec: FrameCodec::default(),
             load: 0,

@@ -8,6 +8,13 @@
 //! Lₖ·ρⁿ⁻¹ = M/d² · (ρ/d)ⁿ⁻¹ · Σⱼ m̂ⱼ·(r/d)^|j| · ∂ᵏ⁺ʲφ(R/d)
 //!
 //! and the pull M/d² is taken as a share of the strongest.
+#![allow(
+    clippy::eq_op,
+    clippy::erasing_op,
+    clippy::identity_op,
+    clippy::unnecessary_operation,
+    reason = "`seq!` writes out each index as a literal"
+)]
 
 use fearless_simd::{f32x4, f32x8, f64x8, prelude::*};
 use flipbook_formats::scene::ForceLaw;

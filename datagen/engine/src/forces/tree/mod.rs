@@ -3,7 +3,7 @@
 //!
 //! [`order`] builds the tree. The moments of its cells are summed from the leaves up. Then [`walk`]
 //! goes down it, gathers each cell's [`far`] field as a [`series`], and leaves the rest to [`near`].
-//! An [`audit`] mends the worst errors. Nothing is kept from one sum to the next but memory.
+//! An [`audit`] mends the worst errors. Only its [`Leeway`] goes from one sum to the next.
 
 mod audit;
 mod far;
@@ -12,6 +12,7 @@ mod order;
 mod series;
 mod walk;
 
+pub(crate) use audit::Leeway;
 use far::Shape;
 use glam::DVec2;
 use order::{Cell, FEWEST_FOR_THREADS, Key};
@@ -32,6 +33,7 @@ pub(super) struct Tree {
     cells: Vec<Cell>,
     shapes: Vec<Shape>,
     doubts: Vec<f32>,
+    pub leeway: Leeway,
 }
 
 impl Tree {
@@ -53,8 +55,15 @@ impl Tree {
         pulls.resize(keys.len(), DVec2::ZERO);
         let mut doubts = std::mem::take(&mut self.doubts);
         doubts.resize(pulls.len(), 0.0);
-        *energy = walk::run(self, sum, pulls, &mut doubts);
-        audit::run(self, sum, pulls, &mut doubts);
+        self.leeway.last = self.leeway.next;
+        let verdict = loop {
+            *energy = walk::run(self, sum, pulls, &mut doubts);
+            let verdict = audit::assess(self, sum, pulls, &mut doubts);
+            if !self.leeway.steer(verdict, pulls.len()) {
+                break verdict;
+            }
+        };
+        audit::mend(self, sum, pulls, &mut doubts, verdict);
         self.doubts = doubts;
     }
 }

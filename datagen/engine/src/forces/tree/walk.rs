@@ -9,14 +9,14 @@ use glam::DVec2;
 
 use super::far::Far;
 use super::near::Near;
-use super::order::{Cell, FEWEST_FOR_THREADS};
+use super::order::{Cell, FEWEST_FOR_THREADS, LEAF};
 use super::series::{self, Local};
 use super::{Tree, from_first};
 use crate::forces::Sum;
 use crate::instructions::vectorized;
 
 /// The largest θ, however light the source.
-const WIDEST: f64 = 0.8;
+const WIDEST: f64 = 0.85;
 /// How much more a source errs if its mass is all at its rim: over an even one the errors cancel.
 const SKEWED: f64 = 50.0;
 /// A leaf with more near bodies than this has a crowd beside it. Each of its bodies then walks on
@@ -105,6 +105,7 @@ impl<'a> Walk<'a> {
     pub fn alone(&mut self, place: usize, allowed: f64) -> DVec2 {
         let (mut pull, far) =
             ([DVec2::ZERO], &mut FarField { allowed: Some(allowed), ..FarField::default() });
+
         self.finish(&self.point(place), 0, far, (&mut pull, &mut [0.0]));
         pull[0]
     }
@@ -201,13 +202,10 @@ impl<'a> Walk<'a> {
         };
         let allowed = far.allowed.unwrap_or_else(|| {
             let felt = far.felt + self.pending.from(start).iter().map(estimate).sum::<f64>();
-            // With these factors the usual scene passes its audit. Softening beyond the spacing of
-            // the bodies takes the neighbours' pulls out of the sum, which leaves it smaller.
-            let spacing_squared =
-                2.0 * target.radius * target.radius / target.bodies().len() as f64;
-            let blur =
-                law.softening_squared / (law.softening_squared + spacing_squared / 4.0 + 1e-300);
-            felt * self.sum.accuracy * if is_flat { 1.0 } else { 0.3 - 0.18 * blur }
+            // Every level of the tree errs alike, and care costs little on the upper ones.
+            let level = (LEAF as f64 / target.bodies().len() as f64).min(1.0).sqrt();
+            // With these factors the usual scene passes its audit.
+            felt * self.sum.accuracy * tree.leeway.next * level * if is_flat { 0.8 } else { 0.4 }
         });
         far.tolerance = allowed;
         if !self.sort_out(target, start, allowed) {

@@ -1,0 +1,88 @@
+//! Every path through the engine gives the same bits, however it is run.
+
+use super::*;
+
+/// A name, the room, the bodies, and the hash of all frames. The hashes guard against change; after
+/// one that is meant, the failure tells the new ones.
+#[rustfmt::skip]
+const PATHS: &[(&str, &str, &str, u64)] = &[
+    ("adaptive", "frames=20 attraction=900 drag=0.1", "radius,speed,count\n9..30,90,12", 0xa099dc40785ff792),
+    ("direct", "frames=2 attraction=5 engine=simd dt=1 collide=pass", "radius,count\n2,1500", 0xc71ff49f3a130e06),
+    ("tree", "frames=3 attraction=5 softening=9 dt=1 collide=pass", "radius,count\n2,9000", 0x178a99c2b36a21c3),
+    ("tree in a line", "frames=4 attraction=1 softening=1 dt=1 force_law=inverse collide=pass", "x,y,radius,count\n0..999,9,1,3000", 0xb5790406fb1d9655),
+    ("merging", "frames=6 attraction=20 dt=1 collide=merge walls=wrap", "radius,speed,count\n1..3,200,4000", 0x0625cb8ca6110a26),
+    ("tiles", "frames=3 width=1800 height=1800 events=all", "radius,speed,count\n2,0..200,33000", 0xcc7f85ff27a8894c),
+    ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0x6c43e8e1c24e3226),
+    ("fountain", "frames=40 width=200 height=150 gravity=900 restitution=0.2 collide=shatter shatter_speed=300",
+        "x,y,vy,radius,width,height,count,start,end\n20..180,20,100,4..6,,,90,0..0.6,0.5..9\n20..180,100,,,12,8,6\n\
+         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x010098108400c868),
+];
+
+fn hash(frames: &[Frame]) -> u64 {
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut add = |word: u64| hash = (hash.rotate_left(5) ^ word).wrapping_mul(0x0100_0000_01b3);
+    for frame in frames {
+        let motion = [&frame.motion.x, &frame.motion.y, &frame.motion.vx, &frame.motion.vy];
+        let totals = [frame.time, totals(frame).energy(), totals(frame).collisions as f64];
+        let events =
+            frame.events.iter().flat_map(|event| [event.time, event.a.into(), event.impulse]);
+        motion
+            .into_iter()
+            .flatten()
+            .copied()
+            .chain(totals)
+            .chain(events)
+            .for_each(|value| add(value.to_bits()));
+        frame.bodies.iter().for_each(|body| add(body.id.into()));
+    }
+    hash
+}
+
+/// The frames of a scene. `between` is given the simulation at each.
+fn frames<'a>(
+    scene: &'a Scene,
+    set: InstructionSet,
+    between: impl Fn(&mut Simulation<'a>),
+) -> Vec<Frame> {
+    let mut simulation = Simulation::new(scene, set).unwrap();
+    let mut frames = vec![Frame::default(); scene.room.last_frame() as usize + 1];
+    for (index, frame) in frames.iter_mut().enumerate() {
+        if index > 0 {
+            simulation.advance().unwrap();
+        }
+        between(&mut simulation);
+        simulation.capture(frame);
+    }
+    frames
+}
+
+#[test]
+fn every_path_has_its_pinned_hash_with_any_threads_and_instruction_set() {
+    let mut changed = Vec::new();
+    for &(name, room, bodies, pinned) in PATHS {
+        let scene = scene(room, bodies).unwrap();
+        let ways =
+            [(1, InstructionSet::Best), (3, InstructionSet::Avx2), (2, InstructionSet::Scalar)];
+        let hashes = ways.map(|(threads, set)| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| hash(&frames(&scene, set, |_| {})))
+        });
+        assert_eq!(hashes, [hashes[0]; 3], "{name}");
+        changed.extend((hashes[0] != pinned).then(|| format!("{name}: {:#018x}", hashes[0])));
+    }
+    assert!(changed.is_empty(), "{changed:#?}");
+}
+
+#[test]
+fn a_simulation_that_is_saved_and_restored_at_every_frame_goes_on_alike() {
+    for &(name, room, bodies, _) in PATHS {
+        let (scene, set) = (scene(room, bodies).unwrap(), InstructionSet::Best);
+        let broken = frames(&scene, set, |simulation| {
+            let mut state = Vec::new();
+            simulation.save(&mut state);
+            *simulation = Simulation::new(&scene, set).unwrap();
+            simulation.restore(&state).unwrap();
+        });
+        assert_eq!(hash(&broken), hash(&frames(&scene, set, |_| {})), "{name}");
+    }
+}
