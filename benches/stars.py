@@ -36,7 +36,7 @@ pulls = numba.njit(fastmath=True, error_model="numpy")(_pulls)
 def scene(count: int, layout: str, engine: str) -> Scene:
     """One leapfrog step a frame. `layout` is `random` or `galaxy`."""
     room = {"width": SIDE, "height": SIDE, "origin": "center", "walls": "open", "collide": "pass"}
-    physics = {"attraction": 1e6 / count, "softening": SOFTENING}
+    physics = {"attraction": 1e4 / count, "softening": SOFTENING}
     method = {"engine": engine, "integrator": "leapfrog", "dt": DT}
     return Scene(room | physics | method, "layout,count,mass,radius", [(layout, count, 1, 0.1)])
 
@@ -44,7 +44,7 @@ def scene(count: int, layout: str, engine: str) -> Scene:
 class Stars:
     def __init__(self, count: int, layout: str, engine: str) -> None:
         self.scene, self.count = scene(count, layout, engine), count
-        self.mass = numpy.full(count, 1e6 / count)
+        self.mass = numpy.full(count, 1e4 / count)
         self.scene.generate(
             "--frames", "1", "--set", "precision=exact", "--set", "integrator=euler"
         )

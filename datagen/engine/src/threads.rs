@@ -55,8 +55,14 @@ pub(crate) fn over_parts<T: Send>(
 
 /// The indices below `count` that are `wanted`, in order.
 pub(crate) fn select(count: usize, wanted: impl Fn(usize) -> bool + Sync) -> Vec<u32> {
-    let part = |range: Range<usize>| -> Vec<u32> {
-        range.filter(|&index| wanted(index)).map(|index| index as u32).collect()
+    let part = |range: Range<usize>| {
+        let mut selected = Vec::new();
+        for index in range {
+            if wanted(index) {
+                selected.push(index as u32);
+            }
+        }
+        selected
     };
     over_parts(0..count, &part, &|mut one, mut other| {
         one.append(&mut other);

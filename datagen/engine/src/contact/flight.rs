@@ -126,25 +126,23 @@ impl Step<'_> {
         };
         self.grid.reset(2.0 * self.leg, woken.len().min(self.world.census.solids));
         // A pair is found by the later of the two to be filed, so those that need not search go first.
-        for &index in woken {
-            let mover = Mover::at_start(self.world, self.support, index as usize);
-            if mover.is_fixed() {
+        for index in woken.iter().map(|&index| index as usize) {
+            if self.world.census.is_fixed[index] {
+                let mover = Mover::at_start(self.world, self.support, index);
                 self.grid.insert(self.movers.awake.len(), mover.swept(self.end));
-            }
-            self.movers.add(Mover { is_launched: true, ..mover });
-        }
-        for place in 0..woken.len() {
-            if !self.movers.awake[place].is_fixed() {
-                self.start_leg(place);
+                self.movers.add(Mover { is_launched: true, ..mover });
             }
         }
+        self.launch(woken);
     }
 
     /// The solid bodies, and the others that come near a wall.
     fn may_meet_something(&self) -> Vec<u32> {
         let (world @ World { census, .. }, arena, end) = (&*self.world, self.arena, self.end);
         let has_walls = matches!(arena.walls, Walls::Bounce | Walls::Remove);
-        if census.solids == 0 && !has_walls {
+        if census.solids == world.len() {
+            return (0..world.len() as u32).collect();
+        } else if census.solids == 0 && !has_walls {
             return Vec::new();
         }
         select(world.len(), |index| {

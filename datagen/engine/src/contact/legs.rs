@@ -12,6 +12,50 @@ use crate::geometry::{Grid, Path};
 use crate::outcomes::fuses;
 
 impl Step<'_> {
+    /// Wakes bodies at the start of the step, and starts their legs.
+    ///
+    /// The usual one goes to the end of the step and meets no wall. Its neighbours are only noted,
+    /// and met in a loop of their own, so that no search has to wait for the one before.
+    pub(super) fn launch(&mut self, indices: &[u32]) {
+        /// Pairs whose bodies are still in the cache.
+        const BATCH: usize = 200;
+        let is_plain = !self.arena.wraps() && self.support.is_none();
+        let mut pairs = Vec::new();
+        for index in indices.iter().map(|&index| index as usize) {
+            if self.world.census.is_fixed[index] {
+                continue;
+            }
+            let (mover, place) =
+                (Mover::at_start(self.world, self.support, index), self.movers.awake.len());
+            let swept = mover.swept(self.end);
+            let is_usual =
+                swept.size().max_element() <= self.leg && !self.arena.is_near_wall(swept);
+            self.movers.add(Mover { is_launched: true, ..mover });
+            if is_plain && is_usual && mover.is_solid() {
+                self.grid.gather(swept, place as u32, &mut pairs);
+                self.grid.insert(place, swept);
+            } else {
+                self.start_leg(place);
+            }
+            if pairs.len() > BATCH {
+                self.predict_pairs(&mut pairs);
+            }
+        }
+        self.predict_pairs(&mut pairs);
+    }
+
+    fn predict_pairs(&mut self, pairs: &mut Vec<[u32; 2]>) {
+        for [one, other] in pairs.drain(..) {
+            let (one, other) =
+                (&self.movers.awake[one as usize], &self.movers.awake[other as usize]);
+            if let Some(time) = time_to_touch(one, other, other.path - one.path, self.end) {
+                let (body, meeting) =
+                    (one.index as usize, Meeting::Touch(Other::Body(other.index)));
+                self.queue.push(Prediction { time, body, meeting, versions: [0; 2] });
+            }
+        }
+    }
+
     /// `place` is that of the mover, which has caught up.
     pub(super) fn start_leg(&mut self, place: usize) {
         let (now, end, arena) = (self.now, self.end, &self.arena);

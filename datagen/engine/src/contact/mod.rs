@@ -45,7 +45,7 @@ pub(crate) enum Course {
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
 const FEWEST_TO_SORT: usize = 2000;
-const STEPS_BETWEEN_SORTS: u32 = 32;
+const STEPS_BETWEEN_SORTS: u32 = 48;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Contacts {

@@ -92,6 +92,7 @@ impl Mover {
 
     /// The box that it sweeps in `time`, with a margin that keeps bodies which touch exactly from
     /// missing each other by a rounding error.
+    #[inline(always)]
     pub fn swept(&self, time: f64) -> Bounds {
         let reach = self.hull.reach();
         self.path.bounds(time).grown(reach * (1.0 + 1e-9) + 1e-15 * self.path.position.abs())
@@ -111,7 +112,12 @@ const ASLEEP: u32 = u32::MAX;
 impl Movers {
     /// Puts all of `count` bodies to sleep.
     pub fn reset(&mut self, count: usize) {
-        self.awake.drain(..).for_each(|mover| self.places[mover.index as usize] = ASLEEP);
+        if 16 * self.awake.len() > count {
+            self.places.clear();
+        } else {
+            self.awake.iter().for_each(|mover| self.places[mover.index as usize] = ASLEEP);
+        }
+        self.awake.clear();
         self.places.resize(count, ASLEEP);
     }
 

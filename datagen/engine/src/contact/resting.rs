@@ -28,7 +28,7 @@ use crate::world::World;
 const SAG: f64 = 0.002;
 /// Grains of overlap: below the first a shortened substep grows again, above the second it is
 /// shortened, and above the third that is reported as not enough.
-const LOOSE: f64 = 0.16;
+const LOOSE: f64 = 0.2;
 const TIGHT: f64 = 0.25;
 const CRUSHED: f64 = 1.0;
 const MOST_TIGHTNESS: f64 = 8.0;
@@ -76,6 +76,8 @@ pub(super) struct Resting {
     pub near: Near,
     #[serde(skip)]
     pub sides: Vec<Side>,
+    #[serde(skip)]
+    pub least_grain: f64,
     /// That of the world when the sides were read.
     #[serde(skip)]
     edition: u64,
@@ -94,6 +96,7 @@ impl Resting {
             walls: world.room.stage.walls,
             near: Near::new(world),
             sides: Vec::new(),
+            least_grain: 0.0,
             edition: 0,
             support: Support::default(),
             has_slack: false,
@@ -291,6 +294,7 @@ impl Resting {
         let sides: Vec<Side> = (0..world.len()).map(|index| Side::of(world, index)).collect();
         let is_same = |index: usize| self.sides.get(index).is_none_or(|&old| old == sides[index]);
         let stays: Vec<bool> = (0..world.len()).map(is_same).collect();
+        self.least_grain = sides.iter().map(|side| side.grain).fold(f64::INFINITY, f64::min);
         self.sides = sides;
         self.support.holds.resize(world.len(), Hold::default());
         if stays.contains(&false) {

@@ -1,5 +1,7 @@
 //! Shares the near pairs of a substep between the soft contacts and the flight's impacts.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use flipbook_formats::Walls;
 use glam::DVec2;
@@ -10,9 +12,9 @@ use super::resting::Resting;
 use super::springs::{clearance, normal};
 use super::support::Support;
 use super::touch::{REST_SPEED, TOUCH, Touch};
-use crate::geometry::{Arena, Path};
+use crate::geometry::{Arena, Bounds, Path};
 use crate::instructions::vectorized;
-use crate::threads::select;
+use crate::threads::over_parts;
 use crate::world::World;
 
 /// No pair starts to rest across a wider gap, in grains.
@@ -96,20 +98,44 @@ impl Resting {
 
     /// Tells the flight where impacts may come in this substep.
     pub(super) fn watch(&mut self, world: &World) {
-        let (h, Self { near, sides, support, .. }) = (self.h, &mut *self);
+        let (h, Self { near, sides, support, least_grain, .. }) = (self.h, &mut *self);
         let arena = Arena::new(&world.room.stage);
-        support.restless = select(world.len(), |index| {
-            let path = flight(world, support, index).shifted(world.position[index]);
-            let swept = path.bounds(h).grown(sides[index].hull.reach());
-            let may_leave = arena.walls == Walls::Remove && arena.is_near_wall(swept);
-            (may_leave || !near.covers(index, swept)) && sides[index].moves()
+        let survey = |range: Range<usize>| {
+            let (mut restless, mut fastest) = (Vec::new(), DVec2::ZERO);
+            for (index, side) in range.clone().zip(&sides[range]) {
+                let path = flight(world, support, index).shifted(world.position[index]);
+                let way = (path.velocity.abs() + path.acceleration.abs() * (0.5 * h)) * h;
+                // The exact box is seldom needed.
+                let rough = Bounds::around(path.position, side.hull.reach() + way);
+                let is_calm = |swept: Bounds| {
+                    near.covers(index, swept)
+                        && !(arena.walls == Walls::Remove && arena.is_near_wall(swept))
+                };
+                if !is_calm(rough)
+                    && !is_calm(path.bounds(h).grown(side.hull.reach()))
+                    && side.moves()
+                {
+                    restless.push(index as u32);
+                }
+                fastest = fastest.max(path.velocity.abs());
+            }
+            (restless, fastest)
+        };
+        let fastest;
+        (support.restless, fastest) = over_parts(0..world.len(), &survey, &|one, other| {
+            ([one.0, other.0].concat(), one.1.max(other.1))
         });
+        // In a pile that has calmed down, no two bodies close fast enough for an impact.
+        let all_are_slow = 2.0 * fastest.length() * h <= REST_SPEED * *least_grain;
         let velocities = Column { start: 0, vectors: &world.velocity[..] };
         support.watched = near.pairs.survey(|Turn { blocks, .. }, watched| {
             vectorized!(world.level, simd => for block in blocks.iter().filter(|block| block.live != 0) {
-                let ([x, y], [vx, vy]) = (normal(simd, block), velocities.relative(simd, block));
-                let closing = (vx * x + vy * y) * -h;
-                let fast = closing.simd_gt(load(simd, &block.grain) * REST_SPEED).to_bitmask() as u8;
+                let mut fast = 0;
+                if !all_are_slow && block.resting != 0 {
+                    let ([x, y], [vx, vy]) = (normal(simd, block), velocities.relative(simd, block));
+                    let closing = (vx * x + vy * y) * -h;
+                    fast = closing.simd_gt(load(simd, &block.grain) * REST_SPEED).to_bitmask() as u8;
+                }
                 for lane in lanes(block.live & (fast | !block.resting)) {
                     if block.resting >> lane & 1 == 1 || may_hit(world, support, block, lane, h) {
                         watched.push((block.body[lane] as usize, block.bearing(lane).other));

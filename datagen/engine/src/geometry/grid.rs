@@ -40,15 +40,27 @@ impl Grid {
     }
 
     /// Files a box under `key`, in place of any that is there.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: usize, bounds: Bounds) {
-        if key < self.entries.len() {
-            self.remove(key);
-        } else {
-            self.entries.resize(key + 1, Entry { bounds, level: UNFILED, slot: 0 });
+        self.remove(key);
+        let index = if self.levels[0].takes(bounds) { 0 } else { self.level_for(bounds) };
+        if self.levels[index].is_crowded() {
+            self.refile(index);
         }
+        self.extent = self.extent.union(bounds);
+        let slot = self.levels[index].insert(key as u32, bounds);
+        let entry = Entry { bounds, level: index as u32, slot };
+        if key == self.entries.len() {
+            return self.entries.push(entry);
+        } else if key > self.entries.len() {
+            self.entries.resize(key + 1, Entry { level: UNFILED, ..entry });
+        }
+        self.entries[key] = entry;
+    }
+
+    fn level_for(&mut self, bounds: Bounds) -> usize {
         let mut index = 0;
-        while bounds.size().max_element() > 1.25 * self.levels[index].cell() {
+        while !self.levels[index].takes(bounds) {
             if index + 1 == self.levels.len() {
                 let mut coarser = Level::default();
                 coarser.reset(Self::GROWTH * self.levels[index].cell(), 0);
@@ -56,12 +68,7 @@ impl Grid {
             }
             index += 1;
         }
-        if self.levels[index].is_crowded() {
-            self.refile(index);
-        }
-        self.extent = self.extent.union(bounds);
-        let slot = self.levels[index].insert(key as u32, bounds);
-        self.entries[key] = Entry { bounds, level: index as u32, slot };
+        index
     }
 
     #[cold]
@@ -95,16 +102,26 @@ impl Grid {
         }
     }
 
+    /// Adds to `found` the key of each box that overlaps `bounds` and of a few more, beside `tag`.
+    #[inline(always)]
+    pub fn gather(&self, bounds: Bounds, tag: u32, found: &mut Vec<[u32; 2]>) {
+        self.levels.iter().for_each(|level| level.gather(bounds, tag, found));
+    }
+
     /// Calls `visit` once with the key of each box that overlaps or touches `bounds`, in an order
     /// that nothing may depend on.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, bounds: Bounds, mut visit: impl FnMut(usize)) {
         for level in &self.levels {
-            level.search(bounds, |key| {
-                if self.entries[key as usize].bounds.overlaps(bounds) {
-                    visit(key as usize);
-                }
-            });
+            level.search(
+                bounds,
+                #[inline(always)]
+                |key| {
+                    if self.entries[key as usize].bounds.overlaps(bounds) {
+                        visit(key as usize);
+                    }
+                },
+            );
         }
     }
 }

@@ -62,6 +62,12 @@ impl Level {
         self.cell
     }
 
+    /// Whether a box is small enough for it, or has no size that is a number.
+    #[inline]
+    pub fn takes(&self, bounds: Bounds) -> bool {
+        !bounds.size().cmpgt(DVec2::splat(1.25 * self.cell)).any()
+    }
+
     /// Whether it is time for a fresh table.
     pub fn is_crowded(&self) -> bool {
         self.population > 4 * self.table + SLOTS
@@ -77,7 +83,7 @@ impl Level {
     }
 
     /// Gives the box's slot.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, key: u32, bounds: Bounds) -> u32 {
         let ([left, top], [right, bottom]) = (self.ticks(bounds.min), self.ticks(bounds.max));
         let mut index = self.bucket_of([left, top]);
@@ -128,33 +134,83 @@ impl Level {
     }
 
     /// Calls `visit` once for each box that overlaps `bounds`, and for a few that do not.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, bounds: Bounds, mut visit: impl FnMut(u32)) {
-        if self.population == 0 {
+        if let Some((square, hits)) = self.search_square(bounds, &mut visit) {
+            set_bits(hits).for_each(|bit| visit(self.key(square, bit)));
+        }
+    }
+
+    /// Adds those boxes to `found`, each beside `tag`. The usual few take no branch at all.
+    #[inline(always)]
+    pub fn gather(&self, bounds: Bounds, tag: u32, found: &mut Vec<[u32; 2]>) {
+        let Some((square, mut hits)) =
+            self.search_square(bounds, &mut |key| found.push([tag, key]))
+        else {
             return;
+        };
+        loop {
+            let rest = hits & hits.wrapping_sub(1);
+            let length = found.len() + usize::from(hits != 0) + usize::from(rest != 0);
+            let [one, other] = [hits, rest].map(|hits| hits.trailing_zeros() as usize);
+            found
+                .extend_from_slice(&[[tag, self.key(square, one)], [tag, self.key(square, other)]]);
+            found.truncate(length);
+            hits = rest & rest.wrapping_sub(1);
+            if hits == 0 {
+                break;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn key(&self, square: [usize; 4], bit: usize) -> u32 {
+        self.buckets[square[bit / SLOTS % 4]].keys[bit % SLOTS]
+    }
+
+    /// Most searches reach a square of four buckets at most. For those it gives the buckets, and a
+    /// bit for each of their boxes that it finds. For any other it calls `visit`.
+    #[inline(always)]
+    fn search_square(
+        &self,
+        bounds: Bounds,
+        visit: &mut impl FnMut(u32),
+    ) -> Option<([usize; 4], u32)> {
+        if self.population == 0 {
+            return None;
         }
         let ([left, top], [right, bottom]) = (self.ticks(bounds.min), self.ticks(bounds.max));
         let corner = self.ticks(bounds.min - self.largest * (1.0 + 1e-9));
         let cells = |from: u64, to: u64| (to >> TICK_BITS).wrapping_sub(from >> TICK_BITS);
         let (across, down) = (cells(corner[0], right), cells(corner[1], bottom));
         let (first, probe) = (self.bucket_of(corner), [left, top, right, bottom].map(|t| t as i16));
-        let wrapped = |offset: usize| (first + offset) & (self.table - 1);
-
-        // The usual case takes no branch that is hard to foresee, but for the number of hits.
         if across | down <= 1 && self.table > 1 {
-            let square = [0, 1, self.stride, self.stride + 1].map(wrapped);
+            let square =
+                [0, 1, self.stride, self.stride + 1].map(|step| (first + step) & (self.table - 1));
             let (mut hits, mut overflow) = (0, 0);
             for index in square.into_iter().rev() {
                 hits = hits << SLOTS | self.hits(index, probe);
                 overflow |= self.heads[index].next;
             }
             if overflow == 0 {
-                let key = |bit: usize| self.buckets[square[bit / SLOTS % 4]].keys[bit % SLOTS];
-                return set_bits(hits).map(key).for_each(visit);
+                return Some((square, hits));
             }
         }
+        self.search_cells(first, [across, down], probe, visit);
+        None
+    }
+
+    /// From the bucket `first`, so many more cells `across` and `down`.
+    #[inline(never)]
+    fn search_cells(
+        &self,
+        first: usize,
+        [across, down]: [u64; 2],
+        probe: [i16; 4],
+        visit: &mut impl FnMut(u32),
+    ) {
         let mut scan = |offset: usize| {
-            for index in self.chain(wrapped(offset)) {
+            for index in self.chain((first + offset) & (self.table - 1)) {
                 let hits = match across.max(down) {
                     ..WIDEST => self.hits(index, probe),
                     _ => self.heads[index].taken.into(),

@@ -93,10 +93,12 @@ impl Path {
         let closing = -position.dot(velocity);
         let miss = position.perp_dot(velocity);
         let discriminant = velocity.length_squared() * radius * radius - miss * miss;
-        if closing <= 0.0 || discriminant <= 0.0 {
+        let excess = position.length_squared() - radius * radius;
+        // Most paths miss, and one branch for all the ways to is easier to foresee.
+        let is_in_reach = excess <= 2.000001 * closing * horizon;
+        if !((closing > 0.0) & (discriminant > 0.0) & is_in_reach) {
             return None;
         }
-        let excess = position.length_squared() - radius * radius;
         let time = excess.max(0.0) / (closing + discriminant.sqrt());
         (time <= horizon && counts(self.at(time))).then_some(time)
     }
