@@ -117,7 +117,7 @@ impl<'a> Checkpoints<'a> {
         }
         let mut output = Staged::create(&self.path, self.input)?;
         let writer = Writer::new(&mut output, &self.header, Encoding::Flip)?;
-        writer.finish_with_state(&self.state(simulation, frame))?;
+        writer.finish_with_state(|| self.state(simulation, frame))?;
         output.commit()?;
         self.due = Instant::now() + started.elapsed().div_f64(SHARE).max(CLOSEST);
         Ok(())

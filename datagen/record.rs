@@ -107,9 +107,9 @@ pub fn film(
     }
     let (reached, is_whole) = (frame.index, frame.index == last);
     drop((frame, progress));
-    let keeps_state = is_whole && encoding == Encoding::Flip;
-    let state = if keeps_state { checkpoints.state(&simulation, last) } else { Vec::new() };
-    writer.finish_with_state(&state)?;
+    writer.finish_with_state(|| {
+        if is_whole { checkpoints.state(&simulation, last) } else { Vec::new() }
+    })?;
     handover.map_or(Ok(()), flipbook_cli::Handover::complete)?;
 
     if !is_whole {

@@ -52,11 +52,12 @@ impl<W: Write> Writer<W> {
 
     /// Closes the film. Without this it reads as cut short.
     pub fn finish(self) -> io::Result<()> {
-        self.finish_with_state(&[])
+        self.finish_with_state(Vec::new)
     }
 
-    /// Closes the film with what its maker needs to go on from there. Only a `.flip` keeps that.
-    pub fn finish_with_state(self, state: &[u8]) -> io::Result<()> {
+    /// Closes the film with what its maker needs to go on from there. Only a `.flip` asks for that,
+    /// once it has freed its own memory.
+    pub fn finish_with_state(self, state: impl FnOnce() -> Vec<u8>) -> io::Result<()> {
         match self.frames {
             Frames::Flip(frames) => frames.finish(state),
             Frames::Text(frames) => frames.finish(),

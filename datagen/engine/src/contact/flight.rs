@@ -124,6 +124,7 @@ impl Step<'_> {
             Scope::Beside(_) => usual_leg(self.world, self.world.len(), |index| index, self.end),
             Scope::Tile { leg, .. } => leg,
         };
+        self.movers.awake.reserve(woken.len());
         self.grid.reset(2.0 * self.leg, woken.len().min(self.world.census.solids));
         // A pair is found by the later of the two to be filed, so those that need not search go first.
         for index in woken.iter().map(|&index| index as usize) {

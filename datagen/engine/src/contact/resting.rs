@@ -269,6 +269,8 @@ impl Resting {
 
     /// Brings the pairs and their geometry up to date, and may relax each as it goes.
     fn measure(&mut self, world: &mut World, relaxes: bool) {
+        /// Blocks that are all measured first, so that no sweep waits for a root.
+        const BATCH: usize = 8;
         self.read_sides(world);
         let (h, Self { near, sides, support, .. }) = (self.h, &mut *self);
         near.update(world, sides, support, h);
@@ -276,12 +278,17 @@ impl Resting {
         let gauge = Gauge { arena: Arena::new(&room.stage), positions: position, sides };
         let loose = near.pairs.sweep(velocity, |Turn { blocks, start, column, .. }, loose| {
             let mut velocities = Column { start, vectors: column };
-            vectorized!(*level, simd => for block in blocks.iter_mut().filter(|block| block.live != 0) {
-                let owed = gauge.measure(simd, block, &velocities);
-                if relaxes && block.resting != 0 {
-                    springs::relax(block, &mut velocities, owed, h);
+            vectorized!(*level, simd => for batch in blocks.chunks_mut(BATCH) {
+                let mut owed = [[f64x8::splat(simd, 0.0); 2]; BATCH];
+                for (block, owed) in batch.iter_mut().zip(&mut owed).filter(|(block, _)| block.live != 0) {
+                    *owed = gauge.measure(simd, block, &velocities);
+                    loose.extend((block.loose != 0).then_some(()));
                 }
-                loose.extend((block.loose != 0).then_some(()));
+                for (block, &owed) in batch.iter_mut().zip(&owed) {
+                    if relaxes && block.resting != 0 {
+                        springs::relax(block, &mut velocities, owed, h);
+                    }
+                }
             })
         });
         self.has_slack = !loose.is_empty();

@@ -83,8 +83,9 @@ pub(super) fn fly(world: &mut World, journal: &mut Journal, dt: f64) -> bool {
                 tile.copies.push((index, end));
             } else {
                 tile.owned.push(end);
-                if !world.census.is_fixed[index] {
-                    tile.trails = tile.trails.union(trail(world, index, way));
+                if let Some(mover) = mover.filter(|mover| !mover.is_fixed()) {
+                    let reach = mover.hull.reach() + f64::from(way);
+                    tile.trails = tile.trails.union(Bounds::around(world.position[index], reach));
                 }
             }
         }
@@ -127,9 +128,17 @@ fn around(world: &World, bodies: impl Iterator<Item = usize>) -> Bounds {
 
 /// A tile's own bodies and the solid ones within `margin`, in order. `None` if they are too many.
 fn members(world: &World, runs: &[Bounds], owned: Range<usize>, margin: f64) -> Option<Vec<u32>> {
-    let moving = owned.clone().filter(|&index| !world.census.is_fixed[index]);
-    let region = around(world, moving).grown(DVec2::splat(margin));
-    let near = (0..runs.len()).filter(|&run| runs[run].overlaps(region));
+    let has_fixed = world.census.is_fixed[owned.clone()].contains(&true);
+    let (first, end) = (owned.start.div_ceil(RUN), owned.end / RUN);
+    let region = if has_fixed {
+        around(world, owned.clone().filter(|&index| !world.census.is_fixed[index]))
+    } else {
+        let ends = around(world, (owned.start..first * RUN).chain(end * RUN..owned.end));
+        runs[first..end].iter().copied().fold(ends, Bounds::union)
+    };
+    let region = region.grown(DVec2::splat(margin));
+    let near =
+        (0..runs.len()).filter(|run| !(first..end).contains(run) && runs[*run].overlaps(region));
     let is_copied = |&index: &usize| {
         !owned.contains(&index)
             && world.census.is_solid[index]

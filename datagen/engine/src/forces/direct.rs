@@ -8,14 +8,14 @@ use fearless_simd::{f64x8, prelude::*};
 use flipbook_formats::scene::ForceLaw;
 use glam::DVec2;
 
-use super::lanes::{inverse_root, logarithm};
+use super::lanes::{inverse_cube, logarithm, near_inverse_root};
 use super::{Field, Sum};
 use crate::instructions::{Fused, Vectors, vectorized};
 use crate::threads::join_if;
 
 const LANES: usize = 8;
 /// Blocks along the side of a tile, which fits the first cache.
-const TILE: usize = 64;
+const TILE: usize = 48;
 /// Fewer pairs of blocks than this are summed faster than a thread takes them over.
 const FEWEST_FOR_THREADS: usize = 2000;
 
@@ -128,6 +128,7 @@ fn sum_tile<S: Vectors, K: Kernel>(
     columns: &mut [Block],
 ) -> f64 {
     let (zero, mut energy) = (f64x8::splat(simd, 0.0), 0.0);
+    let mut stages = [[[zero; 2]; 2]; TILE];
     let lanes = f64x8::from_fn(simd, |lane| lane as f64);
     for index in 0..rows.as_ref().map_or(columns.len(), |rows| rows.len()) {
         let is_diagonal = rows.is_none();
@@ -147,12 +148,23 @@ fn sum_tile<S: Vectors, K: Kernel>(
             if is_diagonal {
                 let never = zero + f64::INFINITY;
                 let (even, odd) = (lanes.simd_gt(lane as f64), lanes.simd_gt(lane as f64 + 1.0));
-                pair[0].meet::<K, false>(own, even.select(zero, never));
-                pair[1].meet::<K, true>(own, odd.select(zero, never));
+                let [a, b] = [pair[0].begin::<K, false>(own), pair[1].begin::<K, true>(own)];
+                pair[0].meet::<K>(own, [a[0], K::finish::<S, false>(a)], even.select(zero, never));
+                pair[1].meet::<K>(own, [b[0], K::finish::<S, true>(b)], odd.select(zero, never));
             }
-            for block in &mut *others {
-                pair[0].meet::<K, false>(block, zero);
-                pair[1].meet::<K, true>(block, zero);
+            // In one loop, the processor would be full of work that waits for the root.
+            for (block, stage) in others.iter().zip(&mut stages) {
+                *stage = [pair[0].begin::<K, false>(block), pair[1].begin::<K, true>(block)];
+            }
+            for [a, b] in &mut stages[..others.len()] {
+                (a[1], b[1]) = (K::finish::<S, false>(*a), K::finish::<S, true>(*b));
+            }
+            // Both rows at once would not fit the registers of AVX2.
+            for (block, [stage, _]) in others.iter_mut().zip(&stages) {
+                pair[0].meet::<K>(block, *stage, zero);
+            }
+            for (block, [_, stage]) in others.iter_mut().zip(&stages) {
+                pair[1].meet::<K>(block, *stage, zero);
             }
             for (lane, Row { sums: [x, y, depth], .. }) in (lane..).zip(pair) {
                 own.pull[0][lane] += x.reduce_sum();
@@ -183,53 +195,78 @@ impl<S: Vectors> Row<S> {
         }
     }
 
+    #[inline(always)]
+    fn offsets(&self, Block { position: [x, y], .. }: &Block) -> [f64x8<S>; 2] {
+        let (simd, [own_x, own_y]) = (self.mass.token(), self.position);
+        [f64x8::load_array(simd, *x) - own_x, f64x8::load_array(simd, *y) - own_y]
+    }
+
+    /// The softened squared distances to a block, and the first half of the law for them.
+    #[inline(always)]
+    fn begin<K: Kernel, const IS_ODD: bool>(&self, block: &Block) -> [f64x8<S>; 2] {
+        let [dx, dy] = self.offsets(block);
+        let squared = dy.fused(dy, dx.fused(dx, self.softening));
+        [squared, K::begin::<S, IS_ODD>(squared)]
+    }
+
     /// Takes its pairs with those of a block whose softened squared distance is above `floor`.
     #[inline(always)]
-    fn meet<K: Kernel, const IS_ODD: bool>(&mut self, block: &mut Block, floor: f64x8<S>) {
-        let (simd, [x, y, total]) = (floor.token(), self.sums);
-        let dx = f64x8::load_array(simd, block.position[0]) - self.position[0];
-        let dy = f64x8::load_array(simd, block.position[1]) - self.position[1];
-        let squared = dy.fused(dy, dx.fused(dx, self.softening));
-        let (strength, depth) = K::at::<S, IS_ODD>(squared, squared.simd_gt(floor));
-        let mass = f64x8::load_array(simd, block.mass);
+    fn meet<K: Kernel>(
+        &mut self,
+        block: &mut Block,
+        [squared, strength]: [f64x8<S>; 2],
+        floor: f64x8<S>,
+    ) {
+        let (simd, [x, y, depth], [dx, dy]) = (floor.token(), self.sums, self.offsets(block));
+        let (counts, zero) = (squared.simd_gt(floor), f64x8::splat(simd, 0.0));
+        let (strength, mass) = (counts.select(strength, zero), f64x8::load_array(simd, block.mass));
         let (towards, back) = (strength * mass, -(strength * self.mass));
-        self.sums = [towards.fused(dx, x), towards.fused(dy, y), depth.fused(mass, total)];
+        let depth = match K::DEPTH {
+            Depth::Inverse => towards.fused(squared, depth),
+            Depth::Logarithm => counts.select(logarithm(squared), zero).fused(mass, depth),
+            Depth::Unwanted => depth,
+        };
+        self.sums = [towards.fused(dx, x), towards.fused(dy, y), depth];
         let [x, y] = &mut block.pull;
         back.fused(dx, f64x8::load_array(simd, *x)).store_array(x);
         back.fused(dy, f64x8::load_array(simd, *y)).store_array(y);
     }
 }
 
-type Mask<S> = fearless_simd::mask64x8<S>;
+/// What is summed for the potential: 1/r or ln r².
+enum Depth {
+    Inverse,
+    Logarithm,
+    Unwanted,
+}
 
-/// A force law.
+/// A force law, in two halves that lead from the softened squared distance to the pull per unit of
+/// offset.
 trait Kernel {
+    const DEPTH: Depth;
     /// The potential for a depth of 1.
     const POTENTIAL: f64;
 
-    /// At the softened squared distance: the pull per unit of offset, and the depth. Both are zero
-    /// where the pair does not count.
-    fn at<S: Vectors, const IS_ODD: bool>(
-        squared: f64x8<S>,
-        counts: Mask<S>,
-    ) -> (f64x8<S>, f64x8<S>);
+    fn begin<S: Vectors, const IS_ODD: bool>(squared: f64x8<S>) -> f64x8<S>;
+    fn finish<S: Vectors, const IS_ODD: bool>(begun: [f64x8<S>; 2]) -> f64x8<S>;
 }
 
-/// Even rows take their inverse root from the divider and odd ones from a polynomial, which keeps
-/// both of the processor's units busy.
+/// Even rows go through the divider and odd ones through polynomials, which keeps both of the
+/// processor's units busy.
 struct InverseSquare;
 
 impl Kernel for InverseSquare {
+    const DEPTH: Depth = Depth::Inverse;
     const POTENTIAL: f64 = -1.0;
 
     #[inline(always)]
-    fn at<S: Vectors, const IS_ODD: bool>(
-        squared: f64x8<S>,
-        counts: Mask<S>,
-    ) -> (f64x8<S>, f64x8<S>) {
-        let inverse = if IS_ODD { inverse_root(squared) } else { squared.sqrt().recip() };
-        let inverse = counts.select(inverse, f64x8::splat(squared.token(), 0.0));
-        (inverse * inverse * inverse, inverse)
+    fn begin<S: Vectors, const IS_ODD: bool>(squared: f64x8<S>) -> f64x8<S> {
+        if IS_ODD { near_inverse_root(squared) } else { squared.sqrt() }
+    }
+
+    #[inline(always)]
+    fn finish<S: Vectors, const IS_ODD: bool>([squared, root]: [f64x8<S>; 2]) -> f64x8<S> {
+        if IS_ODD { inverse_cube(squared, root) } else { (squared * root).recip() }
     }
 }
 
@@ -237,15 +274,16 @@ impl Kernel for InverseSquare {
 struct Inverse<const WITH_POTENTIAL: bool>;
 
 impl<const WITH_POTENTIAL: bool> Kernel for Inverse<WITH_POTENTIAL> {
+    const DEPTH: Depth = if WITH_POTENTIAL { Depth::Logarithm } else { Depth::Unwanted };
     const POTENTIAL: f64 = 0.5;
 
     #[inline(always)]
-    fn at<S: Vectors, const IS_ODD: bool>(
-        squared: f64x8<S>,
-        counts: Mask<S>,
-    ) -> (f64x8<S>, f64x8<S>) {
-        let zero = f64x8::splat(squared.token(), 0.0);
-        let depth = if WITH_POTENTIAL { counts.select(logarithm(squared), zero) } else { zero };
-        (counts.select(squared.recip(), zero), depth)
+    fn begin<S: Vectors, const IS_ODD: bool>(squared: f64x8<S>) -> f64x8<S> {
+        squared.recip()
+    }
+
+    #[inline(always)]
+    fn finish<S: Vectors, const IS_ODD: bool>([_, inverse]: [f64x8<S>; 2]) -> f64x8<S> {
+        inverse
     }
 }

@@ -4,20 +4,23 @@ use fearless_simd::{f64x8, prelude::*, u64x8};
 
 use crate::instructions::{Fused, Vectors};
 
-/// 1/√x to the last bit or two. Halving the exponent gives a guess y within 3.5 %. With
-/// e = 1 − x·y², the answer is y·(1 − e)^(−1/2), and two rounds of that series finish it.
+/// 1/√x to 4e-7. Halving the exponent gives a guess y within 3.5 %. With e = 1 − x·y², the answer
+/// is y·(1 − e)^(−1/2), as a series.
 #[inline(always)]
-pub(super) fn inverse_root<S: Vectors>(x: f64x8<S>) -> f64x8<S> {
+pub(super) fn near_inverse_root<S: Vectors>(x: f64x8<S>) -> f64x8<S> {
     let guess =
         f64x8::from_bits(u64x8::splat(x.token(), 0x5fe6_eb50_c7b5_37a9) - (x.to_bits() >> 1));
-    let near = refine_root(x, guess, [1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0]);
-    refine_root(x, near, [1.0 / 2.0, 3.0 / 8.0])
+    let error = (-x).fused(guess * guess, 1.0);
+    (guess * error)
+        .fused(polynomial(error, [1.0 / 2.0, 3.0 / 8.0, 5.0 / 16.0, 35.0 / 128.0]), guess)
 }
 
+/// x^(−3/2) to the last bit or two, from its [`near_inverse_root`] y: y³·(1 − e)^(−3/2).
 #[inline(always)]
-fn refine_root<S: Vectors, const N: usize>(x: f64x8<S>, y: f64x8<S>, series: [f64; N]) -> f64x8<S> {
-    let error = (-x).fused(y * y, 1.0);
-    (y * error).fused(polynomial(error, series), y)
+pub(super) fn inverse_cube<S: Vectors>(x: f64x8<S>, root: f64x8<S>) -> f64x8<S> {
+    let square = root * root;
+    let (error, cube) = ((-x).fused(square, 1.0), square * root);
+    (cube * error).fused(polynomial(error, [3.0 / 2.0, 15.0 / 8.0]), cube)
 }
 
 /// `factor`·x^(−3/2), to 1.2e-4. This guess y leaves t = x·y² between 3/4 and 27/32, where the

@@ -30,6 +30,7 @@ impl Grid {
     /// Empties the grid, for about `count` boxes. It is quickest if most are up to half a `cell`.
     pub fn reset(&mut self, cell: f64, count: usize) {
         self.entries.clear();
+        self.entries.reserve(count);
         self.extent = Bounds::NOWHERE;
         self.levels.resize_with(1, Level::default);
         self.levels[0].reset(cell.max(1e-300), count);

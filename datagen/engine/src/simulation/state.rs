@@ -26,6 +26,7 @@ impl Simulation<'_> {
             (world.time, world.next_id, &world.position, &world.velocity, cast),
             (contacts, journal, radau, forces.memory()),
         );
+        bytes.reserve(33 * world.len());
         bytes.push(LAYOUT);
         postcard::to_io(&state, bytes).expect("a `Vec` takes every byte");
     }

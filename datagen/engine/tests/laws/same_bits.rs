@@ -6,8 +6,8 @@ use super::*;
 /// one that is meant, the failure tells the new ones.
 #[rustfmt::skip]
 const PATHS: &[(&str, &str, &str, u64)] = &[
-    ("adaptive", "frames=20 attraction=900 drag=0.1", "radius,speed,count\n9..30,90,12", 0xa099dc40785ff792),
-    ("direct", "frames=2 attraction=5 engine=simd dt=1 collide=pass", "radius,count\n2,1500", 0xc71ff49f3a130e06),
+    ("adaptive", "frames=20 attraction=900 drag=0.1", "radius,speed,count\n9..30,90,12", 0x5680dec12ee8782e),
+    ("direct", "frames=2 attraction=5 engine=simd dt=1 collide=pass", "radius,count\n2,1500", 0x588213bc1a042b39),
     ("tree", "frames=3 attraction=5 softening=9 dt=1 collide=pass", "radius,count\n2,9000", 0x178a99c2b36a21c3),
     ("tree in a line", "frames=4 attraction=1 softening=1 dt=1 force_law=inverse collide=pass", "x,y,radius,count\n0..999,9,1,3000", 0xb5790406fb1d9655),
     ("merging", "frames=6 attraction=20 dt=1 collide=merge walls=wrap", "radius,speed,count\n1..3,200,4000", 0x0625cb8ca6110a26),
@@ -15,7 +15,7 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0x6c43e8e1c24e3226),
     ("fountain", "frames=40 width=200 height=150 gravity=900 restitution=0.2 collide=shatter shatter_speed=300",
         "x,y,vy,radius,width,height,count,start,end\n20..180,20,100,4..6,,,90,0..0.6,0.5..9\n20..180,100,,,12,8,6\n\
-         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0xb567538056857d4d),
+         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x0e842f1e52ae776a),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {

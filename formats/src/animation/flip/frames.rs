@@ -29,6 +29,11 @@ pub(super) struct FrameCodec {
 }
 
 impl FrameCodec {
+    /// Forgets all but its memory, for a new chunk.
+    pub fn restart(&mut self) {
+        self.cast = Arc::default();
+    }
+
     pub fn write(&mut self, output: &mut impl Write, frame: &Frame) -> io::Result<()> {
         let rounding = frame.usable_rounding();
         let flags = [

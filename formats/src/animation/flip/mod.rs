@@ -18,7 +18,7 @@ const VERSION: u32 = 1;
 /// Frames in one chunk.
 const MOST_FRAMES: u32 = 256;
 /// Bytes of the state in one record, before compression.
-const STATE_PIECE: usize = 16 << 20;
+const STATE_PIECE: usize = 1 << 20;
 
 fn invalid(cause: impl Into<String>) -> std::io::Error {
     std::io::Error::new(std::io::ErrorKind::InvalidData, cause.into())

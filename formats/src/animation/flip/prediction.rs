@@ -90,7 +90,7 @@ impl Predictor {
             column.write(output)?;
             track.admit(&self.entrants);
         }
-        self.entrants.clear();
+        self.entrants = Vec::new();
         Ok(())
     }
 
@@ -141,7 +141,7 @@ impl Predictor {
         } else {
             pairs.into_par_iter().for_each(decode);
         }
-        self.entrants.clear();
+        self.entrants = Vec::new();
         Ok(())
     }
 }

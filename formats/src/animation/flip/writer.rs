@@ -11,19 +11,21 @@ use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
 use crate::animation::{Frame, Header, text};
 
 const COMPRESSION: i32 = 1;
+/// A chunk that has reached this size is closed.
+const MOST_BYTES: usize = 20 << 20;
 
 pub(in crate::animation) struct Writer<W> {
     output: W,
     offset: u64,
     index: Index,
     chunk: Option<Chunk>,
+    codec: FrameCodec,
 }
 
 struct Chunk {
     head: ChunkHead,
     /// The payload so far, with room for the head.
     payload: Encoder<'static, Vec<u8>>,
-    codec: FrameCodec,
     /// Bodies, summed over its frames.
     load: usize,
 }
@@ -32,8 +34,13 @@ impl<W: Write> Writer<W> {
     pub fn new(mut output: W, header: &Header) -> io::Result<Self> {
         let start = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
         output.write_all(&start)?;
-        let mut writer =
-            Self { output, offset: start.len() as u64, index: Index::default(), chunk: None };
+        let mut writer = Self {
+            output,
+            offset: start.len() as u64,
+            index: Index::default(),
+            chunk: None,
+            codec: FrameCodec::default(),
+        };
         writer.record(records::SCENE, &zstd::encode_all(header.scene.as_bytes(), COMPRESSION)?)?;
         let mut head = Encoder::new(Vec::new(), COMPRESSION)?;
         text::head_to_bytes(header, &mut head)?;
@@ -46,7 +53,7 @@ impl<W: Write> Writer<W> {
             Some(chunk) => chunk,
             none => none.insert(Chunk::starting_with(frame)?),
         };
-        chunk.codec.write(&mut chunk.payload, frame)?;
+        self.codec.write(&mut chunk.payload, frame)?;
         chunk.head.frames += 1;
         chunk.load += frame.bodies.len();
         if chunk.is_full() { self.close_chunk() } else { Ok(()) }
@@ -56,9 +63,10 @@ impl<W: Write> Writer<W> {
         self.index.frames
     }
 
-    pub fn finish(mut self, state: &[u8]) -> io::Result<()> {
+    pub fn finish(mut self, state: impl FnOnce() -> Vec<u8>) -> io::Result<()> {
         self.close_chunk()?;
-        for piece in state.chunks(STATE_PIECE) {
+        self.codec = FrameCodec::default();
+        for piece in state().chunks(STATE_PIECE) {
             self.record(records::STATE, &zstd::bulk::compress(piece, COMPRESSION)?)?;
         }
         let index_offset = self.offset;
@@ -68,6 +76,7 @@ impl<W: Write> Writer<W> {
 
     fn close_chunk(&mut self) -> io::Result<()> {
         let Some(Chunk { head, payload, .. }) = self.chunk.take() else { return Ok(()) };
+        self.codec.restart();
         let mut payload = payload.finish()?;
         head.write(&mut payload);
         self.index.push(head, self.offset);
@@ -82,7 +91,10 @@ impl<W: Write> Writer<W> {
 
 impl Chunk {
     fn starting_with(frame: &Frame) -> io::Result<Self> {
-        let mut payload = Encoder::new(vec![0; ChunkHead::SIZE], COMPRESSION)?;
+        // Room that is not used costs nothing, while growing would need the payload twice.
+        let mut bytes = Vec::with_capacity((40 * frame.bodies.len()).min(2 * MOST_BYTES));
+        bytes.resize(ChunkHead::SIZE, 0);
+        let mut payload = Encoder::new(bytes, COMPRESSION)?;
         // Prediction leaves few matches but runs, so a search beyond the cache would be wasted.
         payload.set_parameter(CParameter::HashLog(10))?;
         payload.set_parameter(CParameter::WindowLog(17))?;
@@ -91,12 +103,7 @@ impl Chunk {
             payload.set_parameter(CParameter::TargetLength(128))?;
             payload.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
         }
-        Ok(Self {
-            head: ChunkHead { first: frame.index, frames: 0 },
-            payload,
-            codec: FrameCodec::default(),
-            load: 0,
-        })
+        Ok(Self { head: ChunkHead { first: frame.index, frames: 0 }, payload, load: 0 })
     }
 
     /// Long chunks compress better. Short ones are quicker to seek in, and reach the disk sooner,
@@ -105,10 +112,10 @@ impl Chunk {
     fn is_full(&self) -> bool {
         const LOAD: usize = 3_000_000;
         const FRAMES_WORTH_A_KEY: u32 = 24;
-        const BYTES: usize = 48 << 20;
+
         let ChunkHead { first, frames } = self.head;
         u64::from(frames) >= (16 * first).min(MOST_FRAMES.into())
             || (self.load >= LOAD && frames >= FRAMES_WORTH_A_KEY)
-            || self.payload.get_ref().len() >= BYTES
+            || self.payload.get_ref().len() >= MOST_BYTES
     }
 }
