@@ -263,7 +263,9 @@ impl Resting {
             _ if worst < LOOSE => (1.0 - LOOSENING * elapsed / world.room.time_scale).max(0.9),
             _ => 1.0,
         };
-        self.tightness = (self.tightness * factor).clamp(1.0, MOST_TIGHTNESS);
+        // A large pile that sags little may take a longer substep, since there the time is felt.
+        let least = if world.len() >= super::FEWEST_TO_SORT { 0.9 } else { 1.0 };
+        self.tightness = (self.tightness * factor).clamp(least, MOST_TIGHTNESS);
         journal.energy_changed = true;
     }
 

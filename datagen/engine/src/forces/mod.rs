@@ -107,7 +107,7 @@ fn direct_work(world: &World) -> f64 {
 
 /// As `benches/run crossover` measures it.
 fn tree_work(world: &World) -> f64 {
-    world.len() as f64 * 800.0 * libm::cbrt(0.003 / world.room.accuracy).max(1.0)
+    world.len() as f64 * 1000.0 * libm::cbrt(0.003 / world.room.accuracy).max(1.0)
 }
 
 impl Forces {
