@@ -51,7 +51,9 @@ def classic() -> Scene:
 def run() -> Table:
     count, frames = 100_000, 120
     galaxy = stars.scene(count, "galaxy", "auto")
-    galaxy.generate("--frames", str(frames - 1), "--set", "softening=2", "--set", "attraction=10", threads=2)
+    galaxy.generate(
+        "--frames", str(frames - 1), "--set", "softening=2", "--set", "attraction=10", threads=2
+    )
     size = galaxy.film.stat().st_size / (count * frames)
     (quick,) = best_of(10, classic().generate)
     return [
