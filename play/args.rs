@@ -10,6 +10,7 @@ use crate::{convert, diff, export, info, plot, table, window};
 /// Space pauses, the arrows step, H lists the other keys and Esc quits.
 #[derive(Parser)]
 #[command(name = "play", version, args_conflicts_with_subcommands = true)]
+#[group(skip)]
 pub struct Args {
     #[command(subcommand)]
     pub command: Option<Command>,
