@@ -85,8 +85,7 @@ impl Block {
     }
 
     pub fn clear(&mut self, lane: usize) {
-        static EMPTY: std::sync::LazyLock<Block> = std::sync::LazyLock::new(Block::default);
-        self.copy(lane, &EMPTY, 0);
+        self.copy(lane, &Self::default(), 0);
     }
 
     /// Gives its bodies new indices.

@@ -118,7 +118,7 @@ impl Step<'_> {
     /// A body that meets no one takes ever longer legs, so that empty space is crossed in a few.
     #[inline]
     fn leg_duration(&self, mover: &Mover) -> f64 {
-        let (remaining, size) = (self.end - self.now, mover.size());
+        let (remaining, size) = (self.end - self.now, mover.hull.size());
         let travel = mover.path.travel(remaining);
         let longest = match self.arena.wraps() {
             true => self.arena.bounds.size().min_element() / 4.0,

@@ -80,10 +80,6 @@ impl Mover {
         self.path.after(time - self.since)
     }
 
-    pub fn size(&self) -> f64 {
-        2.0 * self.hull.reach().max_element()
-    }
-
     /// Moves the start of its flight to `time`.
     pub fn catch_up(&mut self, time: f64) {
         self.way += self.path.travel(time - self.since) as f32;
@@ -169,7 +165,7 @@ pub(super) fn usual_leg(
 ) -> f64 {
     let of =
         |share, value: &dyn Fn(usize) -> f64| quantile(count, share, |each| value(index(each)));
-    let size = |index: usize| 2.0 * world.hull(index).reach().max_element();
+    let size = |index: usize| world.hull(index).size();
     let size = of(0.95, &size).min(3.0 * of(0.5, &size));
     let travel = of(0.95, &|index| world.path(index).travel(time));
     let spread = |axis: usize| {

@@ -85,7 +85,7 @@ impl Near {
         // For each body that has moved, its place among those plus 1.
         let mut turns = vec![0u32; world.len() + 1];
         for (turn, index) in (1..).zip(moved.iter().map(|&index| index as usize)) {
-            let longest = 2.0 * LONGEST_WAY * sides[index].hull.reach().max_element();
+            let longest = LONGEST_WAY * sides[index].hull.size();
             let way = (world.velocity[index] * (h * FORESIGHT)).clamp_length_max(longest);
             old_berths.push(std::mem::replace(&mut self.berths[index], around(index, way, MARGIN)));
             turns[index] = turn;
@@ -173,8 +173,9 @@ impl Near {
         self.drop_pairs(support, |index| stays.get(index) == Some(&false), |_, _| true);
     }
 
-    /// Follows the world in dropping bodies, which it has been told to [`forget`](Self::forget).
-    pub fn retain(&mut self, stays: &[bool]) {
+    /// Follows the world in dropping bodies that do not stay.
+    pub fn retain(&mut self, support: &mut Support, stays: &[bool]) {
+        self.forget(support, stays);
         let mut places = vec![0];
         for &stays in stays {
             places.push(places[places.len() - 1] + usize::from(stays));

@@ -122,8 +122,7 @@ impl Resting {
     }
 
     pub fn retain(&mut self, stays: &[bool]) {
-        self.near.forget(&mut self.support, stays);
-        self.near.retain(stays);
+        self.near.retain(&mut self.support, stays);
         retain(&mut self.sides, stays);
         retain(&mut self.support.holds, stays);
         retain(&mut self.support.half_kicks, stays);

@@ -50,7 +50,7 @@ pub(super) fn fly(world: &mut World, journal: &mut Journal, dt: f64) -> bool {
     let count = world.len();
     let farthest =
         |range: Range<usize>| range.map(|i| world.path(i).travel(dt)).fold(0.0, f64::max);
-    let size = quantile(count, 0.95, |index| 2.0 * world.hull(index).reach().max_element());
+    let size = quantile(count, 0.95, |index| world.hull(index).size());
     let margin = 4.0 * (over_parts(0..count, &farthest, &f64::max) + size);
     let leg = usual_leg(world, count, |index| index, dt);
     let runs = (0..count).into_par_iter().step_by(RUN);

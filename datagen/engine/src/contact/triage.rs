@@ -104,9 +104,9 @@ impl Resting {
             let (mut restless, mut fastest) = (Vec::new(), DVec2::ZERO);
             for (index, side) in range.clone().zip(&sides[range]) {
                 let path = flight(world, support, index).shifted(world.position[index]);
-                let way = (path.velocity.abs() + path.acceleration.abs() * (0.5 * h)) * h;
+
                 // The exact box is seldom needed.
-                let rough = Bounds::around(path.position, side.hull.reach() + way);
+                let rough = Bounds::around(path.position, side.hull.reach() + path.way(h));
                 let is_calm = |swept: Bounds| {
                     near.covers(index, swept)
                         && !(arena.walls == Walls::Remove && arena.is_near_wall(swept))

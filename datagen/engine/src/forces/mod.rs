@@ -129,7 +129,8 @@ impl Forces {
         self.tree.leeway = memory;
     }
 
-    /// The same as [`update`](Self::update), and every velocity gains the change in its acceleration for `time`.
+    /// The same as [`update`](Self::update), and every velocity gains the change in its
+    /// acceleration for `time`.
     pub fn update_and_kick(&mut self, world: &mut World, for_totals: bool, time: f64) {
         let mut columns = [&mut world.acceleration, &mut world.velocity].map(std::mem::take);
         let acceleration_of = self.evaluate(world, &world.position, for_totals);

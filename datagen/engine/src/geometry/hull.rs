@@ -42,6 +42,11 @@ impl Hull {
         self.half + self.radius
     }
 
+    /// The longer side of the box around it.
+    pub fn size(self) -> f64 {
+        2.0 * self.reach().max_element()
+    }
+
     pub fn area(self) -> f64 {
         let Self { half, radius } = self;
         4.0 * (half.element_product() + half.element_sum() * radius)

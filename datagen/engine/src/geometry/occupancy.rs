@@ -13,7 +13,7 @@ pub(crate) struct Occupancy {
 impl Occupancy {
     /// An empty room, for about `count` bodies with these hulls.
     pub fn new(arena: Arena, count: usize, hull: impl Fn(usize) -> Hull) -> Self {
-        let size = quantile(count, 0.5, |index| 2.0 * hull(index).reach().max_element());
+        let size = quantile(count, 0.5, |index| hull(index).size());
         let mut grid = Grid::default();
         grid.reset(if count > 0 { 2.0 * size } else { arena.bounds.size().x }, count);
         Self { arena, grid, placed: Vec::new() }

@@ -43,9 +43,14 @@ impl Path {
         Self { position: self.position + by, ..self }
     }
 
-    /// At least as far as it goes along either axis in `time`.
+    /// At least as far as it goes along each axis in `time`.
+    pub fn way(self, time: f64) -> DVec2 {
+        (self.velocity.abs() + self.acceleration.abs() * (0.5 * time)) * time
+    }
+
+    /// The longer of those.
     pub fn travel(self, time: f64) -> f64 {
-        (self.velocity.abs() + self.acceleration.abs() * (0.5 * time)).max_element() * time
+        self.way(time).max_element()
     }
 
     /// A box around the first `time` of the flight: that of its Bézier control points.

@@ -4,6 +4,7 @@ use flipbook_formats::scene::{Column, Layout};
 use glam::DVec2;
 
 use super::Group;
+use crate::geometry::Bounds;
 use crate::geometry::heading;
 
 /// Rows go from the top of the screen down, each from left to right. A ring goes anticlockwise.
@@ -50,11 +51,7 @@ fn rows(group: &Group, count: u32, layout: Layout) -> Vec<DVec2> {
         (0..length).map(move |column| DVec2::new(first + f64::from(column), row.into()))
     });
     let cells: Vec<DVec2> = cells.take(count as usize).collect();
-    let (low, high) =
-        cells.iter().fold((DVec2::INFINITY, DVec2::NEG_INFINITY), |(low, high), &cell| {
-            (low.min(cell), high.max(cell))
-        });
-    let middle =
-        (low + high) / 2.0 * if layout == Layout::Triangle { DVec2::Y } else { DVec2::ONE };
+    let middle = Bounds::of(cells.iter().copied()).centre()
+        * if layout == Layout::Triangle { DVec2::Y } else { DVec2::ONE };
     cells.into_iter().map(|cell| (cell - middle) * pitch).collect()
 }
