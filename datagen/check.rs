@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use flipbook_cli::{say, warn};
-use flipbook_engine::Simulation;
+use flipbook_engine::{Object, Simulation};
 use flipbook_formats::animation::Frame;
-use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::{BodyRow, Scene};
 use flipbook_formats::{Diagnostic, Stage};
 use indicatif::HumanCount;
 
@@ -26,12 +26,13 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
 
     let (room, methods) = (&scene.room, simulation.methods());
     let Stage { width, height, scale, origin, walls, fps, .. } = room.stage;
-    let all: u64 = scene.rows.iter().map(|row| u64::from(row.count())).sum();
+    let (solver, reason) = scene.solver();
+    let later = size::bodies(&scene, &simulation, BodyRow::is_late);
     let (at_start, fixed) =
         (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
     let frames = room.last_frame() + 1;
-    let [binary, text] = size::expected(&scene, &first);
-    let lines = [
+    let [binary, text] = size::expected(&scene, &simulation, &first);
+    let mut lines = vec![
         format!("room        {width}x{height}, scale {scale:?}, origin {origin}, walls {walls}"),
         format!(
             "frames      {} at {fps} a second, each {:?} of time",
@@ -41,15 +42,34 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
         format!(
             "bodies      {} at the start ({fixed} fixed), {} later",
             HumanCount(at_start),
-            HumanCount(all - at_start)
+            HumanCount(later)
         ),
         format!(
             "engine      {}",
             methods.engine.map_or("none: nothing attracts".into(), |engine| engine.to_string())
         ),
         format!("integrator  {}", methods.integrator),
-        "solver      exact: nothing turns or has friction".to_owned(),
+        format!("solver      {solver}: {reason}"),
         format!("size        about {binary} as .flip, {text} as text, if every body stays"),
     ];
+    lines.extend(
+        (!first.bonds.is_empty())
+            .then(|| format!("bonds       {} at the start", HumanCount(first.bonds.len() as u64))),
+    );
+    lines.extend(simulation.objects().iter().map(|object| describe(&scene, object)));
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+}
+
+fn describe(scene: &Scene, object: &Object) -> String {
+    let name = match scene.looks[scene.rows[object.row].look() as usize].name.as_str() {
+        "" => format!("row {} of the bodies", object.row + 1),
+        name => format!("`{name}`"),
+    };
+    let bears = match format!("{:.1e}", object.bearable_speed).parse::<f64>() {
+        Ok(speed) if speed.is_finite() => {
+            format!("bears a flat impact at a speed of about {speed:?}")
+        }
+        _ => "never breaks".to_owned(),
+    };
+    format!("object      {name}: {} particles, {bears}", HumanCount(object.particles))
 }

@@ -75,8 +75,8 @@ pub fn film(
         simulation.capture(&mut frame);
         summary.observe(&frame);
         progress.set_position(frame.index);
-        let hint =
-            (frame.index == 0 && encoding != Encoding::Flip).then(|| size::hint(scene, &frame));
+        let hint = (frame.index == 0 && encoding != Encoding::Flip)
+            .then(|| size::hint(scene, &simulation, &frame));
         for warning in simulation.take_warnings().into_iter().map(in_scene).chain(hint.flatten()) {
             progress.suspend(|| say(warning));
         }

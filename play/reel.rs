@@ -100,7 +100,11 @@ impl Reel {
             return Ok(Vec::new());
         };
         // A chunk only decodes forwards, so going back it pays to keep the frames on the way.
-        let bodies = self.held.values().next().map_or(1, |frame| frame.bodies.len().max(1));
+        let bodies = self
+            .held
+            .values()
+            .next()
+            .map_or(1, |frame| (frame.bodies.len() + frame.bonds.len() / 2).max(1));
         let is_reversing = (1..=32).contains(&self.latest.saturating_sub(last));
         let reach = if is_reversing { (LOOK_BACK / bodies).min(64) as u64 } else { 0 };
         if std::mem::replace(&mut self.latest, last) != last {

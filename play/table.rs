@@ -50,7 +50,7 @@ impl Table {
                 "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions"
             }
             Self::Events => "frame,time,kind,a,b,x,y,impulse",
-            Self::Bonds => "frame,time,id,a,b,length,force",
+            Self::Bonds => "frame,time,id,a,b,length,force,kind",
         }
     }
 
@@ -107,8 +107,9 @@ impl Table {
                     event.impulse,
                 ))
             }),
-            Self::Bonds => (frame.bonds.iter()).try_for_each(|bond| {
-                output.serialize((when, bond.id, bond.a, bond.b, bond.length, bond.force))
+            Self::Bonds => frame.bonds.iter().enumerate().try_for_each(|(index, bond)| {
+                let load = (frame.loads.length[index], frame.loads.force[index]);
+                output.serialize((when, bond.id, bond.a, bond.b, load, bond.kind))
             }),
         }
     }

@@ -18,7 +18,7 @@ pub struct ViewFlags {
     /// Keep this in the middle: a body's name or id, or center-of-mass
     #[arg(long, value_name = "BODY")]
     follow: Option<String>,
-    /// Colour by speed, mass or id
+    /// Colour the bodies by speed, mass or id, or the bonds and objects by load
     #[arg(long, aliases = ["colour-by", "color_by"], value_name = "WHAT")]
     color_by: Option<String>,
     /// Show the bodies' names
@@ -67,8 +67,8 @@ impl ViewFlags {
 
 /// Refuses a view that needs values which the film lacks.
 pub fn check_shows(header: &Header, view: &View) -> Result<(), Diagnostic> {
-    let needs_values =
-        view.vectors > 0.0 || matches!(view.color_by, ColorBy::Speed | ColorBy::Mass);
+    let needs_values = view.vectors > 0.0
+        || matches!(view.color_by, ColorBy::Speed | ColorBy::Mass | ColorBy::Load);
     if needs_values && header.source == Source::ClassicFilm {
         let remedy = "have `datagen` write a `.flip` file";
         return Err(Diagnostic::error("a classic animation has no velocities or masses", remedy));

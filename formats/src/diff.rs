@@ -146,8 +146,13 @@ impl Judge<'_> {
             let subject: Subject =
                 &|| format!("bond {}", bonds[0].or(bonds[1]).map_or(0, |bond| bond.id));
             self.words(subject, "the bond", bonds.map(|bond| presence(bond.is_some())));
-            self.numbers(subject, "length", bonds.map(|bond| Some(bond?.length)));
-            self.numbers(subject, "force", bonds.map(|bond| Some(bond?.force)));
+            let [Some(i), Some(j)] = places else { continue };
+            self.words(subject, "kind", [a[i].kind, b[j].kind]);
+            self.words(subject, "a", [a[i].a, b[j].a]);
+            self.words(subject, "b", [a[i].b, b[j].b]);
+            let [one, other] = frames.each_ref().map(|frame| &frame.loads);
+            self.numbers(subject, "length", [one.length[i], other.length[j]].map(Some));
+            self.numbers(subject, "force", [one.force[i], other.force[j]].map(Some));
         }
     }
 
@@ -170,6 +175,18 @@ impl Judge<'_> {
                 "draw_radius",
                 looks.map(|look| Some(look?.draw_radius.unwrap_or(0.0))),
             );
+            if let [Some(one), Some(other)] = looks {
+                self.words(
+                    subject,
+                    "the number of corners",
+                    [one.points.len(), other.points.len()],
+                );
+                for (one, other) in
+                    one.points.as_flattened().iter().zip(other.points.as_flattened())
+                {
+                    self.numbers(subject, "a corner", [Some(*one), Some(*other)]);
+                }
+            }
             self.pictures(subject, [0, 1].map(|side| self.headers[side].picture(bodies[side])));
         }
     }

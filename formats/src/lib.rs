@@ -29,6 +29,10 @@ pub mod limits {
     pub const PIXELS: u64 = 1 << 26;
     /// Bodies at one time.
     pub const BODIES: u64 = 10_000_000;
+    /// Bonds at one time. An object has about four for each particle.
+    pub const BONDS: u64 = BODIES;
+    /// Corners of one polygon.
+    pub const CORNERS: usize = 2000;
     /// The number of the last frame.
     pub const FRAMES: u64 = 100_000_000;
     /// Bytes in one line of a text file.

@@ -96,6 +96,20 @@ impl Picture {
         (self.pixels.len() - self.clear).max(1) as f64 / self.pixels.len() as f64
     }
 
+    /// The mean place of those pixels, from the picture's middle, as shares of its width and height.
+    pub(crate) fn centre(&self) -> [f64; 2] {
+        if self.clear == 0 {
+            return [0.0; 2];
+        }
+        let (size, mut sums) = ([self.width, self.height()].map(i64::from), [0; 2]);
+        for (index, _) in (0..).zip(&self.pixels).filter(|(_, pixel)| !pixel.is_clear()) {
+            let place = [index % size[0], index / size[0]];
+            sums = [0, 1].map(|axis| sums[axis] + 2 * place[axis] + 1 - size[axis]);
+        }
+        let count = (self.pixels.len() - self.clear).max(1) as f64;
+        [0, 1].map(|axis| sums[axis] as f64 / (2.0 * count * size[axis] as f64))
+    }
+
     /// Reads a PNG or BMP file.
     pub(crate) fn open(path: &Path) -> image::ImageResult<Self> {
         let mut reader = image::ImageReader::open(path)?.with_guessed_format()?;

@@ -15,6 +15,8 @@ words! {
         Mass = "mass",
         /// Its id.
         Id = "id",
+        /// The force in a bond, which an object's particles show for theirs.
+        Load = "load" | "force" | "stress",
     }
 }
 

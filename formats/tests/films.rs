@@ -50,11 +50,13 @@ fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
         frame.motion = Motion { x, y, vx, vy, angle, spin };
         (frame.index, frame.time, frame.rounding) = (index, index as f64 / 7.0, rounding);
         frame.totals.insert(Totals::default()).kinetic = number();
-        frame.bonds =
-            vec![
-                Bond { id, a: 0, b: 1, kind: BondKind::Rope, length: number(), force: -1e300 };
-                id as usize % 2
-            ];
+        let pin = [f64::from(id / 2), 0.0];
+        let bond =
+            |id| Bond { id, a: 0, b: 1, kind: BondKind::Rope, weave: Weave::Down, rest: 2.5, pin };
+        frame.bonds = Arc::new((id / 3..id / 3 + id % 4).map(bond).collect());
+        let [length, force] = [0; 2].map(|_| frame.bonds.iter().map(|_| number()).collect());
+        frame.loads = Loads { length, force };
+        rounding.into_iter().for_each(|rounding| frame.loads.round(rounding));
         let b = (id % 2 == 0).then_some(4);
         frame.events = vec![
             Event {

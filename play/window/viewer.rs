@@ -171,8 +171,9 @@ impl Viewer {
             Key::N => view.names ^= true,
             Key::G => view.grid = view.grid.xor(self.first.grid.or(Some(0.0))),
             Key::C => {
-                view.color_by = [ColorBy::Speed, ColorBy::Mass, ColorBy::Id, ColorBy::Own]
-                    [view.color_by as usize]
+                view.color_by =
+                    [ColorBy::Speed, ColorBy::Mass, ColorBy::Id, ColorBy::Load, ColorBy::Own]
+                        [view.color_by as usize]
             }
             _ => {}
         }

@@ -18,7 +18,7 @@ fn the_tables_hold_the_scenes_values() {
         folder.ok("play table a.flip events").out,
         "frame,time,kind,a,b,x,y,impulse\n30,0.5,bounce,0,1,60.0,30.0,60.0\n"
     );
-    assert_eq!(folder.ok("play table a.flip bonds").out, "frame,time,id,a,b,length,force\n");
+    assert_eq!(folder.ok("play table a.flip bonds").out, "frame,time,id,a,b,length,force,kind\n");
     assert_eq!(folder.table("a.flip totals --frames 58..70").len(), 3);
     folder.refuses("play table a.flip --frames 61", "0 to 60");
 }

@@ -85,7 +85,7 @@ impl Advisor<'_> {
         let is_sized_by_mass = |&index: &usize| {
             let row = &scene.rows[world.matter[index].row as usize];
             row.has(Column::Mass)
-                && ![Column::Radius, Column::Width, Column::Sprite, Column::Density]
+                && ![Column::Radius, Column::Width, Column::Points, Column::Sprite, Column::Density]
                     .into_iter()
                     .any(|size| row.has(size))
         };
@@ -107,19 +107,22 @@ impl Advisor<'_> {
 
     fn overlap(&self) -> Option<Diagnostic> {
         let Self { world, arena, .. } = self;
-        let bounces = |&index: &usize| world.is_solid(index) && !fuses(world.collide(index));
+        let bounces = |&index: &usize| world.is_tangible(index) && !fuses(world.collide(index));
         let mut taken = Occupancy::new(*arena, world.census.solids, |index| world.hull(index));
         let (scenery, moving): (Vec<usize>, Vec<usize>) =
             self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
-        scenery.into_iter().for_each(|index| taken.add(world.position[index], world.hull(index)));
+        scenery.iter().for_each(|&index| taken.add(world.position[index], world.figure(index)));
+        let added =
+            |key: usize| scenery.get(key).copied().unwrap_or_else(|| moving[key - scenery.len()]);
         // A heap in one place would take a time that grows with its square.
         const MOST_COUNTED: usize = 1000;
-        let overlapping = moving.into_iter().filter(|&index| {
-            let (position, hull) = (world.position[index], world.hull(index));
+        let overlapping = moving.iter().copied().filter(|&index| {
+            let (position, figure) = (world.position[index], world.figure(index));
             let is_in_wall = arena.walls == Walls::Bounce
-                && !arena.holds(hull, position, 1e-6 * world.grain(index));
-            let overlaps = is_in_wall || !taken.is_free(position, hull);
-            taken.add(position, hull);
+                && !arena.holds(figure, position, 1e-6 * world.grain(index));
+            let overlaps = is_in_wall
+                || taken.overlaps(position, figure, |key| !world.bonds.joins([index, added(key)]));
+            taken.add(position, figure);
             overlaps
         });
         let remedy =
@@ -173,8 +176,10 @@ impl Advisor<'_> {
         /// More points than this are sure to have close encounters.
         const MANY: usize = 200;
         let (world, room) = (self.world, &self.world.room);
-        let points =
-            self.all().filter(|&index| !world.is_solid(index) && world.matter[index].pulls).count();
+        let points = self
+            .all()
+            .filter(|&index| !world.is_tangible(index) && world.matter[index].pulls)
+            .count();
         (room.attraction != 0.0 && room.softening == 0.0 && points > MANY).then(|| {
             Diagnostic::warning(
                 format!("{points} bodies attract and pass through each other, so close encounters will fling some away"),

@@ -14,6 +14,9 @@ pub(crate) enum Concern {
     EnergyDrift,
     TooManyBodies,
     Blocked,
+    TooStiff,
+    Misfit,
+    Strained,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -75,6 +78,18 @@ impl Journal {
             Concern::Blocked => (
                 "a body has waited 3 s of film to enter, for a free place or for its `orbit` body",
                 "give its `x` or `y` a range, spread out its `start`, or give it more speed",
+            ),
+            Concern::TooStiff => (
+                "springs are too stiff or too damped to follow, so they are made as stiff as can be followed",
+                "lower `stiffness` or `damping`, raise the masses, use a `rod`, or set a smaller `dt`",
+            ),
+            Concern::Misfit => (
+                "bodies are moved to fit the `length` of a rod or a rope",
+                "empty `length` to take their distance, or place them that far apart",
+            ),
+            Concern::Strained => (
+                "rods, ropes or hinges cannot all keep their lengths, and one is off by more than a pixel",
+                "check that their lengths fit together, or set a smaller `dt`",
             ),
             Concern::TooManyBodies => (
                 "the room has as many bodies as it can hold, so no more of them shatter",

@@ -16,12 +16,13 @@ pub(crate) struct EnergyWatch {
 }
 
 impl EnergyWatch {
-    /// `attraction` is the part of the potential that is mutual.
+    /// `attraction` and `springs` are those parts of the potential.
     pub fn observe(
         &mut self,
         world: &World,
         totals: &Totals,
         attraction: f64,
+        springs: f64,
         journal: &mut Journal,
     ) {
         const TOLERATED: f64 = 0.01;
@@ -43,7 +44,7 @@ impl EnergyWatch {
                 * world.gravity().length()
                 * f64::from(room.stage.height)
                 * room.stage.scale;
-            self.scale = self.scale.max(totals.kinetic + bound + fall / 2.0);
+            self.scale = self.scale.max(totals.kinetic + bound + springs + fall / 2.0);
         }
         self.last = Some(totals.energy());
         journal.energy_changed = false;

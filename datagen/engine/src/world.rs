@@ -5,53 +5,26 @@ use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Level;
 use flipbook_formats::animation::{Body, Event, EventKind, Totals};
-use flipbook_formats::scene::{Collide, Room};
-use glam::DVec2;
-use serde::{Deserialize, Serialize};
+use flipbook_formats::scene::{Collide, Column, Room, Scene, Solver};
+use glam::{DVec2, DVec3};
 
+use crate::bonds::Bonds;
 use crate::census::Census;
 use crate::columns::{picked, rearrange, retain};
+use crate::entrant::{Entrant, Matter, Turn};
 use crate::fault::Fault;
-use crate::geometry::{Hull, Path};
+use crate::geometry::{Figure, Hull, Outlines, Path};
 use crate::threads::{over_parts, select};
-
-/// What the engine knows of a body beyond what a film stores.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Matter {
-    /// The row of the scene that it, or the body that it broke from, came from.
-    pub row: u32,
-    pub collide: Option<Collide>,
-    pub restitution: Option<f64>,
-    pub pulls: bool,
-    /// The time at which it leaves. May be infinite.
-    pub end: f64,
-    /// The time before which it does not shatter.
-    pub whole_until: f64,
-}
-
-/// One body, outside the arrays.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Entrant {
-    pub body: Body,
-    pub matter: Matter,
-    pub position: DVec2,
-    pub velocity: DVec2,
-}
-
-impl Entrant {
-    pub fn hull(&self) -> Hull {
-        self.body.shape.into()
-    }
-
-    pub fn mass(&self) -> f64 {
-        self.body.mass.unwrap_or_default()
-    }
-}
 
 pub(crate) struct World {
     pub room: Room,
     /// The vector instructions to work with.
     pub level: Level,
+    /// Whether moving bodies turn.
+    pub is_rigid: bool,
+    /// Whether any body may have an angle.
+    has_turns: bool,
+    pub outlines: Outlines,
     pub time: f64,
     /// As of the last [`sweep`](Self::sweep).
     pub census: Census,
@@ -63,8 +36,11 @@ pub(crate) struct World {
     pub matter: Vec<Matter>,
     pub position: Vec<DVec2>,
     pub velocity: Vec<DVec2>,
-    /// From gravity of both kinds, at the present positions. Zero for a fixed body.
+    /// From gravity of both kinds, and during a step from springs too. Zero for a fixed body.
     pub acceleration: Vec<DVec2>,
+    /// Empty unless it `has_turns`.
+    pub turns: Vec<Turn>,
+    pub bonds: Bonds,
     /// The bodies that have left during this step, and are still in the arrays.
     departed: Vec<usize>,
     pub next_id: u32,
@@ -80,10 +56,28 @@ struct Roll {
 }
 
 impl World {
-    pub fn new(room: Room, level: Level) -> Self {
+    /// With no body yet.
+    pub fn new(scene: &Scene, level: Level) -> Self {
+        let is_rigid = scene.solver().0 == Solver::Rigid;
+        let has_turns =
+            is_rigid || scene.rows.iter().any(|row| row.has(Column::Angle) && !row.is_object());
+        Self {
+            is_rigid,
+            has_turns,
+            outlines: Outlines::of(scene),
+            ..Self::bare(scene.room.clone(), level)
+        }
+    }
+
+    fn bare(room: Room, level: Level) -> Self {
         Self {
             room,
             level,
+            is_rigid: false,
+            has_turns: false,
+            outlines: Outlines::default(),
+            turns: Vec::new(),
+            bonds: Bonds::default(),
             census: Census::default(),
             is_census_stale: true,
             time: 0.0,
@@ -104,7 +98,7 @@ impl World {
     }
 
     /// Adds a body under the next id, and gives its index.
-    pub fn add(&mut self, Entrant { body, matter, position, velocity }: Entrant) -> usize {
+    pub fn add(&mut self, Entrant { body, matter, position, velocity, turn }: Entrant) -> usize {
         Arc::make_mut(&mut self.bodies).push(Body { id: self.next_id, ..body });
         self.next_id += 1;
         self.is_census_stale = true;
@@ -112,6 +106,7 @@ impl World {
         self.position.push(position);
         self.velocity.push(velocity);
         self.acceleration.push(DVec2::ZERO);
+        self.turns.extend(self.has_turns.then_some(turn));
         self.len() - 1
     }
 
@@ -127,6 +122,8 @@ impl World {
             self.departed.drain(..).for_each(|index| stays[index] = false);
             retain(Arc::make_mut(&mut self.bodies), &stays);
             retain(&mut self.matter, &stays);
+            retain(&mut self.turns, &stays);
+            self.bonds.retain(&stays);
             for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
                 retain(vectors, &stays);
             }
@@ -145,7 +142,7 @@ impl World {
     }
 
     fn take_census(&mut self) {
-        self.census = Census::of(&self.room, &self.bodies, &self.matter);
+        self.census = Census::of(self);
         self.edition += 1;
     }
 
@@ -155,6 +152,10 @@ impl World {
         self.roll = Some(Roll { indices: OnceLock::new(), bodies });
         rearrange(Arc::make_mut(&mut self.bodies).as_mut_slice(), order);
         rearrange(&mut self.matter, order);
+        if self.has_turns {
+            rearrange(&mut self.turns, order);
+        }
+        self.bonds.rearrange(order);
         for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
             rearrange(vectors, order);
         }
@@ -174,7 +175,14 @@ impl World {
         (roll.bodies.get_or_init(bodies).clone(), Some(indices))
     }
 
-    /// A world of just these bodies.
+    /// As of the last [`sweep`](Self::sweep).
+    pub fn index_of(&self, id: u32) -> Option<usize> {
+        let (bodies, indices) = self.in_order_of_id();
+        let rank = bodies.binary_search_by_key(&id, |body| body.id).ok()?;
+        Some(indices.map_or(rank, |indices| indices[rank] as usize))
+    }
+
+    /// A world of just these bodies, without bonds.
     pub fn part(&self, indices: &[u32]) -> Self {
         let mut part = Self {
             time: self.time,
@@ -183,8 +191,11 @@ impl World {
             position: picked(&self.position, indices),
             velocity: picked(&self.velocity, indices),
             acceleration: picked(&self.acceleration, indices),
+            turns: if self.has_turns { picked(&self.turns, indices) } else { Vec::new() },
+            has_turns: self.has_turns,
+            outlines: self.outlines.clone(),
             is_census_stale: false,
-            ..Self::new(self.room.clone(), self.level)
+            ..Self::bare(self.room.clone(), self.level)
         };
         part.take_census();
         part
@@ -202,7 +213,43 @@ impl World {
 
     pub fn entrant(&self, index: usize) -> Entrant {
         let (position, velocity) = (self.position[index], self.velocity[index]);
-        Entrant { body: self.bodies[index], matter: self.matter[index], position, velocity }
+        Entrant {
+            body: self.bodies[index],
+            matter: self.matter[index],
+            position,
+            velocity,
+            turn: self.turn(index),
+        }
+    }
+
+    #[inline]
+    pub fn turn(&self, index: usize) -> Turn {
+        self.turns.get(index).copied().unwrap_or_default()
+    }
+
+    /// Changes a body's velocity by x and y, and its spin by z in radians.
+    #[inline]
+    pub fn speed_up(&mut self, index: usize, change: DVec3) {
+        self.velocity[index] += change.truncate();
+        if change.z != 0.0 {
+            self.turns[index].spin += change.z.to_degrees();
+        }
+    }
+
+    /// What a unit of impulse, and of angular impulse in z, does to those.
+    pub fn mobility(&self, index: usize) -> DVec3 {
+        let inverse_mass = self.inverse_mass(index);
+        let turns = self.is_rigid && !self.matter[index].is_particle;
+        DVec2::splat(inverse_mass).extend(if turns {
+            inverse_mass / self.upright(index).gyration()
+        } else {
+            0.0
+        })
+    }
+
+    /// The moment of inertia.
+    pub fn inertia(&self, index: usize) -> f64 {
+        self.mass(index) * self.upright(index).gyration()
     }
 
     pub fn path(&self, index: usize) -> Path {
@@ -217,12 +264,17 @@ impl World {
     }
 
     pub fn grain(&self, index: usize) -> f64 {
-        self.hull(index).grain(self.room.stage.scale)
+        Hull::from(self.bodies[index].shape).grain(self.room.stage.scale)
     }
 
     /// Whether it takes part in contacts with other bodies.
-    pub fn is_solid(&self, index: usize) -> bool {
+    pub fn is_tangible(&self, index: usize) -> bool {
         self.collide(index) != Collide::Pass
+    }
+
+    /// Whether it is tangible, and left to the solver.
+    pub fn is_solid(&self, index: usize) -> bool {
+        self.is_tangible(index) && !self.matter[index].is_particle
     }
 
     pub fn mass(&self, index: usize) -> f64 {
@@ -234,19 +286,43 @@ impl World {
         if self.bodies[index].fixed { 0.0 } else { 1.0 / self.mass(index) }
     }
 
+    /// Whether every body is a disc or an upright rectangle.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        !self.has_turns && self.outlines.is_empty()
+    }
+
+    #[inline]
+    pub fn figure(&self, index: usize) -> Figure<'_> {
+        self.outlines.figure(&self.bodies[index], self.turn(index).angle)
+    }
+
+    /// Its figure at the angle 0.
+    #[inline]
+    pub fn upright(&self, index: usize) -> Figure<'_> {
+        self.outlines.figure(&self.bodies[index], 0.0)
+    }
+
+    /// The shape of a body that is plain, and one that holds any other.
+    #[inline]
     pub fn hull(&self, index: usize) -> Hull {
-        self.bodies[index].shape.into()
+        if self.is_plain() { self.bodies[index].shape.into() } else { self.figure(index).hull() }
     }
 
     pub fn collide(&self, index: usize) -> Collide {
         self.matter[index].collide.unwrap_or(self.room.collide)
     }
 
-    /// Of a contact between two bodies, or of one with a wall. A body's own number beats the
-    /// room's, and of two own numbers the smaller counts.
+    /// Of a contact between two bodies, or of one with a wall.
     pub fn restitution(&self, a: usize, b: Option<usize>) -> f64 {
-        let own = |index: usize| self.matter[index].restitution;
-        own(a).into_iter().chain(b.and_then(own)).reduce(f64::min).unwrap_or(self.room.restitution)
+        self.matter[a]
+            .restitution
+            .against(b.map(|b| self.matter[b].restitution), self.room.restitution)
+    }
+
+    /// Likewise.
+    pub fn friction(&self, a: usize, b: Option<usize>) -> f64 {
+        self.matter[a].friction.against(b.map(|b| self.matter[b].friction), self.room.friction)
     }
 
     /// The uniform acceleration, in the scene's axes.
@@ -261,8 +337,17 @@ impl World {
         let terms = |index: usize| {
             let (position, velocity) = (self.position[index], self.velocity[index]);
             let (turning, kinetic) = (position.perp_dot(velocity), 0.5 * velocity.length_squared());
-            [1.0, velocity.x, velocity.y, turning, kinetic, -gravity.dot(position)]
-                .map(|term| masses[index] * term)
+            let spin = self.turn(index).spin.to_radians();
+            let own = if spin == 0.0 { 0.0 } else { self.upright(index).gyration() * spin };
+            [
+                1.0,
+                velocity.x,
+                velocity.y,
+                turning + own,
+                kinetic + own * spin / 2.0,
+                -gravity.dot(position),
+            ]
+            .map(|term| masses[index] * term)
         };
         let part = |range: std::ops::Range<usize>| {
             range.filter(|&index| !is_fixed[index]).map(terms).fold([0.0; 6], add)
@@ -276,8 +361,11 @@ impl World {
     pub fn check_finite(&self) -> Result<(), Fault> {
         /// Squares of anything smaller are finite too.
         const LARGEST: f64 = 1e120;
-        let is_sound =
-            |i: usize| (self.position[i].abs() + self.velocity[i].abs()).element_sum() < LARGEST;
+        let is_sound = |i: usize| {
+            (self.position[i].abs() + self.velocity[i].abs()).element_sum()
+                + self.turn(i).spin.abs()
+                < LARGEST
+        };
         match select(self.len(), |index| !is_sound(index)).first() {
             Some(&index) => Err(Fault::NotFinite(self.bodies[index as usize])),
             None => Ok(()),

@@ -1,30 +1,53 @@
-//! How one frame's list of bodies differs from the last, which is all that a film stores of it.
+//! How one frame's list of bodies or bonds differs from the last, which is all that a film stores of it.
 
-use super::Body;
+use super::{Body, Bond};
 
-/// The bodies that left, and those that are new or changed. Both in order of id.
-#[derive(Debug, Default)]
-pub(super) struct CastChange {
-    pub gone: Vec<u32>,
-    pub fresh: Vec<Body>,
+/// What a cast is made of.
+pub(super) trait Role: Copy + PartialEq {
+    fn id(&self) -> u32;
 }
 
-impl CastChange {
-    pub fn between(before: &[Body], after: &[Body]) -> Self {
+impl Role for Body {
+    fn id(&self) -> u32 {
+        self.id
+    }
+}
+
+impl Role for Bond {
+    fn id(&self) -> u32 {
+        self.id
+    }
+}
+
+/// Those that left, and those that are new or changed. Both in order of id.
+#[derive(Debug)]
+pub(super) struct CastChange<T> {
+    pub gone: Vec<u32>,
+    pub fresh: Vec<T>,
+}
+
+impl<T> Default for CastChange<T> {
+    fn default() -> Self {
+        Self { gone: Vec::new(), fresh: Vec::new() }
+    }
+}
+
+impl<T: Role> CastChange<T> {
+    pub fn between(before: &[T], after: &[T]) -> Self {
         let mut change = Self::default();
         if std::ptr::eq(before, after) {
             return change;
         }
         let mut old = before.iter().peekable();
-        for body in after {
-            while let Some(gone) = old.next_if(|old| old.id < body.id) {
-                change.gone.push(gone.id);
+        for role in after {
+            while let Some(gone) = old.next_if(|old| old.id() < role.id()) {
+                change.gone.push(gone.id());
             }
-            if old.next_if(|old| old.id == body.id) != Some(body) {
-                change.fresh.push(*body);
+            if old.next_if(|old| old.id() == role.id()) != Some(role) {
+                change.fresh.push(*role);
             }
         }
-        change.gone.extend(old.map(|body| body.id));
+        change.gone.extend(old.map(|role| role.id()));
         change
     }
 
@@ -33,7 +56,7 @@ impl CastChange {
     }
 
     /// The list that follows `before`.
-    pub fn apply(self, before: &[Body]) -> Vec<Body> {
+    pub fn apply(self, before: &[T]) -> Vec<T> {
         if before.is_empty() {
             return self.fresh;
         }
@@ -41,10 +64,10 @@ impl CastChange {
         let mut gone = self.gone.into_iter().peekable();
         let mut fresh = self.fresh.into_iter().peekable();
         for old in before {
-            after.extend(std::iter::from_fn(|| fresh.next_if(|new| new.id < old.id)));
-            let body = fresh.next_if(|new| new.id == old.id).unwrap_or(*old);
-            if gone.next_if_eq(&old.id).is_none() {
-                after.push(body);
+            after.extend(std::iter::from_fn(|| fresh.next_if(|new| new.id() < old.id())));
+            let role = fresh.next_if(|new| new.id() == old.id()).unwrap_or(*old);
+            if gone.next_if_eq(&old.id()).is_none() {
+                after.push(role);
             }
         }
         after.extend(fresh);

@@ -1,5 +1,6 @@
 //! Films: one model, and three encodings that are read and written frame by frame.
 
+mod bonds;
 mod cast;
 pub(crate) mod classic;
 mod flip;
@@ -8,9 +9,9 @@ mod reader;
 mod text;
 mod writer;
 
+pub use bonds::{Bond, BondKind, Loads, Weave};
 pub use model::{
-    Body, Bond, BondKind, Event, EventKind, Frame, Header, Look, Motion, Rounding, Shape, Source,
-    Totals,
+    Body, Event, EventKind, Frame, Header, Look, Motion, Rounding, Shape, Source, Totals,
 };
 pub use reader::Reader;
 pub use writer::Writer;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::{Bond, Loads};
 use crate::words::fold;
 use crate::{Caption, Color, Picture, Stage, View, limits};
 
@@ -40,7 +41,7 @@ words! {
     }
 }
 
-/// The name and picture that one or more bodies share.
+/// The name, picture and outline that one or more bodies share.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Look {
@@ -52,6 +53,13 @@ pub struct Look {
     pub picture: Option<u32>,
     /// The radius in pixels at which a body is drawn, whatever its size.
     pub draw_radius: Option<f64>,
+    /// The corners of a polygon that takes the place of a body's rectangle: from its middle, right
+    /// and down on screen, as shares of its width and height.
+    pub points: Vec<[f64; 2]>,
+    /// Where the centre of mass lies in a body's rectangle, in the same terms.
+    pub centre: [f64; 2],
+    /// Whether its bodies are the particles of objects, each with a colour and no picture.
+    pub particles: bool,
     /// Which pixels the classic encoding writes as one gray value. It repeats; empty is none.
     pub(crate) gray: Vec<bool>,
 }
@@ -65,9 +73,14 @@ impl Look {
             (&self.name).into()
         }
     }
+
+    fn is_sound(&self) -> bool {
+        let mut shares = self.points.iter().chain([&self.centre]).flatten();
+        self.points.len() <= limits::CORNERS && shares.all(|share| share.abs() <= 0.5)
+    }
 }
 
-/// The outline of a body, about its position.
+/// The outline of a body, or the box around what its [`Look`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[allow(missing_docs, reason = "the fields are the columns of the same names")]
 pub enum Shape {
@@ -255,37 +268,6 @@ pub struct Event {
     pub impulse: f64,
 }
 
-words! {
-    /// How a [`Bond`] holds.
-    BondKind {
-        /// With a force that grows with the stretch.
-        Spring = "spring",
-        /// At a fixed length.
-        Rod = "rod",
-        /// At no more than its length.
-        Rope = "rope",
-        /// At one point, free to turn.
-        Hinge = "hinge",
-    }
-}
-
-/// A link between two bodies.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Bond {
-    /// Never reused.
-    pub id: u32,
-    /// The id of one body.
-    pub a: u32,
-    /// The id of the other.
-    pub b: u32,
-    /// How it holds.
-    pub kind: BondKind,
-    /// Its present length.
-    pub length: f64,
-    /// Its present load.
-    pub force: f64,
-}
-
 /// The state at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -302,17 +284,23 @@ pub struct Frame {
     pub rounding: Option<Rounding>,
     /// Unknown in a classic film.
     pub totals: Option<Totals>,
-    /// In order of id.
-    pub bonds: Vec<Bond>,
+    /// In order of id, and shared like the bodies.
+    pub bonds: Arc<Vec<Bond>>,
+    /// In the order of `bonds`.
+    pub loads: Loads,
     /// In order of time.
     pub events: Vec<Event>,
 }
 
 impl Frame {
-    /// Whether it has a position for every body, and the other pairs of columns for all or none.
+    /// Whether it has a position for every body, the other pairs of columns for all or none, and
+    /// a load for every bond.
     pub(super) fn is_even(&self) -> bool {
         let (count, lengths) = (self.bodies.len(), self.motion.columns().map(Vec::len));
-        lengths[0] == count && lengths.chunks(2).all(|pair| pair == [count; 2] || pair == [0; 2])
+        let loads = [&self.loads.length, &self.loads.force].map(Vec::len);
+        loads == [self.bonds.len(); 2]
+            && lengths[0] == count
+            && lengths.chunks(2).all(|pair| pair == [count; 2] || pair == [0; 2])
     }
 
     /// Its rounding, unless some value is too many steps from zero to be counted in them.
@@ -365,7 +353,8 @@ impl Header {
 
     /// The picture of a body, if it has one.
     pub fn picture(&self, body: &Body) -> Option<&Picture> {
-        self.pictures.get(self.looks.get(body.look as usize)?.picture? as usize)
+        let look = self.looks.get(body.look as usize).filter(|look| !look.particles)?;
+        self.pictures.get(look.picture? as usize)
     }
 
     /// The picture behind the room, if it has one.
@@ -383,6 +372,8 @@ impl Header {
             Err("`scale` and `fps` must be above 0")
         } else if !self.view.is_sound() {
             Err("its view is out of range")
+        } else if !self.looks.iter().all(Look::is_sound) {
+            Err("an outline is out of range")
         } else if pictures.any(|index| index as usize >= self.pictures.len()) {
             Err("it refers to a picture that it lacks")
         } else {

@@ -72,6 +72,21 @@ impl BodyRow {
         if let Some(Value::Colors(colors)) = self.get(Color) { colors } else { &[] }
     }
 
+    /// The corners of its polygon, from `x`, `y`; none if it is no polygon.
+    pub fn points(&self) -> &[[f64; 2]] {
+        if let Some(Value::Corners(corners)) = self.get(Points) { corners } else { &[] }
+    }
+
+    /// Whether each of its bodies is made of particles.
+    pub fn is_object(&self) -> bool {
+        self.has(Stiffness)
+    }
+
+    /// Whether a column holds any number but 0.
+    pub(super) fn has_some(&self, column: Column) -> bool {
+        self.span(column).is_some_and(|span| span != Span::of(0.0))
+    }
+
     /// Its own `collide`.
     pub fn collide(&self) -> Option<Collide> {
         self.get(Column::Collide)?.as_word()
@@ -101,11 +116,9 @@ impl BodyRow {
             Self { line: row.line, look: 0, host: None, values: Vec::with_capacity(row.len()) };
         let mut sound = true;
         for entry in heading.cells(row) {
-            let value = entry.and_then(|(column, cell)| {
-                Ok(column.field().read(cell)?.map(|value| (column, value)))
-            });
+            let value = entry.and_then(|(column, cell)| Ok((column, column.field().read(cell)?)));
             match report.keep(value) {
-                Some(value) => body.values.extend(value),
+                Some(value) => body.values.push(value),
                 None => sound = false,
             }
         }
@@ -119,7 +132,8 @@ impl BodyRow {
 
     fn check<'a>(&self, cell: impl Fn(Column) -> Cell<'a>) -> Result<(), Diagnostic> {
         let name = |column: Column| column.field().name();
-        let has_size = [Radius, Width, Height, Sprite].into_iter().any(|size| self.has(size));
+        let has_size =
+            [Radius, Width, Height, Sprite, Points].into_iter().any(|size| self.has(size));
         let overdetermined = has_size.then_some((Density, Mass));
         for (one, other) in EXCLUSIVE.iter().copied().chain(overdetermined) {
             if self.has(one) && self.has(other) {
@@ -134,13 +148,21 @@ impl BodyRow {
                 return Err(cell(one).error(cause, format!("give `{}` too", name(other))));
             }
         }
-        let moves = |&column: &Column| self.span(column).is_some_and(|span| span != Span::of(0.0));
+        let moves = |&column: &Column| self.has_some(column);
         if self.flag(Fixed) == Some(true)
             && let Some(column) = [Vx, Vy, Speed].into_iter().find(moves)
         {
             let remedy =
                 "a fixed body never moves: empty this cell, or give it a great mass instead";
             return Err(cell(column).error("a fixed body has a velocity", remedy));
+        }
+        if self.flag(Fixed) == Some(true) && self.has_some(Spin) {
+            let remedy = "to keep it turning, put it on a `hinge` with a `motor` in `[bonds]`";
+            return Err(cell(Spin).error("a fixed body has a spin", remedy));
+        }
+        if self.flag(Fixed) == Some(true) && self.is_object() {
+            let remedy = "stand it on the floor, or bond it to a fixed body";
+            return Err(cell(Fixed).error("a fixed object could neither bend nor break", remedy));
         }
         if self.flag(Fixed) == Some(true) && (self.has(Orbit) || self.layout() == Layout::Galaxy) {
             return Err(cell(Fixed).error("a fixed body cannot orbit", "empty this cell"));
@@ -163,9 +185,19 @@ impl BodyRow {
     }
 }
 
-/// Pairs of columns that say the same thing in two ways.
-const EXCLUSIVE: &[(Column, Column)] =
-    &[(Speed, Vx), (Speed, Vy), (Width, Radius), (Height, Radius), (Red, Color)];
+/// Pairs of columns that say the same thing in two ways, or contradict each other.
+const EXCLUSIVE: &[(Column, Column)] = &[
+    (Speed, Vx),
+    (Speed, Vy),
+    (Width, Radius),
+    (Height, Radius),
+    (Red, Color),
+    (Points, Radius),
+    (Points, Width),
+    (Points, Height),
+    (Points, Sprite),
+    (DrawRadius, Stiffness),
+];
 
 /// Columns that mean nothing without another.
 const NEEDS: &[(Column, Column)] = &[
@@ -175,4 +207,6 @@ const NEEDS: &[(Column, Column)] = &[
     (Red, Green),
     (Green, Blue),
     (Blue, Red),
+    (Strength, Stiffness),
+    (Damping, Stiffness),
 ];

@@ -31,16 +31,16 @@ pub enum Edit {
 
 /// A new value for one setting.
 #[derive(Clone, Debug)]
-pub struct RoomEdit(pub(super) &'static Setting, pub(super) Option<Value>);
+pub struct RoomEdit(pub(super) &'static Setting, pub(super) Value);
 
 impl RoomEdit {
     /// Gives the setting its value.
     pub fn apply(&self, room: &mut Room) {
-        self.1.as_ref().and_then(|value| (self.0.store)(room, value));
+        (self.0.store)(room, &self.1);
     }
 }
 
-/// The bodies that a change is for.
+/// The bodies that a change or a bond is for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
     /// The one with this id.
@@ -90,8 +90,17 @@ const CHANGING_COLUMNS: &[Column] = {
         Pulls,
         Collide,
         Restitution,
+        Friction,
+        Angle,
+        Spin,
         End,
     ]
+};
+
+/// Those that mean something for a whole object alone, and not for each of its particles.
+const COLUMNS_OF_A_WHOLE: &[Column] = {
+    use Column::*;
+    &[X, Y, Radius, Width, Height, Mass, Density, Angle, Spin]
 };
 
 pub(super) type ChangeTable = SmallTable<4>;
@@ -138,17 +147,21 @@ fn body_edit(
     value: Cell,
     names: &Names,
 ) -> Result<Edit, Diagnostic> {
-    let target = match names.find(body.text) {
-        Ok((rows, member)) => Target::Rows(rows, member),
-        Err(_) if body.is_number() => Target::Id(body.whole("an id", 0..=u32::MAX.into())? as u32),
-        Err((cause, remedy)) => return Err(body.error(cause, remedy)),
-    };
+    let target = names.target(body)?;
     let Some(column) = Column::named(name.text) else {
         let remedy = "name a column such as `vx`, or empty `body` to change the room";
         return Err(name.error(format!("a body has no {}", name.quoted()), remedy));
     };
-    let value = column.field().read(value)?.filter(|_| CHANGING_COLUMNS.contains(&column));
-    let values = vec![(column, value.ok_or_else(|| cannot_change(name))?)];
+    if !CHANGING_COLUMNS.contains(&column) {
+        return Err(cannot_change(name));
+    }
+    if COLUMNS_OF_A_WHOLE.contains(&column) && names.means_an_object(&target) {
+        let cause = format!("{} of an object cannot change", name.quoted());
+        return Err(
+            name.error(cause, "it is made of particles: change `vx`, `vy`, `color` or `end`")
+        );
+    }
+    let values = vec![(column, column.field().read(value)?)];
     Ok(Edit::Bodies(target, column, BodyRow { line: row.line, values, ..BodyRow::default() }))
 }
 

@@ -79,12 +79,13 @@ columns! {
         "Of `speed`, in degrees anticlockwise from the right. Without it one body goes right, \
          and those of a `count` every way.";
     Radius: ["radius"], Kind::Range(Positive), "", "Makes a disc.";
-    Width: ["width", "w"], Kind::Range(Positive), "", "With `height`, makes an upright rectangle.";
-    Height: ["height", "h"], Kind::Range(Positive), "", "With `width`, makes an upright rectangle.";
-    Points: ["points"], Kind::Unbuilt, "", "Reserved.";
+    Width: ["width", "w"], Kind::Range(Positive), "", "With `height`, makes a rectangle.";
+    Height: ["height", "h"], Kind::Range(Positive), "", "With `width`, makes a rectangle.";
+    Points: ["points", "polygon"], Kind::Corners, "",
+        "Makes a polygon, which may be concave: `x y x y …` of its corners in order, from `x`, `y`.";
     Sprite: ["sprite", "image"], Kind::Text, "",
         "A `[sprite]` or a PNG or BMP file, one pixel to a pixel of the room, or stretched to \
-         `width` and `height` or over a disc. It collides as that rectangle or disc.";
+         `width` and `height` or over a disc. It collides as its opaque pixels, or as that disc.";
     DrawRadius: ["draw_radius"], Kind::Number(Positive), "",
         "In pixels, for the picture only: a planet at true scale stays visible.";
     Mass: ["mass", "m"], Kind::Range(Positive), "", "Without a size, makes a disc of radius √mass.";
@@ -102,9 +103,10 @@ columns! {
         "Overrides the room's.";
     Restitution: ["restitution", "elasticity"], Kind::Range(Between(0.0, 1.0)), "",
         "Overrides the room's. Of two bodies' own numbers the smaller counts.";
-    Friction: ["friction"], Kind::Unbuilt, "0", "Reserved.";
-    Angle: ["angle"], Kind::Unbuilt, "0", "Reserved.";
-    Spin: ["spin"], Kind::Unbuilt, "0", "Reserved.";
+    Friction: ["friction"], Kind::Range(NotNegative), "",
+        "Overrides the room's. Of two bodies' own numbers the smaller counts.";
+    Angle: ["angle"], Kind::Range(Any), "0", "In degrees anticlockwise, about `x`, `y`.";
+    Spin: ["spin"], Kind::Range(Any), "0", "In degrees per unit of time, anticlockwise.";
     Orbit: ["orbit", "orbits"], Kind::Text, "",
         "A body's name. Adds the velocity of a circular orbit around it, and without `x` and `y` \
          places this row around it.";
@@ -118,8 +120,13 @@ columns! {
     Start: ["start"], Kind::Range(NotNegative), "0",
         "When it enters, or as soon after that as its place is free. A range makes a fountain.";
     End: ["end"], Kind::Range(Positive), "", "When it leaves.";
-    Stiffness: ["stiffness"], Kind::Unbuilt, "", "Reserved.";
-    Strength: ["strength"], Kind::Unbuilt, "", "Reserved.";
+    Stiffness: ["stiffness"], Kind::Range(Positive), "",
+        "Makes an object: a particle for each pixel, held to its eight neighbours by springs of \
+         this force per length.";
+    Strength: ["strength"], Kind::Range(Positive), "", "The force above which such a spring breaks.";
+    Damping: ["damping"], Kind::Range(NotNegative), "",
+        "The force per speed with which such a spring resists stretching. If absent, it follows \
+         from the restitution.";
 }
 
 impl Column {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Write};
 
 use super::value::Value;
-use super::{BodyRow, Edit, Room, Scene};
+use super::{BodyRow, BondRow, Edit, Room, Scene};
 
 struct Hasher(crc32fast::Hasher);
 
@@ -42,6 +42,7 @@ impl Scene {
         let Self {
             room,
             rows,
+            bonds,
             changes,
             captions,
             looks,
@@ -58,6 +59,7 @@ impl Scene {
             is_classic,
         ));
         rows.iter().for_each(|row| hasher.add_row(row));
+        bonds.iter().for_each(|bond| hasher.add(BondRow { line: 0, ..bond.clone() }));
         for change in changes {
             hasher.add(change.time);
             match &change.edit {

@@ -1,6 +1,7 @@
 //! The scene that a user writes, in either dialect. `scene.md` is the reference.
 
 mod bodies;
+mod bonds;
 mod captions;
 mod changes;
 mod classic;
@@ -10,11 +11,13 @@ mod fingerprint;
 mod named;
 mod names;
 mod pictures;
+mod polygon;
 mod reference;
 mod room;
 mod room_reader;
 mod settings;
 mod small_table;
+mod solver;
 mod value;
 
 use std::fs::File;
@@ -22,13 +25,16 @@ use std::io::Read;
 use std::path::Path;
 
 pub use bodies::{BodyRow, Member};
+pub use bonds::{BondRow, Ends};
 pub use changes::{Change, Edit, RoomEdit, Target};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
 pub use reference::settings_summary;
-pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
+pub use room::{
+    Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room, Solver,
+};
 pub use value::Span;
 
 use crate::animation::{Header, Look, Source};
@@ -43,6 +49,8 @@ pub struct Scene {
     pub room: Room,
     /// One entry for each row of bodies, in the file's order.
     pub rows: Vec<BodyRow>,
+    /// The rows of `[bonds]`.
+    pub bonds: Vec<BondRow>,
     /// The rows of `[changes]`, in order of time.
     pub changes: Vec<Change>,
     /// The rows of `[text]`.
@@ -100,7 +108,11 @@ impl Scene {
             Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),
             _ => named::read(rows, &text, folder, &overrides, &mut report),
         };
-        if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, text, ..scene }) }
+        let scene = Self { text, ..scene };
+        if !report.has_errors() {
+            report.keep(scene.check_methods());
+        }
+        if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, ..scene }) }
     }
 
     /// Whether it is written in the classic dialect.
@@ -114,7 +126,7 @@ impl Scene {
             && matches!(self.room.collide, Collide::Bounce | Collide::Pass);
         Header {
             stage: self.room.stage,
-            source: if self.is_classic && cast_is_constant {
+            source: if self.is_classic && cast_is_constant && self.solver().0 == Solver::Exact {
                 Source::ClassicScene
             } else {
                 Source::NamedScene
@@ -129,10 +141,19 @@ impl Scene {
 
     /// Points `diagnostic` at the line that `row` was read from.
     pub fn locate(&self, row: &BodyRow, diagnostic: Diagnostic) -> Diagnostic {
+        self.at_line(row.line, diagnostic)
+    }
+
+    /// The same for a row of `[bonds]`.
+    pub fn locate_bond(&self, row: &BondRow, diagnostic: Diagnostic) -> Diagnostic {
+        self.at_line(row.line, diagnostic)
+    }
+
+    fn at_line(&self, line: usize, diagnostic: Diagnostic) -> Diagnostic {
         let mut lines =
             self.text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-        match lines.nth(row.line - 1) {
-            Some(text) => diagnostic.at(row.line, text, 0..text.len()),
+        match lines.nth(line - 1) {
+            Some(text) => diagnostic.at(line, text, 0..text.len()),
             None => diagnostic,
         }
     }

@@ -1,7 +1,8 @@
-//! The named dialect: sections of settings, bodies and sprites.
+//! The named dialect: sections of settings, bodies, sprites, bonds and so on.
 
 use std::path::Path;
 
+use super::bonds::{self, BondTable};
 use super::captions::{self, CaptionTable};
 use super::changes::ChangeTable;
 use super::columns::Heading;
@@ -9,8 +10,7 @@ use super::dialect::{is_heading, section_title};
 use super::names::{self, Names};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
-use super::value::unbuilt;
-use super::{BodyRow, Column, Scene, changes};
+use super::{BodyRow, Column, Scene, changes, polygon};
 use crate::animation::Look;
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
@@ -21,6 +21,8 @@ enum Section {
     /// Before its header row, `None`.
     Bodies(Option<Heading>),
     Sprite(Drawing),
+    /// Before its header row, `None`.
+    Bonds(Option<BondTable>),
     /// Before its header row, `None`.
     Changes(Option<ChangeTable>),
     /// Before its header row, `None`.
@@ -37,7 +39,8 @@ struct Reader<'a> {
     bodies: u64,
     /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
     wanted: Vec<(u32, Row, usize)>,
-    /// Likewise the rows of `[changes]`, which may name any body.
+    /// Likewise the rows of the sections that may name any body.
+    bonds: Vec<(BondTable, Row)>,
     changes: Vec<(ChangeTable, Row)>,
     captions: Vec<(CaptionTable, Row)>,
     report: &'a mut Report,
@@ -58,6 +61,7 @@ pub(super) fn read(
         section: Section::Bodies(None),
         bodies: 0,
         wanted: Vec::new(),
+        bonds: Vec::new(),
         changes: Vec::new(),
         captions: Vec::new(),
         report,
@@ -83,6 +87,11 @@ impl Reader<'_> {
             Section::Sprite(drawing) => drawing.read(row, self.report),
             _ if row.is_comment() => {}
             Section::Skipped => {}
+            Section::Bonds(Some(table)) => self.bonds.push((*table, row.clone())),
+            Section::Bonds(None) => {
+                self.section = Section::Skipped;
+                self.section = Section::Bonds(Some(bonds::heading(row)?));
+            }
             Section::Changes(Some(table)) => self.changes.push((*table, row.clone())),
             Section::Changes(None) => {
                 self.section = Section::Skipped;
@@ -136,15 +145,17 @@ impl Reader<'_> {
         let sprite = sprite.filter(|_| body.text(Column::Sprite).is_some());
         // Until the sprite is found, its place in the queue keeps the look apart from others.
         let picture = sprite.map(|_| self.wanted.len() as u32);
-        body.look =
-            self.scene.add_look(Look { name, numbered, picture, draw_radius, ..Look::default() });
+        let (points, particles) = (body.points().to_vec(), body.is_object());
+        let look =
+            Look { name, numbered, picture, draw_radius, points, particles, ..Look::default() };
+        body.look = self.scene.add_look(look);
         self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
         self.scene.rows.push(body);
         Ok(())
     }
 
     fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
-        const SECTIONS: [&str; 5] = ["room", "bodies", "sprite", "changes", "text"];
+        const SECTIONS: [&str; 6] = ["room", "bodies", "sprite", "bonds", "changes", "text"];
         self.close();
         let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
         self.section = match (fold(kind).as_str(), rest.trim()) {
@@ -153,7 +164,7 @@ impl Reader<'_> {
             ("changes", "") => Section::Changes(None),
             ("sprite", words) => Section::Sprite(Drawing::new(row, words)),
             ("text", "") => Section::Text(None),
-            ("bonds", "") => return Err(unbuilt(row.cell(0), "`[bonds]`")),
+            ("bonds", "") => Section::Bonds(None),
             _ => {
                 let remedy = match closest(kind, SECTIONS.into_iter()) {
                     Some(section) => format!("did you mean `[{section}]`?"),
@@ -180,17 +191,32 @@ impl Reader<'_> {
         self.close();
         for (look, row, index) in &self.wanted {
             let picture = self.report.keep(self.pictures.find(row.cell(*index)));
-            self.scene.looks[*look as usize].picture = picture;
+            let look = &mut self.scene.looks[*look as usize];
+            look.centre =
+                picture.map_or([0.0; 2], |index| self.pictures.all[index as usize].centre());
+            look.picture = picture;
         }
         if self.bodies == 0 && !self.report.has_errors() {
             self.report.push(Diagnostic::warning("the room is empty", "add rows under `[bodies]`"));
         }
         let room = self.room.finish(overrides, &mut self.pictures, self.report);
+        for row in self.scene.rows.iter().filter(|row| row.has(Column::Points)) {
+            polygon::shape(
+                &mut self.scene.looks[row.look as usize],
+                row.points(),
+                room.stage.down(),
+            );
+        }
         // With rows missing for their errors, names would be reported missing too.
         if !self.report.has_errors() {
             let names = Names::of(&self.scene.rows);
             let hosts = names::hosts(&self.scene, &names, self.report);
             self.scene.changes = changes::read(&self.changes, &names, &room, self.report);
+            let bond = |(table, row): &(_, Row)| {
+                let bond = bonds::read(*table, row, &names, self.report);
+                self.report.keep(bond)
+            };
+            self.scene.bonds = self.bonds.iter().filter_map(bond).collect();
             let caption =
                 |(table, row): &(_, Row)| self.report.keep(captions::read(*table, row, &names));
             self.scene.captions = self.captions.iter().filter_map(caption).collect();

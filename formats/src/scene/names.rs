@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::{BodyRow, Column, Member, Scene};
+use super::{BodyRow, Column, Member, Scene, Target};
 use crate::diagnostic::quoted;
+use crate::sheet::Cell;
 use crate::words::{closest, fold};
 use crate::{Diagnostic, Report, View};
 
@@ -57,6 +58,28 @@ impl<'a> Names<'a> {
             return Err((format!("there is no {}", quoted(text)), remedy));
         }
         Ok((rows.clone(), member))
+    }
+
+    /// The bodies that a cell means by a name or an id.
+    pub fn target(&self, cell: Cell) -> Result<Target, Diagnostic> {
+        match self.find(cell.text) {
+            Ok((rows, member)) => Ok(Target::Rows(rows, member)),
+            Err(_) if cell.is_number() => {
+                Ok(Target::Id(cell.whole("an id", 0..=u32::MAX.into())? as u32))
+            }
+            Err((cause, remedy)) => Err(cell.error(cause, remedy)),
+        }
+    }
+
+    /// How many bodies or objects that is.
+    pub fn count(&self, target: &Target) -> u64 {
+        let Target::Rows(rows, member) = target else { return 1 };
+        let counts = rows.iter().map(|&row| self.rows[row as usize].count());
+        counts.map(|count| u64::from(member.map_or(count, |member| (member < count).into()))).sum()
+    }
+
+    pub fn means_an_object(&self, target: &Target) -> bool {
+        matches!(target, Target::Rows(rows, _) if rows.iter().any(|&row| self.rows[row as usize].is_object()))
     }
 
     pub fn check_followed(&self, View { follow, .. }: &View) -> Result<(), Diagnostic> {

@@ -1,17 +1,14 @@
 //! The tables of settings and columns as users read them, made from those that the parser reads.
 
-use super::settings::SETTINGS;
+use super::settings::{SETTINGS, Setting};
 use super::value::{Field, Kind};
 
-/// Every room setting that this version acts on, as `name=default`, for a help text.
+/// Every room setting, as `name=default`, for a help text.
 pub fn settings_summary() -> String {
-    let summary = built(SETTINGS.iter().map(|setting| &setting.field))
-        .map(|field| format!("  {}={}\n      {}", field.name(), field.default, meaning(field)));
+    let summary = SETTINGS.iter().map(|Setting { field, .. }| {
+        format!("  {}={}\n      {}", field.name(), field.default, meaning(field))
+    });
     summary.collect::<Vec<_>>().join("\n")
-}
-
-fn built<'a>(fields: impl Iterator<Item = &'a Field>) -> impl Iterator<Item = &'a Field> {
-    fields.filter(|field| !matches!(field.kind, Kind::Unbuilt))
 }
 
 fn meaning(field: &Field) -> String {
@@ -35,7 +32,7 @@ mod tests {
             let meaning = meaning(field).replace('|', "\\|");
             format!("| {} | {} | {meaning} |\n", names.join(", "), code(field.default))
         };
-        built(fields).map(row).collect()
+        fields.map(row).collect()
     }
 
     /// `FLIPBOOK_BLESS=1 cargo test reference` rewrites the tables.

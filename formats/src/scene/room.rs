@@ -57,6 +57,18 @@ words! {
 }
 
 words! {
+    /// What sees to contacts.
+    Solver {
+        /// Chosen from the whole scene.
+        Auto = "auto",
+        /// Every impact at its own time. No moving body turns, and there is no friction.
+        Exact = "exact",
+        /// Bodies turn, rub and stack.
+        Rigid = "rigid",
+    }
+}
+
+words! {
     /// The radius of two bodies that have merged.
     MergeRadius {
         /// √(r₁² + r₂²)
@@ -146,6 +158,7 @@ pub struct Room {
     pub accuracy: f64,
     pub collide: Collide,
     pub restitution: f64,
+    pub friction: f64,
     pub merge_radius: MergeRadius,
     pub shatter_pieces: u32,
     pub shatter_speed: f64,
@@ -154,6 +167,8 @@ pub struct Room {
     /// `None` is the time of 15 frames.
     pub shatter_cooldown: Option<f64>,
     pub shatter_scatter: f64,
+    /// As written. [`Scene::solver`](super::Scene::solver) is what it comes to.
+    pub solver: Solver,
     pub seed: u64,
     pub precision: Precision,
     pub events: EventDetail,

@@ -85,14 +85,13 @@ impl RoomReader {
             return Ok(setting);
         }
         match setting.field.read(cell)? {
-            Some(Value::Text(_)) if setting.field.name() == "background" => {
+            Value::Text(_) if setting.field.name() == "background" => {
                 self.set_background(cell, pictures)?;
             }
-            Some(value) => {
+            value => {
                 let stored = (setting.store)(&mut self.room, &value);
                 debug_assert!(stored.is_some(), "{} has the wrong kind", setting.field.name());
             }
-            None => {}
         }
         Ok(setting)
     }

@@ -2,7 +2,7 @@
 
 use super::room::{
     Collide, Engine, EventDetail, ForceLaw, Integrator, Length, MergeRadius, NamedConstant,
-    Precision, Room,
+    Precision, Room, Solver,
 };
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
@@ -102,7 +102,9 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["restitution", "elasticity"], Kind::Number(Between(0.0, 1.0)), "1",
         "The share of the approach speed that an impact gives back.",
         |v| restitution = v.as_number()?),
-    setting!(["friction"], Kind::Unbuilt, "0", ""),
+    setting!(["friction"], Kind::Number(NotNegative), "0",
+        "Coulomb's coefficient: the most force along a contact, for each unit of force across it.",
+        |v| friction = v.as_number()?),
     setting!(["merge_radius"], Kind::Word(MergeRadius::SPELLINGS), "area",
         "A merged body's radius: √(r₁²+r₂²), √M or ∛(r₁³+r₂³).",
         |v| merge_radius = v.as_word()?),
@@ -120,8 +122,10 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["shatter_scatter"], Kind::Number(Between(0.0, 1.0)), "0.3",
         "The share of an impact's energy that scatters the fragments.",
         |v| shatter_scatter = v.as_number()?),
-    setting!(["solver"], Kind::Word(&[&["auto"], &["exact"]]), "auto",
-        "The contact solver. `exact` takes every impact at its own time."),
+    setting!(["solver"], Kind::Word(Solver::SPELLINGS), "auto",
+        "What sees to contacts. `auto` is `rigid` if the scene has friction, a hinge, or a moving \
+         body with an angle, a spin or `points`.",
+        |v| solver = v.as_word()?),
     setting!(["seed"], Kind::Whole(0, u64::MAX), "0", "Decides all that is random.",
         |v| seed = v.as_whole()?),
     setting!(["precision"], Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive), "auto",
@@ -153,7 +157,7 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["follow"], Kind::Text, "off",
         "The name or id of a body, or `center-of-mass`, to keep in the middle of the picture.",
         |v| view.follow = followed(v.as_text()?)),
-    setting!(["color_by"], Kind::Word(ColorBy::SPELLINGS), "off", "Recolours the bodies.",
+    setting!(["color_by"], Kind::Word(ColorBy::SPELLINGS), "off", "Recolours the bodies, or with `load` the bonds and objects.",
         |v| view.color_by = v.as_word()?),
     setting!(["names"], Kind::Flag, "off", "Shows the bodies' names.",
         |v| view.names = v.as_flag()?),

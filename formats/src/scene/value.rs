@@ -1,5 +1,6 @@
 //! The kinds of value that a setting or column takes, and how a cell becomes one.
 
+use super::polygon;
 use crate::sheet::Cell;
 use crate::words::{Spellings, Word, closest, fold, one_of};
 use crate::{Color, Diagnostic};
@@ -57,8 +58,8 @@ pub(super) enum Kind {
     /// One colour, or several between `|`.
     Colors,
     Text,
-    /// Reserved: anything but the default is refused.
-    Unbuilt,
+    /// The corners of a polygon: `x y x y …`.
+    Corners,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +75,7 @@ pub(super) enum Value {
     Span(Span),
     Whole(u64),
     Point([f64; 2]),
+    Corners(Box<[[f64; 2]]>),
     /// An index into the field's spellings.
     Word(usize),
     Flag(bool),
@@ -90,10 +92,10 @@ impl Field {
         self.names.iter().any(|name| fold(name) == folded)
     }
 
-    /// The value of a filled cell, or `None` for the default of a reserved field.
-    pub fn read(&self, cell: Cell) -> Result<Option<Value>, Diagnostic> {
+    /// The value of a filled cell.
+    pub fn read(&self, cell: Cell) -> Result<Value, Diagnostic> {
         let bare = cell.unwrapped();
-        Ok(Some(match self.kind {
+        Ok(match self.kind {
             Kind::Number(bounds) => Value::number(self.bounded(cell, bounds)?),
             Kind::Range(bounds) => Value::Span(self.range(cell, bounds)?),
             Kind::Whole(least, most) => Value::Whole(cell.whole(&self.label(), least..=most)?),
@@ -111,18 +113,12 @@ impl Field {
                 bare.text.split('|').map(|one| color(cell.part(one))).collect::<Result<_, _>>()?,
             ),
             Kind::Text => Value::Text(cell.text.into()),
-            Kind::Unbuilt if self.is_default(cell) => return Ok(None),
-            Kind::Unbuilt => return Err(unbuilt(cell, &self.label())),
-        }))
+            Kind::Corners => Value::Corners(polygon::read(bare)?.into()),
+        })
     }
 
     fn label(&self) -> String {
         format!("`{}`", self.name())
-    }
-
-    fn is_default(&self, cell: Cell) -> bool {
-        fold(cell.text) == fold(self.default)
-            || cell.number().is_ok_and(|value| self.default.parse() == Ok(value))
     }
 
     fn bounded(&self, cell: Cell, bounds: Bounds) -> Result<f64, Diagnostic> {
@@ -161,9 +157,6 @@ impl Field {
         let folded = fold(cell.text);
         let found = words.iter().position(|word| word.iter().any(|one| fold(one) == folded));
         found.ok_or_else(|| {
-            if RESERVED_WORDS.iter().any(|&(field, word)| field == self.name() && word == folded) {
-                return unbuilt(cell, &format!("{} as {}", cell.quoted(), self.label()));
-            }
             let names = words.iter().map(|word| word[0]);
             let remedy = match closest(cell.text, names.clone()) {
                 Some(word) => format!("did you mean `{word}`?"),
@@ -183,13 +176,6 @@ impl Field {
             _ => Ok(self.word(cell, WORDS, "")? == 0),
         }
     }
-}
-
-/// Words that the format reserves for a setting or column, and this version cannot act on.
-const RESERVED_WORDS: &[(&str, &str)] = &[("solver", "rigid")];
-
-pub(super) fn unbuilt(cell: Cell, what: &str) -> Diagnostic {
-    cell.error(format!("{what} is not built yet"), "this version would not act on it: take it out")
 }
 
 impl Bounds {

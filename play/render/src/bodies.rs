@@ -14,13 +14,15 @@ use rayon::prelude::*;
 
 use crate::paint::Light;
 use crate::shot::position;
-use crate::{BAND, Camera, ColorScale, Painter, Rect, Shot, is_light};
+use crate::{BAND, Camera, ColorScale, Painter, Rect, Shot, ink, is_light};
 
 /// Bodies that one task sorts.
 const TASK: usize = 1 << 15;
 /// The widths in pixels below which a body is light, and up to which f32 holds a disc's edge.
 const LIGHT: f64 = 1.5;
 const PLAIN: f64 = 2000.0;
+/// That from which a disc shows its angle.
+const MARKED: f64 = 8.0;
 
 /// How a body is drawn, wherever it is.
 #[derive(Clone, Copy, Default)]
@@ -29,6 +31,9 @@ struct Guise {
     radius: f32,
     color: u32,
 }
+
+/// The gain and fit of the camera, the colours, and whether any moving body is turned.
+type Styling = ([f64; 2], ColorScale, bool);
 
 #[derive(Default)]
 struct Band {
@@ -40,7 +45,7 @@ struct Band {
 pub(crate) struct Sorted {
     guises: Vec<Guise>,
     /// All that they were made from, unless the colours go by speed.
-    made_from: Option<(Arc<Vec<Body>>, [f64; 2], ColorScale)>,
+    made_from: Option<(Arc<Vec<Body>>, Styling)>,
     /// For each task, its bodies by band. In the order of the tasks they are in the order of the ids.
     tasks: Vec<Vec<Band>>,
 }
@@ -61,26 +66,38 @@ impl Sorted {
 
     fn dress(&mut self, shot: &Shot, camera: &Camera) {
         let (frame, sizing) = (shot.frame, [camera.gain.x, camera.fit]);
-        let is_same = |(bodies, old, scale): &(_, _, _)| {
-            Arc::ptr_eq(bodies, &frame.bodies) && (*old, *scale) == (sizing, shot.scale)
-        };
+        let rolls = frame
+            .motion
+            .angle
+            .iter()
+            .zip(frame.bodies.iter())
+            .any(|(&angle, body)| angle != 0.0 && !body.fixed);
+let styling = (sizing, shot.scale, rolls);
+        let is_same = |(bodies, old): &(_, _)| Arc::ptr_eq(bodies, &frame.bodies) && *old == styling;
         if shot.scale.by != ColorBy::Speed && self.made_from.as_ref().is_some_and(is_same) {
             return;
         }
-        self.made_from = Some((frame.bodies.clone(), sizing, shot.scale));
+        self.made_from = Some((frame.bodies.clone(), styling));
         // However small, one of a few bodies is a full pixel bright. Among many it is fainter.
         let faintest = (20.0 / (frame.bodies.len() as f64).sqrt()).min(1.0);
         let is_ink = is_light(shot.header.stage.background);
         let guise = |(index, body): (usize, &Body)| {
             let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
             let is_disc = matches!(body.shape, Shape::Disc { .. });
-            if size.max_element() < if is_disc { LIGHT } else { 0.99 } {
+            if shot.is_particle(body) {
+                // It is drawn as a tile, so here it is a light that does not shine.
+                Guise { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
+            } else if size.max_element() < if is_disc { LIGHT } else { 0.99 } {
                 let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
                 Guise { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
-            } else if is_disc && size.x < PLAIN && shot.header.picture(body).is_none() {
+            } else if is_disc
+                && size.x < if rolls { MARKED } else { PLAIN }
+                && shot.header.picture(body).is_none()
+            {
                 Guise { radius: Painter::reach(size.x / 2.0), color: u32::from_le_bytes(color.0) }
             } else {
-                Guise { radius: -(size.length() as f32 / 2.0 + 1.0), color: index as u32 }
+                let reach = (size * (shot.centre(body).abs() + 0.5)).length();
+                Guise { radius: -(reach as f32 + 1.0), color: index as u32 }
             }
         };
         frame
@@ -193,18 +210,31 @@ fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, guise: Gui
 #[inline(never)]
 fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize) {
     let (frame, body) = (shot.frame, &shot.frame.bodies[index]);
-    let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
-    let is_disc = matches!(body.shape, Shape::Disc { .. });
-    let picture = shot.header.picture(body).filter(|_| color == body.color);
-    let angle = frame.motion.angle.get(index).copied().unwrap_or(0.0);
-    for centre in
-        camera.places(camera.to_canvas(position(frame, index)), DVec2::splat(size.length() + 2.0))
-    {
-        let rect = Rect::around(centre, size);
+    let (own, color, angle) =
+        (shot.rect(camera, index), shot.scale.color(frame, index), shot.angle(index));
+    let (size, is_disc, is_turned) =
+        (own.size(), matches!(body.shape, Shape::Disc { .. }), angle % 360.0 != 0.0);
+    let points = shot.header.looks.get(body.look as usize).map_or(&[][..], |look| &look.points);
+    let (picture, tint) = (shot.header.picture(body), (color != body.color).then_some(color));
+    for centre in camera.places(own.centre(), DVec2::splat(size.length() + 2.0)) {
+        let rect = if centre == own.centre() { own } else { Rect::around(centre, size) };
+        let place = |&share: &[f64; 2]| centre + shot.turn(index).rotate(DVec2::from(share) * size);
         match picture {
-            _ if angle % 360.0 != 0.0 => painter.turned(rect, angle, is_disc, picture, color),
-            Some(picture) => painter.picture(rect, picture, is_disc),
-            None if is_disc => painter.disc(centre, size.x / 2.0, color),
+            Some(picture) if is_turned => painter.turned(rect, angle, is_disc, picture, tint),
+            Some(picture) => painter.picture(rect, picture, is_disc, tint),
+            None if is_disc => {
+                painter.disc(centre, size.x / 2.0, color);
+                if angle != 0.0 && size.x >= MARKED {
+                    painter.disc(place(&[0.28, 0.0]), 0.09 * size.x, ink(color, color.0[3] / 2));
+                }
+            }
+            None if !points.is_empty() => {
+                painter.polygon(&points.iter().map(place).collect::<Vec<_>>(), color)
+            }
+            None if is_turned => painter.polygon(
+                &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].each_ref().map(place),
+                color,
+            ),
             None => painter.rectangle(rect, color),
         }
     }

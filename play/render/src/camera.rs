@@ -25,6 +25,15 @@ impl Rect {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
 
+    /// The least that holds all of `points`.
+    pub(crate) fn holding<'a>(points: impl IntoIterator<Item = &'a DVec2>) -> Self {
+        let nowhere = Self { min: DVec2::INFINITY, max: DVec2::NEG_INFINITY };
+        points.into_iter().fold(nowhere, |rect, &point| Self {
+            min: rect.min.min(point),
+            max: rect.max.max(point),
+        })
+    }
+
     /// Its width and height.
     pub fn size(self) -> DVec2 {
         self.max - self.min

@@ -1,4 +1,4 @@
-//! Colours by speed, mass or id.
+//! Colours by speed, mass, id or load.
 
 use std::sync::LazyLock;
 
@@ -27,15 +27,27 @@ pub struct ColorScale {
 impl ColorScale {
     /// A scale that holds nothing yet.
     pub fn new(by: ColorBy) -> Self {
-        Self { by, low: if by == ColorBy::Speed { 0.0 } else { f64::INFINITY }, high: 0.0 }
+        Self {
+            by,
+            low: if matches!(by, ColorBy::Speed | ColorBy::Load) { 0.0 } else { f64::INFINITY },
+            high: 0.0,
+        }
     }
 
-    /// Widens it to hold a frame's moving bodies, but for the fastest hundredth.
+    /// Widens it to hold a frame's moving bodies or its bonds, but for the hundredth that is fastest
+    /// or most loaded.
     pub fn include(&mut self, frame: &Frame) {
         let moving = (0..frame.bodies.len()).filter(|&index| !frame.bodies[index].fixed);
-        let mut values: Vec<f64> = moving.map(|index| self.value(frame, index)).collect();
+        let mut values: Vec<f64> = match self.by {
+            ColorBy::Load => frame.loads.force.iter().map(|force| force.abs()).collect(),
+            _ => moving.map(|index| self.value(frame, index)).collect(),
+        };
         let Some(last) = values.len().checked_sub(1) else { return };
-        let top = if self.by == ColorBy::Speed { last - last / 100 } else { last };
+        let top = if matches!(self.by, ColorBy::Speed | ColorBy::Load) {
+            last - last / 100
+        } else {
+            last
+        };
         self.high = self.high.max(*values.select_nth_unstable_by(top, f64::total_cmp).1);
         self.low = values.into_iter().fold(self.low, f64::min);
     }
@@ -45,7 +57,7 @@ impl ColorScale {
         match self.by {
             ColorBy::Speed => velocity(frame, index).length(),
             ColorBy::Mass => frame.bodies[index].mass.unwrap_or(1.0),
-            ColorBy::Id | ColorBy::Own => frame.bodies[index].id.into(),
+            ColorBy::Id | ColorBy::Own | ColorBy::Load => frame.bodies[index].id.into(),
         }
     }
 
@@ -54,12 +66,17 @@ impl ColorScale {
     pub(crate) fn color(&self, frame: &Frame, index: usize) -> Color {
         let body = &frame.bodies[index];
         match self.by {
-            by if by == ColorBy::Own || body.fixed => body.color,
+            by if matches!(by, ColorBy::Own | ColorBy::Load) || body.fixed => body.color,
             ColorBy::Mass => {
                 Self::ramp((self.value(frame, index) / self.low).ln() / (self.high / self.low).ln())
             }
             _ => Self::ramp((self.value(frame, index) - self.low) / (self.high - self.low)),
         }
+    }
+
+    /// The colour of a bond, if that goes by its load.
+    pub(crate) fn of_load(&self, force: f64) -> Option<Color> {
+        (self.by == ColorBy::Load).then(|| Self::ramp(force.abs() / self.high))
     }
 
     pub(crate) fn ramp(share: f64) -> Color {

@@ -26,9 +26,14 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
         }
     }
     if shot.view.names {
-        let named = showing().map(|index| (index, shot.header.name(&frame.bodies[index])));
+        let kind = |index: usize| (frame.bodies[index].look, frame.bodies[index].member);
+        let is_first = |&index: &usize| {
+            index == 0 || !shot.is_particle(&frame.bodies[index]) || kind(index - 1) != kind(index)
+        };
+        let named =
+            showing().filter(is_first).map(|index| (index, shot.header.name(&frame.bodies[index])));
         for (index, name) in named.filter(|(_, name)| !name.is_empty()).take(MOST_NAMES) {
-            let outline = shot.outline(camera, index);
+            let outline = shot.whole_outline(camera, index);
             painter.text(
                 &name,
                 DVec2::new(outline.centre().x, outline.max.y + 0.8 * size),
@@ -72,7 +77,7 @@ fn write_caption(painter: &mut Painter, shot: &Shot, camera: &Camera, caption: &
         "" => (camera.window.min, DVec2::new(camera.window.size().x / 2.0, 1.3 * size)),
         who => {
             let Some(index) = shot.header.find(&shot.frame.bodies, who) else { return };
-            let outline = shot.outline(camera, index);
+            let outline = shot.whole_outline(camera, index);
             (outline.centre(), DVec2::new(0.0, -outline.size().y / 2.0 - 0.8 * size))
         }
     };

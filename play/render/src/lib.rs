@@ -3,11 +3,13 @@
 //! A picture depends on its [`Shot`] alone, so a frame looks the same however it was reached.
 
 mod bodies;
+mod bonds;
 mod camera;
 mod canvas;
 pub mod chart;
 mod coloring;
 mod labels;
+mod objects;
 mod paint;
 mod shot;
 mod stagecraft;
@@ -37,20 +39,29 @@ impl Renderer {
         let camera = Camera::new(shot, width, height);
         self.bodies.sort(shot, &camera, height.div_ceil(BAND));
         let trails = trails::strokes(shot, &camera, height.div_ceil(BAND));
+        let bonds = bonds::strokes(shot, &camera, height.div_ceil(BAND));
+        let tiles = objects::tiles(shot, &camera, height.div_ceil(BAND));
         let bands = canvas.pixels_mut().par_chunks_mut(width * BAND).enumerate();
         bands.for_each_init(Vec::new, |light, (band, pixels)| {
             let mut painter = Painter::of_band(pixels, width, band * BAND);
             stagecraft::paint(&mut painter, shot, &camera);
-            for stroke in trails.iter().flat_map(|bands| &bands[band]) {
+            for stroke in trails.iter().flat_map(|bands| &bands[band]).chain(&bonds[band]) {
                 painter.segment(stroke.ends, stroke.width, stroke.color);
             }
             self.bodies.paint(&mut painter, band, light, shot, &camera);
+            painter.mosaic(&tiles[band]);
         });
         let mut painter = canvas.painter();
         painter.clip_to(camera.window);
+        bonds::paint_hinges(&mut painter, shot, &camera);
         labels::paint(&mut painter, shot, &camera);
         camera
     }
+}
+
+/// Those of so many `bands` that a rectangle reaches into.
+fn bands_of(rect: Rect, bands: usize) -> std::ops::Range<usize> {
+    rect.min.y as usize / BAND..(rect.max.y as usize / BAND + 1).min(bands)
 }
 
 fn is_light(color: Color) -> bool {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use flipbook_formats::animation::{Body, Frame, Header};
+use flipbook_formats::animation::{Body, Frame, Header, Shape};
 use flipbook_formats::{Stage, View, Walls};
 use glam::DVec2;
 
-use crate::{Camera, ColorScale};
+use crate::{Camera, ColorScale, Rect};
 
 /// A moment of a film, and how to look at it.
 #[derive(Clone, Copy)]
@@ -50,8 +50,71 @@ impl<'a> Shot<'a> {
                 let (moment, total) = moving.fold((DVec2::ZERO, 0.0), add);
                 (total > 0.0).then(|| moment / total)
             }
-            who => self.header.find(&frame.bodies, who).map(|index| position(frame, index)),
+            who => {
+                let kin = self.kin(frame, self.header.find(&frame.bodies, who)?);
+                Some(
+                    kin.clone().map(|index| position(frame, index)).sum::<DVec2>()
+                        / kin.len() as f64,
+                )
+            }
         }
+    }
+
+    pub(crate) fn is_particle(&self, body: &Body) -> bool {
+        self.header.looks.get(body.look as usize).is_some_and(|look| look.particles)
+    }
+
+    /// A body, and if it is a particle those after it that are of the same object.
+    pub(crate) fn kin(&self, frame: &Frame, index: usize) -> std::ops::Range<usize> {
+        let body = &frame.bodies[index];
+        let is_kin = |other: &&Body| {
+            self.is_particle(body) && (other.look, other.member) == (body.look, body.member)
+        };
+        index..index + 1 + frame.bodies[index + 1..].iter().take_while(is_kin).count()
+    }
+
+    /// The shortest way from one body to another.
+    pub(crate) fn way(&self, from: usize, to: usize) -> DVec2 {
+        let way = position(self.frame, to) - position(self.frame, from);
+        way - wrap_in(&self.header.stage, way)
+    }
+
+    /// In degrees, anticlockwise.
+    pub(crate) fn angle(&self, index: usize) -> f64 {
+        self.frame.motion.angle.get(index).copied().unwrap_or(0.0)
+    }
+
+    /// Where a body's own right points on the canvas.
+    pub(crate) fn turn(&self, index: usize) -> DVec2 {
+        DVec2::from_angle(-self.angle(index).to_radians())
+    }
+
+    /// A body's centre of mass from the middle of its box, as shares of its size.
+    #[inline]
+    pub(crate) fn centre(&self, body: &Body) -> DVec2 {
+        let look = self
+            .header
+            .looks
+            .get(body.look as usize)
+            .filter(|_| matches!(body.shape, Shape::Rectangle { .. }));
+        look.map_or(DVec2::ZERO, |look| look.centre.into())
+    }
+
+    /// Its box on the canvas, which is to be turned about its middle.
+    pub(crate) fn rect(&self, camera: &Camera, index: usize) -> Rect {
+        let (body, place) =
+            (&self.frame.bodies[index], camera.to_canvas(position(self.frame, index)));
+        let (size, centre) = (self.size(camera, body), self.centre(body));
+        if centre == DVec2::ZERO {
+            return Rect::around(place, size);
+        }
+        // A centre of mass that has been rounded must not take a sprite off its whole pixels.
+        let corner = place - self.turn(index).rotate(centre * size) - size / 2.0;
+        let rounding =
+            self.frame.rounding.map_or(0.0, |rounding| rounding.position * camera.gain.x / 2.0);
+        let is_whole =
+            (corner - corner.round()).abs().cmple(DVec2::splat(rounding.min(0.02) + 1e-9));
+        Rect::new(DVec2::select(is_whole, corner.round(), corner), size)
     }
 
     /// The width and height in pixels at which a body is drawn.
@@ -69,8 +132,11 @@ impl<'a> Shot<'a> {
     /// The place among the frame's bodies of the one that shows nearest to a pixel, within `reach`.
     pub fn body_at(&self, camera: &Camera, pixel: DVec2, reach: f64) -> Option<usize> {
         let distance = |index: usize| {
-            let offset = (camera.to_canvas(position(self.frame, index)) - pixel).abs();
-            (offset - self.size(camera, &self.frame.bodies[index]) / 2.0).max(DVec2::ZERO).length()
+            let (rect, turn_back) =
+                (self.rect(camera, index), self.turn(index) * DVec2::new(1.0, -1.0));
+            (turn_back.rotate(pixel - rect.centre()).abs() - rect.size() / 2.0)
+                .max(DVec2::ZERO)
+                .length()
         };
         let near = (0..self.frame.bodies.len()).rev().map(|index| (distance(index), index));
         near.filter(|(distance, _)| *distance <= reach)
@@ -79,9 +145,30 @@ impl<'a> Shot<'a> {
     }
 
     /// Where the body at `index` shows.
-    pub fn outline(&self, camera: &Camera, index: usize) -> crate::Rect {
-        let centre = camera.to_canvas(position(self.frame, index));
-        crate::Rect::around(centre, self.size(camera, &self.frame.bodies[index]))
+    pub fn outline(&self, camera: &Camera, index: usize) -> Rect {
+        let (rect, turn) = (self.rect(camera, index), self.turn(index));
+        match self.frame.bodies[index].shape {
+            Shape::Disc { .. } => rect,
+            _ => Rect::around(
+                rect.centre(),
+                rect.size().x * turn.abs() + rect.size().y * turn.perp().abs(),
+            ),
+        }
+    }
+
+    /// Where it shows with its [`kin`](Self::kin).
+    pub(crate) fn whole_outline(&self, camera: &Camera, index: usize) -> Rect {
+        let outlines = self.kin(self.frame, index).map(|index| self.outline(camera, index));
+        Rect::holding(&outlines.flat_map(|rect| [rect.min, rect.max]).collect::<Vec<_>>())
+    }
+}
+
+/// The place of a body among those of a frame.
+#[inline]
+pub(crate) fn index_of(frame: &Frame, id: u32) -> Option<usize> {
+    match frame.bodies.get(id as usize) {
+        Some(body) if body.id == id => Some(id as usize),
+        _ => frame.bodies.binary_search_by_key(&id, |body| body.id).ok(),
     }
 }
 
@@ -127,7 +214,9 @@ pub fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Frame {
         if let (Some(angle), Some(next)) =
             (frame.motion.angle.get_mut(index), to.motion.angle.get(later))
         {
-            *angle += share * ((next - *angle + 180.0).rem_euclid(360.0) - 180.0);
+            let by_spin = from.motion.spin[index] * (to.time - from.time);
+            *angle +=
+                share * (by_spin + (next - *angle - by_spin + 180.0).rem_euclid(360.0) - 180.0);
         }
     }
     frame

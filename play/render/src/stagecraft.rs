@@ -19,7 +19,7 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     painter.clear(or_clear(stage.background));
     if !shot.is_transparent {
         if let Some(picture) = shot.header.backdrop() {
-            painter.picture(camera.room, picture, false);
+            painter.picture(camera.room, picture, false, None);
         }
         let tint = ink(stage.background, 30);
         match stage.room_shape {

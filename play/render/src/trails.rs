@@ -5,7 +5,7 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::shot::{position, same_body, wrap_in};
-use crate::{BAND, Camera, Rect, Shot};
+use crate::{Camera, Rect, Shot, bands_of};
 
 /// Bodies that one task traces.
 const TASK: usize = 256;
@@ -41,9 +41,7 @@ pub(crate) fn strokes(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Vec
                 let [a, b] = stroke.ends;
                 let bounds = Rect { min: a.min(b), max: a.max(b) }.grown(stroke.width / 2.0 + 1.0);
                 if bounds.overlaps(camera.window) {
-                    let spanned =
-                        bounds.min.y as usize / BAND..(bounds.max.y as usize / BAND + 1).min(bands);
-                    spanned.for_each(|band| sorted[band].push(stroke));
+                    bands_of(bounds, bands).for_each(|band| sorted[band].push(stroke));
                 }
             });
         }

@@ -2,16 +2,18 @@
 
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Shape;
-use flipbook_formats::scene::{BodyRow, Column, Target};
+use flipbook_formats::scene::{BodyRow, Column, Scene, Target};
 use glam::DVec2;
 
 use crate::dice::{Dice, Purpose};
 use crate::geometry::heading;
+use crate::setup::offset_from_place;
 use crate::world::World;
 
 /// Gives the bodies of `target` the value that `row` has in `column`, and tells whether there are
 /// any. `number` keys the random numbers for a range.
 pub(super) fn apply(
+    scene: &Scene,
     world: &mut World,
     number: usize,
     target: &Target,
@@ -31,22 +33,32 @@ pub(super) fn apply(
             Dice::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id)
                 .share();
         match row.span(column) {
-            Some(span) => set_number(world, index, column, span.at(share)),
+            Some(span) => set_number(scene, world, index, column, span.at(share)),
             None => set_other(world, index, row, share),
         }
         if world.bodies[index].fixed {
             world.velocity[index] = DVec2::ZERO;
+            world.turns.get_mut(index).into_iter().for_each(|turn| turn.spin = 0.0);
         }
     }
     !meant.is_empty()
 }
 
-fn set_number(world: &mut World, index: usize, column: Column, value: f64) {
+fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, value: f64) {
     let (velocity, [width, height]) = (world.velocity[index], world.bodies[index].shape.size());
     let on_screen = DVec2::new(1.0, -world.room.stage.down());
+    let offset = offset_from_place(
+        &scene.rows[world.matter[index].row as usize],
+        world.figure(index),
+        world.turn(index).angle,
+    );
+    let turn = world.turns.get_mut(index).into_iter();
     match column {
-        Column::X => world.position[index].x = value,
-        Column::Y => world.position[index].y = value,
+        Column::X => world.position[index].x = value + offset.x,
+        Column::Y => world.position[index].y = value + offset.y,
+        Column::Angle => turn.for_each(|turn| turn.angle = value * on_screen.y + 0.0),
+        Column::Spin => turn.for_each(|turn| turn.spin = value * on_screen.y + 0.0),
+        Column::Friction => world.matter[index].friction = Some(value).into(),
         Column::Vx => world.velocity[index].x = value,
         Column::Vy => world.velocity[index].y = value,
         Column::Speed => world.velocity[index] = velocity.normalize_or(DVec2::X) * value,
@@ -55,8 +67,8 @@ fn set_number(world: &mut World, index: usize, column: Column, value: f64) {
         Column::Width => world.body_mut(index).shape = Shape::Rectangle { width: value, height },
         Column::Height => world.body_mut(index).shape = Shape::Rectangle { width, height: value },
         Column::Mass => world.body_mut(index).mass = Some(value),
-        Column::Density => world.body_mut(index).mass = Some(value * world.hull(index).area()),
-        Column::Restitution => world.matter[index].restitution = Some(value),
+        Column::Density => world.body_mut(index).mass = Some(value * world.upright(index).area()),
+        Column::Restitution => world.matter[index].restitution = Some(value).into(),
         Column::End => world.matter[index].end = value,
         other => unreachable!("the parser refuses a change of {other:?}"),
     }

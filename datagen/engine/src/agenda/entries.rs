@@ -4,10 +4,12 @@ use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::{Collide, Scene};
 use glam::DVec2;
 
-use crate::geometry::{Arena, Hull, Occupancy, Path};
+use super::bindings::{Bindings, End};
+use crate::entrant::Entrant;
+use crate::geometry::{Arena, Figure, Hull, Occupancy, Path};
 use crate::journal::{Concern, Journal};
-use crate::setup::Latecomer;
-use crate::world::{Entrant, World};
+use crate::setup::{Latecomer, enter};
+use crate::world::World;
 
 /// Seconds of film that a body waits before that is reported.
 const PATIENCE: f64 = 3.0;
@@ -30,10 +32,12 @@ impl Entries {
         self.ahead.last().map_or(f64::INFINITY, |latecomer| latecomer.start)
     }
 
-    /// Lets in those that are due by `due` and have room. Tells whether there were any.
+    /// Lets in those that are due by `due` and have room. Those that they are to be bonded to
+    /// are not in their way. Tells whether there were any.
     pub fn admit(
         &mut self,
         scene: &Scene,
+        bindings: &Bindings,
         world: &mut World,
         journal: &mut Journal,
         due: f64,
@@ -46,10 +50,13 @@ impl Entries {
         }
         let (arena, count_before) = (Arena::new(&world.room.stage), world.len());
         let mut taken = Occupancy::new(arena, world.len(), |index| world.hull(index));
-        for index in
-            (0..world.len()).filter(|&index| world.is_solid(index) && world.matter[index].end > due)
+        let (outlines, mut takers) = (world.outlines.clone(), Vec::new());
+        let figure = |entrant: &Entrant| outlines.figure(&entrant.body, entrant.turn.angle);
+        for index in (0..world.len())
+            .filter(|&index| world.is_tangible(index) && world.matter[index].end > due)
         {
-            taken.add(world.position[index], world.hull(index));
+            taken.add(world.position[index], figure(&world.entrant(index)));
+            takers.push(End::of(&world.entrant(index)));
         }
         let mut place_in_line = 0;
         self.waiting.retain(|latecomer| {
@@ -60,14 +67,19 @@ impl Entries {
                 return latecomer.may_yet_enter(due);
             };
             let is_solid = entrant.matter.collide.unwrap_or(world.room.collide) != Collide::Pass;
-            let is_free = |position, hull| !is_solid || taken.is_free(position, hull);
+            let is_in_way = |key: usize| !bindings.will_join([takers[key], End::of(&entrant)]);
+            let is_free = |position, figure: Figure| {
+                !is_solid || !taken.overlaps(position, figure, is_in_way)
+            };
             let delay = if place_in_line > held_up { world.time - latecomer.start } else { 0.0 };
             let Some(entrant) = placed(entrant, delay, world, &arena, is_free) else { return true };
             if is_solid {
-                taken.add(entrant.position, entrant.hull());
+                taken.add(entrant.position, figure(&entrant));
+                takers.push(End::of(&entrant));
             }
-            let index = world.add(entrant);
-            journal.record(world.event(EventKind::Add, index, None));
+            for index in enter(scene, world, entrant, latecomer.fabric) {
+                journal.record(world.event(EventKind::Add, index, None));
+            }
             false
         });
         if self
@@ -88,17 +100,20 @@ fn placed(
     delay: f64,
     world: &World,
     arena: &Arena,
-    is_free: impl Fn(DVec2, Hull) -> bool,
+    is_free: impl Fn(DVec2, Figure) -> bool,
 ) -> Option<Entrant> {
     let Entrant { position, velocity, .. } = entrant;
-    if delay > 0.0 && !entrant.body.fixed {
+    let figure = world.outlines.figure(&entrant.body, entrant.turn.angle);
+    if delay > 0.0 && entrant.turn.spin == 0.0 && !entrant.body.fixed {
         let path = Path { position, velocity, acceleration: world.gravity() };
         let way = path.bounds(delay);
-        let swept = Hull { half: way.size() / 2.0, radius: 0.0 } + entrant.hull();
-        if is_free(way.centre(), swept) && !arena.is_near_wall(way.grown(entrant.hull().reach())) {
+        let swept = Hull { half: way.size() / 2.0, radius: 0.0 } + figure.hull();
+        if is_free(way.centre(), swept.into())
+            && !arena.is_near_wall(way.grown(figure.hull().reach()))
+        {
             let Path { position, velocity, .. } = path.after(delay);
             return Some(Entrant { position: arena.wrapped(position), velocity, ..entrant });
         }
     }
-    is_free(position, entrant.hull()).then_some(entrant)
+    is_free(position, figure).then_some(entrant)
 }

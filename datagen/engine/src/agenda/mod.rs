@@ -1,16 +1,19 @@
-//! What is set to happen at a given time: changes, entries and ends, and the frames themselves.
+//! What is set to happen at a given time: changes, entries, bonds and ends, and the frames themselves.
 
+mod bindings;
 mod edits;
 mod entries;
 
-use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::{Edit, Room, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::journal::Journal;
+use crate::outcomes;
 use crate::setup::Latecomer;
 use crate::world::World;
+use bindings::{Bindings, NO_LENGTH};
 use entries::Entries;
+use flipbook_formats::Diagnostic;
 
 /// With more bodies than this, entries and ends wait for the end of their frame: each would cost a
 /// whole step.
@@ -24,6 +27,7 @@ pub(crate) struct Agenda<'a> {
     /// How many of the scene's changes have been made.
     changed: usize,
     entries: Entries,
+    bindings: Bindings,
     /// The last time at which `time_scale` changed, and the frames of film that had passed by then.
     anchor: (f64, f64),
 }
@@ -35,6 +39,7 @@ pub(crate) struct Progress {
     anchor: (f64, f64),
     ahead: usize,
     waiting: Vec<Latecomer>,
+    bindings: Bindings,
 }
 
 /// Time in which nothing is set to happen.
@@ -44,19 +49,40 @@ pub(crate) struct Stretch {
 }
 
 impl<'a> Agenda<'a> {
-    pub fn new(scene: &'a Scene, latecomers: Vec<Latecomer>) -> Self {
-        Self { scene, changed: 0, entries: Entries::new(latecomers), anchor: (0.0, 0.0) }
+    /// Makes the bonds of the `world` at its start.
+    pub fn new(
+        scene: &'a Scene,
+        latecomers: Vec<Latecomer>,
+        world: &mut World,
+    ) -> Result<Self, Diagnostic> {
+        let mut bindings = Bindings::of(scene, world)?;
+        if let Some(row) = bindings.bind(scene, world) {
+            return Err(scene.locate_bond(row, Diagnostic::error(NO_LENGTH[0], NO_LENGTH[1])));
+        }
+        Ok(Self {
+            scene,
+            changed: 0,
+            entries: Entries::new(latecomers),
+            bindings,
+            anchor: (0.0, 0.0),
+        })
     }
 
     pub fn progress(&self) -> Progress {
-        let Self { changed, anchor, ref entries, .. } = *self;
-        Progress { changed, anchor, ahead: entries.ahead.len(), waiting: entries.waiting.clone() }
+        let Self { changed, anchor, ref entries, ref bindings, .. } = *self;
+        Progress {
+            changed,
+            anchor,
+            ahead: entries.ahead.len(),
+            waiting: entries.waiting.clone(),
+            bindings: bindings.clone(),
+        }
     }
 
     /// Goes on to a later point, and makes the changes to the room on the way.
     pub fn skip_to(
         &mut self,
-        Progress { changed, anchor, ahead, waiting }: Progress,
+        Progress { changed, anchor, ahead, waiting, bindings }: Progress,
         room: &mut Room,
     ) {
         for change in self.scene.changes.iter().take(changed).skip(self.changed) {
@@ -66,6 +92,7 @@ impl<'a> Agenda<'a> {
         }
         (self.changed, self.anchor, self.entries.waiting) = (changed, anchor, waiting);
         self.entries.ahead.truncate(ahead);
+        self.bindings = bindings;
     }
 
     fn time_of(&self, room: &Room, frame: u64) -> f64 {
@@ -94,11 +121,13 @@ impl<'a> Agenda<'a> {
         let mut leaving: Vec<usize> =
             (0..candidates).filter(|&index| world.matter[index].end <= due).collect();
         leaving.sort_by_key(|&index| world.bodies[index].id);
-        for &index in &leaving {
-            journal.record(world.event(EventKind::Remove, index, None));
-            world.remove(index);
+        leaving.iter().for_each(|&index| outcomes::remove(world, journal, index));
+        let has_entered = self.entries.admit(self.scene, &self.bindings, world, journal, due);
+        if let Some(row) = has_entered.then(|| self.bindings.bind(self.scene, world)).flatten() {
+            let warning =
+                Diagnostic::warning(format!("{}, so it is not made", NO_LENGTH[0]), NO_LENGTH[1]);
+            journal.warnings.push(self.scene.locate_bond(row, warning));
         }
-        let has_entered = self.entries.admit(self.scene, world, journal, due);
 
         let ends_frame = world.time == self.time_of(&world.room, frame);
         while let Some(change) =
@@ -114,7 +143,7 @@ impl<'a> Agenda<'a> {
                     }
                 }
                 Edit::Bodies(target, column, row) => {
-                    if !edits::apply(world, self.changed, target, *column, row) {
+                    if !edits::apply(self.scene, world, self.changed, target, *column, row) {
                         journal.warnings.push(self.scene.locate(row, edits::no_body(change.time)));
                     }
                 }

@@ -46,11 +46,13 @@ pub(super) struct Block {
     /// The overlap that they were found with and still have. They are eased out of it by position
     /// alone, and the contact takes it for their outline. Infinite until they are first measured.
     pub slack: Lanes,
+    /// Those of the body and of the other that make the pair.
+    parts: [[u32; LANES]; 2],
 }
 
 impl Block {
     /// A block with one new pair, in its first lane.
-    pub fn of(body: usize, other: Other, sides: [&Side; 2]) -> Self {
+    pub fn of(body: usize, other: Other, sides: [&Side; 2], parts: [u32; 2]) -> Self {
         let (hull, first) = (sides[0].hull + sides[1].hull, |value: f64| {
             std::array::from_fn(|lane| if lane == 0 { value } else { 0.0 })
         });
@@ -68,6 +70,7 @@ impl Block {
             ..Self::default()
         };
         (block.body[0], block.other[0]) = (body as u32, other.code());
+        [block.parts[0][0], block.parts[1][0]] = parts;
         block
     }
 
@@ -81,7 +84,7 @@ impl Block {
         }
         copy!(live round fusing resting holding loose;
             body other inverse_masses[0] inverse_masses[1] reduced_mass grain radius gap
-            normal[0] normal[1] curvature load kick slack);
+            normal[0] normal[1] curvature load kick slack parts[0] parts[1]);
     }
 
     pub fn clear(&mut self, lane: usize) {
@@ -112,7 +115,8 @@ impl Block {
     #[inline]
     pub fn bearing(&self, lane: usize) -> Bearing {
         let (body, other) = (self.body[lane], Other::from_code(self.other[lane]));
-        Bearing { body, other, both_move: self.inverse_masses[1][lane] > 0.0 }
+        let parts = [self.parts[0][lane], self.parts[1][lane]];
+        Bearing { body, other, both_move: self.inverse_masses[1][lane] > 0.0, parts }
     }
 
     /// The indices of both sides. That of a wall is beyond all bodies.

@@ -8,7 +8,6 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use flipbook_formats::Walls;
-use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
@@ -78,7 +77,7 @@ impl Flight {
         let mut step =
             Step { world, journal, scope, support, movers, grid, queue, arena, leg, now, end };
         step.begin();
-        while let Some(Prediction { time, body, meeting, versions }) = step.queue.pop() {
+        while let Some(Prediction { time, body, meeting, versions, parts }) = step.queue.pop() {
             if versions != step.versions(body, meeting) {
                 continue;
             }
@@ -86,7 +85,7 @@ impl Flight {
             step.wake(body);
             match meeting {
                 Meeting::Touch(Other::Wall(_)) if arena.walls == Walls::Remove => step.leave(body),
-                Meeting::Touch(other) => step.hit(body, other),
+                Meeting::Touch(other) => step.hit(body, other, parts),
                 Meeting::LegEnd => step.relaunch(body),
             }
             if step.movers[body].version > MOST_CHANGES {
@@ -106,7 +105,7 @@ impl Step<'_> {
         let exposed;
         let woken = match self.support {
             Some(support) => {
-                support.watched.iter().for_each(|&(body, other)| self.predict_watched(body, other));
+                support.watched.iter().for_each(|&pair| self.predict_watched(pair));
                 &support.restless
             }
             None => {
@@ -143,10 +142,13 @@ impl Step<'_> {
         let has_walls = matches!(arena.walls, Walls::Bounce | Walls::Remove);
         if census.solids == world.len() {
             return (0..world.len() as u32).collect();
-        } else if census.solids == 0 && !has_walls {
+        } else if census.solids == 0 && (!has_walls || census.particles.len() == world.len()) {
             return Vec::new();
         }
         select(world.len(), |index| {
+            if !census.particles.is_empty() && world.matter[index].is_particle {
+                return false;
+            }
             let reach = 1.001 * (census.passing_reach + world.path(index).travel(end));
             let range = Bounds::around(world.position[index], reach);
             census.is_solid[index] || (arena.is_near_wall(range) && !census.is_fixed[index])
@@ -226,8 +228,7 @@ impl Step<'_> {
     /// Takes a body out of the room.
     fn leave(&mut self, index: usize) {
         self.store(index);
-        self.journal.record(self.world.event(EventKind::Remove, index, None));
-        self.world.remove(index);
+        crate::outcomes::remove(self.world, self.journal, index);
         self.discard(index);
     }
 

@@ -6,13 +6,15 @@ use glam::DVec2;
 use super::block::{Block, Column, Planar, lanes, load, mask};
 use super::resting::Side;
 use super::springs;
-use super::touch::{Other, SEAM, TOUCH, Touch};
+use super::touch::{Other, SEAM, TOUCH, Touch, overlap_of};
 use crate::geometry::{Arena, Path};
 use crate::instructions::Vectors;
+use crate::world::World;
 
 pub(super) struct Gauge<'a> {
     pub arena: Arena,
-    pub positions: &'a [DVec2],
+    /// Without its velocities.
+    pub world: &'a World,
     pub sides: &'a [Side],
 }
 
@@ -48,7 +50,7 @@ impl Gauge<'_> {
 
     #[inline(always)]
     fn measure_discs<S: Vectors>(&self, simd: S, block: &mut Block) {
-        let positions = Column { start: 0, vectors: self.positions };
+        let positions = Column { start: 0, vectors: &self.world.position[..] };
         let (own, other) =
             (positions.gather(simd, &block.body), positions.gather(simd, &block.other));
         let (mut x, mut y) = (other[0] - own[0], other[1] - own[1]);
@@ -68,16 +70,36 @@ impl Gauge<'_> {
     fn measure_others(&self, block: &mut Block, velocities: &Column<&mut [DVec2]>) {
         for lane in lanes(block.live & !block.round) {
             let (pair, [a, b]) = (block.bearing(lane), block.sides(lane));
-            let (hull, position) = (self.sides[a].hull, self.positions[a]);
+            let (side, position) = (&self.sides[a], self.world.position[a]);
             let touch = match pair.other {
-                Other::Wall(wall) => Touch::of_wall(&self.arena, wall, hull, position),
+                Other::Wall(wall) if side.is_plain => {
+                    Touch::of_wall(&self.arena, wall, side.hull, position)
+                }
+                Other::Wall(wall) => {
+                    let (centre, hull) = self.world.figure(a).piece(pair.parts[0]).boxed();
+                    Touch::of_wall(&self.arena, wall, hull, position + centre)
+                }
                 Other::Body(other) => {
                     let other = if pair.both_move { velocities.at(other) } else { DVec2::ZERO };
                     let (position, velocity) =
-                        (self.positions[b] - position, other - velocities.at(pair.body));
+                        (self.world.position[b] - position, other - velocities.at(pair.body));
                     let relative = Path { position, velocity, acceleration: DVec2::ZERO };
-                    let (hull, skin) = (hull + self.sides[b].hull, SEAM * block.grain[lane]);
-                    Touch::of_bodies(&self.arena, hull, relative, skin)
+                    let skin = SEAM * block.grain[lane];
+                    if side.is_plain && self.sides[b].is_plain {
+                        Touch::of_bodies(
+                            &self.arena,
+                            side.hull + self.sides[b].hull,
+                            relative,
+                            skin,
+                        )
+                    } else {
+                        Touch::of_parts(
+                            &self.arena,
+                            &overlap_of(self.world, [a, b], pair.parts),
+                            relative,
+                            skin,
+                        )
+                    }
                 }
             };
             (block.gap[lane], block.curvature[lane]) = (touch.gap, touch.curvature);

@@ -5,13 +5,14 @@
 //! Three guards end them: a body *lands*, a *crowd* leaves slow approaches to the soft contacts,
 //! and a *jam* turns inelastic.
 
-use flipbook_formats::animation::{Event, EventKind};
+use flipbook_formats::animation::Event;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
 use super::flight::Step;
 use super::mover::Mover;
 use super::touch::{Other, REST_SPEED, SEAM, TOUCH, Touch};
+use crate::bonds::Reaction;
 use crate::geometry::Path;
 use crate::journal::Concern;
 use crate::outcomes::{self, Shattering};
@@ -49,9 +50,9 @@ impl Impact {
 }
 
 impl Step<'_> {
-    pub(super) fn hit(&mut self, body: usize, other: Other) {
+    pub(super) fn hit(&mut self, body: usize, other: Other, parts: [u32; 2]) {
         other.index().into_iter().for_each(|other| self.wake(other));
-        let impact = self.impact(body, other);
+        let impact = self.impact(body, other, parts);
         let pair = impact.other.index().map(|other| [impact.body, other]);
         let collide = pair
             .map_or(Collide::Bounce, |[a, b]| self.movers[a].collide.max(self.movers[b].collide));
@@ -74,7 +75,10 @@ impl Step<'_> {
         }
     }
 
-    fn impact(&self, body: usize, other: Other) -> Impact {
+    fn impact(&self, body: usize, other: Other, mut parts: [u32; 2]) -> Impact {
+        if other.index().is_some_and(|other| other < body) {
+            parts.reverse();
+        }
         let (body, other) = match other {
             Other::Body(other) => (body.min(other as usize), Other::Body(other.max(body as u32))),
             wall => (body, wall),
@@ -83,9 +87,11 @@ impl Step<'_> {
         let pixel = self.world.room.stage.scale;
         match other {
             Other::Wall(wall) => {
-                let touch = Touch::of_wall(&self.arena, wall, hull, path.position);
+                let (centre, part) = self.world.figure(body).piece(parts[0]).boxed();
+                let touch = Touch::of_wall(&self.arena, wall, part, path.position + centre);
                 let place = path.position
-                    + self.arena.touch_point(wall, hull, touch.normal)
+                    + centre
+                    + self.arena.touch_point(wall, part, touch.normal)
                     + touch.normal * touch.gap;
                 Impact {
                     body,
@@ -110,14 +116,33 @@ impl Step<'_> {
                 } else {
                     1e-11 * (path.position.abs() + hull.reach()).max_element()
                 };
-                let touch = Touch::of_bodies(&self.arena, hull + mover.hull, relative, skin);
-                let place = path.position
-                    + hull.touch_point(
-                        mover.hull,
-                        self.arena.nearest(relative.position),
-                        touch.normal,
-                    );
-                Impact { body, other, touch, relative, place: self.arena.wrapped(place), grain }
+                let (touch, arm) = if self.movers[body].is_plain && mover.is_plain {
+                    let touch = Touch::of_bodies(&self.arena, hull + mover.hull, relative, skin);
+                    (
+                        touch,
+                        hull.touch_point(
+                            mover.hull,
+                            self.arena.nearest(relative.position),
+                            touch.normal,
+                        ),
+                    )
+                } else {
+                    let own = self.world.figure(body).piece(parts[0]);
+                    let piece = self.world.figure(index as usize).piece(parts[1]);
+                    let sum = own.against(&piece);
+                    let touch = Touch::of_parts(&self.arena, &sum, relative, skin);
+                    let offset = self.arena.nearest_to(sum.boxed().0, relative.position);
+                    let [(one, near), (two, far)] = own.faces(&piece, offset, touch.normal);
+                    (touch, one.lerp(two, (0.5 + (near - far) / grain * 1e6).clamp(0.0, 1.0)))
+                };
+                Impact {
+                    body,
+                    other,
+                    touch,
+                    relative,
+                    place: self.arena.wrapped(path.position + arm),
+                    grain,
+                }
             }
         }
     }
@@ -167,19 +192,52 @@ impl Step<'_> {
         change / inverse_mass
     }
 
+    /// The same for bodies that share the impulse with others through rods.
+    #[inline]
+    fn exchange_through_rods(&mut self, impact: &Impact, change: f64) -> Option<f64> {
+        if self.world.bonds.ties.is_empty() {
+            return None;
+        }
+        let pushes: Vec<_> = impact
+            .parties()
+            .zip([-1.0, 1.0])
+            .map(|(index, sign)| (index, impact.touch.normal.extend(0.0) * sign))
+            .collect();
+        let reaction = Reaction::through_ties(self.world, &pushes)?;
+        let impulse = change / reaction.along(&pushes);
+        if !reaction.is_borne(self.world, impulse) {
+            return None;
+        }
+        for &(index, gain) in &reaction.gains {
+            self.wake(index);
+            self.movers[index].catch_up(self.now);
+            self.movers[index].path.velocity += gain.truncate() * impulse;
+        }
+        let others = reaction
+            .gains
+            .iter()
+            .filter(|(index, _)| !impact.parties().any(|party| party == *index));
+        others.for_each(|&(index, _)| self.relaunch(index));
+        Some(impulse)
+    }
+
     /// `fragile` is the pair if one of them may shatter.
     fn bounce(&mut self, impact: &Impact, mut restitution: f64, fragile: Option<[usize; 2]>) {
         let approach = impact.approach();
-        let shattering =
-            fragile.and_then(|pair| Shattering::of(self.world, self.journal, pair, approach));
+        let shattering = fragile.and_then(|pair| {
+            let mobility = pair.map(|index| self.world.inverse_mass(index)).iter().sum();
+            Shattering::of(self.world, self.journal, pair, approach, mobility)
+        });
         if let Some(shattering) = &shattering {
             restitution = restitution.min(shattering.restitution());
         }
         if self.is_jammed(impact) {
             restitution = 0.0;
         }
-        let impulse =
-            self.exchange(impact, (1.0 + restitution) * approach, |mover| &mut mover.path.velocity);
+        let change = (1.0 + restitution) * approach;
+        let impulse = self
+            .exchange_through_rods(impact, change)
+            .unwrap_or_else(|| self.exchange(impact, change, |mover| &mut mover.path.velocity));
         if restitution < 1.0 {
             self.journal.energy_changed = true;
             for index in impact.parties() {
@@ -205,12 +263,8 @@ impl Step<'_> {
         }
     }
 
-    /// Of two bodies, the lower id comes first.
     fn bounce_event(&self, impact: &Impact, impulse: f64) -> Event {
-        let kind = if impact.other.index().is_some() { EventKind::Bounce } else { EventKind::Wall };
-        let event @ Event { a, b, .. } = self.world.event(kind, impact.body, impact.other.index());
-        let (DVec2 { x, y }, first) = (impact.place, a.min(b.unwrap_or(a)));
-        Event { a: first, b: b.map(|b| b.max(a)), x, y, impulse, ..event }
+        outcomes::bounce_event(self.world, impact.body, impact.other.index(), impact.place, impulse)
     }
 
     /// The two go on straight and together. They are owed the rest of their acceleration, less

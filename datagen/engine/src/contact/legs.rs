@@ -4,12 +4,17 @@
 //! filed in a grid, and the bodies whose boxes it overlaps are the only ones that it can hit. Beside
 //! the soft contacts, a body that has not been launched stays in its berth and is found by that.
 
+use flipbook_formats::Walls;
+use glam::DVec2;
+
 use super::flight::{Scope, Step};
 use super::mover::Mover;
 use super::queue::{Meeting, Prediction};
-use super::touch::Other;
-use crate::geometry::{Grid, Path};
+use super::support::Bearing;
+use super::touch::{Other, overlap_of};
+use crate::geometry::{Grid, Hull, Path, Piece};
 use crate::outcomes::fuses;
+use crate::world::World;
 
 impl Step<'_> {
     /// Wakes bodies at the start of the step, and starts their legs.
@@ -48,11 +53,17 @@ impl Step<'_> {
         for [one, other] in pairs.drain(..) {
             let (one, other) =
                 (&self.movers.awake[one as usize], &self.movers.awake[other as usize]);
-            if let Some(time) = time_to_touch(one, other, other.path - one.path, self.end) {
-                let (body, meeting) =
-                    (one.index as usize, Meeting::Touch(Other::Body(other.index)));
-                self.queue.push(Prediction { time, body, meeting, versions: [0; 2] });
-            }
+            for_each_touch(
+                self.world,
+                [one, other],
+                other.path - one.path,
+                self.end,
+                |time, parts| {
+                    let (body, meeting) =
+                        (one.index as usize, Meeting::Touch(Other::Body(other.index)));
+                    self.queue.push(Prediction { time, body, meeting, versions: [0; 2], parts });
+                },
+            );
         }
     }
 
@@ -69,19 +80,28 @@ impl Step<'_> {
         let swept = mover.swept(duration);
 
         let queue = &mut *self.queue;
-        let mut predict = |delay: f64, meeting, other_version| {
+        let mut predict = |delay: f64, meeting, other_version, parts| {
             let (body, versions) = (mover.index as usize, [mover.version, other_version]);
-            queue.push(Prediction { time: (now + delay).min(end), body, meeting, versions });
+            queue.push(Prediction { time: (now + delay).min(end), body, meeting, versions, parts });
         };
         if duration < end - now {
-            predict(duration, Meeting::LegEnd, 0);
+            predict(duration, Meeting::LegEnd, 0, [0; 2]);
         }
         if arena.is_near_wall(swept) && !mover.is_fixed() {
-            let trigger = arena.trigger(mover.hull);
-            for &wall in arena.walls_of(trigger) {
-                if let Some(delay) = arena.entry(wall, trigger, mover.path, duration) {
-                    predict(delay, Meeting::Touch(Other::Wall(wall)), 0);
+            let mut meet_walls = |part: u32, (centre, hull): (DVec2, Hull)| {
+                for &wall in arena.walls_of(hull) {
+                    if let Some(delay) =
+                        arena.entry(wall, hull, mover.path.shifted(centre), duration)
+                    {
+                        predict(delay, Meeting::Touch(Other::Wall(wall)), 0, [part, 0]);
+                    }
                 }
+            };
+            if mover.is_plain || arena.walls == Walls::Remove {
+                meet_walls(0, (DVec2::ZERO, arena.trigger(mover.hull)));
+            } else {
+                let figure = self.world.figure(mover.index as usize);
+                figure.parts().for_each(|part| meet_walls(part, figure.piece(part).boxed()));
             }
         }
         if !mover.is_solid() {
@@ -89,9 +109,15 @@ impl Step<'_> {
         }
         let mut is_lonely = true;
         let mut meet = |other: &Mover, path: Path| {
-            if let Some(delay) = time_to_touch(mover, other, other.path_at(now) - path, duration) {
-                predict(delay, Meeting::Touch(Other::Body(other.index)), other.version);
-            }
+            for_each_touch(
+                self.world,
+                [mover, other],
+                other.path_at(now) - path,
+                duration,
+                |delay, parts| {
+                    predict(delay, Meeting::Touch(Other::Body(other.index)), other.version, parts);
+                },
+            );
             is_lonely = false;
         };
         self.grid.remove(place);
@@ -143,15 +169,31 @@ impl Step<'_> {
     }
 
     /// Predicts the impact of two that stay in their berths.
-    pub(super) fn predict_watched(&mut self, body: usize, other: Other) {
-        let mover = Mover::at_start(self.world, self.support, body);
+    pub(super) fn predict_watched(&mut self, Bearing { body, other, parts, .. }: Bearing) {
+        let (body, world) = (body as usize, &*self.world);
+        let mover = Mover::at_start(world, self.support, body);
         let time = match other {
-            Other::Wall(wall) => self.arena.entry(wall, mover.hull, mover.path, self.end),
-            Other::Body(other) => {
-                let other = Mover::at_start(self.world, self.support, other as usize);
-                let relative = other.path - mover.path;
-                let position = self.arena.nearest(relative.position);
-                time_to_touch(&mover, &other, Path { position, ..relative }, self.end)
+            Other::Wall(wall) => {
+                let (centre, hull) = world.figure(body).piece(parts[0]).boxed();
+                self.arena.entry(wall, hull, mover.path.shifted(centre), self.end)
+            }
+            Other::Body(index) => {
+                let other = Mover::at_start(world, self.support, index as usize);
+                let (relative, fuses) =
+                    (other.path - mover.path, fuse_at_a_touch([&mover, &other]));
+                if mover.is_plain && other.is_plain {
+                    let position = self.arena.nearest(relative.position);
+                    hull_entry(
+                        mover.hull + other.hull,
+                        fuses,
+                        Path { position, ..relative },
+                        self.end,
+                    )
+                } else {
+                    let sum = overlap_of(world, [body, index as usize], parts);
+                    let position = self.arena.nearest_to(sum.boxed().0, relative.position);
+                    piece_entry(&sum, fuses, Path { position, ..relative }, self.end)
+                }
             }
         };
         if let Some(time) = time {
@@ -160,18 +202,55 @@ impl Step<'_> {
                 body,
                 meeting: Meeting::Touch(other),
                 versions: [0; 2],
+                parts,
             });
         }
     }
 }
 
-/// When within `horizon` two bodies hit. To fuse they need only touch, even if they are parting.
+/// Calls `found` with each time within `horizon` at which a part of one body hits one of the other.
 #[inline(always)]
-fn time_to_touch(one: &Mover, other: &Mover, relative: Path, horizon: f64) -> Option<f64> {
-    let hull = one.hull + other.hull;
-    let is_fusing = fuses(one.collide.max(other.collide)) && !(one.is_fixed() && other.is_fixed());
-    if is_fusing && hull.gap(relative.position).0 <= 1e-12 * hull.reach().x {
+fn for_each_touch(
+    world: &World,
+    pair @ [one, other]: [&Mover; 2],
+    relative: Path,
+    horizon: f64,
+    mut found: impl FnMut(f64, [u32; 2]),
+) {
+    let (indices, fuses) = (pair.map(|mover| mover.index as usize), fuse_at_a_touch(pair));
+    if one.is_plain & other.is_plain {
+        if let Some(time) = hull_entry(one.hull + other.hull, fuses, relative, horizon)
+            && !world.bonds.joins(indices)
+        {
+            found(time, [0; 2]);
+        }
+    } else if !world.bonds.joins(indices) {
+        let ([one, other], mut touches) = (indices.map(|index| world.figure(index)), Vec::new());
+        one.pairs_near(&other, relative.bounds(horizon), |parts| {
+            let sum = one.piece(parts[0]).against(&other.piece(parts[1]));
+            touches.extend(piece_entry(&sum, fuses, relative, horizon).map(|time| (time, parts)));
+        });
+        touches.into_iter().for_each(|(time, parts)| found(time, parts));
+    }
+}
+
+/// To fuse they need only touch, even if they are parting.
+#[inline(always)]
+fn fuse_at_a_touch([one, other]: [&Mover; 2]) -> bool {
+    fuses(one.collide.max(other.collide)) && !(one.is_fixed() && other.is_fixed())
+}
+
+#[inline(always)]
+fn hull_entry(sum: Hull, fuses: bool, relative: Path, horizon: f64) -> Option<f64> {
+    if fuses && sum.gap(relative.position).0 <= 1e-12 * sum.reach().x {
         return Some(0.0);
     }
-    hull.entry(relative, horizon)
+    sum.entry(relative, horizon)
+}
+
+fn piece_entry(sum: &Piece, fuses: bool, relative: Path, horizon: f64) -> Option<f64> {
+    if fuses && sum.gap(relative.position).0 <= 1e-12 * sum.bounds().size().x {
+        return Some(0.0);
+    }
+    sum.entry(relative, horizon)
 }

@@ -1,4 +1,4 @@
-//! The `exact` contact solver: frictionless discs and upright rectangles.
+//! The `exact` contact solver: frictionless bodies that do not turn.
 //!
 //! Impacts are events, each taken at its own time ([`flight`]). Events cannot hold a pile, so when
 //! something comes to rest the step is cut into substeps, with soft contacts around the flight of
@@ -28,20 +28,15 @@ use flight::{Flight, Scope};
 use flipbook_formats::Walls;
 use resting::Resting;
 use serde::{Deserialize, Serialize};
+pub(crate) use springs::{BIAS, K, PUSH_OUT};
+pub(crate) use touch::{INELASTIC_HOP, Other, SEAM};
 
+use crate::bonds::Ties;
 use crate::fault::Fault;
 use crate::geometry::{Arena, Occupancy, bisected};
 use crate::journal::Journal;
+use crate::solver::Course;
 use crate::world::World;
-
-/// How bodies take their acceleration during a step.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Course {
-    /// All along, on a parabola.
-    Curved,
-    /// All at the start, and then they go straight.
-    Straight,
-}
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
 const FEWEST_TO_SORT: usize = 2000;
@@ -93,20 +88,22 @@ impl Contacts {
         &mut self,
         world: &mut World,
         journal: &mut Journal,
+        ties: &mut Ties,
         dt: f64,
         course: Course,
     ) -> Result<(), Fault> {
         let end = world.time + dt;
         self.sort_when_due(world);
-        if course == Course::Straight {
-            for index in (0..world.len()).filter(|&index| !self.is_held(index)) {
-                world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
-            }
-        }
+        course.kick(world, dt, |index| self.is_held(index));
         let mut left = dt;
         if self.resting.is_none() {
-            left -= self.fly(world, journal, dt)?;
+            ties.bear(world, journal, dt);
+            ties.aim(world, journal, dt, |_| false);
+            let flown = self.fly(world, journal, dt)?;
             world.sweep();
+            ties.bear_again(world, dt);
+            ties.settle(world, journal, flown);
+            left -= flown;
         }
         if left > 0.0 {
             let mut resting = self.resting.take().unwrap_or_else(|| {
@@ -117,10 +114,15 @@ impl Contacts {
             let substeps = (left / resting.substep(world)).ceil().max(1.0);
             for _ in 0..substeps as u64 {
                 let h = left / substeps;
+                ties.bear(world, journal, h);
                 resting.press(world, h);
+                ties.aim(world, journal, h, |index| resting.support.is_held(index));
+                resting.watch(world);
                 self.flight.run(world, journal, h, Scope::Beside(&resting))?;
                 world.sweep().iter().for_each(|stays| resting.retain(stays));
+                ties.bear_again(world, h);
                 resting.relax(world);
+                ties.settle(world, journal, h);
             }
             resting.assess(world, journal, left);
             self.resting = resting.is_needed().then_some(resting);
@@ -159,12 +161,14 @@ fn has_overlap(world: &World) -> bool {
     let arena = Arena::new(&world.room.stage);
     let mut taken = Occupancy::new(arena, world.census.solids, |index| world.hull(index));
     (0..world.len()).any(|index| {
-        let (position, hull) = (world.position[index], world.hull(index));
-        let is_walled = arena.walls == Walls::Bounce && !world.census.is_fixed[index];
-        let overlaps = world.census.is_solid[index] && !taken.is_free(position, hull);
+        let (position, figure) = (world.position[index], world.figure(index));
+        let is_walled = arena.walls == Walls::Bounce
+            && !world.census.is_fixed[index]
+            && !world.matter[index].is_particle;
+        let overlaps = world.census.is_solid[index] && !taken.is_free(position, figure);
         if world.census.is_solid[index] {
-            taken.add(position, hull);
+            taken.add(position, figure);
         }
-        overlaps || (is_walled && !arena.holds(hull, position, 0.0))
+        overlaps || (is_walled && !arena.holds(figure, position, 0.0))
     })
 }

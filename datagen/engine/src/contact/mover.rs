@@ -31,6 +31,8 @@ pub(super) struct Mover {
     /// Whether it is to be found by its leg, and no longer by its berth.
     pub is_launched: bool,
     pub has_own_restitution: bool,
+    /// Whether it is just its hull.
+    pub is_plain: bool,
     /// At least how far it had gone by `since`, along either axis.
     pub way: f32,
 }
@@ -42,14 +44,15 @@ impl Mover {
         Self {
             index: index as u32,
             is_launched: false,
-            has_own_restitution: world.matter[index].restitution.is_some(),
+            has_own_restitution: world.matter[index].restitution.get().is_some(),
+            is_plain: world.is_plain() || world.figure(index).is_plain(),
             way: 0.0,
             path: world.path(index),
             since,
             hull: world.hull(index),
             inverse_mass: world.inverse_mass(index),
             version: 0,
-            collide: world.collide(index),
+            collide: if world.is_solid(index) { world.collide(index) } else { Collide::Pass },
             lonely_legs: 0,
             owed: DVec2::ZERO,
             losses: 0,

@@ -1,7 +1,8 @@
 //! The pairs that may touch soon, kept from substep to substep.
 //!
 //! Each body has a *berth*: a box around it and the way ahead of it. The pairs are just those whose
-//! berths overlap, so they change only when a body outgrows its berth.
+//! berths overlap, so they change only when a body outgrows its berth. A body of several parts has a
+//! pair for each part, by that part's share of the berth.
 
 use flipbook_formats::Walls;
 use glam::DVec2;
@@ -75,8 +76,9 @@ impl Near {
             let (side, berth, step) =
                 (&sides[index], self.berths[index], world.velocity[index] * h);
             let widest = side.hull.reach() + 2.0 * MARGIN * side.grain + FORESIGHT * step.abs();
-            !(berth.size().cmple(2.0 * widest).all()
-                & berth.contains(around(index, step, MARGIN / 4.0)))
+            !(side.is_particle
+                | berth.size().cmple(2.0 * widest).all()
+                    & berth.contains(around(index, step, MARGIN / 4.0)))
         });
         if moved.is_empty() {
             return;
@@ -95,10 +97,20 @@ impl Near {
             support,
             |index| turns[index.min(turns.len() - 1)] > 0,
             |berths, pair| {
-                let own = berths[pair.body as usize];
-                match pair.other {
-                    Other::Body(other) => !overlap(&arena, own, berths[other as usize]),
-                    Other::Wall(_) => !is_walled(&arena, own),
+                let own = share(
+                    world,
+                    sides,
+                    pair.body as usize,
+                    pair.parts[0],
+                    berths[pair.body as usize],
+                );
+                match pair.other.index() {
+                    Some(other) => !overlap(
+                        &arena,
+                        own,
+                        share(world, sides, other, pair.parts[1], berths[other]),
+                    ),
+                    None => !is_walled(&arena, own),
                 }
             },
         );
@@ -112,9 +124,20 @@ impl Near {
         let mut found = Vec::new();
         for index in moved.into_iter().map(|index| index as usize) {
             let (berth, old, side) = (berths[index], before(index), &sides[index]);
-            if side.moves() && is_walled(&arena, berth) && !is_walled(&arena, old) {
-                for &wall in arena.walls_of(side.hull) {
-                    pairs.add(&Block::of(index, Other::Wall(wall), [side, &Side::WALL]), 0);
+            let share =
+                |index: usize, part: u32, berth: Bounds| share(world, sides, index, part, berth);
+            let walled =
+                (side.moves() && is_walled(&arena, berth)).then(|| world.figure(index).parts());
+            for part in walled.into_iter().flatten() {
+                if is_walled(&arena, share(index, part, berth))
+                    && !is_walled(&arena, share(index, part, old))
+                {
+                    for &wall in arena.walls_of(side.hull) {
+                        pairs.add(
+                            &Block::of(index, Other::Wall(wall), [side, &Side::WALL], [part, 0]),
+                            0,
+                        );
+                    }
                 }
             }
             if !world.census.is_solid[index] {
@@ -122,15 +145,43 @@ impl Near {
             }
             arena.for_each_image(berth, grid.extent(), |shift| {
                 grid.search(berth.shifted(shift), |other| {
-                    found.extend((!overlap(&arena, old, before(other))).then_some(other));
+                    if side.is_plain && sides[other].is_plain {
+                        found.extend(
+                            (!overlap(&arena, old, before(other))).then_some((other, [0; 2])),
+                        );
+                    } else if side.moves() || sides[other].moves() {
+                        let meet = |[own, part]: [u32; 2], berths: [Bounds; 2]| {
+                            overlap(
+                                &arena,
+                                share(index, own, berths[0]),
+                                share(other, part, berths[1]),
+                            )
+                        };
+                        let offsets = centres(&sides[other], berths[other])
+                            + -centres(side, berth.shifted(shift));
+                        world.figure(index).pairs_near(&world.figure(other), offsets, |parts| {
+                            let is_new = meet(parts, [berth, berths[other]])
+                                && !meet(parts, [old, before(other)]);
+                            found.extend(is_new.then_some((other, parts)));
+                        });
+                    }
                 });
             });
             grid.insert(index, berth);
             found.sort_unstable();
             found.dedup();
-            for other in found.drain(..).filter(|&other| side.moves() || sides[other].moves()) {
-                let [a, b] = if side.moves() { [index, other] } else { [other, index] };
-                pairs.add(&Block::of(a, Other::Body(b as u32), [&sides[a], &sides[b]]), 0);
+            for (other, [own, part]) in found.drain(..) {
+                if (side.moves() || sides[other].moves()) && !world.bonds.joins([index, other]) {
+                    let ([a, b], parts) = if side.moves() {
+                        ([index, other], [own, part])
+                    } else {
+                        ([other, index], [part, own])
+                    };
+                    pairs.add(
+                        &Block::of(a, Other::Body(b as u32), [&sides[a], &sides[b]], parts),
+                        0,
+                    );
+                }
             }
         }
     }
@@ -205,4 +256,18 @@ fn overlap(arena: &Arena, a: Bounds, b: Bounds) -> bool {
 
 fn is_walled(arena: &Arena, berth: Bounds) -> bool {
     arena.walls == Walls::Bounce && berth != Bounds::NOWHERE && arena.is_near_wall(berth)
+}
+
+/// Where the centre of a body can be while it stays in `berth`.
+fn centres(side: &Side, berth: Bounds) -> Bounds {
+    berth.grown(-side.hull.reach())
+}
+
+/// Where one of its parts can be meanwhile.
+#[inline]
+fn share(world: &World, sides: &[Side], index: usize, part: u32, berth: Bounds) -> Bounds {
+    match sides[index].is_plain {
+        true => berth,
+        false => centres(&sides[index], berth) + world.figure(index).piece(part).bounds(),
+    }
 }

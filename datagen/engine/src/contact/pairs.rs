@@ -76,7 +76,7 @@ impl Pairs {
         }
     }
 
-    fn region_of(&mut self, Bearing { body, other, both_move }: Bearing) -> &mut Region {
+    fn region_of(&mut self, Bearing { body, other, both_move, .. }: Bearing) -> &mut Region {
         let ends = [body, if both_move { other.code() } else { body }];
         let (mut number, mut step) = (self.0.len() / 2, self.0.len().div_ceil(2) / 2);
         while step > 0 {

@@ -20,10 +20,12 @@ pub(super) struct Prediction {
     pub body: usize,
     pub meeting: Meeting,
     pub versions: [u32; 2],
+    /// Those of the body and of the other that touch.
+    pub parts: [u32; 2],
 }
 
-/// Time, body, what it meets, and the versions. Ties in time go by index, so the order is total.
-type Entry = Reverse<(u128, [u32; 2])>;
+/// Time, body, what it meets, the versions and the parts. Ties in time go by index, so the order is total.
+type Entry = Reverse<(u128, [[u32; 2]; 2])>;
 
 #[derive(Default)]
 pub(super) struct Queue(BinaryHeap<Entry>);
@@ -31,24 +33,24 @@ pub(super) struct Queue(BinaryHeap<Entry>);
 const LEG_END: u32 = u32::MAX;
 
 impl Queue {
-    pub fn push(&mut self, Prediction { time, body, meeting, versions }: Prediction) {
+    pub fn push(&mut self, Prediction { time, body, meeting, versions, parts }: Prediction) {
         let other = match meeting {
             Meeting::Touch(other) => other.code(),
             Meeting::LegEnd => LEG_END,
         };
         // The bits of numbers that are not negative sort as the numbers do.
         let key = u128::from(time.abs().to_bits()) << 64 | (body as u128) << 32 | u128::from(other);
-        self.0.push(Reverse((key, versions)));
+        self.0.push(Reverse((key, [versions, parts])));
     }
 
     pub fn pop(&mut self) -> Option<Prediction> {
-        let Reverse((key, versions)) = self.0.pop()?;
+        let Reverse((key, [versions, parts])) = self.0.pop()?;
         let meeting = match key as u32 {
             LEG_END => Meeting::LegEnd,
             code => Meeting::Touch(Other::from_code(code)),
         };
         let (time, body) = (f64::from_bits((key >> 64) as u64), (key >> 32) as u32 as usize);
-        Some(Prediction { time, body, meeting, versions })
+        Some(Prediction { time, body, meeting, versions, parts })
     }
 
     pub fn is_empty(&self) -> bool {

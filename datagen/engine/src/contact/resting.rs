@@ -39,6 +39,12 @@ pub(super) struct Side {
     pub inverse_mass: f64,
     pub grain: f64,
     pub hull: Hull,
+    /// Whether it is just its hull.
+    pub is_plain: bool,
+    /// It has no berth and no pairs.
+    pub is_particle: bool,
+    /// How many it has, since it does not collide with those that they join it to.
+    bonds: usize,
     /// `None` for a wall.
     collide: Option<Collide>,
 }
@@ -48,11 +54,18 @@ impl Side {
         inverse_mass: 0.0,
         grain: f64::INFINITY,
         hull: Hull { half: DVec2::ZERO, radius: 0.0 },
+        is_plain: true,
+        is_particle: false,
+        bonds: 0,
         collide: None,
     };
 
     fn of(world: &World, index: usize) -> Self {
+        let is_particle = world.matter[index].is_particle;
         Self {
+            is_plain: world.figure(index).is_plain(),
+            is_particle,
+            bonds: if is_particle { 0 } else { world.bonds.partners(index).count() },
             inverse_mass: world.inverse_mass(index),
             grain: world.grain(index),
             hull: world.hull(index),
@@ -213,7 +226,6 @@ impl Resting {
                 springs::press(simd, block, &mut velocities, h);
             })
         });
-        self.watch(world);
     }
 
     /// The second half. The flight has given the second half kick.
@@ -275,11 +287,11 @@ impl Resting {
         self.read_sides(world);
         let (h, Self { near, sides, support, .. }) = (self.h, &mut *self);
         near.update(world, sides, support, h);
-        let World { position, velocity, room, level, .. } = world;
-        let gauge = Gauge { arena: Arena::new(&room.stage), positions: position, sides };
-        let loose = near.pairs.sweep(velocity, |Turn { blocks, start, column, .. }, loose| {
+        let (mut velocity, level) = (std::mem::take(&mut world.velocity), world.level);
+        let gauge = Gauge { arena: Arena::new(&world.room.stage), world, sides };
+        let loose = near.pairs.sweep(&mut velocity, |Turn { blocks, start, column, .. }, loose| {
             let mut velocities = Column { start, vectors: column };
-            vectorized!(*level, simd => for batch in blocks.chunks_mut(BATCH) {
+            vectorized!(level, simd => for batch in blocks.chunks_mut(BATCH) {
                 let mut owed = [[f64x8::splat(simd, 0.0); 2]; BATCH];
                 for (block, owed) in batch.iter_mut().zip(&mut owed).filter(|(block, _)| block.live != 0) {
                     *owed = gauge.measure(simd, block, &velocities);
@@ -292,7 +304,7 @@ impl Resting {
                 }
             })
         });
-        self.has_slack = !loose.is_empty();
+        (world.velocity, self.has_slack) = (velocity, !loose.is_empty());
     }
 
     fn read_sides(&mut self, world: &World) {

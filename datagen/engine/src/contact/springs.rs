@@ -17,11 +17,11 @@ use crate::instructions::Vectors;
 /// hω and ζ.
 const STIFFNESS: f64 = 0.25 * TAU;
 const DAMPING: f64 = 10.0;
-const K: f64 = STIFFNESS * (2.0 * DAMPING + STIFFNESS);
+pub(crate) const K: f64 = STIFFNESS * (2.0 * DAMPING + STIFFNESS);
 /// hβ
-const BIAS: f64 = STIFFNESS / (2.0 * DAMPING + STIFFNESS);
+pub(crate) const BIAS: f64 = STIFFNESS / (2.0 * DAMPING + STIFFNESS);
 /// The most grains by which a spring pushes out in one substep.
-const PUSH_OUT: f64 = 0.03;
+pub(crate) const PUSH_OUT: f64 = 0.03;
 
 type Bodies<'a> = Column<&'a mut [DVec2]>;
 

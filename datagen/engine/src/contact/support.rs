@@ -60,7 +60,7 @@ pub(super) struct Support {
     #[serde(skip)]
     pub restless: Vec<u32>,
     #[serde(skip)]
-    pub watched: Vec<(usize, Other)>,
+    pub watched: Vec<Bearing>,
 }
 
 impl Support {
@@ -84,7 +84,7 @@ impl Support {
     }
 
     /// Notes that the moving sides of a pair start or cease to rest on each other.
-    pub fn change(&mut self, Bearing { body, other, both_move }: Bearing, rests: bool) {
+    pub fn change(&mut self, Bearing { body, other, both_move, .. }: Bearing, rests: bool) {
         self.holds[body as usize].change(other, rests);
         if let Some(index) = other.index().filter(|_| both_move) {
             self.holds[index].change(Other::Body(body), rests);
@@ -98,4 +98,6 @@ pub(super) struct Bearing {
     pub body: u32,
     pub other: Other,
     pub both_move: bool,
+    /// Those of the body and of the other.
+    pub parts: [u32; 2],
 }

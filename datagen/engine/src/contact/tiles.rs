@@ -41,7 +41,10 @@ struct Flown {
 }
 
 pub(super) fn suit(world: &World) -> bool {
-    world.census.solids > TILE && !Arena::new(&world.room.stage).wraps()
+    world.census.solids > TILE
+        && world.bonds.is_empty()
+        && world.census.particles.is_empty()
+        && !Arena::new(&world.room.stage).wraps()
 }
 
 /// Flies all bodies for `dt`, or does nothing and tells so: a tile meets anything but plain bounces,
@@ -176,7 +179,7 @@ mod tests {
         let text =
             "[room]\nwidth,2600\nheight,2600\n[bodies]\nradius,speed,count\n1..3,0..300,70000";
         let scene = Scene::parse(text.as_bytes(), std::path::Path::new(""), &[]).unwrap();
-        let (mut tiled, _) = crate::setup::populate(&scene, InstructionSet::Best.level()).unwrap();
+        let mut tiled = crate::setup::populate(&scene, InstructionSet::Best.level()).unwrap().world;
         tiled.rearrange(&bisected(&tiled.position));
         let mut whole = tiled.part(&(0..70_000).collect::<Vec<_>>());
         let mut journals = [Journal::default(), Journal::default()];

@@ -2,11 +2,12 @@
 
 use glam::DVec2;
 
-use crate::geometry::{Arena, Hull, Path, Wall};
+use crate::geometry::{Arena, Hull, Path, Piece, Wall};
+use crate::world::World;
 
 /// What a body touches.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Other {
+pub(crate) enum Other {
     Body(u32),
     Wall(Wall),
 }
@@ -49,7 +50,7 @@ pub(super) struct Touch {
 
 /// Hops lower than this many grains are not worth following. Elastic ones are followed much
 /// further, since ending them loses energy.
-const INELASTIC_HOP: f64 = 0.05;
+pub(crate) const INELASTIC_HOP: f64 = 0.05;
 const ELASTIC_HOP: f64 = 1e-6;
 
 /// Bodies this many grains apart touch, and by as many they may overlap without being pushed out.
@@ -59,7 +60,7 @@ pub(super) const TOUCH: f64 = 1e-6;
 pub(super) const REST_SPEED: f64 = 0.04;
 
 /// A box that rests slides over a step of this many grains.
-pub(super) const SEAM: f64 = 0.3;
+pub(crate) const SEAM: f64 = 0.3;
 
 impl Touch {
     /// `hull` is the sum of both, `relative` the other's flight as the body sees it.
@@ -67,6 +68,21 @@ impl Touch {
     pub fn of_bodies(arena: &Arena, hull: Hull, relative: Path, skin: f64) -> Self {
         let (gap, normal) = hull.contact(arena.nearest(relative.position), relative.velocity, skin);
         Self { gap, normal, curvature: hull.curvature(normal) }
+    }
+
+    /// The same for any two parts. `sum` is their [`overlap_of`].
+    pub fn of_parts(arena: &Arena, sum: &Piece, relative: Path, skin: f64) -> Self {
+        match sum {
+            Piece::Upright(centre, hull) => {
+                Self::of_bodies(arena, *hull, relative.shifted(-centre), skin)
+            }
+            Piece::Slanted(convex) => {
+                let (gap, normal, is_on_corner) =
+                    convex.gap(arena.nearest_to(sum.boxed().0, relative.position));
+                let is_round = is_on_corner && convex.radius > 0.0;
+                Self { gap, normal, curvature: if is_round { 1.0 / convex.radius } else { 0.0 } }
+            }
+        }
     }
 
     pub fn of_wall(arena: &Arena, wall: Wall, hull: Hull, position: DVec2) -> Self {
@@ -94,4 +110,9 @@ impl Touch {
             |hop: f64| approach * approach < 2.0 * pressing * (hop * grain - self.gap.max(0.0));
         pressing > 0.0 && is_below(INELASTIC_HOP) && (is_below(ELASTIC_HOP) || restitution() < 1.0)
     }
+}
+
+/// The offsets of the second body from the first at which these parts of them overlap.
+pub(super) fn overlap_of(world: &World, [a, b]: [usize; 2], parts: [u32; 2]) -> Piece {
+    world.figure(a).piece(parts[0]).against(&world.figure(b).piece(parts[1]))
 }

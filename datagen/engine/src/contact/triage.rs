@@ -103,8 +103,10 @@ impl Resting {
         let survey = |range: Range<usize>| {
             let (mut restless, mut fastest) = (Vec::new(), DVec2::ZERO);
             for (index, side) in range.clone().zip(&sides[range]) {
+                if side.is_particle {
+                    continue;
+                }
                 let path = flight(world, support, index).shifted(world.position[index]);
-
                 // The exact box is seldom needed.
                 let rough = Bounds::around(path.position, side.hull.reach() + path.way(h));
                 let is_calm = |swept: Bounds| {
@@ -138,7 +140,7 @@ impl Resting {
                 }
                 for lane in lanes(block.live & (fast | !block.resting)) {
                     if block.resting >> lane & 1 == 1 || may_hit(world, support, block, lane, h) {
-                        watched.push((block.body[lane] as usize, block.bearing(lane).other));
+                        watched.push(block.bearing(lane));
                     }
                 }
             })

@@ -4,7 +4,7 @@ use flipbook_formats::{RoomShape, Stage, Walls};
 use glam::DVec2;
 
 use super::hull::CORNERS;
-use super::{Bounds, Hull, Path};
+use super::{Bounds, Figure, Hull, Path};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arena {
@@ -75,17 +75,43 @@ impl Arena {
     }
 
     /// Whether a body is wholly inside the room, or at most `slack` past a wall.
-    pub fn holds(&self, hull: Hull, position: DVec2, slack: f64) -> bool {
-        self.walls_of(hull).iter().all(|&wall| self.gap(wall, hull, position).0 >= -slack)
+    pub fn holds(&self, figure: Figure, position: DVec2, slack: f64) -> bool {
+        let holds = |(centre, hull): (DVec2, Hull)| {
+            self.walls_of(hull)
+                .iter()
+                .all(|&wall| self.gap(wall, hull, position + centre).0 >= -slack)
+        };
+        let holds_corners = |part: u32| {
+            figure
+                .piece(part)
+                .convex()
+                .corners()
+                .iter()
+                .all(|&corner| holds((corner, Hull::default())))
+        };
+        holds(figure.boxed()) || (!figure.is_plain() && figure.parts().all(holds_corners))
     }
 
     /// A position near `position` at which a body is inside walls that bounce.
-    pub fn confined(&self, hull: Hull, mut position: DVec2) -> DVec2 {
-        for &wall in self.walls_of(hull).iter().filter(|_| self.walls == Walls::Bounce) {
-            let (gap, normal) = self.gap(wall, hull, position);
-            position += normal * gap.min(0.0);
+    pub fn confined(&self, figure: Figure, mut position: DVec2) -> DVec2 {
+        let (centre, hull) = figure.boxed();
+        if self.walls == Walls::Bounce && !self.holds(figure, position, 0.0) {
+            for &wall in self.walls_of(hull) {
+                let (gap, normal) = self.gap(wall, hull, position + centre);
+                position += normal * gap.min(0.0);
+            }
         }
         position
+    }
+
+    /// Whether a body is wholly past walls that remove, and moving off.
+    pub fn has_lost(&self, hull: Hull, path: Path) -> bool {
+        let trigger = self.trigger(hull);
+        self.walls == Walls::Remove
+            && self.walls_of(trigger).iter().any(|&wall| {
+                let (gap, normal) = self.gap(wall, trigger, path.position);
+                gap <= 0.0 && path.velocity.dot(normal) > 0.0
+            })
     }
 
     /// The shape whose touch makes the walls act on a body: its own if they bounce, its centre if
@@ -147,6 +173,11 @@ impl Arena {
             return offset;
         }
         offset - self.bounds.size() * (offset / self.bounds.size()).round()
+    }
+
+    /// The one of them that is nearest to `centre`.
+    pub fn nearest_to(&self, centre: DVec2, offset: DVec2) -> DVec2 {
+        if self.wraps() { centre + self.nearest(offset - centre) } else { offset }
     }
 
     /// Calls `visit` with each shift under which `bounds` may meet something within `others`: only

@@ -2,18 +2,24 @@
 
 mod arena;
 mod bisection;
+mod convex;
+mod figure;
 mod grid;
 mod hull;
 mod level;
 mod occupancy;
+mod outline;
 mod path;
 
 pub(crate) use arena::{Arena, Wall};
 pub(crate) use bisection::bisected;
+pub(crate) use convex::Convex;
+pub(crate) use figure::{Figure, Piece};
 use glam::DVec2;
 pub(crate) use grid::Grid;
 pub(crate) use hull::Hull;
 pub(crate) use occupancy::Occupancy;
+pub(crate) use outline::Outlines;
 pub(crate) use path::Path;
 use serde::{Deserialize, Serialize};
 
@@ -44,6 +50,11 @@ impl Bounds {
         (self.min + self.max) / 2.0
     }
 
+    /// The same box about the origin.
+    pub fn hull(self) -> Hull {
+        Hull { half: self.size() / 2.0, radius: 0.0 }
+    }
+
     pub fn grown(self, by: DVec2) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
@@ -63,6 +74,23 @@ impl Bounds {
 
     pub fn contains(self, other: Self) -> bool {
         (self.min.cmple(other.min) & other.max.cmple(self.max)).all()
+    }
+}
+
+/// The sums of a point of each.
+impl std::ops::Add for Bounds {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { min: self.min + other.min, max: self.max + other.max }
+    }
+}
+
+impl std::ops::Neg for Bounds {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { min: -self.max, max: -self.min }
     }
 }
 

@@ -77,6 +77,16 @@ impl Path {
         (time <= horizon).then_some(time)
     }
 
+    /// For how long a `gap` stays open, that opens at a speed and is pressed shut at an acceleration.
+    pub fn time_apart(gap: f64, opening: f64, pressing: f64) -> f64 {
+        let flight = Self {
+            position: DVec2::X * gap,
+            velocity: DVec2::X * opening,
+            acceleration: DVec2::X * -pressing.max(0.0),
+        };
+        flight.enters_half_plane(DVec2::X, 0.0, f64::INFINITY).unwrap_or(f64::INFINITY)
+    }
+
     /// The first entry within `horizon` into the disc of `radius` around the origin, among those
     /// at a place that `counts`.
     #[inline(always)]

@@ -8,7 +8,7 @@ use flipbook_formats::Walls;
 use glam::DVec2;
 
 use super::radau::Radau;
-use crate::geometry::{Arena, Path};
+use crate::geometry::{Arena, Hull, Path, Piece};
 use crate::outcomes::fuses;
 use crate::world::World;
 
@@ -26,14 +26,15 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
 
     for (place, &a) in solid.iter().enumerate() {
         for &b in solid[..place].iter().filter(|&&b| moves(a) || moves(b)) {
-            let hull = world.hull(a) + world.hull(b);
             let (pull, stray) = (pulls[b][0] - pulls[a][0], pulls[a][1] + pulls[b][1]);
             let is_fusing = fuses(world.collide(a).max(world.collide(b)));
-            search.follow(|share| {
+            // `centre` and `hull` are the box around the offsets at which they overlap.
+            let safe_time = |share: f64, (centre, hull): (DVec2, Hull), sum: Option<&Piece>| {
                 let ([here, own], [there, other]) = (step.state(a, share), step.state(b, share));
-                let (offset, velocity) = (arena.nearest(there - here), other - own);
-                let (gap, normal) = hull.gap(offset);
-                let mut time = time_apart(
+                let (offset, velocity) = (arena.nearest(there - here - centre), other - own);
+                let (gap, normal) =
+                    sum.map_or_else(|| hull.gap(offset), |sum| sum.gap(offset + centre));
+                let mut time = Path::time_apart(
                     gap,
                     velocity.dot(normal),
                     stray.dot(normal.abs()) - pull.dot(normal),
@@ -41,30 +42,51 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
                 if arena.wraps() {
                     // The next image may be hit first: stay short of it.
                     let clear = (arena.bounds.size() - offset.abs() - hull.reach()).min_element();
-                    time = time.min(time_apart(
+                    time = time.min(Path::time_apart(
                         clear.max(gap),
                         -velocity.length(),
                         (pull.abs() + stray).length(),
                     ));
                 }
                 if is_fusing && gap <= 0.0 { 0.0 } else { time }
+            };
+            if world.is_plain() {
+                let hull = world.hull(a) + world.hull(b);
+                search.follow(|share| safe_time(share, (DVec2::ZERO, hull), None));
+                continue;
+            }
+            let (one, other) = (world.figure(a), world.figure(b));
+            let relative = Path { acceleration: pull, ..world.path(b) - world.path(a) };
+            let offsets = relative.bounds(dt).grown(stray * dt * dt);
+            arena.for_each_image(offsets, one.bounds() + -other.bounds(), |shift| {
+                one.pairs_near(&other, offsets.shifted(shift), |[own, part]| {
+                    let sum = one.piece(own).against(&other.piece(part));
+                    search.follow(|share| safe_time(share, sum.boxed(), Some(&sum)));
+                });
             });
         }
     }
     for index in (0..world.len()).filter(|&index| moves(index) && arena.walls != Walls::Open) {
-        let (hull, [pull, stray]) = (arena.trigger(world.hull(index)), pulls[index]);
+        let (figure, [pull, stray]) = (world.figure(index), pulls[index]);
         let top_speed = world.velocity[index].length() + (pull.abs() + stray).length() * dt;
-        let bend = -arena.curvature(hull) * top_speed * top_speed;
-        for &wall in arena.walls_of(hull) {
-            search.follow(|share| {
-                let [position, velocity] = step.state(index, share);
-                let (gap, normal) = arena.gap(wall, hull, position);
-                let pressing = match arena.radius {
-                    None => pull.dot(normal) + stray.dot(normal.abs()),
-                    Some(_) => (pull.abs() + stray).length() + bend,
-                };
-                time_apart(gap, -velocity.dot(normal), pressing)
-            });
+        let is_by_parts = arena.walls == Walls::Bounce && !figure.is_plain();
+        for part in if is_by_parts { figure.parts() } else { 0..1 } {
+            let (centre, hull) = match is_by_parts {
+                true => figure.piece(part).boxed(),
+                false => (DVec2::ZERO, arena.trigger(figure.hull())),
+            };
+            let bend = -arena.curvature(hull) * top_speed * top_speed;
+            for &wall in arena.walls_of(hull) {
+                search.follow(|share| {
+                    let [position, velocity] = step.state(index, share);
+                    let (gap, normal) = arena.gap(wall, hull, position + centre);
+                    let pressing = match arena.radius {
+                        None => pull.dot(normal) + stray.dot(normal.abs()),
+                        Some(_) => (pull.abs() + stray).length() + bend,
+                    };
+                    Path::time_apart(gap, -velocity.dot(normal), pressing)
+                });
+            }
         }
     }
     search.first
@@ -94,13 +116,4 @@ impl Search {
         }
         self.first = Some(share);
     }
-}
-
-fn time_apart(gap: f64, opening: f64, pressing: f64) -> f64 {
-    let flight = Path {
-        position: DVec2::X * gap,
-        velocity: DVec2::X * opening,
-        acceleration: DVec2::X * -pressing.max(0.0),
-    };
-    flight.enters_half_plane(DVec2::X, 0.0, f64::INFINITY).unwrap_or(f64::INFINITY)
 }

@@ -3,22 +3,29 @@
 mod approach;
 mod pace;
 mod radau;
+mod substeps;
 
 use flipbook_formats::scene::{Engine, Integrator};
+pub(crate) use pace::Demand;
 use pace::Effort;
 use radau::Radau;
 
-use crate::contact::{Contacts, Course};
+use crate::bonds::{Calm, Ties};
 use crate::fault::Fault;
 use crate::forces::{self, Forces};
+use crate::grit::{Cloud, Grit};
 use crate::journal::{Concern, Journal};
+use crate::solver::{Course, Solver};
 use crate::world::World;
 
 /// The world and all that acts on it.
 pub(crate) struct Dynamics {
     pub world: World,
     pub forces: Forces,
-    pub contacts: Contacts,
+    pub solver: Solver,
+    pub ties: Ties,
+    pub grit: Grit,
+    pub calm: Calm,
     pub journal: Journal,
     pub radau: Radau,
 }
@@ -26,9 +33,12 @@ pub(crate) struct Dynamics {
 impl Dynamics {
     pub fn new(world: World) -> Self {
         Self {
+            solver: Solver::new(&world),
             world,
             forces: Forces::default(),
-            contacts: Contacts::default(),
+            ties: Ties::default(),
+            grit: Grit::default(),
+            calm: Calm::default(),
             journal: Journal::default(),
             radau: Radau::default(),
         }
@@ -37,9 +47,13 @@ impl Dynamics {
     /// Takes in a world that has been changed from outside.
     pub fn review(&mut self) {
         self.world.touch();
-        self.contacts.sweep(&mut self.world);
+        self.solver.sweep(&mut self.world);
+        if self.ties.fit(&mut self.world) > self.world.room.stage.scale / 2.0 {
+            self.journal.raise(Concern::Misfit, self.world.time);
+        }
         self.forces.update(&mut self.world, true);
-        self.contacts.review(&mut self.world);
+        self.review_bonds();
+        self.solver.review(&mut self.world);
         self.radau.forget();
         self.journal.energy_changed = true;
     }
@@ -49,7 +63,8 @@ impl Dynamics {
         let room = &self.world.room;
         // Under uniform gravity leapfrog is exact, and soft contacts are made for its kicks.
         let needs_leapfrog = (forces::engine(&self.world).is_none() && room.drag == 0.0)
-            || self.contacts.is_resting();
+            || !self.solver.is_in_free_flight()
+            || self.has_substeps();
         match room.integrator {
             // The tree's error is not smooth, and would defeat the control of the step.
             Integrator::Auto if room.engine == Engine::Tree => Integrator::Leapfrog,
@@ -75,20 +90,25 @@ impl Dynamics {
             if effort.steps <= 0.0 {
                 self.journal.raise(Concern::TooManySteps, self.world.time);
             }
-            let dt = pace::cut(left, pace::longest_step(&self.world));
+            let mut longest = pace::longest_step(&self.world);
+            if integrator == Integrator::Euler && self.has_substeps() {
+                longest = longest.min(self.longest_substep(Cloud::of(&self.world)));
+            }
+            let dt = pace::cut(left, longest);
             left -= dt;
             match integrator {
                 Integrator::Euler => self.euler(dt, left == 0.0)?,
                 _ => self.leapfrog(dt, left == 0.0)?,
             }
         }
+        self.tidy_bonds();
         Ok(())
     }
 
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
     fn euler(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
         self.slow_down((1.0 - self.world.room.drag * dt).max(0.0));
-        self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Straight)?;
+        self.drift(dt, Course::Straight)?;
         self.forces.update(&mut self.world, is_last);
         self.world.check_finite()
     }
@@ -99,8 +119,11 @@ impl Dynamics {
     fn leapfrog(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
         let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
         self.slow_down(half_drag);
-        self.contacts.advance(&mut self.world, &mut self.journal, dt, Course::Curved)?;
+        self.drift(dt, Course::Curved)?;
         self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
+        if forces::engine(&self.world).is_some() {
+            self.ties.trim(&mut self.world, dt);
+        }
         self.slow_down(half_drag);
         self.radau.forget();
         self.world.check_finite()

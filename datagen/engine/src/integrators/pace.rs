@@ -95,3 +95,49 @@ pub(super) fn longest_step(world: &World) -> f64 {
     }
     frame_time / (steps.min(MOST_STEPS).ceil() as u32).next_power_of_two() as f64
 }
+
+/// Steps in a unit of time.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Demand {
+    /// To be stable.
+    pub needed: f64,
+    /// To be precise.
+    pub wished: f64,
+}
+
+impl Demand {
+    /// From steps in a frame, each raised to a power of two. Leapfrog keeps the energy only while
+    /// its step stays the same.
+    pub fn doubling(frame_time: f64, needed: f64, wished: f64) -> Self {
+        let rate = |steps: f64| f64::from((steps.ceil() as u32).next_power_of_two()) / frame_time;
+        Self { needed: rate(needed), wished: rate(wished) }
+    }
+}
+
+/// The largest power of two up to `steps`.
+fn halving(steps: f64) -> f64 {
+    f64::from(1u32 << (steps as u32).max(1).ilog2())
+}
+
+/// What is needed, and of what is wished as much as can be afforded with this `work` in each
+/// substep. A `dt` that is set takes the place of the wishes.
+pub(super) fn longest_substep(world: &World, demands: [Demand; 3], work: f64) -> f64 {
+    /// Pairs in a second of film.
+    const BUDGET: f64 = 1.5e8;
+    let room = &world.room;
+    let is_auto = room.dt.is_none() && room.integrator != Integrator::Euler;
+    let affordable =
+        if is_auto { halving(BUDGET / room.stage.fps / work) / room.frame_time() } else { 0.0 };
+    1.0 / demands
+        .iter()
+        .map(|demand| demand.wished.min(affordable).max(demand.needed))
+        .fold(0.0, f64::max)
+}
+
+/// The most substeps in a unit of time that springs may need, unless `dt` asks for more.
+pub(super) fn most_substeps(world: &World, work: f64) -> f64 {
+    /// Pairs in a frame.
+    const BUDGET: f64 = 4e7;
+    let steps = halving((BUDGET / work).clamp(1024.0, 8192.0));
+    (steps / world.room.frame_time()).max(world.room.dt.map_or(0.0, f64::recip))
+}

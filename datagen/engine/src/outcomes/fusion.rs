@@ -1,10 +1,12 @@
 //! Merging and absorbing: two bodies become one at their centre of mass, with their momentum.
+//! Where bodies turn, it has their angular momentum too.
 
 use flipbook_formats::animation::{Event, EventKind};
 use flipbook_formats::scene::{Collide, MergeRadius};
 use glam::DVec2;
 
 use super::resized;
+use crate::bonds;
 use crate::geometry::Arena;
 use crate::journal::Journal;
 use crate::world::World;
@@ -38,6 +40,13 @@ pub(crate) fn fuse(
     let share = anchor.map_or(world.mass(gone) / mass, |index| f64::from(index == gone));
     let arena = Arena::new(&world.room.stage);
     let offset = arena.nearest(world.position[gone] - world.position[kept]);
+    let turning = world.is_rigid.then(|| {
+        let own = |index: usize| world.inertia(index) * world.turn(index).spin;
+        let orbit =
+            offset.perp_dot(world.velocity[gone] - world.velocity[kept]) * world.mass(kept) * share;
+        own(kept) + own(gone) + orbit.to_degrees()
+    });
+    bonds::follow(world, [kept, gone], [offset * share, offset * (share - 1.0)], share);
     world.position[kept] =
         anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
     for vectors in [&mut world.velocity, &mut world.acceleration] {
@@ -45,18 +54,22 @@ pub(crate) fn fuse(
     }
 
     if kind == EventKind::Merge {
-        let [a, b] = [kept, gone].map(|index| world.hull(index).mean_radius());
+        let [a, b] = [kept, gone].map(|index| world.upright(index).mean_radius());
         let radius = match world.room.merge_radius {
             MergeRadius::Area => (a * a + b * b).sqrt(),
             MergeRadius::SqrtMass => mass.sqrt(),
             MergeRadius::Volume => libm::cbrt(a * a * a + b * b * b),
         };
-        world.body_mut(kept).shape = resized(world.bodies[kept].shape, radius);
+        world.body_mut(kept).shape = resized(world, kept, radius);
     }
     world.body_mut(kept).mass = Some(mass);
     world.body_mut(kept).fixed = anchor.is_some();
+    if let Some(turning) = turning {
+        let turns = world.mobility(kept).z > 0.0;
+        world.turns[kept].spin = if turns { turning / world.inertia(kept) } else { 0.0 };
+    }
     if anchor.is_none() {
-        world.position[kept] = arena.confined(world.hull(kept), world.position[kept]);
+        world.position[kept] = arena.confined(world.figure(kept), world.position[kept]);
     }
     world.remove(gone);
     [kept, gone]

@@ -4,16 +4,17 @@
 //! it scatters the fragments, and the bounce gives back e²·E or, if that is less, the rest. The
 //! scatter has no momentum and no angular momentum about the parent's centre.
 
-use flipbook_formats::animation::{Body, Event, EventKind};
+use flipbook_formats::animation::{Body, Event, EventKind, Shape};
 use flipbook_formats::limits;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
 use super::fragments;
 use crate::dice::{Dice, Purpose};
-use crate::geometry::Hull;
+use crate::entrant::{Entrant, Matter};
+use crate::geometry::{Hull, heading};
 use crate::journal::{Concern, Journal};
-use crate::world::{Entrant, Matter, World};
+use crate::world::World;
 
 /// An impact in which at least one body breaks.
 pub(crate) struct Shattering {
@@ -25,11 +26,13 @@ pub(crate) struct Shattering {
 }
 
 impl Shattering {
+    /// `mobility` is 1/μ at the place of the impact.
     pub fn of(
         world: &World,
         journal: &mut Journal,
         pair: [usize; 2],
         approach: f64,
+        mobility: f64,
     ) -> Option<Self> {
         let room = &world.room;
         let smallest = room.shatter_min_radius.unwrap_or(room.stage.scale);
@@ -48,7 +51,7 @@ impl Shattering {
             journal.raise(Concern::TooManyBodies, world.time);
             return None;
         }
-        let reduced_mass = 1.0 / pair.map(|index| world.inverse_mass(index)).iter().sum::<f64>();
+        let reduced_mass = 1.0 / mobility;
         let scatter = room.shatter_scatter;
         Some(Self {
             pair,
@@ -79,7 +82,8 @@ impl Shattering {
             for fragment in split(world, parent, self.energy * world.inverse_mass(parent) / weights)
             {
                 let index = world.add(fragment);
-                world.acceleration[index] = world.acceleration[parent];
+                let pull = world.bonds.pulls.get(parent).copied().unwrap_or_default();
+                world.acceleration[index] = world.acceleration[parent] - pull;
                 journal.record(world.event(EventKind::Fragment, index, Some(parent)));
             }
             world.remove(parent);
@@ -91,8 +95,11 @@ impl Shattering {
 fn split(world: &World, index: usize, energy: f64) -> Vec<Entrant> {
     let (room, parent) = (&world.room, world.entrant(index));
     let mut dice = Dice::new(room.seed, Purpose::Shatter, 0, parent.body.id);
-    let pieces = fragments::cut(parent.body.shape, room.shatter_pieces, 360.0 * dice.share());
+    let mut pieces = fragments::cut(parent.body.shape, room.shatter_pieces, 360.0 * dice.share());
     let count = pieces.len() as f64;
+    if parent.turn != Default::default() {
+        turn_with(world, index, &mut pieces);
+    }
 
     let reach = Hull::from(parent.body.shape).mean_radius();
     let mut kicks: Vec<DVec2> =
@@ -114,7 +121,23 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<Entrant> {
         body: Body { shape, mass: Some(mass), ..parent.body },
         matter: Matter { whole_until, ..parent.matter },
         position: parent.position + offset,
-        velocity: parent.velocity + kick * gain,
+        velocity: parent.velocity + kick * gain + parent.turn.carries(offset),
+        turn: parent.turn,
     };
     pieces.into_iter().zip(kicks).map(fragment).collect()
+}
+
+/// Turns the pieces of a body to its angle. If it spins, they are also spread until they have its
+/// moment of inertia, so that they keep its spin, its angular momentum and its energy at once.
+fn turn_with(world: &World, index: usize, pieces: &mut [(DVec2, Shape)]) {
+    let own = |(_, shape): &(_, Shape)| {
+        world.outlines.figure(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
+    };
+    let wanted =
+        world.upright(index).gyration() * pieces.len() as f64 - pieces.iter().map(own).sum::<f64>();
+    let present: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
+    let spread =
+        if world.turn(index).spin == 0.0 { 1.0 } else { (wanted / present).max(0.01).sqrt() };
+    let turn = heading(world.turn(index).angle) * spread;
+    pieces.iter_mut().for_each(|(offset, _)| *offset = turn.rotate(*offset));
 }

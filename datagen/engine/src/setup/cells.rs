@@ -8,10 +8,10 @@ use flipbook_formats::scene::{BodyRow, Span};
 use flipbook_formats::{Color, Picture};
 use glam::DVec2;
 
-use super::Group;
+use super::{Fabric, Group};
 use crate::dice::{Dice, Purpose};
-use crate::geometry::heading;
-use crate::world::{Entrant, Matter};
+use crate::entrant::{Entrant, Matter, Turn};
+use crate::geometry::{Bounds, heading};
 
 /// In pixels, for a body with neither size nor mass.
 const USUAL_RADIUS: f64 = 5.0;
@@ -38,17 +38,27 @@ pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> 
         scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]);
     let fixed = row.flag(Fixed) == Some(true);
     let (shape, mass) = cells.shape_and_mass(picture, scene.room.stage.scale);
+    let [angle, spin] = [Angle, Spin]
+        .map(|column| cells.number(column).unwrap_or(0.0) * -scene.room.stage.down() + 0.0);
     let color = cells.color().unwrap_or(if fixed {
         SCENERY
     } else {
         PALETTE[ordinal as usize % PALETTE.len()]
     });
+    let mut body = Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed };
+    if row.has(Points) && !row.has(Mass) {
+        body.mass =
+            Some(cells.number(Density).unwrap_or(1.0) * group.outlines.figure(&body, 0.0).area());
+    }
     Entrant {
-        body: Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed },
+        body,
+        turn: Turn { angle, spin },
         matter: Matter {
             row: number,
             collide: row.collide(),
-            restitution: cells.number(Restitution),
+            restitution: cells.number(Restitution).into(),
+            friction: cells.number(Friction).into(),
+            is_particle: false,
             pulls: row.flag(Pulls) != Some(false),
             end: cells.number(End).unwrap_or(f64::INFINITY),
             whole_until: 0.0,
@@ -61,6 +71,13 @@ pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> 
 /// When a body is due to enter.
 pub(super) fn start(group: &Group, member: u32) -> f64 {
     Cells::of(group, member).number(Start).unwrap_or(0.0)
+}
+
+/// What a body is made of, if it is an object.
+pub(super) fn fabric(group: &Group, member: u32) -> Option<Fabric> {
+    let mut cells = group.row.is_object().then(|| Cells::of(group, member))?;
+    let strength = cells.number(Strength).unwrap_or(f64::INFINITY);
+    Some(Fabric { stiffness: cells.number(Stiffness)?, strength, damping: cells.number(Damping) })
 }
 
 struct Cells<'a> {
@@ -89,6 +106,9 @@ impl<'a> Cells<'a> {
             picture.map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
         let rectangle = |size: DVec2| Shape::Rectangle { width: size.x, height: size.y };
         let shape = match (radius, width, height, natural) {
+            _ if self.row.has(Points) => {
+                rectangle(Bounds::of(self.row.points().iter().map(|&point| point.into())).size())
+            }
             (Some(radius), ..) => Shape::Disc { radius },
             (_, Some(width), Some(height), _) => Shape::Rectangle { width, height },
             (_, Some(width), _, Some(natural)) => rectangle(natural * width / natural.x),

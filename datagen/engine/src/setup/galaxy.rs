@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::{Group, orbit};
 use crate::dice::{Dice, Purpose};
+use crate::entrant::Entrant;
 use crate::forces::strength;
 use crate::geometry::heading;
-use crate::world::Entrant;
 
 /// Scale lengths from the centre to the rim.
 const RIM: f64 = 4.0;

@@ -4,11 +4,12 @@ use flipbook_formats::scene::{BodyRow, Collide, Column, Layout, Scene};
 use glam::DVec2;
 
 use crate::dice::{Dice, Purpose};
-use crate::geometry::Arena;
-use crate::world::Entrant;
+use crate::entrant::Entrant;
+use crate::geometry::{Arena, Bounds, Figure, Hull, Outlines, heading};
 
 pub(super) struct Group<'a> {
     pub scene: &'a Scene,
+    pub outlines: &'a Outlines,
     pub row: &'a BodyRow,
     /// Keys its random numbers.
     pub key: u64,
@@ -17,7 +18,33 @@ pub(super) struct Group<'a> {
     pub members: Vec<Entrant>,
 }
 
-impl Group<'_> {
+/// The way from a body's `x`, `y` to its centre of mass, when it has this figure and angle.
+pub(crate) fn offset_from_place(row: &BodyRow, figure: Figure, angle: f64) -> DVec2 {
+    match row.points() {
+        _ if figure.is_plain() => DVec2::ZERO,
+        [] => figure.centre(),
+        points => {
+            figure.centre()
+                + heading(angle)
+                    .rotate(Bounds::of(points.iter().map(|&point| point.into())).centre())
+        }
+    }
+}
+
+impl<'a> Group<'a> {
+    pub fn figure(&self, member: &Entrant) -> Figure<'a> {
+        self.outlines.figure(&member.body, member.turn.angle)
+    }
+
+    pub fn hulls(&self) -> impl Iterator<Item = Hull> {
+        self.members.iter().map(|member| self.figure(member).hull())
+    }
+
+    /// See [`offset_from_place`].
+    pub fn offset(&self, member: &Entrant) -> DVec2 {
+        offset_from_place(self.row, self.figure(member), member.turn.angle)
+    }
+
     pub fn dice(&self, purpose: Purpose, member: u32) -> Dice {
         Dice::new(self.scene.room.seed, purpose, self.key, member)
     }
@@ -84,15 +111,11 @@ impl Group<'_> {
 
     /// The width and height that hold any of its bodies.
     pub fn largest(&self) -> DVec2 {
-        self.members.iter().fold(DVec2::ZERO, |size, member| size.max(2.0 * member.hull().reach()))
+        self.hulls().fold(DVec2::ZERO, |size, hull| size.max(2.0 * hull.reach()))
     }
 
     /// The most that any of its bodies measures in any direction.
     pub fn widest(&self) -> f64 {
-        self.members
-            .iter()
-            .map(Entrant::hull)
-            .map(|hull| 2.0 * (hull.half.length() + hull.radius))
-            .fold(0.0, f64::max)
+        self.hulls().map(|hull| 2.0 * (hull.half.length() + hull.radius)).fold(0.0, f64::max)
     }
 }

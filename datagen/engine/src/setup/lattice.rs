@@ -1,6 +1,6 @@
 //! Layouts with nothing random in them, centred on the row's `x` and `y`.
 
-use flipbook_formats::scene::{Column, Layout};
+use flipbook_formats::scene::{BodyRow, Column, Layout};
 use glam::DVec2;
 
 use super::Group;
@@ -14,31 +14,38 @@ pub(super) fn arrange(group: &mut Group) {
         Layout::Ring => (0..count)
             .map(|index| heading(-360.0 * f64::from(index) / f64::from(count)) * group.spread())
             .collect(),
-        _ if layout.is_lattice() => rows(group, count, layout),
+        _ if layout.is_lattice() => rows(group, layout),
         _ => vec![DVec2::ZERO; count as usize],
     };
     let (centre, axes) = (group.centre(), DVec2::new(1.0, group.scene.room.stage.down()));
-    group
-        .members
-        .iter_mut()
-        .zip(offsets)
-        .for_each(|(member, offset)| member.position = centre + offset * axes);
+    for (index, offset) in offsets.into_iter().enumerate() {
+        group.members[index].position =
+            centre + offset * axes + group.offset(&group.members[index]);
+    }
 }
 
-fn rows(group: &Group, count: u32, layout: Layout) -> Vec<DVec2> {
+fn rows(group: &Group, layout: Layout) -> Vec<DVec2> {
     /// Without a `spacing`, the pitch in sizes of the largest body.
     const ROOMY: f64 = 1.25;
     let nests = matches!(layout, Layout::Hex | Layout::Triangle);
+    let roomy = if nests { DVec2::splat(group.widest()) } else { group.largest() } * ROOMY;
+    let spacing = group.row.span(Column::Spacing).map_or(roomy, |span| DVec2::splat(span.low));
+    let pitch = spacing * DVec2::new(1.0, if nests { 0.75f64.sqrt() } else { 1.0 });
+    let cells = cells(group.row);
+    let middle = Bounds::of(cells.iter().copied()).centre()
+        * if layout == Layout::Triangle { DVec2::Y } else { DVec2::ONE };
+    cells.into_iter().map(|cell| (cell - middle) * pitch).collect()
+}
+
+/// The column and row of each body of a lattice. Rows that nest are half a column apart.
+fn cells(row: &BodyRow) -> Vec<DVec2> {
+    let (count, layout) = (row.count(), row.layout());
     let usual = if matches!(layout, Layout::Grid | Layout::Hex) {
         f64::from(count).sqrt().ceil() as u32
     } else {
         count
     };
-    let columns = group.row.whole(Column::Columns).unwrap_or(usual).min(count);
-    let roomy = if nests { DVec2::splat(group.widest()) } else { group.largest() } * ROOMY;
-    let spacing = group.row.span(Column::Spacing).map_or(roomy, |span| DVec2::splat(span.low));
-    let pitch = spacing * DVec2::new(1.0, if nests { 0.75f64.sqrt() } else { 1.0 });
-
+    let columns = row.whole(Column::Columns).unwrap_or(usual).min(count);
     let cells = (0u32..).flat_map(|row| {
         let (length, first) = match layout {
             Layout::Triangle if row < columns => (row + 1, -f64::from(row) / 2.0),
@@ -50,8 +57,23 @@ fn rows(group: &Group, count: u32, layout: Layout) -> Vec<DVec2> {
         };
         (0..length).map(move |column| DVec2::new(first + f64::from(column), row.into()))
     });
-    let cells: Vec<DVec2> = cells.take(count as usize).collect();
-    let middle = Bounds::of(cells.iter().copied()).centre()
-        * if layout == Layout::Triangle { DVec2::Y } else { DVec2::ONE };
-    cells.into_iter().map(|cell| (cell - middle) * pitch).collect()
+    cells.take(count as usize).collect()
+}
+
+/// The pairs of a row's bodies that lie next to each other: in a net or a ring, or else in order.
+pub(crate) fn neighbours(row: &BodyRow) -> Vec<[u32; 2]> {
+    let (count, layout) = (row.count(), row.layout());
+    if !matches!(layout, Layout::Grid | Layout::Hex | Layout::Triangle) {
+        let closing = (layout == Layout::Ring && count > 2).then(|| [count - 1, 0]);
+        return (1..count).map(|member| [member - 1, member]).chain(closing).collect();
+    }
+    // By row and by half a column, they are in order.
+    let cells: Vec<[i64; 2]> =
+        cells(row).iter().map(|cell| [cell.y as i64, (2.0 * cell.x) as i64]).collect();
+    let around = |(member, &[y, x]): (u32, &[i64; 2])| {
+        let found = [[y, x + 2], [y + 1, x - 1], [y + 1, x], [y + 1, x + 1]]
+            .map(|cell| cells.binary_search(&cell));
+        found.into_iter().flatten().map(move |other| [member, other as u32])
+    };
+    (0..).zip(&cells).flat_map(around).collect()
 }

@@ -4,25 +4,32 @@ mod cells;
 mod galaxy;
 mod group;
 mod lattice;
+mod object;
 mod orbit;
 mod scatter;
 
 use std::collections::BTreeMap;
 
 use fearless_simd::Level;
-use flipbook_formats::Diagnostic;
 use flipbook_formats::scene::{Collide, Column, Layout, Scene};
+use flipbook_formats::{Diagnostic, limits};
 use glam::DVec2;
 use group::Group;
+pub(crate) use group::offset_from_place;
+pub(crate) use lattice::neighbours;
+pub use object::Object;
+pub(crate) use object::{Fabric, enter};
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Arena, Occupancy};
-use crate::world::{Entrant, World};
+use crate::entrant::Entrant;
+use crate::geometry::{Arena, Occupancy, Outlines};
+use crate::world::World;
 
 /// A body that enters after the start.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Latecomer {
     pub start: f64,
+    pub fabric: Option<Fabric>,
     /// As it would enter if its host were where the scene puts it.
     draft: Entrant,
     /// That position and velocity of its host.
@@ -30,33 +37,57 @@ pub(crate) struct Latecomer {
 }
 
 /// The world at the start, and the bodies that are yet to enter it.
-pub(crate) fn populate(scene: &Scene, level: Level) -> Result<(World, Vec<Latecomer>), Diagnostic> {
-    let mut groups = draft(scene);
+pub(crate) struct Cast {
+    pub world: World,
+    pub latecomers: Vec<Latecomer>,
+    pub objects: Vec<Object>,
+}
+
+pub(crate) fn populate(scene: &Scene, level: Level) -> Result<Cast, Diagnostic> {
+    let (mut world, mut latecomers) = (World::new(scene, level), Vec::new());
+    let outlines = world.outlines.clone();
+    let mut groups = draft(scene, &outlines);
+    let objects = survey(&groups)?;
     place(scene, &mut groups)?;
     launch(scene, &mut groups);
     let arena = Arena::new(&scene.room.stage);
-    let (mut world, mut latecomers) = (World::new(scene.room.clone(), level), Vec::new());
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
             let position =
                 if draft.body.fixed { draft.position } else { arena.wrapped(draft.position) };
+            let fabric = cells::fabric(&group, member);
             match group.row.is_late() {
                 true => latecomers.push(Latecomer {
                     start: cells::start(&group, member),
+                    fabric,
                     draft,
                     host_draft,
                 }),
-                false => _ = world.add(Entrant { position, ..draft }),
+                false => _ = enter(scene, &mut world, Entrant { position, ..draft }, fabric),
             }
         }
     }
     world.sweep();
-    Ok((world, latecomers))
+    Ok(Cast { world, latecomers, objects })
+}
+
+/// Checks every object, and describes the first of each row.
+fn survey(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
+    let (mut objects, mut allowance) = (Vec::new(), (limits::BONDS / 4) as f64);
+    for group in groups {
+        for (member, whole) in (0..).zip(&group.members) {
+            let Some(fabric) = cells::fabric(group, member) else { break };
+            let object = object::survey(group.scene, group.outlines, whole, fabric, &mut allowance);
+            let object = object.map_err(|error| group.scene.locate(group.row, error))?;
+            objects.extend((member == 0).then_some(object));
+        }
+    }
+    Ok(objects)
 }
 
 /// Every row's bodies, not yet placed.
-fn draft(scene: &Scene) -> Vec<Group<'_>> {
+fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines) -> Vec<Group<'a>> {
     // A row's random numbers go by its name, so that other rows can come and go without changing it.
     let mut namesakes = BTreeMap::<&str, u64>::new();
     let mut ordinals = [0, 0];
@@ -66,7 +97,7 @@ fn draft(scene: &Scene) -> Vec<Group<'_>> {
         let key = name
             .bytes()
             .fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-        let mut group = Group { scene, row, key, host: None, members: Vec::new() };
+        let mut group = Group { scene, outlines, row, key, host: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
         group.members = (0..row.count())
             .map(|member| cells::entrant(&group, number, member, *ordinal + member))
@@ -101,12 +132,8 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
         )
     });
 
-    let hulls: Vec<_> = groups
-        .iter()
-        .filter(|group| !group.row.is_late())
-        .flat_map(|group| &group.members)
-        .map(Entrant::hull)
-        .collect();
+    let hulls: Vec<_> =
+        groups.iter().filter(|group| !group.row.is_late()).flat_map(Group::hulls).collect();
     let arena = Arena::new(&scene.room.stage);
     let mut taken = Occupancy::new(arena, hulls.len(), |index| hulls[index]);
     // Bodies that enter later wait for others to move on, which fixed ones never do.
@@ -126,10 +153,10 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
         }
         for member in group.members.iter().filter(|_| !is_late && last_scattered > Some(turn)) {
             if !is_scattered {
-                taken.add(member.position, member.hull());
+                taken.add(member.position, group.figure(member));
             }
             if member.body.fixed && group.collide() != Collide::Pass {
-                scenery.add(member.position, member.hull());
+                scenery.add(member.position, group.figure(member));
             }
         }
     }
@@ -162,7 +189,17 @@ impl Latecomer {
             let is_host = |&index: &usize| {
                 world.matter[index].row == host.row && world.bodies[index].member == host.member
             };
-            let now = world.entrant((0..world.len()).find(is_host)?);
+            let mut now = world.entrant((0..world.len()).find(is_host)?);
+            if now.matter.is_particle {
+                let particles = || (0..world.len()).filter(is_host);
+                let mass: f64 = particles().map(|index| world.mass(index)).sum();
+                let mean = |vectors: &[DVec2]| {
+                    particles().map(|index| vectors[index] * world.mass(index)).sum::<DVec2>()
+                        / mass
+                };
+                (now.body.mass, now.position, now.velocity) =
+                    (Some(mass), mean(&world.position), mean(&world.velocity));
+            }
             let then =
                 Entrant { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
             if !(row.has(Column::X) || row.has(Column::Y)) {

@@ -4,8 +4,8 @@ use flipbook_formats::scene::{Column, Room, Sense};
 use glam::DVec2;
 
 use super::Group;
+use crate::entrant::Entrant;
 use crate::forces::strength;
-use crate::world::Entrant;
 
 /// Adds the velocity of its orbit to each body of a row that has a host.
 pub(super) fn launch(group: &mut Group) {
@@ -33,7 +33,7 @@ pub(super) fn along(room: &Room, offset: DVec2, sense: Sense) -> DVec2 {
 /// `spread`, that is well clear of the host, and within the room and the host's own sphere.
 pub(super) fn belt(group: &Group) -> [f64; 2] {
     let Some(host) = group.host else { return [0.0, group.spread()] };
-    let hull = host.hull();
+    let hull = group.figure(&host).hull();
     let touching = hull.half.length() + hull.radius + group.widest() / 2.0;
     if group.row.has(Column::Spread) {
         return [touching.min(group.spread()), group.spread()];

@@ -17,9 +17,12 @@ const TRIES: usize = 20_000;
 
 /// Places a row's bodies, the largest first. Those that would not bounce off each other are kept
 /// apart only if there is ample room, and those that enter later wait for theirs then.
-pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diagnostic> {
+pub(super) fn place<'a>(
+    group: &mut Group<'a>,
+    taken: &mut Occupancy<'a>,
+) -> Result<(), Diagnostic> {
     let (arena, is_late) = (group.arena(), group.row.is_late());
-    let area: f64 = group.members.iter().map(|member| member.hull().area()).sum();
+    let area: f64 = group.members.iter().map(|member| group.figure(member).area()).sum();
     let region = Region::of(group, area);
     let filled = area / region.area(&arena, group.largest());
     let must_fit = matches!(group.collide(), Collide::Bounce | Collide::Shatter) && !is_late;
@@ -32,14 +35,17 @@ pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diag
     let is_confined = arena.walls == Walls::Bounce || matches!(region, Region::Box([None, None]));
 
     let mut order: Vec<usize> = (0..group.members.len()).collect();
-    order.sort_by_cached_key(|&index| !group.members[index].hull().area().to_bits());
+    order.sort_by_cached_key(|&index| !group.figure(&group.members[index]).area().to_bits());
     let mut dice = group.dice(Purpose::Place, 0);
     for (done, index) in order.into_iter().enumerate() {
-        let hull = group.members[index].hull();
-        let is_inside = |at| !is_confined || arena.holds(hull, at, 1e-9 * hull.reach().x);
+        let figure = group.figure(&group.members[index]);
+        let (hull, offset) =
+            (figure.hull(), region.given_axes() * group.offset(&group.members[index]));
+        let is_inside = |at| !is_confined || arena.holds(figure, at, 1e-9 * hull.reach().x);
         let mut draw = || {
             // A region that lies outside the walls is taken as it is.
-            let mut draws = std::iter::repeat_with(|| region.draw(&arena, hull, &mut dice));
+            let mut draws =
+                std::iter::repeat_with(|| region.draw(&arena, hull, &mut dice) + offset);
             draws
                 .by_ref()
                 .take(100)
@@ -48,7 +54,7 @@ pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diag
                 .unwrap_or_default()
         };
         let free =
-            std::iter::repeat_with(&mut draw).take(tries).find(|&at| taken.is_free(at, hull));
+            std::iter::repeat_with(&mut draw).take(tries).find(|&at| taken.is_free(at, figure));
         if free.is_none() && must_fit {
             return Err(Diagnostic::error(
                 format!(
@@ -60,7 +66,7 @@ pub(super) fn place(group: &mut Group, taken: &mut Occupancy) -> Result<(), Diag
             ));
         }
         group.members[index].position = free.unwrap_or_else(draw);
-        free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, hull));
+        free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, figure));
     }
     Ok(())
 }
@@ -113,6 +119,12 @@ impl Region {
             let span = spans[axis].unwrap_or(Span::of(middle[axis]));
             Some(Span { low: span.low - spread, high: span.high + spread })
         })
+    }
+
+    /// 1 on each axis that it has from the row's `x` or `y`, and else 0.
+    fn given_axes(&self) -> DVec2 {
+        let Self::Box(spans) = self else { return DVec2::ZERO };
+        spans.map(|span| f64::from(span.is_some())).into()
     }
 
     /// The area that bodies of at most `size` can cover.

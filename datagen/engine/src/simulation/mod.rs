@@ -11,6 +11,7 @@ use crate::agenda::Agenda;
 use crate::fault::Fault;
 use crate::instructions::InstructionSet;
 use crate::integrators::Dynamics;
+use crate::setup::{Cast, Object};
 use crate::threads::join_if;
 use crate::watch::EnergyWatch;
 use crate::{advice, forces, setup};
@@ -28,6 +29,7 @@ pub struct Simulation<'a> {
     totals: Totals,
     /// That of the world in frame 0.
     first_edition: u64,
+    objects: Vec<Object>,
 }
 
 /// What the settings on `auto` come to at present.
@@ -43,16 +45,16 @@ pub struct Methods {
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
-        let (world, latecomers) = setup::populate(scene, instructions.level())?;
+        let Cast { mut world, latecomers, objects } = setup::populate(scene, instructions.level())?;
+        let mut agenda = Agenda::new(scene, latecomers, &mut world)?;
         let mut dynamics = Dynamics::new(world);
         dynamics.journal.warnings = advice::on(scene, &dynamics.world);
-        let mut agenda = Agenda::new(scene, latecomers);
         agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
         dynamics.review();
         let (watch, totals) = Default::default();
         let first_edition = dynamics.world.edition;
         let mut simulation =
-            Self { scene, dynamics, agenda, watch, frame: 0, totals, first_edition };
+            Self { scene, dynamics, agenda, watch, frame: 0, totals, first_edition, objects };
         simulation.sum_up();
         Ok(simulation)
     }
@@ -82,11 +84,12 @@ impl<'a> Simulation<'a> {
         let Dynamics { world, forces, journal, .. } = &mut self.dynamics;
         let attraction = forces.potential_energy(world);
         self.totals = world.totals();
-        self.totals.potential += attraction;
+        let springs = world.bonds.energy(world);
+        self.totals.potential += attraction + springs;
         self.totals.collisions = journal.collisions;
         // A classic scene is defined by its Euler steps, drift and all.
         if !(self.scene.is_classic() && world.room.integrator == Integrator::Euler) {
-            self.watch.observe(world, &self.totals, attraction, journal);
+            self.watch.observe(world, &self.totals, attraction, springs, journal);
         }
     }
 
@@ -108,6 +111,16 @@ impl<'a> Simulation<'a> {
             || copy(&world.position, &mut motion.x, &mut motion.y),
             || copy(&world.velocity, &mut motion.vx, &mut motion.vy),
         );
+        motion.angle.clear();
+        motion.spin.clear();
+        if world.is_rigid || world.turns.iter().any(|turn| turn.angle != 0.0) {
+            let on_screen = -world.room.stage.down();
+            for rank in 0..world.len() {
+                let turn = world.turns[indices.map_or(rank, |indices| indices[rank] as usize)];
+                motion.angle.push(turn.angle * on_screen + 0.0);
+                motion.spin.push(turn.spin * on_screen + 0.0);
+            }
+        }
         let pixels = match world.room.precision {
             Precision::Auto => (world.len() > FEW_BODIES).then_some(1.0 / 64.0),
             Precision::Exact => None,
@@ -116,6 +129,7 @@ impl<'a> Simulation<'a> {
         let position = pixels.map(|pixels| pixels * world.room.stage.scale);
         frame.rounding = position
             .map(|position| Rounding { position, velocity: position / world.room.frame_time() });
+        world.bonds.capture(world, frame);
         frame.events.clone_from(&journal.events);
     }
 
@@ -123,6 +137,11 @@ impl<'a> Simulation<'a> {
     pub fn methods(&self) -> Methods {
         let engine = forces::engine(&self.dynamics.world);
         Methods { integrator: self.dynamics.integrator(), engine }
+    }
+
+    /// One for each row of the scene that has a `stiffness`.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
     }
 
     /// What the user should hear, since the last call.

@@ -9,22 +9,31 @@ use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Body;
 
 use super::Simulation;
+use crate::entrant::Matter;
 use crate::integrators::Dynamics;
-use crate::world::Matter;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 1;
+const LAYOUT: u8 = 2;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        let Self { dynamics, agenda, watch, frame, totals, first_edition, scene: _ } = self;
-        let Dynamics { world, contacts, journal, radau, forces } = dynamics;
+        let Self { dynamics, agenda, watch, frame, totals, first_edition, scene: _, objects: _ } =
+            self;
+        let Dynamics { world, solver, grit, calm, journal, radau, forces, ties: _ } = dynamics;
         let cast = (world.edition != *first_edition).then_some((&*world.bodies, &world.matter));
         let state = (
             (frame, totals, watch, agenda.progress()),
-            (world.time, world.next_id, &world.position, &world.velocity, cast),
-            (contacts, journal, radau, forces.memory()),
+            (
+                world.time,
+                world.next_id,
+                &world.position,
+                &world.velocity,
+                &world.turns,
+                &world.bonds,
+                cast,
+            ),
+            (solver, grit, calm, journal, radau, forces.memory()),
         );
         bytes.reserve(33 * world.len());
         bytes.push(LAYOUT);
@@ -35,7 +44,7 @@ impl Simulation<'_> {
     /// same scene, of whatever length. After an error the simulation is of no use.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
         let Self { dynamics, agenda, watch, frame, totals, .. } = self;
-        let Dynamics { world, contacts, journal, radau, forces } = dynamics;
+        let Dynamics { world, solver, grit, calm, journal, radau, forces, ties } = dynamics;
         let unreadable = || {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
@@ -43,8 +52,16 @@ impl Simulation<'_> {
         let (progress, memory, cast): (_, _, Option<(Vec<Body>, Vec<Matter>)>);
         (
             (*frame, *totals, *watch, progress),
-            (world.time, world.next_id, world.position, world.velocity, cast),
-            (*contacts, *journal, *radau, memory),
+            (
+                world.time,
+                world.next_id,
+                world.position,
+                world.velocity,
+                world.turns,
+                world.bonds,
+                cast,
+            ),
+            (*solver, *grit, *calm, *journal, *radau, memory),
         ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
         agenda.skip_to(progress, &mut world.room);
         if let Some((bodies, matter)) = cast {
@@ -54,7 +71,9 @@ impl Simulation<'_> {
             world.sweep();
         }
         forces.restore(world, memory);
-        contacts.restore(world);
+        solver.restore(world);
+        grit.restore(world);
+        *ties = Default::default();
         Ok(())
     }
 }

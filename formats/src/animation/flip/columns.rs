@@ -79,6 +79,15 @@ impl Column {
         Ok(())
     }
 
+    /// Reads `count` numbers into `values`.
+    pub fn read(&mut self, input: &mut impl Read, count: usize) -> io::Result<()> {
+        self.planes.read(input, count)?;
+        self.values.clear();
+        self.values.resize(count, 0);
+        dispatch!(Level::new(), _simd => self.planes.unpack(0, &mut self.values));
+        Ok(())
+    }
+
     /// Writes a table whose rows are `N` integers, each as its difference from the row above.
     pub fn write_table<T, const N: usize>(
         &mut self,

@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 
+use super::bonds::BondCodec;
 use super::columns::Column;
 use super::invalid;
 use super::prediction::Predictor;
 use crate::Color;
 use crate::animation::cast::CastChange;
-use crate::animation::{
-    Body, Bond, BondKind, Event, EventKind, Frame, Header, Rounding, Shape, Totals,
-};
+use crate::animation::{Body, Event, EventKind, Frame, Header, Rounding, Shape, Totals};
 use crate::words::Word;
 
 const ROUNDED: u8 = 1;
@@ -25,13 +24,14 @@ const TURNING: u8 = 8;
 pub(super) struct FrameCodec {
     cast: Arc<Vec<Body>>,
     predictor: Predictor,
+    bonds: BondCodec,
     column: Column,
 }
 
 impl FrameCodec {
     /// Forgets all but its memory, for a new chunk.
     pub fn restart(&mut self) {
-        self.cast = Arc::default();
+        (self.cast, self.bonds) = Default::default();
     }
 
     pub fn write(&mut self, output: &mut impl Write, frame: &Frame) -> io::Result<()> {
@@ -67,7 +67,7 @@ impl FrameCodec {
         self.cast = frame.bodies.clone();
 
         self.predictor.write(output, &mut self.column, &frame.motion, rounding)?;
-        self.column.write_table(output, &frame.bonds, bond_cells)?;
+        self.bonds.write(output, &mut self.column, frame)?;
         self.column.write_table(output, &frame.events, event_cells)
     }
 
@@ -107,7 +107,7 @@ impl FrameCodec {
         let needs = [0, 0, VELOCITIES, VELOCITIES, TURNING, TURNING];
         let counts = needs.map(|flag| if flags & flag == flag { self.cast.len() } else { 0 });
         self.predictor.read(input, counts, &mut frame.motion, frame.rounding)?;
-        frame.bonds = self.column.read_table(input, bond_from)?;
+        self.bonds.read(input, &mut self.column, frame)?;
         frame.events = self.column.read_table(input, event_from)?;
         Ok(())
     }
@@ -123,19 +123,19 @@ fn read_floats<const N: usize>(input: &mut impl Read) -> io::Result<[f64; N]> {
     Ok(values)
 }
 
-fn bits(value: f64) -> i64 {
+pub(super) fn bits(value: f64) -> i64 {
     value.to_bits() as i64
 }
 
-fn float(bits: i64) -> f64 {
+pub(super) fn float(bits: i64) -> f64 {
     f64::from_bits(bits as u64)
 }
 
-fn id(cell: i64) -> Option<u32> {
+pub(super) fn id(cell: i64) -> Option<u32> {
     cell.try_into().ok()
 }
 
-fn kind<W: Word>(cell: i64) -> Option<W> {
+pub(super) fn kind<W: Word>(cell: i64) -> Option<W> {
     W::ALL.get(usize::try_from(cell).ok()?).copied()
 }
 
@@ -159,29 +159,6 @@ fn body_from(
         color: Color(id(color)?.to_le_bytes()),
         mass: given(mass),
         fixed: fixed != 0,
-    })
-}
-
-fn bond_cells(bond: &Bond) -> [i64; 6] {
-    [
-        bond.id.into(),
-        bond.a.into(),
-        bond.b.into(),
-        bond.kind as i64,
-        bits(bond.length),
-        bits(bond.force),
-    ]
-}
-
-fn bond_from([own, a, b, code, length, force]: [i64; 6]) -> Option<Bond> {
-    let kind: BondKind = kind(code)?;
-    Some(Bond {
-        id: id(own)?,
-        a: id(a)?,
-        b: id(b)?,
-        kind,
-        length: float(length),
-        force: float(force),
     })
 }
 

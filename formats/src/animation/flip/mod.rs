@@ -1,5 +1,6 @@
 //! The binary encoding: checksummed records, with frames in compressed chunks. See `flip.md`.
 
+mod bonds;
 mod columns;
 mod frames;
 mod index;

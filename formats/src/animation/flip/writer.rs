@@ -26,7 +26,7 @@ struct Chunk {
     head: ChunkHead,
     /// The payload so far, with room for the head.
     payload: Encoder<'static, Vec<u8>>,
-    /// Bodies, summed over its frames.
+    /// Bodies and bonds, summed over its frames.
     load: usize,
 }
 
@@ -55,7 +55,7 @@ impl<W: Write> Writer<W> {
         };
         self.codec.write(&mut chunk.payload, frame)?;
         chunk.head.frames += 1;
-        chunk.load += frame.bodies.len();
+        chunk.load += frame.bodies.len() + frame.bonds.len();
         if chunk.is_full() { self.close_chunk() } else { Ok(()) }
     }
 

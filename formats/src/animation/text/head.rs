@@ -22,6 +22,10 @@ struct LookRow {
     picture: Option<u32>,
     gray: String,
     draw_radius: Option<f64>,
+    centre_x: Option<f64>,
+    centre_y: Option<f64>,
+    particles: Option<bool>,
+    points: Option<String>,
 }
 
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
@@ -39,6 +43,12 @@ pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io
         numbered: look.numbered,
         picture: look.picture,
         draw_radius: look.draw_radius,
+        centre_x: (look.centre != [0.0; 2]).then_some(look.centre[0]),
+        centre_y: (look.centre != [0.0; 2]).then_some(look.centre[1]),
+        particles: look.particles.then_some(true),
+        points: Some(
+            look.points.as_flattened().iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
+        ),
         gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
     });
     tables.table("looks", looks)?;
@@ -58,7 +68,7 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
             "room" => header.stage = tables.only_row()?,
             "view" => header.view = view_with(tables.only_row()?, unescaped),
             "text" => header.captions = tables.rows(|row| Ok(caption_with(row, unescaped)))?,
-            "looks" => header.looks = tables.rows(|row: LookRow| Ok(row.into()))?,
+            "looks" => header.looks = tables.rows(LookRow::into_look)?,
             "picture" => header.pictures.push(read_picture(tables, &mut allowance)?),
             "end header" => break,
             _ => tables.skip_section()?,
@@ -100,10 +110,23 @@ fn read_picture(
     Picture::new(width as u32, pixels).ok_or_else(|| tables.fault("a picture has no pixels"))
 }
 
-impl From<LookRow> for Look {
-    fn from(LookRow { name, numbered, picture, draw_radius, gray, .. }: LookRow) -> Self {
-        let gray = gray.chars().map(|letter| letter == 'y').collect();
-        Self { name: unescaped(&name), numbered, picture, draw_radius, gray }
+impl LookRow {
+    fn into_look(self) -> Result<Look, &'static str> {
+        let numbers =
+            self.points.iter().flat_map(|points| points.split_whitespace()).map(str::parse);
+        let numbers: Vec<f64> =
+            numbers.collect::<Result<_, _>>().map_err(|_| "a corner is no number")?;
+        let (points, []) = numbers.as_chunks() else { return Err("a corner has no y") };
+        Ok(Look {
+            name: unescaped(&self.name),
+            numbered: self.numbered,
+            picture: self.picture,
+            draw_radius: self.draw_radius,
+            points: points.to_vec(),
+            centre: [self.centre_x, self.centre_y].map(Option::unwrap_or_default),
+            particles: self.particles.unwrap_or_default(),
+            gray: self.gray.chars().map(|letter| letter == 'y').collect(),
+        })
     }
 }
 

@@ -12,7 +12,9 @@ use tables::{TableReader, TableWriter};
 
 use super::cast::CastChange;
 use super::reader::Stream;
-use super::{Body, Frame, Header, Rounding, Shape, Totals, check_version};
+use super::{
+    Body, Bond, BondKind, Frame, Header, Loads, Rounding, Shape, Totals, Weave, check_version,
+};
 use crate::{Color, Diagnostic};
 
 pub(super) const MAGIC: &str = "flipbook-animation";
@@ -36,6 +38,20 @@ struct CastRow {
     color: Color,
     mass: Option<f64>,
     fixed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BondRow {
+    id: u32,
+    a: u32,
+    b: u32,
+    kind: BondKind,
+    length: f64,
+    force: f64,
+    rest: f64,
+    weave: Option<Weave>,
+    pin_x: Option<f64>,
+    pin_y: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,7 +109,8 @@ impl<W: Write> Writer<W> {
             self.tables.row((body.id, &cells))?;
         }
 
-        self.tables.table("bonds", &frame.bonds)?;
+        self.tables
+            .table("bonds", (0..frame.bonds.len()).map(|index| BondRow::of(frame, index)))?;
         self.tables.table("events", &frame.events)?;
         self.tables.title("end frame")?;
         self.tables.flush()
@@ -146,7 +163,7 @@ impl Reader {
         frame.rounding = (row.position_step.zip(row.velocity_step))
             .map(|(position, velocity)| Rounding { position, velocity });
         frame.totals = None;
-        frame.bonds.clear();
+        (frame.bonds, frame.loads) = Default::default();
         frame.events.clear();
         frame.motion.columns_mut().into_iter().for_each(Vec::clear);
 
@@ -157,7 +174,10 @@ impl Reader {
                 "gone" => change.gone = tables.rows(|row: IdRow| Ok(row.id))?,
                 "cast" => change.fresh = tables.rows(CastRow::into_body)?,
                 "bodies" => ids = tables.rows(|row: MotionRow| row.add_to(frame))?,
-                "bonds" => frame.bonds = tables.rows(Ok)?,
+                "bonds" => {
+                    frame.bonds =
+                        tables.rows(|row: BondRow| Ok(row.add_to(&mut frame.loads)))?.into()
+                }
                 "events" => frame.events = tables.rows(Ok)?,
                 "end frame" => break,
                 title if title.starts_with("frame ") => {
@@ -191,6 +211,41 @@ impl MotionRow {
             .zip(values)
             .for_each(|(column, value)| column.extend(value));
         Ok(self.id)
+    }
+}
+
+impl BondRow {
+    fn of(frame: &Frame, index: usize) -> Self {
+        let Bond { id, a, b, kind, weave, rest, pin } = frame.bonds[index];
+        let [pin_x, pin_y] = pin.map(|offset| (pin != [0.0; 2]).then_some(offset));
+        let (length, force) = (frame.loads.length[index], frame.loads.force[index]);
+        Self {
+            id,
+            a,
+            b,
+            kind,
+            length,
+            force,
+            rest,
+            weave: (weave != Weave::None).then_some(weave),
+            pin_x,
+            pin_y,
+        }
+    }
+
+    fn add_to(self, loads: &mut Loads) -> Bond {
+        let Self { id, a, b, kind, length, force, rest, weave, pin_x, pin_y } = self;
+        loads.length.push(length);
+        loads.force.push(force);
+        Bond {
+            id,
+            a,
+            b,
+            kind,
+            rest,
+            weave: weave.unwrap_or_default(),
+            pin: [pin_x, pin_y].map(Option::unwrap_or_default),
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod glow;
 mod lines;
 mod pictures;
+mod polygons;
 mod shapes;
 mod text;
 

@@ -11,12 +11,16 @@ use super::{Paint, Painter};
 use crate::Rect;
 
 /// Premultiplied, with the opacity from 0 to 1.
-fn weighed(Color([red, green, blue, opacity]): Color) -> Vec4 {
+pub(super) fn weighed(Color([red, green, blue, opacity]): Color) -> Vec4 {
     Vec4::new(red.into(), green.into(), blue.into(), 1.0) * (f32::from(opacity) / 255.0)
 }
 
+fn tinted(color: Color, tint: Option<Color>) -> Color {
+    tint.map_or(color, |Color([red, green, blue, _])| Color([red, green, blue, color.0[3]]))
+}
+
 /// A pixel with the sum of weighed colours over the share `coverage` of it.
-fn laid(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
+pub(super) fn laid(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
     if sum.w <= 0.0 {
         return pixel;
     }
@@ -25,8 +29,14 @@ fn laid(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
 }
 
 impl Painter<'_> {
-    /// With `is_round`, only the disc that fills `rect` shows.
-    pub(crate) fn picture(&mut self, rect: Rect, picture: &Picture, is_round: bool) {
+    /// With `is_round`, only the disc that fills `rect` shows. With a `tint`, only its silhouette.
+    pub(crate) fn picture(
+        &mut self,
+        rect: Rect,
+        picture: &Picture,
+        is_round: bool,
+        tint: Option<Color>,
+    ) {
         let [columns, rows] = self.touched(rect);
         let (width, height) = (picture.width() as usize, picture.height() as usize);
         let outer = outer_radius(rect.size().x / 2.0);
@@ -35,8 +45,8 @@ impl Painter<'_> {
                 let mut sum = Vec4::ZERO;
                 for (row, row_share) in shares(rect, 1, y, height) {
                     for (column, share) in shares(rect, 0, x, width) {
-                        sum +=
-                            weighed(picture.pixels()[row * width + column]) * (row_share * share);
+                        sum += weighed(tinted(picture.pixels()[row * width + column], tint))
+                            * (row_share * share);
                     }
                 }
                 *pixel = laid(
@@ -48,14 +58,14 @@ impl Painter<'_> {
         }
     }
 
-    /// A rectangle or disc turned anticlockwise by `degrees`, with a picture or else a colour.
+    /// The same, turned anticlockwise by `degrees`.
     pub(crate) fn turned(
         &mut self,
         rect: Rect,
         degrees: f64,
         is_round: bool,
-        picture: Option<&Picture>,
-        color: Color,
+        picture: &Picture,
+        tint: Option<Color>,
     ) {
         /// Samples across a pixel.
         const SAMPLES: usize = 4;
@@ -67,17 +77,17 @@ impl Painter<'_> {
             } else {
                 share.abs().max_element() < 0.5
             };
-            let texel = |picture: &Picture| {
-                let place = |share: f64, count: u32| {
-                    (((share + 0.5) * f64::from(count)) as u32).min(count - 1) as usize
-                };
-                picture.pixels()[place(share.y, picture.height()) * picture.width() as usize
-                    + place(share.x, picture.width())]
+            let place = |share: f64, count: u32| {
+                (((share + 0.5) * f64::from(count)) as u32).min(count - 1) as usize
             };
-            if is_inside { weighed(picture.map_or(color, texel)) } else { Vec4::ZERO }
+            let texel = || {
+                place(share.y, picture.height()) * picture.width() as usize
+                    + place(share.x, picture.width())
+            };
+            if is_inside { weighed(tinted(picture.pixels()[texel()], tint)) } else { Vec4::ZERO }
         };
-        let [columns, rows] =
-            self.touched(Rect::around(rect.centre(), DVec2::splat(size.length())));
+        let extent = size.x * turn_back.abs() + size.y * turn_back.perp().abs();
+        let [columns, rows] = self.touched(Rect::around(rect.centre(), extent));
         for y in rows {
             for (x, pixel) in columns.clone().zip(self.row(y, &columns)) {
                 let point = |index: usize| {

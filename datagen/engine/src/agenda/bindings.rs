@@ -1,0 +1,176 @@
+//! The bonds of a scene, each made as soon as both its bodies are in the room.
+
+use std::collections::BTreeMap;
+
+use flipbook_formats::animation::{BondKind, Weave};
+use flipbook_formats::scene::{BondRow, Ends, Scene, Target};
+use flipbook_formats::{Diagnostic, limits};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::bonds::{Law, Tie};
+use crate::entrant::Entrant;
+use crate::geometry::{Arena, heading};
+use crate::setup::neighbours;
+use crate::world::World;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum End {
+    /// A row, and the number of one of its bodies or objects.
+    Member(u32, u32),
+    Id(u32),
+}
+
+impl End {
+    pub fn of(entrant: &Entrant) -> Self {
+        Self::Member(entrant.matter.row, entrant.body.member)
+    }
+}
+
+/// The bonds that are yet to be made, each as its row and its ends.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Bindings(Vec<(usize, [End; 2])>);
+
+impl Bindings {
+    /// `world` is that of the start.
+    pub fn of(scene: &Scene, world: &World) -> Result<Self, Diagnostic> {
+        let (mut all, has_latecomers) = (Vec::new(), scene.rows.iter().any(|row| row.is_late()));
+        for (number, row) in scene.bonds.iter().enumerate() {
+            let pairs = pairs(scene, &row.ends);
+            let is_missing =
+                |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_latecomers);
+            let problem = match () {
+                _ if pairs.iter().flatten().any(is_missing) => Diagnostic::error(
+                    "no body has this id",
+                    format!("there are {} bodies, counted from 0", world.next_id),
+                ),
+                _ if (world.bonds.links.len() + all.len() + pairs.len()) as u64 > limits::BONDS => {
+                    Diagnostic::error(
+                        format!("the scene has more than {} bonds", limits::BONDS),
+                        "lower `count`",
+                    )
+                }
+                _ => {
+                    all.extend(
+                        pairs.into_iter().filter(|[a, b]| a != b).map(|ends| (number, ends)),
+                    );
+                    continue;
+                }
+            };
+            return Err(scene.locate_bond(row, problem));
+        }
+        Ok(Self(all))
+    }
+
+    pub fn will_join(&self, [a, b]: [End; 2]) -> bool {
+        self.0.iter().any(|(_, ends)| *ends == [a, b] || *ends == [b, a])
+    }
+
+    /// Makes those whose bodies are there. Gives the row of one that cannot be made.
+    pub fn bind<'a>(&mut self, scene: &'a Scene, world: &mut World) -> Option<&'a BondRow> {
+        let mut found: BTreeMap<End, Vec<usize>> =
+            self.0.iter().flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
+        for index in 0..if found.is_empty() { 0 } else { world.len() } {
+            for end in [
+                End::Member(world.matter[index].row, world.bodies[index].member),
+                End::Id(world.bodies[index].id),
+            ] {
+                found.get_mut(&end).into_iter().for_each(|indices| indices.push(index));
+            }
+        }
+        let mut failed = None;
+        self.0.retain(|(row, ends)| {
+            let Some(pair) = nearest(world, ends.map(|end| &found[&end][..])) else { return true };
+            failed =
+                failed.or((!add(world, &scene.bonds[*row], pair)).then_some(&scene.bonds[*row]));
+            false
+        });
+        failed
+    }
+}
+
+pub(super) const NO_LENGTH: [&str; 2] =
+    ["the two ends of this bond are in one place", "give it a `length`, or make it a `hinge`"];
+
+fn pairs(scene: &Scene, ends: &Ends) -> Vec<[End; 2]> {
+    let members = |target: &Target| -> Vec<End> {
+        let (rows, only) = match target {
+            Target::Id(id) => return vec![End::Id(*id)],
+            Target::Rows(rows, only) => (rows, *only),
+        };
+        let of_row = |&row: &u32| {
+            let count = scene.rows[row as usize].count();
+            only.map_or(0..count, |member| member..count.min(member + 1))
+                .map(move |member| End::Member(row, member))
+        };
+        rows.iter().flat_map(of_row).collect()
+    };
+    match ends {
+        Ends::Chain(rows) if rows.len() == 1 => {
+            let pairs = neighbours(&scene.rows[rows[0] as usize]).into_iter();
+            pairs.map(|pair| pair.map(|member| End::Member(rows[0], member))).collect()
+        }
+        Ends::Chain(rows) => members(&Target::Rows(rows.clone(), None))
+            .windows(2)
+            .map(|pair| [pair[0], pair[1]])
+            .collect(),
+        Ends::Between(targets) => {
+            let [a, b] = targets.each_ref().map(members);
+            a.iter()
+                .cycle()
+                .zip(b.iter().cycle())
+                .take(a.len().max(b.len()))
+                .map(|(&a, &b)| [a, b])
+                .collect()
+        }
+    }
+}
+
+/// An object is held by its particle that is nearest to the other end.
+fn nearest(world: &World, [these, those]: [&[usize]; 2]) -> Option<[usize; 2]> {
+    let closest = |indices: &[usize], point: DVec2| {
+        let distance =
+            |index: usize| (world.position[index].distance_squared(point), world.bodies[index].id);
+        indices.iter().copied().reduce(|a, b| if distance(b) < distance(a) { b } else { a })
+    };
+    let middle =
+        those.iter().map(|&index| world.position[index]).sum::<DVec2>() / those.len() as f64;
+    let a = closest(these, middle)?;
+    Some([a, closest(those, world.position[a])?])
+}
+
+/// Tells whether it could be made.
+fn add(world: &mut World, row: &BondRow, pair @ [a, b]: [usize; 2]) -> bool {
+    let arena = Arena::new(&world.room.stage);
+    let offset = arena.nearest(world.position[b] - world.position[a]);
+    let length =
+        if row.kind == BondKind::Hinge { 0.0 } else { row.length.unwrap_or(offset.length()) };
+    if a == b || (length == 0.0 && matches!(row.kind, BondKind::Rod | BondKind::Rope)) {
+        return false;
+    }
+    let law = Law::new(row.stiffness.unwrap_or(0.0), row.damping, row.strength);
+    world.bonds.add(
+        pair,
+        row.kind,
+        Weave::None,
+        length,
+        if row.kind == BondKind::Rope { law.pulling_only() } else { law },
+    );
+    if row.kind == BondKind::Hinge {
+        let place = row.place.map(DVec2::from).unwrap_or_else(|| match row.ends {
+            Ends::Chain(_) => world.position[a] + offset / 2.0,
+            _ => {
+                world.position
+                    [if world.upright(a).area() < world.upright(b).area() { a } else { b }]
+            }
+        });
+        let pins = pair.map(|end| {
+            heading(-world.turn(end).angle).rotate(arena.nearest(place - world.position[end]))
+        });
+        let motor = row.motor.map(|spin| [spin * -world.room.stage.down(), row.torque]);
+        world.bonds.tie_last(Tie::hinge(pins, motor));
+    } else if row.stiffness.is_none() {
+        world.bonds.tie_last(Tie::default());
+    }
+    true
+}

@@ -1,0 +1,170 @@
+//! Makes particles of a body: one for each pixel, with springs to the eight around it.
+
+use std::f64::consts::PI;
+use std::ops::Range;
+
+use flipbook_formats::animation::{Body, BondKind, Shape, Weave};
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Color, Diagnostic, Picture, limits};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::bonds::Law;
+use crate::entrant::{Entrant, Matter, Turn};
+use crate::geometry::{Arena, Bounds, Outlines, heading};
+use crate::world::World;
+
+/// The first body of a row that has a `stiffness`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Object {
+    /// An index into [`Scene::rows`].
+    pub row: usize,
+    /// Of this one body.
+    pub particles: u64,
+    /// About the speed up to which it stays whole when it hits a wall with a flat side. A corner
+    /// bears less. May be infinite.
+    pub bearable_speed: f64,
+}
+
+/// The cells that make an object of a body.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Fabric {
+    pub stiffness: f64,
+    pub strength: f64,
+    pub damping: Option<f64>,
+}
+
+/// The pixels of a body.
+struct Raster<'a> {
+    body: Body,
+    picture: Option<&'a Picture>,
+    outlines: &'a Outlines,
+    /// Columns and rows.
+    counts: DVec2,
+    /// The size of a pixel, to the right and down on screen.
+    pitch: DVec2,
+}
+
+impl<'a> Raster<'a> {
+    fn of(scene: &'a Scene, outlines: &'a Outlines, body: Body) -> Self {
+        let picture =
+            scene.looks[body.look as usize].picture.map(|index| &scene.pictures[index as usize]);
+        let size = DVec2::from(body.shape.size());
+        let counts = match picture {
+            Some(picture) => DVec2::new(picture.width().into(), picture.height().into()),
+            None => (size / scene.room.stage.scale).round().max(DVec2::ONE),
+        };
+        Self {
+            body,
+            picture,
+            outlines,
+            counts,
+            pitch: size / counts * DVec2::new(1.0, scene.room.stage.down()),
+        }
+    }
+
+    /// For each pixel, row by row: its place from the centre of mass and its colour, if it is there.
+    fn pixels(&self) -> impl Iterator<Item = Option<(DVec2, Color)>> {
+        let (figure, columns) = (self.outlines.figure(&self.body, 0.0), self.counts.x as usize);
+        (0..self.counts.element_product() as usize).map(move |index| {
+            let cell = DVec2::new((index % columns) as f64, (index / columns) as f64) + 0.5;
+            let place = (cell - self.counts / 2.0) * self.pitch - figure.centre();
+            let color = self.picture.map_or(self.body.color, |picture| picture.pixels()[index]);
+            let mut is_inside = self.picture.is_some() && !figure.is_disc();
+            if !is_inside {
+                figure.parts_near(Bounds::around(place, DVec2::ZERO), |part| {
+                    is_inside |= figure.piece(part).gap(place).0 <= 1e-9 * self.pitch.x
+                });
+            }
+            (is_inside && !(self.picture.is_some() && color.is_clear())).then_some((place, color))
+        })
+    }
+}
+
+/// Counts a body's pixels against the `allowance` of the scene, and describes it.
+pub(super) fn survey(
+    scene: &Scene,
+    outlines: &Outlines,
+    whole: &Entrant,
+    fabric: Fabric,
+    allowance: &mut f64,
+) -> Result<Object, Diagnostic> {
+    /// A wave of the speed v puts v·√(k·m/2) on the springs along it, and more at its front.
+    const OVERSHOOT: f64 = 2.0;
+    let raster = Raster::of(scene, outlines, whole.body);
+    *allowance -= raster.counts.element_product() * raster.picture.map_or(1.0, Picture::coverage);
+    if *allowance < 0.0 {
+        return Err(Diagnostic::error(
+            format!("the objects would have more than {} particles", limits::BONDS / 4),
+            "each pixel is one: make them fewer or smaller, or stretch a small sprite with `width`",
+        ));
+    }
+    let particles = raster.pixels().flatten().count() as u64;
+    if particles == 0 {
+        return Err(Diagnostic::error(
+            "the object has no pixel",
+            "make it larger, or draw an opaque pixel in its sprite",
+        ));
+    }
+    let impedance = (fabric.stiffness * whole.mass() / particles as f64 / 2.0).sqrt();
+    Ok(Object {
+        row: whole.matter.row as usize,
+        particles,
+        bearable_speed: fabric.strength / (OVERSHOOT * impedance),
+    })
+}
+
+/// Adds a body to the world, as particles if it has a `fabric`, and gives their indices.
+pub(crate) fn enter(
+    scene: &Scene,
+    world: &mut World,
+    whole: Entrant,
+    fabric: Option<Fabric>,
+) -> Range<usize> {
+    let first = world.len();
+    let Some(Fabric { stiffness, strength, damping }) = fabric else {
+        return first..world.add(whole) + 1;
+    };
+    let (outlines, turn) = (world.outlines.clone(), heading(whole.turn.angle));
+    let (raster, arena) = (Raster::of(scene, &outlines, whole.body), Arena::new(&world.room.stage));
+    let (pitch, mass) =
+        (raster.pitch.abs(), whole.mass() / raster.pixels().flatten().count() as f64);
+    let shape = Shape::Disc { radius: pitch.min_element() / 2.0 };
+    let mut particle = |(place, color): (DVec2, Color)| {
+        let arm = turn.rotate(place);
+        world.add(Entrant {
+            body: Body { shape, color, mass: Some(mass), ..whole.body },
+            matter: Matter { is_particle: true, ..whole.matter },
+            position: arena.wrapped(whole.position + arm),
+            velocity: whole.velocity + whole.turn.carries(arm),
+            turn: Turn::default(),
+        })
+    };
+    let indices: Vec<Option<usize>> =
+        raster.pixels().map(|pixel| pixel.map(&mut particle)).collect();
+
+    // Sound crosses a pixel in √(m / 2k), and half a period is one crossing of the whole.
+    let ringing = PI * (2.0 * stiffness / mass).sqrt() / raster.counts.max_element();
+    let law = Law::new(stiffness, damping.unwrap_or(0.0), strength).calmed(if damping.is_some() {
+        0.0
+    } else {
+        ringing
+    });
+    let columns = raster.counts.x as usize;
+    for (cell, a) in indices.iter().enumerate().filter_map(|(cell, index)| Some((cell, (*index)?)))
+    {
+        let (has_left, has_right) = (cell % columns > 0, cell % columns + 1 < columns);
+        for (is_there, step, weave, length) in [
+            (has_right, 1, Weave::Across, pitch.x),
+            (has_left, columns - 1, Weave::Diagonal, pitch.length()),
+            (true, columns, Weave::Down, pitch.y),
+            (has_right, columns + 1, Weave::Diagonal, pitch.length()),
+        ] {
+            if let Some(&Some(b)) = indices.get(cell + step).filter(|_| is_there) {
+                world.bonds.add([a, b], BondKind::Spring, weave, length, law);
+            }
+        }
+    }
+    first..world.len()
+}

@@ -1,0 +1,124 @@
+//! Draws the particles of objects as tiles, which share their corners for as long as they are bonded.
+//! So a picture bends without holes, and opens where it cracks.
+
+use flipbook_formats::Color;
+use flipbook_formats::animation::Weave;
+use glam::DVec2;
+use rayon::prelude::*;
+
+use crate::shot::{index_of, position};
+use crate::{Camera, Rect, Shot, bands_of};
+
+pub(crate) type Tile = ([DVec2; 4], Color);
+
+const NONE: u32 = u32::MAX;
+
+/// One particle, on the canvas.
+#[derive(Clone, Copy)]
+struct Cell {
+    /// Along each axis of the picture, the one before it and the one after.
+    neighbours: [[u32; 2]; 2],
+    /// The largest in any of its bonds.
+    load: f64,
+}
+
+struct Weft<'a> {
+    shot: &'a Shot<'a>,
+    camera: &'a Camera,
+    cells: Vec<Cell>,
+}
+
+/// The tiles of each band.
+pub(crate) fn tiles(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Tile>> {
+    let (frame, mut sorted) = (shot.frame, vec![Vec::new(); bands]);
+    if !shot.header.looks.iter().any(|look| look.particles) {
+        return sorted;
+    }
+    let mut cells = vec![Cell { neighbours: [[NONE; 2]; 2], load: 0.0 }; frame.bodies.len()];
+    for (bond, force) in
+        frame.bonds.iter().zip(&frame.loads.force).filter(|(bond, _)| bond.weave != Weave::None)
+    {
+        let [Some(a), Some(b)] = [bond.a, bond.b].map(|id| index_of(frame, id)) else { continue };
+        [a, b].into_iter().for_each(|end| cells[end].load = cells[end].load.max(force.abs()));
+        if let Some(axis) =
+            [Weave::Across, Weave::Down].iter().position(|&weave| weave == bond.weave)
+        {
+            (cells[a].neighbours[axis][1], cells[b].neighbours[axis][0]) = (b as u32, a as u32);
+        }
+    }
+    let weft = Weft { shot, camera, cells };
+    let all = || (0..frame.bodies.len()).into_par_iter().with_min_len(4096);
+    let axes: Vec<[DVec2; 2]> = all().map(|index| weft.axes(index)).collect();
+    let particles = all().filter(|&index| shot.is_particle(&frame.bodies[index]));
+    let tiles: Vec<Tile> = particles.map(|index| weft.tile(index, &axes)).collect();
+    for (corners, color) in tiles {
+        let rect = Rect::holding(&corners);
+        for place in camera.places(rect.centre(), rect.size()) {
+            let shift = place - rect.centre();
+            let tile = (corners.map(|corner| corner + shift), color);
+            bands_of(Rect::around(place, rect.size()), bands)
+                .for_each(|band| sorted[band].push(tile));
+        }
+    }
+    sorted
+}
+
+impl Weft<'_> {
+    fn neighbour(&self, index: usize, axis: usize, side: usize) -> Option<usize> {
+        Some(self.cells[index].neighbours[axis][side])
+            .filter(|&other| other != NONE)
+            .map(|other| other as usize)
+    }
+
+    /// From one particle to another, in pixels.
+    fn way(&self, from: usize, to: usize) -> DVec2 {
+        self.shot.way(from, to) * self.camera.gain
+    }
+
+    /// The two sides of a particle's tile, to the right and down in its picture.
+    fn axes(&self, index: usize) -> [DVec2; 2] {
+        let side = self.shot.size(self.camera, &self.shot.frame.bodies[index]).x;
+        let along = |axis: usize| match [0, 1].map(|side| self.neighbour(index, axis, side)) {
+            [Some(before), Some(after)] => Some(self.way(before, after) / 2.0),
+            [None, None] => None,
+            [before, after] => Some(self.way(before.unwrap_or(index), after.unwrap_or(index))),
+        };
+        match [0, 1].map(along) {
+            [Some(right), Some(down)] => [right, down],
+            [Some(right), None] => [right, right.perp().normalize_or_zero() * side],
+            [None, Some(down)] => [-down.perp().normalize_or_zero() * side, down],
+            [None, None] => [DVec2::X * side, DVec2::Y * side],
+        }
+    }
+
+    /// A corner is the mean of where it would be for each of the up to four tiles that share it.
+    fn tile(&self, index: usize, axes: &[[DVec2; 2]]) -> Tile {
+        let (frame, scale) = (self.shot.frame, self.shot.scale);
+        let centre = self.camera.to_canvas(position(frame, index));
+        let corner = |[x, y]: [usize; 2]| {
+            let (beside, below) = (self.neighbour(index, 0, x), self.neighbour(index, 1, y));
+            let step =
+                |from: Option<usize>, axis: usize, side: usize| self.neighbour(from?, axis, side);
+            let opposite = step(beside, 1, y).or(step(below, 0, x));
+            let sharing = [
+                (Some(index), [x, y]),
+                (beside.or(step(opposite, 1, 1 - y)), [1 - x, y]),
+                (below.or(step(opposite, 0, 1 - x)), [x, 1 - y]),
+                (opposite, [1 - x, 1 - y]),
+            ];
+            let (mut sum, mut count) = (DVec2::ZERO, 0.0);
+            for (other, [x, y]) in
+                sharing.into_iter().filter_map(|(other, sides)| Some((other?, sides)))
+            {
+                sum += self.way(index, other)
+                    + axes[other][0] * (x as f64 - 0.5)
+                    + axes[other][1] * (y as f64 - 0.5);
+                count += 1.0;
+            }
+            centre + sum / count
+        };
+        let color =
+            scale.of_load(self.cells[index].load).unwrap_or_else(|| scale.color(frame, index));
+        ([[0, 0], [1, 0], [1, 1], [0, 1]].map(corner), color)
+    }
+}

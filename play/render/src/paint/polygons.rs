@@ -1,0 +1,90 @@
+//! Polygons, by the exact share of each pixel that they cover.
+
+use std::ops::Range;
+
+use flipbook_formats::Color;
+use glam::{DVec2, Vec4};
+
+use super::pictures::{laid, weighed};
+use super::{Paint, Painter};
+use crate::Rect;
+
+/// Calls `visit` with each of `rows`, and the share that the polygon covers of each of `columns`.
+///
+/// Each edge adds its height in the row to all that lies right of it, with the sign of its way up
+/// or down. `shares` is memory.
+fn scan(
+    corners: &[DVec2],
+    [columns, rows]: &[Range<usize>; 2],
+    shares: &mut Vec<f32>,
+    mut visit: impl FnMut(usize, &[f32]),
+) {
+    // The integral of a ramp from 0 to 1.
+    let ramped = |x: f64| if x < 1.0 { x.max(0.0) * x / 2.0 } else { x - 0.5 };
+    for y in rows.clone() {
+        shares.clear();
+        shares.resize(columns.len(), 0.0);
+        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+            let heights = [from.y, to.y].map(|end| end.clamp(y as f64, y as f64 + 1.0));
+            if heights[0] == heights[1] {
+                continue;
+            }
+            let slope = (to.x - from.x) / (to.y - from.y);
+            let [a, b] =
+                heights.map(|height| from.x + (height - from.y) * slope - columns.start as f64);
+            let (left, right, mut before) = (a.min(b), a.max(b), 0.0);
+            for (x, share) in shares
+                .iter_mut()
+                .enumerate()
+                .take((right as usize).saturating_add(2))
+                .skip(left as usize)
+            {
+                let edge = x as f64 + 1.0;
+                let covered = match right - left {
+                    ..1e-6 => (edge - left).clamp(0.0, 1.0),
+                    width => (ramped(edge - left) - ramped(edge - right)) / width,
+                };
+                *share += ((covered - std::mem::replace(&mut before, covered))
+                    * (heights[1] - heights[0])) as f32;
+            }
+        }
+        let mut sum = 0.0;
+        for share in shares.iter_mut() {
+            sum += *share;
+            *share = sum.abs();
+        }
+        visit(y, shares);
+    }
+}
+
+impl Painter<'_> {
+    /// It may be concave, and must not cross itself.
+    pub(crate) fn polygon(&mut self, corners: &[DVec2], color: Color) {
+        let (window, paint) = (self.touched(Rect::holding(corners)), Paint::from(color));
+        scan(corners, &window, &mut Vec::new(), |y, shares| {
+            self.row(y, &window[0])
+                .iter_mut()
+                .zip(shares)
+                .for_each(|(pixel, &share)| *pixel = paint.over(*pixel, share));
+        });
+    }
+
+    /// Tiles that are added up before they are laid, so that no seam shows between them.
+    pub(crate) fn mosaic(&mut self, tiles: &[([DVec2; 4], Color)]) {
+        let [columns, rows] =
+            self.touched(Rect::holding(tiles.iter().flat_map(|(corners, _)| corners)));
+        let (mut sums, mut shares) = (vec![Vec4::ZERO; columns.len() * rows.len()], Vec::new());
+        for (corners, color) in tiles {
+            let (window, color) = (self.touched(Rect::holding(corners)), weighed(*color));
+            scan(corners, &window, &mut shares, |y, shares| {
+                let start = (y - rows.start) * columns.len() + window[0].start - columns.start;
+                sums[start..].iter_mut().zip(shares).for_each(|(sum, share)| *sum += color * share);
+            });
+        }
+        for (y, sums) in rows.zip(sums.chunks(columns.len().max(1))) {
+            for (pixel, &sum) in self.row(y, &columns).iter_mut().zip(sums) {
+                *pixel = laid(*pixel, sum / sum.w.max(1.0), 1.0);
+            }
+        }
+    }
+}
