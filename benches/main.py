@@ -7,7 +7,9 @@ import contacts
 import direct
 import drawing
 import files
+import objects
 import orbits
+import pyramid
 import report
 import tree
 from harness import Table
@@ -18,6 +20,8 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "crossover": tree.crossover,
     "gas": contacts.gas,
     "pile": contacts.pile,
+    "object": objects.run,
+    "pyramid": pyramid.run,
     "scaling": files.scaling,
     "files": files.run,
     "orbits": orbits.run,

@@ -31,6 +31,14 @@ const SAMPLES: &[(&str, &str)] = samples![
     "planets",
     "grains",
     "sprites",
+    "vase",
+    "jelly",
+    "bridge",
+    "double-pendulum",
+    "cloth",
+    "dominoes",
+    "wrecking-ball",
+    "tides",
     "classic",
 ];
 
@@ -52,7 +60,7 @@ pub fn print(name: Option<&str>, decimal_comma: bool) -> Result<()> {
     let Some(name) = name else {
         for (name, scene) in SAMPLES {
             let about = scene.lines().next().unwrap_or_default().trim_start_matches("# ");
-            writeln!(output, "{name:<14}{about}")?;
+            writeln!(output, "{name:<17}{about}")?;
         }
         return Ok(());
     };

@@ -93,7 +93,7 @@ fn what_cannot_be_done_is_refused_by_name() {
     folder.refuses("datagen missing.csv", "missing.csv");
     folder.refuses("datagen datagen.csv film.mp4", ".flip");
     folder.refuses("datagen datagen.csv no/such/folder.csv", "cannot write");
-    folder.refuses("datagen --set solver=rigid", "not built");
+    folder.refuses("datagen --set solver=exact --set friction=1", "cannot have `friction`");
     folder.refuses("datagen new nothing", "cradle");
 }
 
@@ -145,4 +145,15 @@ fn check_sums_a_scene_up_and_writes_nothing() {
         "datagen check datagen.csv --set walls=wrap --set room_shape=circle",
         "cannot wrap",
     );
+}
+
+#[test]
+fn check_tells_the_solver_with_its_reason_and_what_an_object_bears() {
+    let folder = Folder::with(
+        "[bodies]\nname,width,height,stiffness,strength,spin\njar,4,5,200,220\ntop,9,9,,,30",
+    );
+    let told = folder.ok("datagen check datagen.csv").out;
+    for part in ["rigid: line 4 has a `spin`", "`jar`: 20 particles", "speed of about 10"] {
+        assert!(told.contains(part), "{told}");
+    }
 }

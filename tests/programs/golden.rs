@@ -47,7 +47,8 @@ fn a_film_of_every_format_version_still_opens() {
     folder.ok("datagen -o now.flip");
     for name in ["film-1.flip", "film-1.csv"] {
         std::fs::copy(stored("versions").join(name), folder.path(name)).unwrap();
-        folder.ok(&format!("play diff {name} now.flip --tolerance 1e-9"));
-        assert_eq!(folder.table(&format!("{name} events")), folder.table("now.flip events"));
+        folder.ok(&format!("play diff {name} now.flip --frames 0 --tolerance 1e-9"));
     }
+    folder.ok("play diff film-1.flip film-1.csv");
+    assert_eq!(folder.table("film-1.flip events"), folder.table("film-1.csv events"));
 }

@@ -115,3 +115,53 @@ fn an_enlarged_sprite_keeps_its_pixels() {
         );
     }
 }
+
+#[test]
+fn a_lopsided_sprite_and_its_object_are_pixel_exact() {
+    for (stiffness, precision) in [("", "exact"), ("", "0.02"), ("9", "exact")] {
+        let folder = Folder::filmed(&format!(
+            "[room]\nwidth,9\nheight,8\nframes,0\nprecision,{precision}\n[bodies]\nx,y,sprite,stiffness\n\
+             4.5,4,ell,{stiffness}\n[sprite ell]\nred,.,.\nblue,lime,white"
+        ));
+        for (x, y, pixel) in folder.drawn("").enumerate_pixels() {
+            let expected = match (x, y) {
+                (3, 3) => [255, 0, 0],
+                (3, 4) => [0, 0, 255],
+                (4, 4) => [0, 255, 0],
+                (5, 4) => [255; 3],
+                _ => [0; 3],
+            };
+            assert_eq!(pixel.0, expected, "{x} {y} {stiffness}");
+        }
+    }
+}
+
+#[test]
+fn a_turned_polygon_has_its_area_and_centre_and_a_stretched_object_no_hole() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,200\nheight,100\nframes,20\n[bodies]\nx,y,points,angle,spin,width,height,stiffness,color\n\
+         50,50,0 0 30 0 30 30 20 10 0 30,70,,,,,red\n150,50,,25,400,20,20,9000,blue",
+    );
+    let (image, centre) = (folder.drawn("--frames 20"), &folder.table("a.flip --frames 20")[0]);
+    assert!((blot(&image, 0).0 - 600.0).abs() < 0.5);
+    assert_centred(&image, 0, ["x", "y"].map(|axis| centre[axis].parse().unwrap()));
+    assert!(blot(&image, 2).0 > 420.0);
+    let is_inside = |x: u32, y: u32| (f64::from(x) - 149.5).hypot(f64::from(y) - 49.5) < 9.0;
+    assert!(image.enumerate_pixels().all(|(x, y, pixel)| pixel[2] == 255 || !is_inside(x, y)));
+}
+
+#[test]
+fn bonds_are_drawn_and_coloured_by_load_on_request() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,400\nheight,200\ngravity,100\nframes,2\n[bodies]\nname,x,y,radius,mass,fixed\n\
+         hook,20,10,5,1,yes\nhook,60,10,5,1,yes\nload,20,90,5,1\nload,60,90,5,20\n[bonds]\na,b\nhook,load",
+    );
+    let (plain, loaded) = (folder.drawn(""), folder.drawn("--color-by load"));
+    assert!(plain[(20, 50)] == plain[(60, 50)] && plain[(20, 50)][1] > 100);
+    assert!(loaded[(20, 50)][2] > loaded[(20, 50)][0] && loaded[(60, 50)][0] > loaded[(60, 50)][2]);
+    let forces = folder
+        .table("a.flip bonds --frames 0")
+        .into_iter()
+        .map(|row| row["force"].parse::<f64>().unwrap().round());
+    assert_eq!(forces.collect::<Vec<_>>(), [100.0, 2000.0]);
+}

@@ -72,8 +72,9 @@ impl Sorted {
             .iter()
             .zip(frame.bodies.iter())
             .any(|(&angle, body)| angle != 0.0 && !body.fixed);
-let styling = (sizing, shot.scale, rolls);
-        let is_same = |(bodies, old): &(_, _)| Arc::ptr_eq(bodies, &frame.bodies) && *old == styling;
+        let styling = (sizing, shot.scale, rolls);
+        let is_same =
+            |(bodies, old): &(_, _)| Arc::ptr_eq(bodies, &frame.bodies) && *old == styling;
         if shot.scale.by != ColorBy::Speed && self.made_from.as_ref().is_some_and(is_same) {
             return;
         }

@@ -10,12 +10,13 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Arena;
-use crate::journal::Journal;
 use crate::world::World;
 
-/// The rate, in units of that frequency, for each unit of −ln(restitution), and the most of those.
-const RATE: f64 = 1.0;
-const MOST_LOSS: f64 = 2.0;
+/// The rate in units of that frequency, fitted to the rebound of a square block from a wall.
+fn loss(restitution: f64) -> f64 {
+    (0.3 * (1.0 - restitution) / (restitution * restitution)).min(6.0)
+}
+
 /// The damping is applied whenever so much of it is due.
 const DOSE: f64 = 0.1;
 
@@ -55,7 +56,7 @@ fn rate(world: &World, link: &super::Link) -> f64 {
     if ringing == 0.0 || restitution == 1.0 || link.weave == Weave::None {
         0.0
     } else {
-        ringing * RATE * (-libm::log(restitution)).min(MOST_LOSS)
+        ringing * loss(restitution)
     }
 }
 
@@ -69,9 +70,8 @@ impl Calm {
         self.fastest = laws.map(|links| rate(world, &links[0])).fold(0.0, f64::max);
     }
 
-    pub fn pass(&mut self, world: &mut World, journal: &mut Journal, time: f64) {
+    pub fn pass(&mut self, world: &mut World, time: f64) {
         self.since = if self.fastest > 0.0 { self.since + time } else { 0.0 };
-        journal.energy_changed |= self.fastest > 0.0;
         if self.since * self.fastest < DOSE {
             return;
         }

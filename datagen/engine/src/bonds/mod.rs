@@ -11,13 +11,14 @@ mod rows;
 pub(crate) mod springs;
 mod system;
 mod ties;
+mod upkeep;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use calm::Calm;
 use flipbook_formats::animation::{Bond, BondKind, Event, EventKind, Weave};
 use glam::DVec2;
-pub(crate) use reaction::Reaction;
+pub(crate) use reaction::{Reaction, tied_with};
 use serde::{Deserialize, Serialize};
 pub(crate) use springs::Law;
 pub(crate) use ties::{Tie, Ties};
@@ -184,6 +185,12 @@ impl Bonds {
         self.woven.get(index) == Some(&8)
     }
 
+    /// Whether it has any.
+    #[inline]
+    pub fn is_woven(&self, index: usize) -> bool {
+        self.woven.get(index).is_some_and(|&count| count > 0)
+    }
+
     fn tie_of(&self, link: usize) -> Option<usize> {
         self.ties.binary_search_by_key(&link, |tie| tie.link).ok()
     }
@@ -275,7 +282,8 @@ pub(crate) fn snap(world: &mut World, journal: &mut Journal, number: usize) {
     world.bonds.sever(number);
 }
 
-/// Hands the bonds of a body that is `gone` to the one that it has merged into. `shifts` lead from
+/// Hands the bonds of a body that is `gone` to the one that it has merged into, but for those
+/// that made it part of an object. `shifts` lead from
 /// the centres of the two, `kept` first, to that of the merged body: a hinge stays where it is.
 pub(crate) fn follow(
     world: &mut World,
@@ -298,6 +306,7 @@ pub(crate) fn follow(
             let is_second =
                 |(own, partner): (usize, usize)| partner == other && bonds.tie_of(own).is_some();
             if pair.contains(&other)
+                || (index == gone && bonds.links[number].weave != Weave::None)
                 || (index == gone && tie.is_some() && bonds.partners(kept).any(is_second))
             {
                 bonds.sever(number);
@@ -310,7 +319,6 @@ pub(crate) fn follow(
             }
             if index == gone {
                 let link = &mut bonds.links[number];
-                bonds.woven[other] -= u8::from(std::mem::take(&mut link.weave) != Weave::None);
                 link.ends[side] = kept as u32;
                 link.next[side] = std::mem::replace(&mut bonds.first[kept], number as u32);
             }

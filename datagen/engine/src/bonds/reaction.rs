@@ -9,6 +9,25 @@ use super::ties::window;
 use crate::geometry::Arena;
 use crate::world::World;
 
+/// More are too many to solve for every blow.
+const MOST_TIES: usize = 64;
+
+/// These bodies and the moving ones that are tied to them. `None` if those are too many.
+pub(crate) fn tied_with(world: &World, bodies: &[usize]) -> Option<Vec<usize>> {
+    let ties = if world.bonds.ties.is_empty() {
+        Vec::new()
+    } else {
+        reach(world, bodies, |_| true, MOST_TIES)?
+    };
+    let ends =
+        ties.into_iter().flat_map(|tie| world.bonds.links[world.bonds.ties[tie].link].indices());
+    let mut all: Vec<usize> =
+        ends.chain(bodies.iter().copied()).filter(|&index| !world.bodies[index].fixed).collect();
+    all.sort_unstable();
+    all.dedup();
+    Some(all)
+}
+
 /// A body, and an impulse on it with its angular impulse in z.
 type Push = (usize, DVec3);
 
@@ -28,10 +47,9 @@ impl Reaction {
         Self { gains, impulses: Vec::new() }
     }
 
-    /// `None` if there is no rod or hinge at the bodies, if there are too many to solve for every
-    /// blow, or if they let nothing move. The blow is then passed on at the end of the step.
-    pub fn through_ties(world: &World, pushes: &[Push]) -> Option<Self> {
-        const MOST_TIES: usize = 64;
+    /// `None` if there is no rod or hinge at the bodies, if there are too many, or if they let nothing move. The blow is then passed on at the end of the step.
+    /// It comes `time` after the state that the world has.
+    pub fn through_ties(world: &World, pushes: &[Push], time: f64) -> Option<Self> {
         if world.bonds.ties.is_empty() {
             return None;
         }
@@ -42,7 +60,7 @@ impl Reaction {
         let free = reaction.along(pushes);
         let mut system =
             System::new(ties.into_iter().flat_map(|tie| Row::of(world, tie)).collect());
-        system.rows.iter_mut().for_each(|row| row.measure(world, &arena));
+        system.rows.iter_mut().for_each(|row| row.measure(world, &arena, time));
         let mut impulses: Vec<f64> =
             system.rows.iter().map(|row| row.rate(|index| reaction.gain(index))).collect();
         system.solve(&mut impulses);
@@ -65,6 +83,15 @@ impl Reaction {
     /// The speed that it gives in the direction of some pushes.
     pub fn along(&self, pushes: &[Push]) -> f64 {
         pushes.iter().map(|&(index, push)| self.gain(index).dot(push)).sum()
+    }
+
+    /// The speed against its own pushes, of the motion that the ties allow.
+    pub fn approach(&self, world: &World) -> f64 {
+        let along = |&(index, gain): &(usize, DVec3)| {
+            world.mass(index) * gain.truncate().dot(world.velocity[index])
+                + world.inertia(index) * gain.z * world.turn(index).spin.to_radians()
+        };
+        -self.gains.iter().map(along).sum::<f64>()
     }
 
     /// Whether every tie would hold under so many times the pushes.

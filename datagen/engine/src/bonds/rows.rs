@@ -44,8 +44,9 @@ impl Row {
         })
     }
 
-    pub fn measure(&mut self, world: &World, arena: &Arena) {
-        let (gap, arms) = self.span(world, arena, 0.0, |_| DVec2::ZERO);
+    /// As it will be after `time`.
+    pub fn measure(&mut self, world: &World, arena: &Arena, time: f64) {
+        let (gap, arms) = self.span(world, arena, time, |_| DVec2::ZERO);
         let normal = if self.kind == BondKind::Hinge {
             DVec2::AXES[self.axis]
         } else {
@@ -87,6 +88,11 @@ impl Row {
             BondKind::Hinge => gap[self.axis],
             _ => gap.length() - world.bonds.links[world.bonds.ties[self.tie].link].length,
         }
+    }
+
+    /// How far it is from any length that it may have.
+    pub fn strain(&self) -> f64 {
+        if self.kind == BondKind::Rope { self.error } else { self.error.abs() }
     }
 
     /// How fast it grows, if its ends move as `motion` says.

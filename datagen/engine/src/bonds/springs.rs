@@ -4,6 +4,7 @@
 //! damping γ. No ω² is above the largest sum of k/m over the springs of a bond's two ends, and
 //! likewise for γ with c/m.
 
+use flipbook_formats::animation::Weave;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,12 @@ use crate::world::World;
 /// The most that a step takes of (ω·h)² and of γ·h, if there were only the one or the other.
 const RINGING: f64 = 1.7;
 const DRAGGING: f64 = 1.0;
+
+/// The springs of an object point all ways, so only half of their sum acts along any one. With
+/// a little less, its highest mode has ω·h = 1.46.
+const WOVEN: f64 = 0.4;
+/// The share of its length at which a spring counts as squeezed.
+const SQUEEZED: f64 = 0.85;
 
 /// What many bonds have in common.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -46,10 +53,8 @@ impl Law {
         Self { ringing, ..self }
     }
 
-    #[inline(always)]
     pub(super) fn tension(&self, stretch: f64, rate: f64) -> f64 {
-        let tension = self.acting[0] * stretch + self.acting[1] * rate;
-        if tension.min(stretch) < self.least { 0.0 } else { tension }
+        limited(self.acting[0] * stretch + self.acting[1] * rate, stretch, self.least)
     }
 
     pub(super) fn energy(&self, stretch: f64) -> f64 {
@@ -57,21 +62,32 @@ impl Law {
     }
 }
 
-/// The bounds of ω² and of γ.
+/// The bounds of ω² and of γ, and the highest ω² of one spring that is no part of an object.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Rates([f64; 2]);
+pub(super) struct Rates([f64; 2], f64);
 
 impl Rates {
     fn of(world: &World) -> Self {
         let (bonds, mut sums) = (&world.bonds, vec![DVec2::ZERO; world.bonds.pulls.len()]);
         for link in &bonds.links {
-            link.indices()
-                .into_iter()
-                .for_each(|end| sums[end] += DVec2::from(bonds.laws[link.law as usize].acting));
+            let share = if link.weave == Weave::None { 1.0 } else { WOVEN };
+            link.indices().into_iter().for_each(|end| {
+                sums[end] += DVec2::from(bonds.laws[link.law as usize].acting) * share
+            });
         }
         sums.iter_mut().enumerate().for_each(|(index, sum)| *sum *= world.inverse_mass(index));
         let of_link = |link: &Link| link.indices().map(|end| sums[end]).into_iter().sum();
-        Self(bonds.links.iter().map(of_link).fold(DVec2::ZERO, DVec2::max).into())
+        let alone = |link: &Link| {
+            bonds.laws[link.law as usize].acting[0]
+                * link.indices().map(|end| world.inverse_mass(end)).iter().sum::<f64>()
+        };
+        let single = bonds
+            .links
+            .iter()
+            .filter(|link| link.weave == Weave::None)
+            .map(alone)
+            .fold(0.0, f64::max);
+        Self(bonds.links.iter().map(of_link).fold(DVec2::ZERO, DVec2::max).into(), single)
     }
 
     /// Steps in a unit of time.
@@ -84,8 +100,14 @@ impl Rates {
 pub(crate) fn demand(world: &World) -> Demand {
     /// ω·h and γ·h for errors of about a part in ten thousand.
     const FINE: [f64; 2] = [0.02, 0.001];
-    let rates @ Rates([ringing, dragging]) = world.bonds.rates;
-    Demand { needed: rates.needed(), wished: (ringing.sqrt() / FINE[0]).max(dragging / FINE[1]) }
+    /// ω·h for an energy that is right to a quarter of a per cent.
+    const FAIR: f64 = 0.1;
+    let rates @ Rates([ringing, dragging], single) = world.bonds.rates;
+    Demand {
+        needed: rates.needed(),
+        fair: single.sqrt() / FAIR,
+        wished: (ringing.sqrt() / FINE[0]).max(dragging / FINE[1]),
+    }
 }
 
 /// Finds what the springs ask of the step, and softens those that would need more than `most`
@@ -111,36 +133,27 @@ pub(crate) fn tune(world: &mut World, journal: &mut Journal, most: f64) {
     journal.raise(Concern::TooStiff, world.time);
 }
 
-/// Brings the bonds' `pulls` up to date, and breaks the springs that are overloaded.
-pub(crate) fn pull(world: &mut World, journal: &mut Journal) {
-    /// Links that are gathered first, so that their roots become vector instructions.
-    const BATCH: usize = 64;
+/// Brings the bonds' `pulls` up to date, and breaks the springs that are overloaded. Gives the
+/// numbers of those that are [`SQUEEZED`].
+pub(crate) fn pull(world: &mut World, journal: &mut Journal) -> Vec<usize> {
     let World { bonds, position, velocity, census, room, level, .. } = world;
-    let (arena, is_damped) = (Arena::new(&room.stage), bonds.rates.0[1] > 0.0);
-    let (forces, laws, mut overloaded) = (&mut bonds.pulls[..], &bonds.laws[..], Vec::new());
+    let is_damped = bonds.rates.0[1] > 0.0;
+    let ends = Ends {
+        arena: Arena::new(&room.stage),
+        positions: position,
+        velocities: is_damped.then_some(&velocity[..]),
+    };
+    let (forces, mut overloaded, mut squeezed) = (&mut bonds.pulls[..], Vec::new(), Vec::new());
     forces.fill(DVec2::ZERO);
     vectorized!(*level, _simd => {
-        let (mut offsets, mut lengths, mut inverses) = ([DVec2::ZERO; BATCH], [1.0; BATCH], [0.0; BATCH]);
+        let mut batch = Batch::default();
         for (first, links) in (0..).step_by(BATCH).zip(bonds.links.chunks(BATCH)) {
-            for ((link, offset), square) in links.iter().zip(&mut offsets).zip(&mut lengths) {
-                *offset = arena.nearest(position[link.ends[1] as usize] - position[link.ends[0] as usize]);
-                *square = offset.length_squared();
+            batch.gather(links, &bonds.laws, &ends);
+            if batch.tense(links.len()) {
+                overloaded.extend((0..links.len()).filter(|&lane| batch.strength[lane] < 0.0).map(|lane| first + lane));
+                squeezed.extend((0..links.len()).filter(|&lane| batch.rest[lane] < 0.0).map(|lane| first + lane));
             }
-            for (length, inverse) in lengths.iter_mut().zip(&mut inverses).take(links.len()) {
-                *length = length.sqrt();
-                *inverse = 1.0 / (*length + 1e-300);
-            }
-            for (lane, link) in links.iter().enumerate().take(BATCH) {
-                let ([a, b], law, along) = (link.indices(), &laws[link.law as usize], offsets[lane] * inverses[lane]);
-                let rate = if is_damped { (velocity[b] - velocity[a]).dot(along) } else { 0.0 };
-                let tension = law.tension(lengths[lane] - link.length, rate);
-                if tension.abs() > law.strength {
-                    overloaded.push(first + lane);
-                } else {
-                    forces[a] += along * tension;
-                    forces[b] -= along * tension;
-                }
-            }
+            batch.scatter(links, forces);
         }
         for ((force, mass), &is_fixed) in forces.iter_mut().zip(&census.masses).zip(&census.is_fixed) {
             *force *= if is_fixed { 0.0 } else { 1.0 / mass };
@@ -148,6 +161,85 @@ pub(crate) fn pull(world: &mut World, journal: &mut Journal) {
     });
     journal.energy_changed |= is_damped;
     overloaded.into_iter().for_each(|number| snap(world, journal, number));
+    squeezed
+}
+
+struct Ends<'a> {
+    arena: Arena,
+    positions: &'a [DVec2],
+    /// `None` if nothing is damped.
+    velocities: Option<&'a [DVec2]>,
+}
+
+const BATCH: usize = 32;
+
+/// Some links, laid out so that the loop over them becomes vector instructions.
+#[derive(Default)]
+struct Batch {
+    /// The offset, and then the force.
+    x: [f64; BATCH],
+    y: [f64; BATCH],
+    /// The length at rest, and then what it has beyond being squeezed.
+    rest: [f64; BATCH],
+    stiffness: [f64; BATCH],
+    /// The damping's share of the tension, times the length.
+    drag: [f64; BATCH],
+    least: [f64; BATCH],
+    /// What is left of it under the load.
+    strength: [f64; BATCH],
+}
+
+impl Batch {
+    #[inline(always)]
+    fn gather(&mut self, links: &[Link], laws: &[Law], ends: &Ends) {
+        for (lane, link) in (0..BATCH).zip(links) {
+            let ([a, b], law) = (link.indices(), &laws[link.law as usize]);
+            let offset = ends.arena.nearest(ends.positions[b] - ends.positions[a]);
+            (self.x[lane], self.y[lane], self.rest[lane]) = (offset.x, offset.y, link.length);
+            (self.stiffness[lane], self.least[lane], self.strength[lane]) =
+                (law.acting[0], law.least, law.strength);
+            if let Some(velocities) = ends.velocities {
+                self.drag[lane] = law.acting[1] * (velocities[b] - velocities[a]).dot(offset);
+            }
+        }
+    }
+
+    /// Tells whether any is squeezed or overloaded. The latter exerts no force.
+    #[inline(always)]
+    fn tense(&mut self, count: usize) -> bool {
+        let mut is_notable = false;
+        for lane in 0..count.min(BATCH) {
+            let length = (self.x[lane] * self.x[lane] + self.y[lane] * self.y[lane]).sqrt();
+            let (inverse, stretch) = (1.0 / (length + 1e-300), length - self.rest[lane]);
+            let tension = limited(
+                self.stiffness[lane] * stretch + self.drag[lane] * inverse,
+                stretch,
+                self.least[lane],
+            );
+            self.strength[lane] -= tension.abs();
+            self.rest[lane] = length - SQUEEZED * self.rest[lane];
+            is_notable |= (self.strength[lane] < 0.0) | (self.rest[lane] < 0.0);
+            let tension = if self.strength[lane] < 0.0 { 0.0 } else { tension };
+            (self.x[lane], self.y[lane]) =
+                (self.x[lane] * inverse * tension, self.y[lane] * inverse * tension);
+        }
+        is_notable
+    }
+
+    #[inline(always)]
+    fn scatter(&self, links: &[Link], forces: &mut [DVec2]) {
+        for (lane, link) in (0..BATCH).zip(links) {
+            let ([a, b], force) = (link.indices(), DVec2::new(self.x[lane], self.y[lane]));
+            forces[a] += force;
+            forces[b] -= force;
+        }
+    }
+}
+
+/// A rope neither pushes, nor pulls while it is slack.
+#[inline(always)]
+fn limited(tension: f64, stretch: f64, least: f64) -> f64 {
+    if (tension < least) | (stretch < least) { 0.0 } else { tension }
 }
 
 /// Adds the `pulls` to the accelerations, or with a `sign` of −1 takes them off. The velocities gain

@@ -7,7 +7,7 @@
 //! [`settle`](Ties::settle).
 
 use flipbook_formats::animation::BondKind::{Hinge, Rope};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::rows::{Row, reach};
@@ -15,7 +15,6 @@ use super::system::{GIVE, System};
 use super::{Bonds, Reaction, snap};
 use crate::contact::{BIAS, INELASTIC_HOP, PUSH_OUT};
 use crate::geometry::Arena;
-use crate::integrators::Demand;
 use crate::journal::{Concern, Journal};
 use crate::world::World;
 
@@ -36,7 +35,7 @@ pub(crate) struct Tie {
     borne: DVec2,
     /// The `rigid` solver holds it as a joint of its own.
     pub is_jointed: bool,
-    is_weighed: bool,
+    pub(super) is_weighed: bool,
 }
 
 impl Tie {
@@ -70,15 +69,17 @@ pub(crate) struct Ties {
     /// Those of the world and of its bonds.
     editions: [u64; 2],
     /// The ties that hang together through moving bodies.
-    assemblies: Vec<Vec<usize>>,
-    system: System,
-    values: Vec<f64>,
+    pub(super) assemblies: Vec<Vec<usize>>,
+    pub(super) system: System,
+    pub(super) values: Vec<f64>,
+    /// Whether it holds the joints in place of all other ties.
+    pub(super) is_for_joints: bool,
 }
 
 impl Ties {
     /// Tells whether there is anything to do.
     #[inline]
-    fn update(&mut self, world: &World) -> bool {
+    pub(super) fn update(&mut self, world: &World) -> bool {
         let editions = [world.edition, world.bonds.edition];
         if std::mem::replace(&mut self.editions, editions) != editions {
             self.lay_out(world);
@@ -100,7 +101,11 @@ impl Ties {
                 self.assemblies.push(assembly);
             }
         }
-        let own = self.assemblies.iter().flatten().filter(|&&tie| !bonds.ties[tie].is_jointed);
+        let own = self
+            .assemblies
+            .iter()
+            .flatten()
+            .filter(|&&tie| bonds.ties[tie].is_jointed == self.is_for_joints);
         self.system = System::new(own.flat_map(|&tie| Row::of(world, tie)).collect());
     }
 
@@ -109,11 +114,11 @@ impl Ties {
         &self.assemblies
     }
 
-    fn measure(&mut self, world: &World) -> bool {
+    pub(super) fn measure(&mut self, world: &World) -> bool {
         let has_any = self.update(world);
         if has_any {
             let arena = Arena::new(&world.room.stage);
-            self.system.rows.iter_mut().for_each(|row| row.measure(world, &arena));
+            self.system.rows.iter_mut().for_each(|row| row.measure(world, &arena, 0.0));
         }
         has_any
     }
@@ -128,6 +133,13 @@ impl Ties {
                 .filter(|row| row.kind == Rope)
                 .for_each(|row| jerk(world, journal, row, h));
             world.bonds.ties.iter_mut().for_each(|tie| tie.impulse = DVec2::ZERO);
+            // A velocity that was set along a rod is lost in a jolt.
+            let speed =
+                |row: &Row| row.ends.map(|end| world.velocity[end].length()).iter().sum::<f64>();
+            let jolts = |row: &Row| {
+                row.kind != Rope && row.rate(|index| motion(world, index)).abs() > 0.01 * speed(row)
+            };
+            journal.energy_changed = journal.energy_changed || self.system.rows.iter().any(jolts);
             for row in &self.system.rows {
                 tug(world, row, world.bonds.ties[row.tie].load[row.axis] * h / 2.0);
             }
@@ -191,25 +203,34 @@ impl Ties {
         world.bonds.window += time;
         let (span, is_over) =
             (world.bonds.window.max(window(world)), world.bonds.window >= window(world));
-        for number in 0..world.bonds.ties.len() {
-            let tie = &mut world.bonds.ties[number];
+        for tie in &mut world.bonds.ties {
             let impulse = std::mem::take(&mut tie.first_half) + std::mem::take(&mut tie.impulse);
             if !tie.is_jointed && time > 1e-4 * span {
                 tie.load = impulse / time;
             }
             tie.borne += if tie.is_jointed { tie.load * time } else { impulse };
-            let (link, borne) =
-                (tie.link, if is_over { std::mem::take(&mut tie.borne) } else { tie.borne });
-            if borne.length() > world.bonds.strength_of(number) * span {
-                snap(world, journal, link);
+        }
+        // One that breaks relieves the others, so they start afresh.
+        for assembly in &self.assemblies {
+            let overload = |&tie: &usize| {
+                (world.bonds.ties[tie].borne.length() / (world.bonds.strength_of(tie) * span), tie)
+            };
+            let weakest = assembly
+                .iter()
+                .filter(|&&tie| world.bonds.is_whole(tie))
+                .map(overload)
+                .fold((1.0, usize::MAX), |a, b| if b.0 > a.0 { b } else { a });
+            let link = world.bonds.ties.get(weakest.1).map(|tie| tie.link);
+            link.into_iter().for_each(|link| snap(world, journal, link));
+            if is_over || link.is_some() {
+                assembly.iter().for_each(|&tie| world.bonds.ties[tie].borne = DVec2::ZERO);
             }
         }
         if is_over {
             world.bonds.window = 0.0;
         }
-        let strain = |row: &Row| if row.kind == Rope { row.error } else { row.error.abs() };
         if !world.bonds.has_followed
-            && self.system.rows.iter().any(|row| strain(row) > world.room.stage.scale)
+            && self.system.rows.iter().any(|row| row.strain() > world.room.stage.scale)
         {
             journal.raise(Concern::Strained, world.time);
         }
@@ -232,7 +253,7 @@ impl Ties {
         }
     }
 
-    fn solve(&mut self, amount: impl Fn(&Row) -> f64) {
+    pub(super) fn solve(&mut self, amount: impl Fn(&Row) -> f64) {
         self.values.clear();
         self.values.extend(self.system.rows.iter().map(amount));
         self.system.solve(&mut self.values);
@@ -326,125 +347,9 @@ impl Ties {
         snap(world, journal, world.bonds.ties[tie].link);
         true
     }
-
-    /// Moves bodies, and gives them no speed, until every tie has its length. Gives the largest
-    /// error that there was.
-    pub fn fit(&mut self, world: &mut World) -> f64 {
-        const MOST_TURNS: usize = 200;
-        let mut first = None;
-        for _ in 0..MOST_TURNS {
-            self.measure(world);
-            self.system
-                .rows
-                .iter_mut()
-                .for_each(|row| row.is_active = row.kind != Rope || row.error > 0.0);
-            let active = || self.system.rows.iter().filter(|row| row.is_active);
-            let worst = active().map(|row| row.error.abs()).fold(0.0, f64::max);
-            first = first.or(Some(worst));
-            if active().all(|row| row.error.abs() < 1e-7 * row.grain(world)) {
-                break;
-            }
-            self.solve(|row| row.error);
-            let mut shifts = std::collections::BTreeMap::<usize, glam::DVec3>::new();
-            for (row, &amount) in self.system.rows.iter().zip(&self.values) {
-                (0..2).for_each(|side| {
-                    *shifts.entry(row.ends[side]).or_default() += row.gain(side) * amount
-                });
-            }
-            // A taut chain is all but singular, and the linear answer overshoots.
-            let share = |shift: &glam::DVec3| {
-                (4.0 * worst / shift.truncate().length()).min(0.3 / shift.z.abs())
-            };
-            let share = shifts.values().map(share).fold(1.0, f64::min);
-            for (index, shift) in shifts {
-                world.position[index] += shift.truncate() * share;
-                world
-                    .turns
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|turn| turn.angle += (shift.z * share).to_degrees());
-            }
-        }
-        first.unwrap_or(0.0)
-    }
-
-    /// Gives new ties the load that keeps their lengths from accelerating.
-    pub fn weigh(&mut self, world: &mut World) {
-        if world.bonds.ties.iter().all(|tie| tie.is_weighed) || !self.measure(world) {
-            return;
-        }
-        let arena = Arena::new(&world.room.stage);
-        for row in &mut self.system.rows {
-            row.is_active = row.kind != Rope || row.error > -1e-6 * row.grain(world);
-        }
-        self.solve(|row| {
-            let ((gap, arms), [a, b]) = (row.span(world, &arena, 0.0, |_| DVec2::ZERO), row.ends);
-            let across = (world.velocity[b] - world.velocity[a]).perp_dot(row.pulls[0].truncate());
-            let whirl = if row.kind == Hinge { 0.0 } else { across * across / gap.length() };
-            whirl
-                + row.rate(|index| {
-                    let (turn, pull) = (world.turn(index), world.bonds.pulls[index]);
-                    (world.acceleration[index]
-                        + pull
-                        + turn.carries(turn.carries(arms[usize::from(index == b)])))
-                    .extend(0.0)
-                })
-        });
-        for (row, &load) in self.system.rows.iter().zip(&self.values) {
-            let tie = &mut world.bonds.ties[row.tie];
-            if !tie.is_weighed {
-                tie.load[row.axis] = if row.kind == Rope { load.max(0.0) } else { load };
-            }
-        }
-        world.bonds.ties.iter_mut().for_each(|tie| tie.is_weighed = true);
-    }
-
-    /// Of a step, in products.
-    pub fn work(&mut self, world: &World) -> f64 {
-        self.update(world);
-        500.0 * self.system.rows.len() as f64 + self.system.work
-    }
-
-    /// Tension T makes the ends of a tie of length L swing across it at ω² = T/(m·L), and a step
-    /// must follow that, and the turning of the tie.
-    pub fn demand(&mut self, world: &World) -> Demand {
-        /// Steps in a frame.
-        const FEWEST: f64 = 4.0;
-        const USUAL: f64 = 32.0;
-        const MOST: f64 = 512.0;
-        if !self.update(world) {
-            return Demand::default();
-        }
-        let squared = |&tie: &usize| {
-            let (Tie { pins, load, .. }, link) =
-                (world.bonds.ties[tie], &world.bonds.links[world.bonds.ties[tie].link]);
-            let [a, b] = link.indices();
-            let swing = |end: usize, pin: DVec2| {
-                let spin = world.turn(end).spin.to_radians();
-                spin * spin + load.length() * pin.length() * world.mobility(end).z
-            };
-            match link.kind {
-                Hinge => swing(a, pins[0]) + swing(b, pins[1]),
-                _ => {
-                    let turning =
-                        world.velocity[a].distance_squared(world.velocity[b]) / link.length;
-                    (turning + load.x.abs() * (world.inverse_mass(a) + world.inverse_mass(b)))
-                        / link.length
-                }
-            }
-        };
-        let frame = world.room.frame_time();
-        let angle =
-            frame * self.assemblies.iter().flatten().map(squared).fold(0.0, f64::max).sqrt();
-        Demand::doubling(
-            frame,
-            (angle / 0.4).clamp(FEWEST, MOST),
-            (angle / 0.02).clamp(USUAL, MOST),
-        )
-    }
 }
 
-fn motion(world: &World, index: usize) -> glam::DVec3 {
+fn motion(world: &World, index: usize) -> DVec3 {
     world.velocity[index].extend(world.turn(index).spin.to_radians())
 }
 
@@ -472,8 +377,8 @@ fn jerk(world: &mut World, journal: &mut Journal, row: &Row, h: f64) {
         [0, 1].map(|side| (row.ends[side], row.pulls[side])),
         world.restitution(row.ends[0], Some(row.ends[1])),
     );
-    let reaction =
-        Reaction::through_ties(world, &pushes).unwrap_or_else(|| Reaction::alone(world, &pushes));
+    let reaction = Reaction::through_ties(world, &pushes, 0.0)
+        .unwrap_or_else(|| Reaction::alone(world, &pushes));
     let impulse = (1.0 + restitution) * speed / reaction.along(&pushes);
     // What is left to the step is inelastic.
     journal.energy_changed = true;

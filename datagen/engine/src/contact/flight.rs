@@ -262,7 +262,7 @@ impl Step<'_> {
                 let path =
                     Path { position: *position, velocity: *velocity, acceleration }.after(end);
                 (*position, *velocity) = (arena.wrapped(path.position), path.velocity + owed);
-                if *position != path.position {
+                if arena.wraps() && *position != path.position {
                     has_wrapped.store(true, Ordering::Relaxed);
                 }
             }

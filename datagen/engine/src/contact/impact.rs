@@ -7,7 +7,7 @@
 
 use flipbook_formats::animation::Event;
 use flipbook_formats::scene::Collide;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::flight::Step;
 use super::mover::Mover;
@@ -203,8 +203,17 @@ impl Step<'_> {
             .zip([-1.0, 1.0])
             .map(|(index, sign)| (index, impact.touch.normal.extend(0.0) * sign))
             .collect();
-        let reaction = Reaction::through_ties(self.world, &pushes)?;
-        let impulse = change / reaction.along(&pushes);
+        let reaction = Reaction::through_ties(self.world, &pushes, self.now)?;
+        // Within a step the ends of a rod go straight. What that adds to the approach is not real.
+        let along = |&(index, gain): &(usize, DVec3)| {
+            let path = self
+                .movers
+                .get(index)
+                .map_or(self.world.path(index).after(self.now), |mover| mover.path_at(self.now));
+            self.world.mass(index) * gain.truncate().dot(path.velocity)
+        };
+        let real = -reaction.gains.iter().map(along).sum::<f64>() / impact.approach();
+        let impulse = change * real.clamp(0.9, 1.1) / reaction.along(&pushes);
         if !reaction.is_borne(self.world, impulse) {
             return None;
         }

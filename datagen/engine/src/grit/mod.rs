@@ -4,6 +4,7 @@
 //! So its impacts need no times of their own: each is taken at the start of the step in which it
 //! would come ([`touches`]). That is many times cheaper than either solver, and keeps the energy.
 
+mod gauge;
 mod shortlist;
 mod touches;
 
@@ -13,15 +14,17 @@ use serde::{Deserialize, Serialize};
 use shortlist::{Pair, Shortlist};
 use touches::Touches;
 
+use crate::bonds::Link;
 use crate::contact::Other;
 use crate::geometry::{Arena, Bounds};
 use crate::integrators::Demand;
 use crate::journal::Journal;
 use crate::outcomes;
 use crate::world::World;
+use flipbook_formats::animation::Weave;
 
-/// The most that two particles close in a step, in radii.
-const CLOSING: f64 = 0.8;
+/// The most that the two particles with the most opposed velocities would close in a step, in radii.
+const CLOSING: f64 = 1.4;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Grit {
@@ -29,6 +32,8 @@ pub(crate) struct Grit {
     inner: Shortlist,
     /// Of a particle and a wall or any other body.
     outer: Shortlist,
+    /// Of two that are bonded, and squeezed together.
+    cores: Shortlist,
     /// The id of the body at each index that the lists have.
     ids: Vec<u32>,
     /// That of the world when those were read.
@@ -73,6 +78,7 @@ impl Grit {
         let place = |index: u32| world.index_of(self.ids[index as usize]).map(|index| index as u32);
         self.inner.renumber(place);
         self.outer.renumber(place);
+        self.cores.renumber(place);
         self.ids = world.bodies.iter().map(|body| body.id).collect();
         self.restore(world);
     }
@@ -100,6 +106,21 @@ impl Grit {
             [true, false] | [false, true] => self.outer.forget(),
             _ => {}
         }
+    }
+
+    /// Takes in the bonds that are `squeezed`. Neighbours in an object collide at a share of their
+    /// distance, or a soft one would fold through itself.
+    pub fn brace(&mut self, world: &World, squeezed: &[usize]) {
+        const CORE: f64 = 0.72;
+        let links = squeezed.iter().map(|&number| &world.bonds.links[number]);
+        let key = |link: &Link| {
+            let ([a, b], radius) = (link.ends, world.hull(link.ends[0] as usize).radius);
+            [a, b, (CORE * link.length / (2.0 * radius) * gauge::WHOLE) as u32]
+        };
+        let mut keys: Vec<_> =
+            links.filter(|link| link.weave != Weave::None && link.is_whole()).map(key).collect();
+        keys.sort_unstable();
+        self.cores.renew(keys);
     }
 
     /// Steps short enough for what the particles may meet within a frame, and for a heap of them.
@@ -134,7 +155,7 @@ impl Grit {
         let speed = velocities.size().max_element();
         let rate = (speed / (CLOSING * self.radius))
             .max((world.gravity().length() / (SAG * self.radius)).sqrt());
-        Demand::doubling(frame, (rate * frame).min(MOST), 0.0)
+        Demand::doubling(frame, [(rate * frame).min(MOST), 0.0, 0.0])
     }
 
     /// Before a step of length `h`, in which bodies gain their acceleration for `lead` on average.
@@ -146,17 +167,21 @@ impl Grit {
         h: f64,
         lead: f64,
     ) {
-        let travel = cloud.velocities.size().length() * h;
-        self.inner.update_among_particles(world, self.radius, travel);
+        self.inner.update_among_particles(world, self.radius, cloud.velocities, h);
         self.outer.update_with_others(world, self.radius, &self.others, cloud.velocities, h);
-        let lists = [&mut self.inner.pairs[..], &mut self.outer.pairs[..]];
+        let lists =
+            [&mut self.inner.pairs[..], &mut self.outer.pairs[..], &mut self.cores.pairs[..]];
         self.touches.press(world, journal, lists, h, lead);
     }
 
     /// After it, when the velocities are those of its end.
     pub fn relax(&mut self, world: &mut World, journal: &mut Journal, h: f64) {
         let arena = Arena::new(&world.room.stage);
-        self.touches.relax(world, [&mut self.inner.pairs[..], &mut self.outer.pairs[..]], h);
+        self.touches.relax(
+            world,
+            [&mut self.inner.pairs[..], &mut self.outer.pairs[..], &mut self.cores.pairs[..]],
+            h,
+        );
         for number in 0..if arena.walls == Walls::Remove { world.census.particles.len() } else { 0 }
         {
             let index = world.census.particles[number] as usize;

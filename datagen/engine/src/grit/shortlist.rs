@@ -11,7 +11,8 @@ use crate::world::World;
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Pair {
-    /// A particle, the [`Other::code`] of what it may touch, and the part of that.
+    /// A particle, the [`Other::code`] of what it may touch, and the part of that. For bonded
+    /// particles the last is the share of their radii at which they touch.
     pub key: [u32; 3],
     /// The force between them in the last step, along the normal and across it.
     pub load: DVec2,
@@ -20,6 +21,11 @@ pub(super) struct Pair {
 }
 
 impl Pair {
+    #[inline(always)]
+    pub fn is_loaded(&self) -> bool {
+        (self.load.x > 0.0) | (self.owed.x > 0.0)
+    }
+
     pub fn new(particle: usize, other: Other, part: u32) -> Self {
         Self { key: [particle as u32, other.code(), part], load: DVec2::ZERO, owed: DVec2::ZERO }
     }
@@ -62,10 +68,11 @@ impl Shortlist {
     }
 
     /// Starts anew with `keys`, which are in order. Those that were there before keep their loads.
-    fn replace(&mut self, world: &World, keys: Vec<[u32; 3]>, skin: f64) {
-        self.pairs.retain(|pair| pair.load.x > 0.0);
-        self.pairs.sort_by_key(|pair| pair.key);
-        let mut old = std::mem::take(&mut self.pairs).into_iter().peekable();
+    pub fn renew(&mut self, keys: Vec<[u32; 3]>) {
+        let loaded = self.pairs.iter().filter(|pair| pair.load.x > 0.0);
+        let mut old: Vec<Pair> = loaded.copied().collect();
+        old.sort_by_key(|pair| pair.key);
+        let mut old = old.into_iter().peekable();
         let pair = |key: [u32; 3]| {
             while old.next_if(|pair| pair.key < key).is_some() {}
             old.next_if(|pair| pair.key == key).unwrap_or(Pair {
@@ -74,60 +81,96 @@ impl Shortlist {
                 owed: DVec2::ZERO,
             })
         };
-        self.pairs = keys.into_iter().map(pair).collect();
+        self.pairs.clear();
+        self.pairs.extend(keys.into_iter().map(pair));
+    }
+
+    fn replace(&mut self, world: &World, keys: Vec<[u32; 3]>, skin: f64) {
+        self.renew(keys);
         self.particles.clear();
         self.particles
             .extend(world.census.particles.iter().map(|&index| world.position[index as usize]));
         self.skin = skin;
     }
 
-    /// For a step in which two particles close by at most `travel`. `radius` is the least.
-    pub fn update_among_particles(&mut self, world: &World, radius: f64, travel: f64) {
+    /// For a step of length `h`, with the box around the particles' `velocities`. `radius` is the least.
+    pub fn update_among_particles(
+        &mut self,
+        world: &World,
+        radius: f64,
+        velocities: Bounds,
+        h: f64,
+    ) {
         /// In radii: so that a particle's second neighbours in an object stay off the list.
         const SKIN: f64 = 1.9;
-        let arena = Arena::new(&world.room.stage);
+        /// In radii: each one's share of what a push may add to a step, and the most of its own way.
+        const PUSH: f64 = 0.15;
+        const FARTHEST: f64 = 4.0;
+        let (arena, travel) = (Arena::new(&world.room.stage), velocities.size().length() * h);
         if self
             .shifts(world, &arena)
             .is_some_and(|shifts| shifts.size().length() + travel <= self.skin)
         {
             return;
         }
-        let skin = (SKIN * radius).max(travel).min(4.0 * SKIN * radius);
+        // A skin that would not last two steps only lengthens the list. Each then looks along its own way.
+        let skin = if 2.0 * travel < SKIN * radius { SKIN * radius } else { 0.0 };
         let is_exposed = |&index: &usize| !world.bonds.is_buried(index) && world.is_tangible(index);
-        let exposed: Vec<usize> =
-            world.census.particles.iter().map(|&index| index as usize).filter(is_exposed).collect();
-        let reach = |index: usize| world.hull(index).radius + skin / 2.0;
-        let around =
-            |index: usize| Bounds::around(world.position[index], DVec2::splat(reach(index)));
-        self.grid
-            .reset(4.01 * quantile(exposed.len(), 0.9, |each| reach(exposed[each])), exposed.len());
-        let (mut keys, mut near) = (Vec::new(), Vec::new());
+        let exposed: Vec<usize> = world
+            .census
+            .particles
+            .iter()
+            .rev()
+            .map(|&index| index as usize)
+            .filter(is_exposed)
+            .collect();
+        let circle = |&index: &usize| {
+            let way = ((world.velocity[index] - velocities.centre()) * (h / 2.0))
+                .clamp_length_max(FARTHEST * radius);
+            let (way, margin) = if skin > 0.0 {
+                (DVec2::ZERO, skin / 2.0)
+            } else {
+                (way, way.length() + PUSH * radius)
+            };
+            (world.position[index] + way, world.bodies[index].shape.size()[0] / 2.0 + margin)
+        };
+        let circles: Vec<(DVec2, f64)> = exposed.iter().map(circle).collect();
+        self.grid.reset(3.2 * quantile(circles.len(), 0.9, |each| circles[each].1), circles.len());
+        let (mut keys, mut near) = (Vec::with_capacity(self.pairs.len()), Vec::new());
         // Filed from the last to the first, each finds just those that come after it.
-        for (place, &index) in exposed.iter().rev().enumerate() {
-            let bounds = around(index);
+        for (place, (&index, &(centre, reach))) in exposed.iter().zip(&circles).enumerate() {
+            let (bounds, first) = (Bounds::around(centre, DVec2::splat(reach)), keys.len());
             arena.for_each_image(bounds, self.grid.extent(), |shift| {
-                self.grid.search(bounds.shifted(shift), |other| {
-                    let other = exposed[exposed.len() - 1 - other];
-                    let reach = reach(index) + reach(other);
-                    if (world.position[index] + shift).distance_squared(world.position[other])
-                        <= reach * reach
-                    {
-                        near.push(other as u32);
-                    }
-                });
+                self.grid.gather(bounds.shifted(shift), 0, &mut near)
             });
             self.grid.insert(place, bounds);
-            if !near.is_empty() {
-                world
-                    .bonds
-                    .partners(index)
-                    .for_each(|(_, partner)| near.retain(|&other| other as usize != partner));
-                near.sort_unstable();
-                near.dedup();
-                keys.extend(near.drain(..).rev().map(|other| [index as u32, other, 0]));
+            let mut count = 0;
+            for turn in 0..near.len() {
+                let other = near[turn][1] as usize;
+                let (offset, reach) =
+                    (arena.nearest(circles[other].0 - centre), reach + circles[other].1);
+                near[count][0] = exposed[other] as u32;
+                count += usize::from(offset.length_squared() <= reach * reach);
             }
+            let others = &mut near[..count];
+            for (_, partner) in
+                world.bonds.partners(index).take(if count > 0 { usize::MAX } else { 0 })
+            {
+                others
+                    .iter_mut()
+                    .for_each(|[other, _]| *other *= u32::from(*other as usize != partner));
+            }
+            keys.extend(
+                others
+                    .iter()
+                    .filter(|[other, _]| *other > 0)
+                    .map(|&[other, _]| [index as u32, other, 0]),
+            );
+            keys[first..].sort_unstable_by_key(|key| std::cmp::Reverse(key[1]));
+            near.clear();
         }
         keys.reverse();
+        keys.dedup();
         self.replace(world, keys, skin);
     }
 

@@ -101,6 +101,8 @@ pub(super) fn longest_step(world: &World) -> f64 {
 pub(crate) struct Demand {
     /// To be stable.
     pub needed: f64,
+    /// To be about right.
+    pub fair: f64,
     /// To be precise.
     pub wished: f64,
 }
@@ -108,9 +110,10 @@ pub(crate) struct Demand {
 impl Demand {
     /// From steps in a frame, each raised to a power of two. Leapfrog keeps the energy only while
     /// its step stays the same.
-    pub fn doubling(frame_time: f64, needed: f64, wished: f64) -> Self {
-        let rate = |steps: f64| f64::from((steps.ceil() as u32).next_power_of_two()) / frame_time;
-        Self { needed: rate(needed), wished: rate(wished) }
+    pub fn doubling(frame_time: f64, steps: [f64; 3]) -> Self {
+        let [needed, fair, wished] =
+            steps.map(|steps| f64::from((steps.ceil() as u32).next_power_of_two()) / frame_time);
+        Self { needed, fair, wished }
     }
 }
 
@@ -122,16 +125,16 @@ fn halving(steps: f64) -> f64 {
 /// What is needed, and of what is wished as much as can be afforded with this `work` in each
 /// substep. A `dt` that is set takes the place of the wishes.
 pub(super) fn longest_substep(world: &World, demands: [Demand; 3], work: f64) -> f64 {
-    /// Pairs in a second of film.
-    const BUDGET: f64 = 1.5e8;
+    /// Pairs in a second of film, for what is fair and for what is wished.
+    const BUDGETS: [f64; 2] = [2e9, 1.5e8];
     let room = &world.room;
     let is_auto = room.dt.is_none() && room.integrator != Integrator::Euler;
-    let affordable =
-        if is_auto { halving(BUDGET / room.stage.fps / work) / room.frame_time() } else { 0.0 };
-    1.0 / demands
-        .iter()
-        .map(|demand| demand.wished.min(affordable).max(demand.needed))
-        .fold(0.0, f64::max)
+    let [fair, wished] = BUDGETS.map(|budget| {
+        if is_auto { halving(budget / room.stage.fps / work) / room.frame_time() } else { 0.0 }
+    });
+    let rate =
+        |demand: &Demand| demand.needed.max(demand.fair.min(fair)).max(demand.wished.min(wished));
+    1.0 / demands.iter().map(rate).fold(0.0, f64::max)
 }
 
 /// The most substeps in a unit of time that springs may need, unless `dt` asks for more.

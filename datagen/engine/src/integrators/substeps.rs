@@ -43,17 +43,20 @@ impl Dynamics {
         let (lead, kick) = if course == Course::Curved { (h / 2.0, h / 2.0) } else { (h, 0.0) };
         let has_particles = !self.world.census.particles.is_empty();
         if has_particles {
+            // Its surface bears loads and its springs ring at the limit of the step, so an object has no exact energy.
+            self.journal.energy_changed = true;
             self.grit.press(&mut self.world, &mut self.journal, cloud, h, lead);
             self.mend();
         }
         self.solver.advance(&mut self.world, &mut self.journal, &mut self.ties, h, course)?;
         self.mend();
         springs::apply(&mut self.world, -1.0, kick);
-        springs::pull(&mut self.world, &mut self.journal);
+        let squeezed = springs::pull(&mut self.world, &mut self.journal);
         springs::apply(&mut self.world, 1.0, kick);
         if has_particles {
-            self.calm.pass(&mut self.world, &mut self.journal, h);
+            self.calm.pass(&mut self.world, h);
             self.grit.relax(&mut self.world, &mut self.journal, h);
+            self.grit.brace(&self.world, &squeezed);
         }
         if has_particles || springs::exist(&self.world) {
             self.ties.trim(&mut self.world, h);
@@ -110,7 +113,7 @@ impl Dynamics {
     /// Roughly, in pairs of the direct sum.
     fn substep_work(&mut self) -> f64 {
         let (ties, world) = (self.ties.work(&self.world), &self.world);
-        let solver = if world.is_rigid { [20_000.0, 1000.0] } else { [1500.0, 300.0] };
+        let solver = if world.is_rigid { [2500.0, 600.0] } else { [1500.0, 300.0] };
         solver[0]
             + solver[1] * world.census.solids as f64
             + 20.0 * world.len() as f64

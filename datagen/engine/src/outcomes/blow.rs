@@ -29,12 +29,8 @@ pub(crate) struct Aftermath {
     pub gone: Vec<usize>,
 }
 
-/// A direction in which an impulse acts: along the normal of a spot, or across it.
-struct Line {
-    pushes: Vec<(usize, DVec3)>,
-    /// The speed that the impulse is to take away.
-    approach: f64,
-}
+/// What a unit of impulse along the normal of a spot, or across it, puts on each body.
+type Line = Vec<(usize, DVec3)>;
 
 /// Lets `body` hit another, or a wall, with whatever outcome they have.
 pub(crate) fn strike(
@@ -55,19 +51,19 @@ pub(crate) fn strike(
 
     let line = |spot: &Spot, direction: DVec2| {
         let parties = [Some(body), other].into_iter().flatten().zip(spot.arms).zip([-1.0, 1.0]);
-        let pushes: Vec<_> = parties
+        parties
             .map(|((index, arm), sign)| (index, direction.extend(arm.perp_dot(direction)) * sign))
-            .collect();
-        let speed = |&(index, push): &(usize, DVec3)| {
-            push.dot(world.velocity[index].extend(world.turn(index).spin.to_radians()))
-        };
-        Line { approach: -pushes.iter().map(speed).sum::<f64>(), pushes }
+            .collect()
     };
     let lines: Vec<Line> = spots
         .iter()
         .flat_map(|spot| [line(spot, spot.normal), line(spot, spot.normal.perp())])
         .collect();
-    let approach = lines.iter().step_by(2).map(|line| line.approach).fold(0.0, f64::max);
+    let approach = lines
+        .iter()
+        .step_by(2)
+        .map(|line| Reaction::alone(world, line).approach(world))
+        .fold(0.0, f64::max);
     let fragile = pair.filter(|_| collide == Collide::Shatter);
     let shattering = fragile
         .and_then(|pair| Shattering::of(world, journal, pair, approach, mobility(world, &lines)));
@@ -78,12 +74,12 @@ pub(crate) fn strike(
 
     let solve = |reaction: &dyn Fn(&Line) -> Reaction| {
         let reactions: Vec<Reaction> = lines.iter().map(reaction).collect();
-        let impulses = impulses(&lines, &reactions, restitution, friction);
+        let impulses = impulses(world, &lines, &reactions, restitution, friction);
         reactions.into_iter().zip(impulses).collect::<Vec<_>>()
     };
-    let alone = |line: &Line| Reaction::alone(world, &line.pushes);
+    let alone = |line: &Line| Reaction::alone(world, line);
     let mut blows =
-        solve(&|line| Reaction::through_ties(world, &line.pushes).unwrap_or_else(|| alone(line)));
+        solve(&|line| Reaction::through_ties(world, line, 0.0).unwrap_or_else(|| alone(line)));
     if !blows.iter().all(|(reaction, impulse)| reaction.is_borne(world, *impulse)) {
         blows = solve(&alone);
     }
@@ -131,19 +127,22 @@ pub(crate) fn bounce_event(
 
 /// The most that any spot gives way to a unit of impulse along its normal.
 fn mobility(world: &World, lines: &[Line]) -> f64 {
-    lines
-        .iter()
-        .step_by(2)
-        .map(|line| Reaction::alone(world, &line.pushes).along(&line.pushes))
-        .fold(0.0, f64::max)
+    lines.iter().step_by(2).map(|line| Reaction::alone(world, line).along(line)).fold(0.0, f64::max)
 }
 
 /// The impulse along each line, by projected Gauss–Seidel.
-fn impulses(lines: &[Line], reactions: &[Reaction], restitution: f64, friction: f64) -> Vec<f64> {
+fn impulses(
+    world: &World,
+    lines: &[Line],
+    reactions: &[Reaction],
+    restitution: f64,
+    friction: f64,
+) -> Vec<f64> {
     const MOST_SWEEPS: usize = 200;
+    let approaches: Vec<f64> = reactions.iter().map(|reaction| reaction.approach(world)).collect();
     let matrix: Vec<Vec<f64>> = lines
         .iter()
-        .map(|line| reactions.iter().map(|reaction| reaction.along(&line.pushes)).collect())
+        .map(|line| reactions.iter().map(|reaction| reaction.along(line)).collect())
         .collect();
     let taken = |row: usize, impulses: &[f64]| {
         matrix[row].iter().zip(impulses).map(|(a, b)| a * b).sum::<f64>()
@@ -154,8 +153,8 @@ fn impulses(lines: &[Line], reactions: &[Reaction], restitution: f64, friction: 
         for _ in 0..MOST_SWEEPS {
             let (mut change, mut size) = (0.0, 0.0);
             for row in 0..lines.len() {
-                let wanted = impulses[row]
-                    + (lines[row].approach - taken(row, &impulses)) / matrix[row][row];
+                let wanted =
+                    impulses[row] + (approaches[row] - taken(row, &impulses)) / matrix[row][row];
                 let grip = if row % 2 == 1 {
                     friction * (impulses[row - 1] - before[row - 1])
                 } else {
@@ -183,7 +182,7 @@ fn impulses(lines: &[Line], reactions: &[Reaction], restitution: f64, friction: 
 
     // With friction that rule can gain energy, in rare cases. Those are scaled back to a gain of none.
     let lost: f64 =
-        lines.iter().zip(&impulses).map(|(line, impulse)| line.approach * impulse).sum();
+        approaches.iter().zip(&impulses).map(|(approach, impulse)| approach * impulse).sum();
     let gained: f64 = impulses
         .iter()
         .enumerate()

@@ -11,6 +11,7 @@ use glam::DVec2;
 
 use super::mirror::SIGHT;
 use super::spots::{Encounter, Pose, SKIN};
+use crate::bonds;
 use crate::contact::{INELASTIC_HOP, Other};
 use crate::geometry::{Arena, Bounds, Grid, Path, Wall, quantile};
 use crate::journal::{Concern, Journal};
@@ -26,8 +27,8 @@ pub(super) struct Outlook {
     pub substeps: u32,
     /// Empty if there was no impact.
     pub clocks: Vec<f64>,
-    /// Whether there is anything for Rapier to do.
-    pub is_any_near: bool,
+    /// The bodies that lean on something, or may come to: those that Rapier must see to.
+    pub leaning: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -35,6 +36,7 @@ struct Runner {
     clock: f64,
     version: u32,
     is_held: bool,
+    leans: bool,
     is_gone: bool,
 }
 
@@ -50,7 +52,6 @@ struct Race<'a> {
     queue: BinaryHeap<Prediction>,
     h: f64,
     horizon: f64,
-    is_any_near: bool,
 }
 
 /// For up to `most` substeps of length `h`.
@@ -67,23 +68,18 @@ pub(super) fn take(
         (0..world.len()).filter(|&index| !world.matter[index].is_particle).collect();
     let is_restless: Vec<bool> =
         bodies.iter().map(|&index| is_restless(world, &arena, index, is_held(index))).collect();
-    let is_any_near = bodies.iter().any(|&index| is_held(index));
     if !is_restless.contains(&true) {
-        return Outlook { substeps: most, clocks: Vec::new(), is_any_near };
+        return Outlook {
+            substeps: most,
+            clocks: Vec::new(),
+            leaning: (0..world.len()).map(is_held).collect(),
+        };
     }
     let runners = (0..world.len())
         .map(|index| Runner { is_held: is_held(index), ..Runner::default() })
         .collect();
-    let mut race = Race {
-        world,
-        arena,
-        runners,
-        grid: Grid::default(),
-        queue: BinaryHeap::new(),
-        h,
-        horizon,
-        is_any_near,
-    };
+    let mut race =
+        Race { world, arena, runners, grid: Grid::default(), queue: BinaryHeap::new(), h, horizon };
     race.grid.reset(
         2.0 * quantile(bodies.len(), 0.75, |each| race.swept(bodies[each]).size().max_element()),
         bodies.len(),
@@ -110,7 +106,11 @@ pub(super) fn take(
     }
     race.world.time = start;
     let clocks = race.runners.iter().filter(|_| has_struck).map(|runner| runner.clock).collect();
-    Outlook { substeps, clocks, is_any_near: race.is_any_near }
+    Outlook {
+        substeps,
+        clocks,
+        leaning: race.runners.iter().map(|runner| runner.is_held || runner.leans).collect(),
+    }
 }
 
 /// Whether a body may have an impact with one that is not restless.
@@ -185,23 +185,27 @@ impl Race<'_> {
             if other.index().is_some_and(is_apart) {
                 continue;
             }
-            self.is_any_near = true;
-            let from = other
+            let ahead = other
                 .index()
                 .map_or(0.0, |other| self.runners[other].clock)
-                .max(self.runners[index].clock)
-                .max(now);
-            let Some((delay, speed, grain)) = self.meet(index, other, image, from, |encounter| {
+                .max(self.runners[index].clock);
+            let (from, mut leans) = (ahead.max(now), true);
+            let first = self.meet(index, other, image, from, |encounter| {
+                leans = false;
                 encounter
-                    .first(self.horizon - from)
-                    .map(|(delay, speed)| (delay, speed, encounter.grain))
-            }) else {
-                continue;
-            };
+                    .first(self.horizon - from, &mut leans)
+                    .map(|(delay, speed)| (from + delay, speed / encounter.grain))
+            });
+            if leans {
+                self.lean(index, other);
+            }
+            let Some((time, speed)) = first else { continue };
             // Rapier slows a pair that it has in sight one substep before they would touch.
-            let time = from + delay;
-            let due =
-                if speed * time < 2.5 * SIGHT * grain { (time - self.h).max(0.0) } else { time };
+            let due = if speed * (time - ahead) < 2.5 * SIGHT {
+                (time - ahead - self.h).max(0.0)
+            } else {
+                time
+            };
             self.queue.push(Reverse((
                 due.to_bits(),
                 [index as u32, other.code()],
@@ -210,6 +214,13 @@ impl Race<'_> {
                 time.to_bits(),
             )));
         }
+    }
+
+    fn lean(&mut self, body: usize, other: Other) {
+        [Some(body), other.index()]
+            .into_iter()
+            .flatten()
+            .for_each(|index| self.runners[index].leans = true);
     }
 
     /// Shows `ask` the two as they are at `time`. `None` if they are too slow for any impact.
@@ -303,7 +314,7 @@ impl Race<'_> {
             if is_elastic {
                 journal.raise(Concern::Jammed, self.world.time);
             }
-            return;
+            return self.lean(body, other);
         }
         let (mut touching, mut depth) = (Vec::new(), DVec2::ZERO);
         self.meet(body, other, image, time, |encounter| {
@@ -317,13 +328,17 @@ impl Race<'_> {
             });
             Some(())
         });
-        for &index in &parties {
+        // What is tied to them goes along, or else they stay, so that no tie is stretched.
+        let mut changed = bonds::tied_with(self.world, &parties).unwrap_or_default();
+        changed
+            .retain(|&index| !self.world.matter[index].is_particle && !self.runners[index].is_gone);
+        for &index in &changed {
             let Pose { path, turn } = self.pose(index, time);
             (self.world.position[index], self.world.velocity[index], self.world.turns[index]) =
                 (path.position, path.velocity, turn);
             self.runners[index].clock = time;
         }
-        let mut changed = parties.clone();
+        changed.extend(&parties);
         if touching.iter().any(|near| near.is_impact) {
             if let (&[a, b], true) = (&parties[..], image != [0; 2]) {
                 let share = self.world.mass(b) / (self.world.mass(a) + self.world.mass(b));

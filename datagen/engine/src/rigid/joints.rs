@@ -15,10 +15,10 @@ use crate::world::World;
 const RIGID: f64 = 1e12;
 
 impl Mirror {
-    /// Decides which ties are joints in this step, and tells whether any are.
-    pub fn engage(&mut self, world: &mut World, ties: &mut Ties) -> bool {
+    /// Decides which ties are joints in this step, and adds their bodies to those that are `leaning`.
+    pub fn engage(&mut self, world: &mut World, ties: &mut Ties, leaning: &mut [bool]) {
         if world.bonds.ties.is_empty() && self.joints.is_empty() {
-            return false;
+            return;
         }
         let arena = Arena::new(&world.room.stage);
         let ends = |tie: usize| world.bonds.links[world.bonds.ties[tie].link].indices();
@@ -50,6 +50,7 @@ impl Mirror {
             else {
                 continue;
             };
+            link.indices().into_iter().for_each(|end| leaning[end] = true);
             let is_current = |&handle: &ImpulseJointHandle| {
                 let joint = self.physics.impulse_joints.get(handle);
                 joint.is_some_and(|joint| (joint.body1(), joint.body2()) == (a, b))
@@ -62,7 +63,6 @@ impl Mirror {
             self.joints.insert(link.id, handle);
         }
         old.into_values().for_each(|handle| _ = self.physics.remove_impulse_joint(handle));
-        !self.joints.is_empty()
     }
 
     /// Reads their loads, after substeps of length `h`.

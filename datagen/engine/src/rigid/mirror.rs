@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::hooks::{Hooks, WALL};
 use super::shapes::{self, vector};
-use crate::geometry::{Arena, Path, heading, quantile};
+use crate::bonds::Ties;
+use crate::geometry::{Arena, heading, quantile};
 use crate::world::World;
 
-/// Rapier sees a contact across so many grains.
+/// Rapier sees a contact across so many grains, and keeps it in sight for 1.5 times as many more.
 pub(super) const SIGHT: f64 = 0.2;
 
 /// What its 1 stands for, so that its tolerances suit any scene. Powers of two lose no bit.
@@ -36,38 +37,40 @@ pub(super) struct Mirror {
     pub units: Units,
     /// By the id of their bond.
     pub joints: BTreeMap<u32, ImpulseJointHandle>,
+    #[serde(skip)]
+    pub backup: Ties,
     /// One for each body but particles, by its index.
-    twins: Vec<Option<Twin>>,
+    pub twins: Vec<Option<Twin>>,
     walls: Option<RigidBodyHandle>,
     /// That of the world when the twins were made.
     #[serde(skip)]
     edition: u64,
     /// The last substep, to which the stored impulses belong.
-    h: f64,
+    pub h: f64,
     /// Whether the last step was left out for being too brief, and whether it was taken.
-    was_brief: bool,
-    has_stepped: bool,
+    pub was_brief: bool,
+    pub has_stepped: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Twin {
+pub(super) struct Twin {
     id: u32,
-    handle: RigidBodyHandle,
-    build: Build,
+    pub handle: RigidBodyHandle,
+    pub build: Build,
     /// What Rapier's rotation stands for.
-    angle: f64,
+    pub angle: f64,
     /// Whether it has changed its motion in the last step.
-    is_held: bool,
+    pub is_held: bool,
 }
 
 /// What a twin is made anew for, if it changes.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Build {
+pub(super) struct Build {
     shape: Shape,
-    mass: f64,
+    pub mass: f64,
     is_solid: bool,
     /// The place and angle of a fixed body, and whether the room wraps around it.
-    fixed: Option<(DVec2, f64, bool)>,
+    pub fixed: Option<(DVec2, f64, bool)>,
 }
 
 const SOLID: Group = Group::GROUP_1;
@@ -91,7 +94,7 @@ impl Mirror {
             length_unit: grain / units.length,
             normalized_allowed_linear_error: 0.01,
             normalized_prediction_distance: SIGHT,
-            normalized_contact_recycle_distance: SIGHT / 2.0,
+            normalized_contact_recycle_distance: 1.5 * SIGHT,
             normalized_max_corrective_velocity: 60.0,
             normalized_max_linear_velocity: f64::MAX,
             max_ccd_substeps: 0,
@@ -102,6 +105,7 @@ impl Mirror {
             physics: PhysicsWorld { integration_parameters, ..PhysicsWorld::default() },
             units,
             joints: BTreeMap::new(),
+            backup: Ties::default(),
             twins: Vec::new(),
             walls: None,
             edition: 0,
@@ -139,10 +143,29 @@ impl Mirror {
 
     /// In grains.
     pub fn deepest_overlap(&self) -> f64 {
-        let pairs = self.physics.contact_pairs().filter(|_| self.has_stepped);
-        let depths =
-            pairs.filter_map(ContactPair::find_deepest_contact).map(|(_, contact)| -contact.dist);
-        depths.fold(0.0, f64::max) / self.physics.integration_parameters.length_unit
+        let of_pair = |pair: &ContactPair| {
+            let [one, other] = [pair.collider1, pair.collider2]
+                .map(|handle| self.physics.colliders[handle].position());
+            let of_manifold = |manifold: &ContactManifold| {
+                let one = manifold.subshape_pos1().map_or(*one, |part| one * part);
+                let other = manifold.subshape_pos2().map_or(*other, |part| other * part);
+                let loaded = manifold.points.iter().filter(|point| point.data.impulse > 0.0);
+                loaded
+                    .map(|point| {
+                        (one * point.local_p1 - other * point.local_p2).dot(manifold.data.normal)
+                    })
+                    .fold(0.0, f64::max)
+            };
+            pair.manifolds().iter().map(of_manifold).fold(0.0, f64::max)
+        };
+        // Those of a body that has just gone are still listed.
+        let is_present = |pair: &&ContactPair| {
+            [pair.collider1, pair.collider2]
+                .iter()
+                .all(|&handle| self.physics.colliders.contains(handle))
+        };
+        let pairs = self.physics.contact_pairs().filter(|_| self.has_stepped).filter(is_present);
+        pairs.map(of_pair).fold(0.0, f64::max) / self.physics.integration_parameters.length_unit
     }
 
     /// The most substeps of length `h` that its next step may have. Within one it follows the points
@@ -158,7 +181,7 @@ impl Mirror {
         }
     }
 
-    fn is_used_to(&self, h: f64) -> bool {
+    pub fn is_used_to(&self, h: f64) -> bool {
         self.h == 0.0 || (h / self.h - 1.0).abs() < 1e-3
     }
 
@@ -205,7 +228,7 @@ impl Mirror {
                 );
             }
         }
-        Hooks(world).arm(&mut self.physics.colliders);
+        Hooks(world, self.units.length).arm(&mut self.physics.colliders);
     }
 
     fn make(&mut self, world: &World, index: usize, build: Build) -> Twin {
@@ -246,122 +269,12 @@ impl Mirror {
         Twin { id, handle, build, angle, is_held: false }
     }
 
-    fn pose(&self, world: &World, index: usize) -> Pose {
+    pub fn pose(&self, world: &World, index: usize) -> Pose {
         let DVec2 { x: cos, y: sin } = heading(world.turns[index].angle);
         Pose::from_parts(
             vector(world.position[index] / self.units.length),
             Rotation::from_cos_sin_unchecked(cos, sin),
         )
-    }
-
-    /// Its substep is a kick and a drift, so it flies a parabola if it starts half a kick short.
-    fn start_velocity(world: &World, index: usize, twin: &Twin, h: f64) -> DVec2 {
-        world.velocity[index] - world.acceleration[index] * if twin.is_held { 0.0 } else { h / 2.0 }
-    }
-
-    /// Leaves out a step in which nothing can touch.
-    pub fn skip(&mut self) {
-        self.twins.iter_mut().flatten().for_each(|twin| twin.is_held = false);
-        self.has_stepped = false;
-    }
-
-    /// Takes so many `substeps` of length `h`. The bodies are then to be [`read`](Self::read).
-    pub fn step(&mut self, world: &mut World, h: f64, substeps: u32) {
-        // A sliver of time between two entries would wipe out the stored impulses.
-        self.was_brief = h < self.h / 16.0 && !self.was_brief;
-        self.has_stepped = !self.was_brief;
-        if self.was_brief {
-            return;
-        }
-        let (units, gravity) = (self.units, world.gravity());
-        let per_acceleration = units.time / units.speed();
-        for index in 0..world.len() {
-            let Some(twin) = self.twins[index].filter(|twin| twin.build.fixed.is_none()) else {
-                continue;
-            };
-            let (body, turn) = (&self.physics.bodies[twin.handle], world.turns[index]);
-            let velocity = vector(Self::start_velocity(world, index, &twin, h) / units.speed());
-            let force = vector(
-                (world.acceleration[index] - gravity)
-                    * (per_acceleration * twin.build.mass / units.mass),
-            );
-            let has_moved = twin.angle != turn.angle
-                || body.translation() != vector(world.position[index] / units.length);
-            let has_spun = (body.angvel() / units.time).to_degrees() != turn.spin;
-            if has_moved || has_spun || body.linvel() != velocity || body.user_force() != force {
-                let pose = has_moved.then(|| self.pose(world, index));
-                let body = &mut self.physics.bodies[twin.handle];
-                pose.into_iter().for_each(|pose| body.set_position(pose, false));
-                body.set_linvel(velocity, false);
-                body.set_angvel(turn.spin.to_radians() * units.time, false);
-                body.reset_forces(false);
-                body.add_force(force, false);
-                self.twins[index] = Some(Twin { angle: turn.angle, ..twin });
-            }
-        }
-        let own = h / units.time;
-        let softness = SpringCoefficients::new(0.25 / own, 10.0);
-        self.tune_joints(own);
-        self.physics.gravity = vector(gravity * per_acceleration);
-        self.physics.integration_parameters = IntegrationParameters {
-            dt: own * f64::from(substeps),
-            num_solver_iterations: substeps as usize,
-            warmstart_coefficient: if self.is_used_to(h) { 1.0 } else { (h / self.h).min(2.0) },
-            contact_softness: softness,
-            static_contact_softness: softness,
-            ..self.physics.integration_parameters
-        };
-        self.h = h;
-        self.physics.step_with_events(&Hooks(world), &());
-        self.weigh_joints(world, h);
-    }
-
-    /// Gives a body the outcome of a step of `dt` if anything has acted on it, and tells so.
-    #[inline]
-    pub fn read(&mut self, world: &mut World, index: usize, dt: f64) -> bool {
-        let Some(twin) = self.twins[index].as_mut().filter(|twin| twin.build.fixed.is_none())
-        else {
-            return false;
-        };
-        if !self.has_stepped {
-            let carries_on = twin.is_held && self.was_brief;
-            if carries_on {
-                world.position[index] += world.velocity[index] * dt;
-                world.turns[index] = world.turns[index].after(dt);
-            }
-            return carries_on;
-        }
-        let (body, units, turn) =
-            (&self.physics.bodies[twin.handle], self.units, world.turns[index]);
-        let position = DVec2::from(body.translation().to_array()) * units.length;
-        let velocity = DVec2::from(body.linvel().to_array()) * units.speed();
-        let spin = (body.angvel() / units.time).to_degrees();
-
-        let (start, pull) =
-            (Self::start_velocity(world, index, twin, self.h), world.acceleration[index]);
-        let free = Path {
-            position: world.position[index],
-            velocity: start + pull * (self.h / 2.0),
-            acceleration: pull,
-        };
-        let near = |a: DVec2, b: DVec2, size: f64| {
-            (a - b).abs().max_element() <= 1e-12 * (b.abs().max_element() + size)
-        };
-        twin.is_held = !(near(
-            velocity,
-            start + pull * dt,
-            (pull.abs() + world.gravity().abs()).max_element() * dt,
-        ) && near(position, free.at(dt), units.length + free.travel(dt))
-            && (spin - turn.spin).abs() <= 1e-12 * turn.spin.abs());
-        twin.angle = f64::NAN;
-        if twin.is_held {
-            let (rotation, expected) = (body.rotation(), turn.angle + spin * dt);
-            let angle = libm::atan2(rotation.sin(), rotation.cos()).to_degrees();
-            twin.angle = angle + 360.0 * ((expected - angle) / 360.0).round();
-            (world.position[index], world.velocity[index]) = (position, velocity);
-            (world.turns[index].angle, world.turns[index].spin) = (twin.angle, spin);
-        }
-        twin.is_held
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Rapier solves all lasting contact, on a [`mirror`] of the world. It is made for games, where an
 //! impact may lose energy or time. So impacts are foreseen and taken here ([`impacts`]), each of its
-//! steps ends before the next of them, and a body that it leaves untouched flies its exact path.
+//! steps ends before the next of them, and a body that leans on nothing flies its exact path.
 
 mod hooks;
 mod impacts;
@@ -10,6 +10,7 @@ mod joints;
 mod mirror;
 mod shapes;
 mod spots;
+mod step;
 
 use flipbook_formats::Walls;
 use impacts::Outlook;
@@ -93,7 +94,7 @@ impl Rigid {
             1.0.. if lasts && self.tightness == TIGHTEST => {
                 journal.raise(Concern::Crushed, world.time)
             }
-            0.3.. if lasts => self.tightness = (self.tightness + 1).min(TIGHTEST),
+            0.6.. if lasts => self.tightness = (self.tightness + 1).min(TIGHTEST),
             ..0.02 => self.tightness = self.tightness.saturating_sub(1),
             _ => {}
         }
@@ -125,20 +126,19 @@ fn step(
     h: f64,
     most: u32,
 ) -> u32 {
-    let Outlook { substeps, mut clocks, is_any_near } =
+    let Outlook { substeps, mut clocks, mut leaning } =
         impacts::take(world, journal, &|index| mirror.is_held(index), h, most);
-    world.sweep().iter().for_each(|stays| retain(&mut clocks, stays));
+    if let Some(stays) = world.sweep() {
+        retain(&mut clocks, &stays);
+        retain(&mut leaning, &stays);
+    }
     mirror.reflect(world);
-    let has_joints = mirror.engage(world, ties);
+    mirror.engage(world, ties, &mut leaning);
 
     let dt = f64::from(substeps) * h;
     ties.bear(world, journal, dt);
     ties.aim(world, journal, dt, |_| false);
-    if is_any_near || has_joints {
-        mirror.step(world, h, substeps);
-    } else {
-        mirror.skip();
-    }
+    mirror.step(world, &leaning, h, substeps);
     let arena = Arena::new(&world.room.stage);
     for index in 0..world.len() {
         // An impact has taken some bodies ahead of the others.
@@ -160,6 +160,9 @@ fn step(
         }
     }
     world.time += dt;
+    if !mirror.joints.is_empty() {
+        mirror.backup.back_up_joints(world, dt);
+    }
     ties.bear_again(world, dt);
     ties.settle(world, journal, dt);
     world.sweep();

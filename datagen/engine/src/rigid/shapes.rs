@@ -37,10 +37,9 @@ pub(super) fn of_body(figure: Figure, unit: f64) -> SharedShape {
     }
 }
 
-/// Thick, so that nothing is pressed through. A round wall is a polygon around the circle, with so
-/// many sides that a disc which rolls along it loses under 1 % of its energy in a turn.
+/// Thick, so that nothing is pressed through. A round wall is a polygon close around the circle,
+/// which only finds the contacts: a [hook](super::hooks) puts them on the circle itself.
 pub(super) fn of_walls(arena: &Arena, unit: f64) -> Vec<(Pose, SharedShape)> {
-    const SIDES: u32 = 4096;
     let (centre, size) = (arena.bounds.centre(), arena.bounds.size());
     let Some(radius) = arena.radius else {
         let slab = |outward: DVec2| {
@@ -49,10 +48,11 @@ pub(super) fn of_walls(arena: &Arena, unit: f64) -> Vec<(Pose, SharedShape)> {
         };
         return [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y].map(slab).into();
     };
-    let inner = radius / heading(180.0 / f64::from(SIDES)).x;
+    let sides = (16.0 * (radius / unit).sqrt()).clamp(64.0, 4096.0) as u32;
+    let inner = radius / heading(180.0 / f64::from(sides)).x;
     let side = |number: u32| {
         let [from, to] =
-            [-0.5, 0.5].map(|end| heading(360.0 * (f64::from(number) + end) / f64::from(SIDES)));
+            [-0.5, 0.5].map(|end| heading(360.0 * (f64::from(number) + end) / f64::from(sides)));
         polygon(
             [from * inner, from * (1.03 * inner), to * (1.03 * inner), to * inner]
                 .into_iter()
@@ -60,5 +60,5 @@ pub(super) fn of_walls(arena: &Arena, unit: f64) -> Vec<(Pose, SharedShape)> {
             unit,
         )
     };
-    vec![(Pose::IDENTITY, SharedShape::compound((0..SIDES).filter_map(side).collect()))]
+    vec![(Pose::IDENTITY, SharedShape::compound((0..sides).filter_map(side).collect()))]
 }

@@ -2,6 +2,7 @@
 
 use glam::DVec2;
 
+use super::mirror::SIGHT;
 use crate::contact::{Other, SEAM};
 use crate::entrant::Turn;
 use crate::geometry::{Arena, Bounds, Figure, Hull, Path};
@@ -10,6 +11,8 @@ use crate::world::World;
 
 /// Bodies this many grains apart touch.
 pub(super) const SKIN: f64 = 0.004;
+
+const DEEPEST_GRAZE: f64 = 0.02;
 
 /// A body at one time. A wall has the default.
 #[derive(Clone, Copy, Default)]
@@ -50,14 +53,24 @@ pub(super) struct Nearness {
     pub approach: f64,
     /// Whether it is too fast to leave to Rapier.
     pub is_impact: bool,
+    /// Whether it is too slow ever to be one.
+    is_slow: bool,
     /// For so long it is sure not to be an impact.
     safe: f64,
 }
 
+/// Whether a disc that comes towards a corner would only just cut it, as at the seam between tiles.
+pub(super) fn grazes(gap: f64, radius: f64, velocity: DVec2, normal: DVec2, grain: f64) -> bool {
+    let miss = (radius + gap) * velocity.perp_dot(normal).abs() / velocity.length();
+    velocity.dot(normal) < 0.0
+        && gap > -DEEPEST_GRAZE * grain
+        && miss > radius - DEEPEST_GRAZE * grain
+}
+
 impl Encounter<'_> {
     /// The time within `horizon` of the first impact, and its speed. Where the two skim along each
-    /// other it may be a time before which there is none.
-    pub fn first(&self, horizon: f64) -> Option<(f64, f64)> {
+    /// other it may be a time before which there is none. `leans` is set if they come close slowly.
+    pub fn first(&self, horizon: f64, leans: &mut bool) -> Option<(f64, f64)> {
         const MOST_ADVANCES: usize = 60;
         /// Radians in one advance, beyond which another corner may come nearer.
         const TURN: f64 = 0.15;
@@ -67,6 +80,7 @@ impl Encounter<'_> {
             let (mut safe, mut speed) = (TURN / turning, None);
             self.survey(time, horizon - time, &mut |near| {
                 safe = safe.min(near.safe);
+                *leans |= near.is_slow && near.gap < 2.0 * SIGHT * self.grain;
                 speed = speed
                     .or((near.is_impact && near.gap <= SKIN * self.grain).then_some(near.approach));
             });
@@ -95,7 +109,7 @@ impl Encounter<'_> {
     pub fn survey(&self, time: f64, ahead: f64, visit: &mut dyn FnMut(Nearness)) {
         let [own, other] = self.poses.map(|pose| pose.after(time));
         let relative = other.path - own.path;
-        let (mut whirl, mut sweep) = (0.0, SKIN * self.grain);
+        let (mut whirl, mut sweep) = (0.0, SIGHT * self.grain);
         for (spin, swing) in self.swings() {
             whirl += spin * (spin * swing + 2.0 * relative.velocity.length());
             sweep += swing * (spin * ahead).min(2.0);
@@ -125,6 +139,7 @@ impl Encounter<'_> {
                 gap,
                 approach,
                 is_impact: approach > slowest,
+                is_slow: is_left,
                 safe,
             });
         };
@@ -151,6 +166,14 @@ impl Encounter<'_> {
                 {
                     return;
                 }
+            }
+            let (convex, drift) = (sum.convex(), relative.velocity);
+            if self.slides
+                && convex.radius > 0.0
+                && convex.gap(relative.position).2
+                && grazes(gap, convex.radius, drift, normal, self.grain)
+            {
+                return;
             }
             let [first, second] = mine.faces(&part, relative.position, normal);
             judge(first.0, normal, first.1, 0.0);

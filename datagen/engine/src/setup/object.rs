@@ -91,7 +91,7 @@ pub(super) fn survey(
     allowance: &mut f64,
 ) -> Result<Object, Diagnostic> {
     /// A wave of the speed v puts v·√(k·m/2) on the springs along it, and more at its front.
-    const OVERSHOOT: f64 = 2.0;
+    const OVERSHOOT: f64 = 2.2;
     let raster = Raster::of(scene, outlines, whole.body);
     *allowance -= raster.counts.element_product() * raster.picture.map_or(1.0, Picture::coverage);
     if *allowance < 0.0 {

@@ -3,11 +3,15 @@
 mod advice;
 mod agenda;
 mod attraction;
+mod bonds;
 mod impacts;
+mod objects;
 mod orbits;
 mod outcomes;
+mod outlines;
 mod random_scenes;
 mod resting;
+mod rigid;
 mod same_bits;
 mod scale;
 mod setup;
@@ -49,6 +53,10 @@ fn try_film(room: &str, rest: &str) -> Result<Film, String> {
 
 fn film(room: &str, rest: &str) -> Film {
     try_film(room, rest).unwrap_or_else(|error| panic!("{error}\n{room}\n{rest}"))
+}
+
+fn with_each_solver(room: &str, rest: &str) -> [Film; 2] {
+    ["exact", "rigid"].map(|solver| film(&format!("{room} solver={solver}"), rest))
 }
 
 impl Film {
