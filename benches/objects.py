@@ -9,8 +9,8 @@ from harness import VERSUS, Scene, Table, seconds, versus
 SIDE, ROOM, FPS, FRAMES = 128, 300, 60, 24
 STIFFNESS, GRAVITY, SPEED = 1e6, 500, 120
 STRENGTHS = {"object breaks": 2e5, "object crumbles": 1e5}
-# Steps in a frame that pymunk is tried with, from the cheapest on.
-PYMUNK_STEPS = [16, 20, 24, 28, 32, 40, 48, 64]
+# The highest mode has ω² = 8k/m, and Flipbook steps it at ω·h = 1.46 or finer.
+STEPS = math.ceil(math.sqrt(8 * STIFFNESS) / 1.46 / FPS)
 
 
 class Block:
@@ -39,10 +39,10 @@ class Block:
             self.springs.append(spring)
         self.space.add(*self.springs)
 
-    def frame(self, steps: int, strength: float) -> float:
+    def frame(self, strength: float) -> float:
         """The seconds of its steps. Springs break after it, and that is not timed."""
-        dt = 1 / FPS / steps
-        elapsed = seconds(lambda: [self.space.step(dt) for _ in range(steps)])
+        dt = 1 / FPS / STEPS
+        elapsed = seconds(lambda: [self.space.step(dt) for _ in range(STEPS)])
         whole = []
         for spring in self.springs:
             if abs(spring.impulse) > strength * dt:
@@ -51,23 +51,6 @@ class Block:
                 whole.append(spring)
         self.springs = whole
         return elapsed
-
-
-def stable_steps(particles: list[dict[str, str]], bonds: list[dict[str, str]]) -> int:
-    """The fewest steps in a frame at which a corner of the block breaks nothing as it falls."""
-    kept = {row["id"]: row for row in particles if int(row["id"]) % SIDE < 16}
-    kept = dict(list(kept.items())[: 16 * 16])
-    place = {name: str(index) for index, name in enumerate(kept)}
-    inner = [
-        {"a": place[r["a"]], "b": place[r["b"]]} for r in bonds if {r["a"], r["b"]} <= set(kept)
-    ]
-    for steps in PYMUNK_STEPS:
-        corner = Block(list(kept.values()), inner)
-        for _ in range(FRAMES):
-            corner.frame(steps, min(STRENGTHS.values()))
-        if len(corner.springs) == len(inner):
-            return steps
-    raise RuntimeError("pymunk is stable at none of its steps")
 
 
 def run() -> Table:
@@ -81,13 +64,11 @@ def fall(work: str, strength: float) -> list[str]:
     scene = Scene(room | {"restitution": 0}, columns, [row])
     scene.generate("--frames", "0", "--set", "precision=exact")
     particles, bonds = scene.table("bodies"), scene.table("bonds")
-    steps = stable_steps(particles, bonds)
     block, theirs, ours = Block(particles, bonds), 0.0, math.inf
     for frame in range(FRAMES):
-        theirs += block.frame(steps, strength)
+        theirs += block.frame(strength)
         if frame % 8 == 4:
             ours = min(ours, scene.generate())
     broken = len(bonds) - int(scene.table("totals", "last")[0]["bonds"])
     notes = f"{broken:,} bonds break against its {len(bonds) - len(block.springs):,}"
-    notes += f", at {steps} steps a frame"
     return versus(work, PYMUNK, theirs, ours, notes)

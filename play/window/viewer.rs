@@ -25,7 +25,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("Click", "show a body's values"),
     ("F M", "follow it, or the centre of mass"),
     ("T V N G", "trails, velocities, names, grid"),
-    ("C", "colour by speed, mass or id"),
+    ("C", "colour by speed, mass, id or load"),
     ("E", "graphs of energy and momentum"),
     ("S", "save a screenshot"),
     ("H", "this help"),

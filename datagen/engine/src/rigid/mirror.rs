@@ -54,7 +54,7 @@ pub(super) struct Mirror {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Twin {
-    id: u32,
+    pub id: u32,
     pub handle: RigidBodyHandle,
     pub build: Build,
     /// What Rapier's rotation stands for.

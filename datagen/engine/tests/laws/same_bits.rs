@@ -19,12 +19,12 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("bonds", "frames=30 width=200 height=150 gravity=900 restitution=0.2",
         "name,x,y,radius,width,sprite,points,fixed,count,layout,spacing,start\nhook,20,20,2,,,,yes\nlink,80,20,4,,,,,10,line,10\n\
          slope,60,120,,,,0 0 90 30 0 30,yes\nell,170,60,,20,ell,,,2,grid,21\nlate,60,60,4,,,,,,,,0.2\n[sprite ell]\nred,.\nred,red\n\
-         [bonds]\na,b,kind,stiffness,damping,strength\nhook,link[0],rope\nlink,,rod,,,3e5\nlate,link[4],spring,900,9", 0x0),
+         [bonds]\na,b,kind,stiffness,damping,strength\nhook,link[0],rope\nlink,,rod,,,3e5\nlate,link[4],spring,900,9", 0xa00fa193b1ff1544),
     ("object", "frames=20 width=90 height=60 gravity=900 restitution=0.3",
-        "x,y,vx,radius,width,height,stiffness,strength,spin,collide\n40,40,,,20,16,1e5,2e4,90\n8,40,600,4\n70,55,,4,,,,,,absorb", 0x0),
+        "x,y,vx,radius,width,height,stiffness,strength,spin,collide\n40,40,,,20,16,1e5,2e4,90\n8,40,600,4\n70,55,,4,,,,,,absorb", 0x9de094ab5e4436e9),
     ("rigid", "frames=25 width=400 height=260 gravity=900 restitution=0.2 friction=0.5 attraction=3",
         "name,x,y,radius,width,height,count,layout,columns,spacing,start,end,collide\nbox,200,190,,10,10,420,grid,30,10\n\
-         link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x0),
+         link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x22e2273a2d738123),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {
