@@ -6,6 +6,7 @@ from collections.abc import Callable
 import contacts
 import direct
 import drawing
+import editing
 import files
 import objects
 import orbits
@@ -26,6 +27,7 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "files": files.run,
     "orbits": orbits.run,
     "drawing": drawing.run,
+    "editing": editing.run,
 }
 
 

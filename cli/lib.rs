@@ -2,19 +2,25 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "nothing here is public outside this package")]
 
+mod cue;
 mod interruption;
+mod lookout;
 mod staged;
+mod tether;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
+pub use cue::Cue;
 use flipbook_formats::animation::{Encoding, Header, Source};
 use flipbook_formats::{Diagnostic, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 pub use interruption::Interruption;
+pub use lookout::Lookout;
 pub use staged::{Handover, Staged};
+pub use tether::{Tethered, hold_tether};
 
 /// Reports how a program ended, and gives its exit status. A closed pipe is no failure.
 pub fn conclude(outcome: anyhow::Result<ExitCode>) -> ExitCode {
@@ -25,12 +31,17 @@ pub fn conclude(outcome: anyhow::Result<ExitCode>) -> ExitCode {
     if error.chain().any(is_closed_pipe) {
         return ExitCode::SUCCESS;
     }
-    if error.is::<Diagnostic>() || error.is::<Report>() {
-        say(error);
-    } else {
-        say(format_args!("error: {error:#}"));
-    }
+    say(describe(&error));
     ExitCode::from(2)
+}
+
+/// An error as the user reads it.
+pub fn describe(error: &anyhow::Error) -> String {
+    if error.is::<Diagnostic>() || error.is::<Report>() {
+        error.to_string()
+    } else {
+        format!("error: {error:#}")
+    }
 }
 
 fn is_closed_pipe(mut error: &(dyn std::error::Error + 'static)) -> bool {
@@ -75,6 +86,12 @@ pub fn progress_bar(frames: u64) -> ProgressBar {
 pub fn sibling(name: &str) -> io::Result<Command> {
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
     Ok(Command::new(std::env::current_exe()?.with_file_name(file)))
+}
+
+/// For the failure of a [`sibling`].
+pub fn cannot_start(command: &Command) -> String {
+    let program = command.get_program().display();
+    format!("cannot start {program}; `datagen` and `play` belong in one folder")
 }
 
 /// Whether a path is `-`, which stands for standard input or output.

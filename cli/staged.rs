@@ -4,9 +4,24 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use flipbook_formats::Diagnostic;
 
 use crate::{is_standard_stream, suffixed};
+
+/// The growing files of this process. Each is made and renamed under this lock.
+fn growing() -> MutexGuard<'static, Vec<PathBuf>> {
+    static PARTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    PARTS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends the process, and leaves none of its unfinished files.
+pub(crate) fn abandon_all() -> ! {
+    let parts = growing();
+    parts.iter().for_each(|part| _ = fs::remove_file(part));
+    std::process::exit(2)
+}
 
 /// A file that grows as `NAME.part`, or standard output. Dropped unfinished, it leaves nothing.
 pub struct Staged {
@@ -41,8 +56,14 @@ impl Staged {
             }
             return Ok(staged);
         }
-        let (file, part) = staged.claim(input)?;
-        file.set_len(0).map_err(|error| staged.failure(&error))?;
+        let mut growing = growing();
+        let (mut file, part) = staged.claim(input)?;
+        // A window may still be showing what an earlier run left there.
+        if file.metadata().is_ok_and(|about| about.len() > 0) {
+            fs::remove_file(&part).map_err(|error| staged.failure(&error))?;
+            (file, _) = staged.claim(input)?;
+        }
+        growing.push(part.clone());
         staged.part = Some((file, part));
         Ok(staged)
     }
@@ -82,6 +103,7 @@ impl Staged {
     /// From now on an unfinished file is worth keeping. Gives its path.
     pub fn keep_part(&mut self) -> Option<&Path> {
         self.keeps_part = true;
+        growing().retain(|path| Some(path.as_path()) != self.part_path());
         self.part_path()
     }
 
@@ -99,6 +121,8 @@ impl Staged {
         if let Some((file, part)) = &self.part {
             // Only a file that replaces another must be on the disk first.
             let synced = if self.target.exists() { file.sync_data() } else { Ok(()) };
+            let mut growing = growing();
+            growing.retain(|path| path != part);
             synced
                 .and_then(|()| fs::rename(part, &self.target))
                 .map_err(|error| self.failure(&error))?;
@@ -137,8 +161,11 @@ impl Write for Staged {
 
 impl Drop for Staged {
     fn drop(&mut self) {
-        if let Some((_, part)) = self.part.take().filter(|_| !self.keeps_part) {
-            let _ = fs::remove_file(part);
+        if let Some((_, part)) = &self.part {
+            if !self.keeps_part {
+                let _ = fs::remove_file(part);
+            }
+            growing().retain(|path| path != part);
         }
     }
 }

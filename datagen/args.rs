@@ -60,12 +60,25 @@ pub struct Run {
     output: Option<PathBuf>,
     #[command(flatten)]
     pub overrides: Overrides,
-    /// Open the film in `play`
+    /// Open the film in `play` as it grows
     #[arg(long, overrides_with = "batch")]
     pub preview: bool,
     /// Open no window (the default)
     #[arg(long, overrides_with = "preview")]
     batch: bool,
+    /// Simulate again whenever the scene or one of its images is saved
+    #[arg(long, conflicts_with_all = ["suns", "resume"])]
+    pub watch: bool,
+    /// One run for a watcher or an editor: cues go to standard output, and it gives up when
+    /// standard input ends
+    #[arg(long, hide = true)]
+    pub tethered: bool,
+    /// The editor's unsaved text, in place of what SCENE holds
+    #[arg(long, hide = true, requires = "tethered")]
+    pub draft: Option<PathBuf>,
+    /// The film of an earlier draft, whose past need not be simulated again
+    #[arg(long, hide = true, requires = "draft")]
+    pub after: Option<PathBuf>,
     /// Go on with an interrupted or shorter run of the same scene, in a `.flip` file
     #[arg(long)]
     pub resume: bool,

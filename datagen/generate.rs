@@ -2,35 +2,62 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use flipbook_cli::{encoding_for, is_standard_stream, say, sibling, warn};
+use anyhow::Result;
+use flipbook_cli::{
+    Cue, Tethered, describe, encoding_for, hold_tether, is_standard_stream, say, sibling, warn,
+};
 use flipbook_engine::InstructionSet;
-use flipbook_formats::animation::{Encoding, Source};
+use flipbook_formats::animation::{Encoding, Header, Source};
 use flipbook_formats::scene::Scene;
 use flipbook_formats::{Color, Diagnostic, Stage};
 
 use crate::args::Run;
-use crate::{record, samples};
+use crate::audience::Audience;
+use crate::{record, samples, watch};
 
 pub fn run(args: &Run) -> Result<()> {
     let target = args.output();
-    if (args.preview || args.video.is_some()) && is_standard_stream(target) {
+    if (args.preview || args.watch || args.video.is_some()) && is_standard_stream(target) {
+        let cause = "`--preview`, `--watch` and `--video` need a film in a file";
         let remedy = "name a file, or pipe it on as in `datagen scene.csv - | play -`";
-        return Err(
-            Diagnostic::error("`--preview` and `--video` need a film in a file", remedy).into()
-        );
+        return Err(Diagnostic::error(cause, remedy).into());
     }
     args.video.as_deref().map_or(Ok(()), flipbook_cli::check_export_name)?;
-    let threads = args.threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
+    let mut audience = if args.preview { Audience::Expected } else { Audience::Nobody };
+    if args.tethered {
+        hold_tether();
+        audience = Audience::Parent;
+    } else if args.watch {
+        // No save could mend these.
+        encoding_for(target, &Header::default(), Source::ClassicScene)?;
+        Scene::bytes_of(&args.scene)?;
+        return watch::run(args, audience);
+    }
+    let outcome = generate(args, &mut audience);
+    match &outcome {
+        Ok(()) => _ = audience.wait(),
+        Err(error) if args.tethered || audience.is_in_window() => {
+            audience.tell(&Cue::Error(describe(error)));
+        }
+        Err(_) => {}
+    }
+    outcome
+}
 
+fn generate(args: &Run, audience: &mut Audience) -> Result<()> {
+    let (target, overrides) = (args.output(), args.overrides.all());
+    use_threads(args.threads)?;
     let (scene, name) = match args.suns {
-        Some(count) => (samples::suns(count, &args.overrides.all())?, "--suns".to_owned()),
+        Some(count) => (samples::suns(count, &overrides)?, "--suns".to_owned()),
         None => {
-            (Scene::open(&args.scene, &args.overrides.all())?, args.scene.display().to_string())
+            let bytes = Scene::bytes_of(args.draft.as_ref().unwrap_or(&args.scene))?;
+            let mut scene = Scene::from_bytes(&bytes, &args.scene, &overrides)?;
+            args.draft.iter().for_each(|_| scene.separate_looks());
+            (scene, args.scene.display().to_string())
         }
     };
     warn(&scene.warnings);
+    audience.tell(&Cue::Images(scene.images().iter().map(Into::into).collect()));
     let header = scene.header();
     let encoding = encoding_for(target, &header, Source::ClassicScene)?;
     if encoding == Encoding::Classic {
@@ -40,14 +67,14 @@ pub fn run(args: &Run) -> Result<()> {
         let remedy = "name one, as in `datagen scene.csv film.flip --resume`";
         return Err(Diagnostic::error("`--resume` needs a `.flip` file", remedy).into());
     }
-    record::film(args, &scene, &name, &header, encoding)?;
-    if let Some(video) = &args.video {
-        export(target, video, args.quiet)?;
-    }
-    if args.preview {
-        preview(target);
-    }
-    Ok(())
+    record::film(args, &scene, &name, (&header, encoding), audience)?;
+    args.video.as_ref().map_or(Ok(()), |video| export(target, video, args.quiet))
+}
+
+/// `None` is one for each core.
+pub fn use_threads(count: Option<u16>) -> Result<()> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
+    Ok(pool.use_current_thread().build_global()?)
 }
 
 pub fn instruction_set() -> Result<InstructionSet, Diagnostic> {
@@ -71,20 +98,10 @@ fn warn_of_what_classic_drops(stage: &Stage) {
     }
 }
 
-/// Shows the film until its window is closed. The film is safe by now, so a failure only warns.
-fn preview(film: &Path) {
-    let cause = match sibling("play").and_then(|mut play| play.arg("--").arg(film).status()) {
-        Ok(status) if status.success() => return,
-        Ok(_) => "there is no preview".to_owned(),
-        Err(error) => format!("cannot start the `play` that belongs beside `datagen`: {error}"),
-    };
-    say(Diagnostic::warning(cause, format!("the film is in {}", film.display())));
-}
-
 fn export(film: &Path, video: &Path, is_quiet: bool) -> Result<()> {
     let mut play = sibling("play")?;
-    play.arg("export").args(is_quiet.then_some("--quiet")).arg("--").args([film, video]);
-    let status = play.status().context("cannot start the `play` that belongs beside `datagen`")?;
+    play.args(["export", "--tethered"]).args(is_quiet.then_some("--quiet"));
+    let status = Tethered::start(play.arg("--").args([film, video]))?.wait()?;
     let (cause, remedy) = (
         format!("{} was not written", video.display()),
         format!("the film is in {}, for `play export`", film.display()),

@@ -1,6 +1,7 @@
 //! `datagen`: simulates a scene and writes its film.
 
 mod args;
+mod audience;
 mod check;
 mod checkpoint;
 mod generate;
@@ -8,6 +9,8 @@ mod record;
 mod samples;
 mod size;
 mod summary;
+mod watch;
+mod waypoints;
 
 use std::process::ExitCode;
 

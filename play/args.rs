@@ -1,9 +1,8 @@
 //! The command line. Each command's own arguments stand beside its code.
 
 use clap::{Parser, Subcommand};
-use flipbook_cli::Reserved;
 
-use crate::{convert, diff, export, info, plot, table, window};
+use crate::{convert, diff, edit, export, info, plot, table, window};
 
 /// Shows a film that `datagen` wrote.
 ///
@@ -32,6 +31,6 @@ pub enum Command {
     Convert(convert::Args),
     /// Draw columns of the tables over time
     Plot(plot::Args),
-    #[command(hide = true)]
-    Edit(Reserved),
+    /// Build a scene with the mouse, and see its film at once
+    Edit(edit::Args),
 }

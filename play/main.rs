@@ -6,8 +6,10 @@ mod contrast;
 mod convert;
 mod diff;
 mod director;
+mod edit;
 mod export;
 mod film;
+mod growth;
 mod info;
 mod plot;
 mod reel;
@@ -30,7 +32,7 @@ fn main() -> ExitCode {
         Some(Command::Info(args)) => info::run(&args),
         Some(Command::Convert(args)) => convert::run(&args),
         Some(Command::Plot(args)) => plot::run(&args),
-        Some(Command::Edit(_)) => Err(flipbook_cli::unbuilt("play edit")),
+        Some(Command::Edit(args)) => edit::run(&args),
     };
     flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))
 }

@@ -47,6 +47,9 @@ pub struct Args {
     /// Show no progress
     #[arg(short, long)]
     quiet: bool,
+    /// Give up when standard input ends
+    #[arg(long, hide = true)]
+    tethered: bool,
     #[command(flatten)]
     view: ViewFlags,
 }
@@ -84,6 +87,7 @@ struct Studio {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    args.tethered.then(flipbook_cli::hold_tether);
     let kind = if is_standard_stream(&args.out) { "-".to_owned() } else { extension(&args.out) };
     if kind != "-" {
         flipbook_cli::check_export_name(&args.out)?;

@@ -10,6 +10,10 @@ use super::system;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
     Key(Key),
+    /// A key with Ctrl or Command, and whether with Shift too.
+    Shortcut(Key, bool),
+    /// What a key types. It comes as a key as well.
+    Letter(char),
     /// The left button goes down at a pixel.
     Press(DVec2),
     Move(DVec2),
@@ -20,57 +24,91 @@ pub enum Input {
 
 /// Queues what polling would lose: a key or a button that goes down and up within one update.
 pub struct Inputs {
-    keys: Receiver<Key>,
+    strokes: Receiver<Stroke>,
+    /// Whether Ctrl and Shift are down.
+    modifiers: [bool; 2],
     buttons: Option<system::Buttons>,
     pointer: DVec2,
     is_down: bool,
 }
 
-struct Listener(Sender<Key>);
+enum Stroke {
+    Key(Key, bool),
+    Letter(char),
+}
+
+struct Listener(Sender<Stroke>);
 
 impl InputCallback for Listener {
-    /// Signs lie on different keys in each layout, so they go by what is typed.
     fn add_char(&mut self, code: u32) {
-        let signs = [
-            ('+', Key::Equal),
-            ('=', Key::Equal),
-            ('-', Key::Minus),
-            ('0', Key::Key0),
-            ('1', Key::Key1),
-            ('?', Key::H),
-            ('[', Key::LeftBracket),
-            (']', Key::RightBracket),
-        ];
-        if let Some(&(_, key)) = signs.iter().find(|&&(sign, _)| u32::from(sign) == code) {
-            let _ = self.0.send(key);
-        }
+        let letter = char::from_u32(code).filter(|letter| !letter.is_control());
+        let _ = letter.map(|letter| self.0.send(Stroke::Letter(letter)));
     }
 
     fn set_key_state(&mut self, key: Key, is_down: bool) {
-        use Key::{Equal, Key0, Key1, LeftBracket, Minus, RightBracket};
-        if is_down && !matches!(key, Equal | Minus | Key0 | Key1 | LeftBracket | RightBracket) {
-            let _ = self.0.send(key);
-        }
+        let _ = self.0.send(Stroke::Key(key, is_down));
     }
 }
 
+/// Signs lie on different keys in each layout, so they go by what is typed.
+const SIGNS: [(char, Key); 8] = [
+    ('+', Key::Equal),
+    ('=', Key::Equal),
+    ('-', Key::Minus),
+    ('0', Key::Key0),
+    ('1', Key::Key1),
+    ('?', Key::F1),
+    ('[', Key::LeftBracket),
+    (']', Key::RightBracket),
+];
+
 impl Inputs {
     pub fn listen(window: &mut Window) -> Self {
-        let (sender, keys) = channel();
+        let (sender, strokes) = channel();
         window.set_input_callback(Box::new(Listener(sender)));
         Self {
-            keys,
+            strokes,
+            modifiers: [false; 2],
             buttons: system::Buttons::listen(window),
             pointer: DVec2::ZERO,
             is_down: false,
         }
     }
 
+    fn keys(&mut self) -> Vec<Input> {
+        use Key::{LeftCtrl, LeftShift, LeftSuper, RightCtrl, RightShift, RightSuper};
+        let (mut inputs, [control, shift]) = (Vec::new(), &mut self.modifiers);
+        for stroke in self.strokes.try_iter() {
+            match stroke {
+                Stroke::Key(LeftCtrl | RightCtrl | LeftSuper | RightSuper, is_down) => {
+                    *control = is_down
+                }
+                Stroke::Key(LeftShift | RightShift, is_down) => *shift = is_down,
+                Stroke::Key(_, false) => {}
+                Stroke::Key(key, _) if *control => inputs.push(Input::Shortcut(key, *shift)),
+                Stroke::Key(key, _) if key != Key::F1 && SIGNS.iter().any(|sign| sign.1 == key) => {
+                }
+                Stroke::Key(key, _) => inputs.push(Input::Key(key)),
+                Stroke::Letter(_) if *control => {}
+                Stroke::Letter(letter) => {
+                    let sign = SIGNS.iter().find(|sign| sign.0 == letter);
+                    inputs.push(Input::Letter(letter));
+                    inputs.extend(sign.map(|sign| Input::Key(sign.1)));
+                }
+            }
+        }
+        inputs
+    }
+
     /// What has happened up to the window's last update.
-    pub fn take(&mut self, window: &Window) -> Vec<Input> {
+    pub fn take(&mut self, window: &mut Window) -> Vec<Input> {
         let polled =
             window.get_mouse_pos(MouseMode::Pass).map(|(x, y)| DVec2::new(x.into(), y.into()));
-        let mut inputs: Vec<Input> = self.keys.try_iter().map(Input::Key).collect();
+        let mut inputs = self.keys();
+        // A key that goes up in another window is never reported.
+        if !window.is_active() {
+            self.modifiers = [false; 2];
+        }
         let clicks = self.buttons.as_ref().map_or(Vec::new(), system::Buttons::take);
         let at = polled.unwrap_or(self.pointer);
         // Queued buttons may be newer than the polled place.

@@ -5,6 +5,9 @@ use flipbook_render::Rect;
 use glam::DVec2;
 
 pub const PANEL: Color = Color([24, 28, 39, 238]);
+pub const GROUND: Color = Color::rgb(24, 28, 39);
+pub const AMBER: Color = Color::rgb(255, 176, 74);
+pub const RED: Color = Color::rgb(255, 112, 112);
 pub const TEXT: Color = Color::rgb(222, 229, 243);
 pub const FAINT: Color = Color::rgb(138, 149, 173);
 pub const ACCENT: Color = Color::rgb(92, 176, 255);
@@ -15,6 +18,8 @@ pub struct Layout {
     pub size: DVec2,
     /// `--ui-scale`.
     pub unit: f64,
+    /// The width that is kept free to the right of the picture.
+    pub side: f64,
 }
 
 impl Layout {
@@ -29,7 +34,7 @@ impl Layout {
     pub fn picture(self) -> Rect {
         Rect::new(
             DVec2::ZERO,
-            (self.size - DVec2::Y * Self::strip_height(self.unit)).max(DVec2::ONE),
+            (self.size - DVec2::new(self.side, Self::strip_height(self.unit))).max(DVec2::ONE),
         )
     }
 

@@ -1,10 +1,11 @@
 //! The window: opens it, and passes inputs in and pixels out at the right pace.
 
-mod input;
-mod layout;
+pub mod input;
+pub mod layout;
 mod panels;
 mod player;
-mod show;
+mod screening;
+pub mod show;
 mod strip;
 mod survey;
 mod system;
@@ -14,26 +15,66 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use flipbook_formats::{Diagnostic, Stage};
+use flipbook_formats::Diagnostic;
 use glam::DVec2;
-use input::Inputs;
+use input::{Input, Inputs};
 use layout::Layout;
 use minifb::{ScaleMode, Window, WindowOptions};
+use screening::Screening;
 use show::Show;
 
-use crate::reel::Reel;
 use crate::view_flags::ViewFlags;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The film, in any format; `-` is standard input
+    /// The film, in any format, which may still be growing; `-` is standard input
     #[arg(default_value = "input.csv")]
     file: PathBuf,
-    /// How large the controls are; 2 suits a dense screen
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = ui_scale)]
-    ui_scale: f64,
+    /// Show the films that `datagen` names on standard input, until that ends
+    #[arg(long, hide = true)]
+    cued: bool,
+    #[command(flatten)]
+    scale: UiScale,
     #[command(flatten)]
     view: ViewFlags,
+}
+
+#[derive(clap::Args)]
+pub struct UiScale {
+    /// How large the controls are; 2 suits a dense screen
+    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = ui_scale)]
+    pub ui_scale: f64,
+}
+
+/// What a window holds: a [`Show`], and whatever else there is to it.
+pub trait Content {
+    /// The least size of the picture, before `--ui-scale`.
+    const LEAST: DVec2 = DVec2::new(480.0, 120.0);
+    /// How often in a second it looks for input at least.
+    const RATE: f64 = 60.0;
+
+    fn show(&mut self) -> &mut Show;
+
+    fn advance(&mut self, elapsed: Duration, inputs: Vec<Input>) -> Result<()>;
+
+    /// Brings the show's screen up to date, and tells whether it changed.
+    fn draw(&mut self, size: (usize, usize)) -> Result<bool> {
+        self.show().draw(size)
+    }
+
+    fn title(&mut self) -> String {
+        self.show().title()
+    }
+
+    /// The user has closed the window. Unless the show is then done, another opens.
+    fn close(&mut self) {
+        self.show().is_done = true;
+    }
+
+    /// What to do with no display.
+    fn alternative(&mut self) -> String {
+        format!("`play export {} film.gif` needs none", self.show().name())
+    }
 }
 
 fn ui_scale(text: &str) -> Result<f64, &'static str> {
@@ -44,37 +85,48 @@ fn ui_scale(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    present(&mut if args.cued { Screening::of_cues(args)? } else { Screening::of_file(args)? })
+}
+
+/// Keeps `content` in a window until its show is done.
+pub fn present<C: Content>(content: &mut C) -> Result<()> {
+    while !content.show().is_done {
+        let window = open(content.show(), C::LEAST).map_err(|error| {
+            let cause =
+                format!("cannot open a window, as there seems to be no display ({error:?})");
+            Diagnostic::error(cause, content.alternative())
+        })?;
+        attend(window, content)?;
+    }
+    Ok(())
+}
+
+fn attend<C: Content>(mut window: Window, content: &mut C) -> Result<()> {
     /// minifb does not tell when a covered window comes to light, so a still one is sent this often.
     const REFRESH: Duration = Duration::from_millis(400);
-    let reel = Reel::open(&args.file)?;
-    let (view, stage) = (args.view.applied_to(reel.header())?, reel.header().stage);
-    let mut window = open(reel.name(), &stage, args.ui_scale)?;
     let mut inputs = Inputs::listen(&mut window);
-    let mut show = Show::new(reel, view, args.ui_scale)?;
-    let (mut title, mut clock, mut sent) = (String::new(), Instant::now(), Instant::now());
+    let (mut title, mut clock, mut sent) = (String::new(), Instant::now(), None::<Instant>);
     let mut pending = Vec::new();
-    while window.is_open() && !show.is_done {
+    while !content.show().is_done {
         window.update();
-        pending.extend(inputs.take(&window));
-        show.advance(
-            std::mem::replace(&mut clock, Instant::now()).elapsed(),
-            std::mem::take(&mut pending),
-        )?;
-        let is_new = show.draw(window.get_size())?;
-        if title != show.title() {
-            title = show.title();
+        if !window.is_open() {
+            content.close();
+            break;
+        }
+        pending.extend(inputs.take(&mut window));
+        let elapsed = std::mem::replace(&mut clock, Instant::now()).elapsed();
+        content.advance(elapsed, std::mem::take(&mut pending))?;
+        if content.draw(window.get_size())? || sent.is_none_or(|sent| sent.elapsed() > REFRESH) {
+            let screen = &content.show().screen;
+            window.update_with_buffer(screen.pixels(), screen.width(), screen.height())?;
+            (sent, pending) = (Some(Instant::now()), inputs.take(&mut window));
+        }
+        if std::mem::replace(&mut title, content.title()) != title {
             window.set_title(&title);
         }
-        if is_new || sent.elapsed() > REFRESH {
-            window.update_with_buffer(
-                show.screen.pixels(),
-                show.screen.width(),
-                show.screen.height(),
-            )?;
-            (sent, pending) = (Instant::now(), inputs.take(&window));
-        }
         // Looking twice a frame keeps the film's beat from interfering with the loop's.
-        let rate = if show.is_playing() { (2.0 * stage.fps).clamp(60.0, 240.0) } else { 60.0 };
+        let player = &content.show().viewer.player;
+        let rate = if player.is_playing { (2.0 * player.fps).min(240.0) } else { 0.0 }.max(C::RATE);
         std::thread::sleep(Duration::from_secs_f64(1.0 / rate).saturating_sub(clock.elapsed()));
     }
     Ok(())
@@ -82,15 +134,16 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// Opens a window for the room: smaller if the screen is, and a whole number of times larger if
 /// the room is tiny.
-fn open(name: &str, stage: &Stage, unit: f64) -> Result<Window, Diagnostic> {
+fn open(show: &Show, least: DVec2) -> minifb::Result<Window> {
+    let (stage, Layout { unit, side, .. }) = (show.header().stage, show.layout);
     let (room, strip) = (
         DVec2::new(stage.width.into(), stage.height.into()),
-        DVec2::Y * Layout::strip_height(unit),
+        DVec2::new(side, Layout::strip_height(unit)),
     );
     // A desktop needs some of the screen for its own bars.
     let space =
         system::screen_size().unwrap_or(DVec2::new(1440.0, 900.0)) - DVec2::new(0.0, 80.0) - strip;
-    let least = DVec2::new(480.0, 120.0) * unit;
+    let least = least * unit;
     let zoom = (least.x / room.max_element()).ceil().min((space / room).min_element());
     let size =
         (room * if zoom > 1.0 { zoom.floor() } else { zoom }).round().max(least.min(space)) + strip;
@@ -99,13 +152,7 @@ fn open(name: &str, stage: &Stage, unit: f64) -> Result<Window, Diagnostic> {
         scale_mode: ScaleMode::UpperLeft,
         ..WindowOptions::default()
     };
-    let mut window =
-        Window::new("Flipbook", size.x as usize, size.y as usize, options).map_err(|error| {
-            Diagnostic::error(
-                format!("cannot open a window, as there seems to be no display ({error:?})"),
-                format!("`play export {name} film.gif` needs none"),
-            )
-        })?;
+    let mut window = Window::new("Flipbook", size.x as usize, size.y as usize, options)?;
     window.set_target_fps(0);
     Ok(window)
 }

@@ -1,13 +1,12 @@
-//! What the window lays over the picture: a body's values, the graphs and the help.
+//! What the window lays over the picture: a body's values, the graphs, the help and errors.
 
 use flipbook_formats::animation::Totals;
 use flipbook_render::chart::{Chart, Curve};
 use flipbook_render::{Align, Camera, Painter, Rect, Shot, brief, text_width};
 use glam::DVec2;
 
-use super::layout::{ACCENT, FAINT, Layout, PANEL, TEXT};
+use super::layout::{ACCENT, AMBER, FAINT, Layout, PANEL, RED, TEXT};
 use super::survey::Findings;
-use super::viewer::HELP;
 use crate::columns::{BODY, body_values};
 
 /// A title over names and values. `place` gives its corner for its size.
@@ -62,10 +61,34 @@ pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Ca
     card(painter, title.trim_start(), &rows, layout.letters(), corner);
 }
 
-pub fn help(painter: &mut Painter, layout: Layout) {
+pub fn help(painter: &mut Painter, layout: Layout, keys: &[(&str, &str)]) {
     let picture = layout.picture();
-    let letters = layout.letters().min(picture.size().y / (1.5 * (HELP.len() + 2) as f64));
-    card(painter, "Flipbook", HELP, letters, |size| picture.centre() - size / 2.0);
+    let letters = layout.letters().min(picture.size().y / (1.5 * (keys.len() + 2) as f64));
+    card(painter, "Flipbook", keys, letters, |size| picture.centre() - size / 2.0);
+}
+
+/// An error or a warning as the terminal has it, along the foot of the picture.
+pub fn banner(painter: &mut Painter, layout: Layout, text: &str) {
+    let (picture, letters) = (layout.picture(), 0.92 * layout.letters());
+    let (line, margin) = (1.35 * letters, letters);
+    let columns = (((picture.size().x - 2.0 * margin) / (0.6 * letters)) as usize).max(1);
+    let wrapped = |text: &str| -> Vec<String> {
+        text.chars().collect::<Vec<_>>().chunks(columns).map(String::from_iter).collect()
+    };
+    let most = ((0.6 * picture.size().y / line) as usize).max(1);
+    let lines: Vec<String> = text.lines().flat_map(wrapped).take(most).collect();
+    let top = (picture.max.y - line * lines.len() as f64 - margin).round();
+    let (area, tone) = (
+        Rect { min: DVec2::Y * top, ..picture },
+        if text.starts_with("warning") { AMBER } else { RED },
+    );
+    painter.rectangle(area, PANEL);
+    painter.rectangle(Rect::new(area.min, DVec2::new(3.0 * layout.unit, area.size().y)), tone);
+    for (row, text) in lines.iter().enumerate() {
+        let is_title = text.starts_with("error") || text.starts_with("warning");
+        let pen = DVec2::new(margin, top + margin / 2.0 + line * (row as f64 + 0.5));
+        painter.code(text, pen, letters, if is_title { tone } else { TEXT });
+    }
 }
 
 pub fn graphs(painter: &mut Painter, layout: Layout, findings: &Findings, now: f64) {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::reel::Length;
 
 pub struct Player {
-    fps: f64,
+    pub fps: f64,
     /// In frames, with the fraction that has passed of the present one.
     position: f64,
     /// The speed is two to this power.
@@ -32,13 +32,19 @@ impl Player {
         self.shown() as u64
     }
 
+    /// The frame that is asked for, which may be yet to come.
+    pub fn wanted(&self) -> u64 {
+        self.position as u64
+    }
+
+    /// The end of the timeline.
     pub fn last(&self) -> u64 {
-        self.length.frames.saturating_sub(1)
+        self.length.expected.saturating_sub(1)
     }
 
     /// The position to draw: between two frames only in slow motion.
     pub fn shown(&self) -> f64 {
-        let position = self.position.min(self.last() as f64);
+        let position = self.position.min(self.length.frames.saturating_sub(1) as f64);
         if self.is_playing && self.gear < 0 { position } else { position.floor() }
     }
 
@@ -57,10 +63,10 @@ impl Player {
             let way = elapsed.as_secs_f64() * self.fps * self.speed();
             let (position, frames) = (
                 self.position + if self.is_reversed { -way } else { way },
-                self.last() as f64 + 1.0,
+                self.length.frames.max(1) as f64,
             );
             self.position = if self.length.is_growing {
-                position.clamp(0.0, frames - 0.5)
+                position.clamp(0.0, self.position.max(frames - 0.5))
             } else {
                 position.rem_euclid(frames)
             };
@@ -73,12 +79,14 @@ impl Player {
 
     /// Pauses, and moves by so many frames, around the ends.
     pub fn step(&mut self, by: i64) {
-        self.go_to((self.frame() as i64 + by).rem_euclid(self.last() as i64 + 1) as u64);
+        self.go_to(
+            (self.wanted().min(self.last()) as i64 + by).rem_euclid(self.last() as i64 + 1) as u64
+        );
         self.is_playing = false;
     }
 
     pub fn skip(&mut self, seconds: f64) {
-        self.go_to((self.frame() as f64 + seconds * self.fps).round() as u64);
+        self.go_to((self.wanted().min(self.last()) as f64 + seconds * self.fps).round() as u64);
     }
 }
 
@@ -87,7 +95,7 @@ mod tests {
     use super::*;
 
     fn player(fps: f64, is_growing: bool) -> Player {
-        Player { length: Length { frames: 100, is_growing }, ..Player::new(fps) }
+        Player { length: Length { frames: 100, is_growing, expected: 100 }, ..Player::new(fps) }
     }
 
     #[test]

@@ -1,18 +1,19 @@
 //! One film on show: from the viewer's choices to the window's pixels.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use flipbook_formats::View;
-use flipbook_formats::animation::Header;
-use flipbook_render::{Camera, Canvas, Renderer};
+use flipbook_formats::animation::{Frame, Header};
+use flipbook_render::{Camera, Canvas, Renderer, Shot};
 use glam::DVec2;
 
 use super::input::Input;
 use super::layout::Layout;
 use super::survey::Survey;
-use super::viewer::{Request, Sight, Viewer};
+use super::viewer::{HELP, Request, Sight, Viewer};
 use super::{panels, strip};
 use crate::director::{Director, Take};
 use crate::export::images;
@@ -21,16 +22,22 @@ use crate::reel::{Length, Reel};
 pub struct Show {
     director: Director,
     header: Header,
-    viewer: Viewer,
+    /// The film that takes over once it has come as far as the one on show, and its view.
+    next: Option<(Reel, View)>,
+    pub viewer: Viewer,
     survey: Survey,
-    layout: Layout,
+    pub layout: Layout,
     renderer: Renderer,
     /// The film's picture alone, what it was made from, and how it was seen.
     picture: Canvas,
     drawn: Option<(f64, View)>,
     take: Option<Take>,
-    camera: Camera,
+    pub camera: Camera,
     notice: Option<(String, Instant)>,
+    /// How far the next film has come.
+    wait: Option<String>,
+    banner: Option<String>,
+    pub keys: Vec<(&'static str, &'static str)>,
     /// The whole window, and the film's length and survey in it. `None` if it is out of date.
     pub screen: Canvas,
     composed: Option<(Length, usize)>,
@@ -38,29 +45,99 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(reel: Reel, view: View, unit: f64) -> Result<Self> {
+    pub fn new(mut reel: Reel, view: View, unit: f64) -> Self {
         let header = reel.header().clone();
-        Ok(Self {
-            survey: Survey::start(reel.reopen()?),
+        Self {
+            survey: reel.twin.take().map(Survey::start).unwrap_or_default(),
             director: Director::new(reel),
             viewer: Viewer::new(header.stage.fps, view),
             header,
-            layout: Layout { size: DVec2::ZERO, unit },
+            next: None,
+            layout: Layout { size: DVec2::ZERO, unit, side: 0.0 },
             renderer: Renderer::default(),
             picture: Canvas::new(1, 1),
             drawn: None,
             take: None,
             camera: Camera::default(),
             notice: None,
+            wait: None,
+            banner: None,
+            keys: HELP.to_vec(),
             screen: Canvas::new(1, 1),
             composed: None,
             is_done: false,
-        })
+        }
+    }
+
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    pub fn name(&self) -> &str {
+        self.director.reel.name()
+    }
+
+    /// Goes over to another film at the same time and with the same view. Until that has come so far,
+    /// the clock stands still. `None` calls such a change off.
+    pub fn load(&mut self, film: Option<(Reel, View)>) {
+        self.next = film;
+    }
+
+    fn change_over(&mut self) -> Result<()> {
+        let player = &mut self.viewer.player;
+        let Some((reel, _)) = &mut self.next else { return Ok(()) };
+        let (length, fps) = (reel.length()?, reel.header().stage.fps);
+        let wanted = (player.wanted() as f64 * fps / player.fps).round() as u64;
+        if length.is_growing && length.frames <= wanted.min(length.expected.saturating_sub(1)) {
+            return Ok(());
+        }
+        let Some((mut reel, view)) = self.next.take() else { return Ok(()) };
+        (player.length, player.fps) = (length, fps);
+        player.go_to(wanted);
+        self.viewer.adopt(view);
+        self.survey = reel.twin.take().map(Survey::start).unwrap_or_default();
+        (self.header, self.director) = (reel.header().clone(), Director::new(reel));
+        (self.take, self.drawn, self.composed) = (None, None, None);
+        Ok(())
+    }
+
+    /// Whether the latest film is on show, at the frame that is asked for.
+    pub fn is_current(&self) -> bool {
+        let player = &self.viewer.player;
+        self.next.is_none() && player.frame() == player.wanted().min(player.last())
+    }
+
+    /// What has last been drawn.
+    pub fn shot(&self) -> Option<Shot<'_>> {
+        self.take.as_ref().map(|take| take.shot(&self.header, &self.viewer.view))
+    }
+
+    /// Up to `count` frames from the one on show.
+    pub fn ahead(&mut self, count: u64) -> Result<Vec<Arc<Frame>>> {
+        let player = &self.viewer.player;
+        let wanted: Vec<u64> =
+            (player.frame()..player.length.frames).take(count as usize).collect();
+        self.director.reel.frames(&wanted)
+    }
+
+    /// Puts a line in the strip for a few seconds.
+    pub fn tell(&mut self, notice: impl Into<String>) {
+        (self.notice, self.composed) = (Some((notice.into(), Instant::now())), None);
+    }
+
+    /// Lays an error or a warning over the picture, or takes it away.
+    pub fn announce(&mut self, text: Option<String>) {
+        (self.banner, self.composed) = (text, None);
+    }
+
+    /// Has the screen made again.
+    pub fn touch(&mut self) {
+        self.composed = None;
     }
 
     /// It holds still while the film plays.
     pub fn title(&self) -> String {
-        let (name, player) = (self.director.reel.name(), &self.viewer.player);
+        let (name, player) = (self.name(), &self.viewer.player);
         match player.is_playing {
             true => format!("{name} - playing - Flipbook"),
             false => format!(
@@ -71,42 +148,52 @@ impl Show {
         }
     }
 
-    pub fn is_playing(&self) -> bool {
-        self.viewer.player.is_playing
-    }
-
-    pub fn advance(&mut self, elapsed: Duration, inputs: Vec<Input>) -> Result<()> {
+    pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
+        self.change_over()?;
         self.viewer.player.length = self.director.reel.length()?;
-        if !self.viewer.is_scrubbing() {
+        if let Some((reel, _)) = &mut self.next {
+            // The timeline is that of the film to come, so that any place on it can be asked for.
+            let coming = reel.length()?;
+            let length = &mut self.viewer.player.length;
+            length.expected = coming.expected.max(length.frames);
+            let news = format!(
+                "simulating: frame {} of {}",
+                coming.frames,
+                coming.expected.saturating_sub(1)
+            );
+            if self.wait.replace(news) != self.wait {
+                self.touch();
+            }
+        } else if !self.viewer.is_scrubbing() {
             self.viewer.player.tick(elapsed);
         }
-        for input in inputs {
-            if matches!(input, Input::Key(minifb::Key::S))
-                || !matches!(input, Input::Key(_) | Input::Move(_))
-            {
-                self.draw_picture()?;
-            }
-            let mut sight = Sight {
-                header: &self.header,
-                layout: self.layout,
-                camera: self.camera,
-                take: self.take.as_ref(),
-            };
-            let request = self.viewer.handle(input, &mut sight);
-            self.camera = sight.camera;
-            self.composed = self.composed.filter(|_| matches!(input, Input::Move(_)));
-            let notice = match request {
-                Some(Request::Screenshot) => self.screenshot(),
-                Some(Request::Tell(text)) => text.to_owned(),
-                Some(Request::Quit) | None => {
-                    self.is_done |= request.is_some();
-                    continue;
-                }
-            };
-            self.notice = Some((notice, Instant::now()));
-        }
         if self.notice.take_if(|(_, since)| since.elapsed().as_secs() >= 3).is_some() {
-            self.composed = None;
+            self.touch();
+        }
+        Ok(())
+    }
+
+    pub fn handle(&mut self, input: Input) -> Result<()> {
+        if matches!(
+            input,
+            Input::Key(minifb::Key::S) | Input::Press(_) | Input::Release(_) | Input::Wheel(..)
+        ) {
+            self.draw_picture()?;
+        }
+        let mut sight = Sight {
+            header: &self.header,
+            layout: self.layout,
+            camera: self.camera,
+            take: self.take.as_ref(),
+        };
+        let request = self.viewer.handle(input, &mut sight);
+        self.camera = sight.camera;
+        self.composed = self.composed.filter(|_| matches!(input, Input::Move(_)));
+        match request {
+            Some(Request::Screenshot) => self.tell(self.screenshot()),
+            Some(Request::Tell(text)) => self.tell(text),
+            Some(Request::Quit) => self.is_done = true,
+            None => {}
         }
         Ok(())
     }
@@ -116,7 +203,8 @@ impl Show {
         let size = DVec2::new(width as f64, height as f64).max(DVec2::ONE);
         if std::mem::replace(&mut self.layout.size, size) != size {
             self.screen = Canvas::new(width, height);
-            self.picture = Canvas::new(width, self.layout.picture().max.y as usize);
+            let picture = self.layout.picture().max;
+            self.picture = Canvas::new(picture.x as usize, picture.y as usize);
             (self.drawn, self.composed) = (None, None);
         }
         self.draw_picture()?;
@@ -128,7 +216,7 @@ impl Show {
         Ok(is_stale)
     }
 
-    fn draw_picture(&mut self) -> Result<()> {
+    pub fn draw_picture(&mut self) -> Result<()> {
         let Viewer { player, view, .. } = &self.viewer;
         let wanted = Some((player.shown(), view.clone()));
         if player.length.frames == 0 || self.drawn == wanted {
@@ -136,8 +224,9 @@ impl Show {
         }
         self.take = None;
         let take = self.director.take(player.shown(), view)?;
-        let ahead = Some(player.frame() + 1)
-            .filter(|&next| player.is_playing && !player.is_reversed && next <= player.last());
+        let ahead = Some(player.frame() + 1).filter(|&next| {
+            player.is_playing && !player.is_reversed && next < player.length.frames
+        });
         let (camera, held) = rayon::join(
             || self.renderer.draw(&take.shot(&self.header, view), &mut self.picture),
             || ahead.map_or(Ok(()), |next| self.director.reel.hold(next)),
@@ -149,8 +238,11 @@ impl Show {
 
     fn compose(&mut self) {
         let (viewer, layout, findings) = (&self.viewer, self.layout, self.survey.findings());
-        self.screen.pixels_mut()[..self.picture.pixels().len()]
-            .copy_from_slice(self.picture.pixels());
+        let (width, rows) =
+            (self.screen.width(), self.picture.pixels().chunks(self.picture.width()));
+        for (line, row) in self.screen.pixels_mut().chunks_mut(width).zip(rows) {
+            line[..row.len()].copy_from_slice(row);
+        }
         let (mut painter, frame) =
             (self.screen.painter(), self.take.as_ref().map(|take| &*take.frame));
         strip::timeline(&mut painter, layout, &viewer.player, &findings);
@@ -159,7 +251,11 @@ impl Show {
             layout,
             &viewer.player,
             frame,
-            self.notice.as_ref().map(|(text, _)| text.as_str()),
+            self.notice
+                .as_ref()
+                .map(|(text, _)| text)
+                .or(self.next.as_ref().and(self.wait.as_ref()))
+                .map(String::as_str),
         );
         painter.clip_to(layout.picture());
         if let Some((take, id)) = self.take.as_ref().zip(viewer.selected) {
@@ -174,14 +270,17 @@ impl Show {
         if let Some(frame) = frame.filter(|_| viewer.shows_graphs) {
             panels::graphs(&mut painter, layout, &findings, frame.time);
         }
+        if let Some(text) = &self.banner {
+            panels::banner(&mut painter, layout, text);
+        }
         if viewer.shows_help {
-            panels::help(&mut painter, layout);
+            panels::help(&mut painter, layout, &self.keys);
         }
     }
 
     /// Saves the picture in the working folder under a name that is free, and says how that went.
     fn screenshot(&self) -> String {
-        let film = Path::new(self.director.reel.name());
+        let film = Path::new(self.name());
         let stem = format!(
             "{}-{}",
             film.file_stem().unwrap_or_default().display(),

@@ -6,13 +6,14 @@ use flipbook_render::{Align, Painter, Rect, brief, text_width};
 use glam::DVec2;
 use indicatif::HumanCount;
 
-use super::layout::{ACCENT, FAINT, Layout, TEXT};
+use super::layout::{ACCENT, AMBER, FAINT, GROUND, Layout, TEXT};
 use super::player::Player;
 use super::survey::Findings;
+use crate::reel::Length;
 
-const GROUND: Color = Color::rgb(24, 28, 39);
-const TRACK: Color = Color::rgb(62, 70, 92);
-const CHANGE: Color = Color::rgb(255, 176, 74);
+const TRACK: Color = Color::rgb(84, 95, 124);
+/// The part of the track that has no frames yet.
+const UNMADE: Color = Color::rgb(40, 46, 62);
 
 pub fn timeline(painter: &mut Painter, layout: Layout, player: &Player, findings: &Findings) {
     let (track, unit) = (layout.track(), layout.unit);
@@ -21,13 +22,16 @@ pub fn timeline(painter: &mut Painter, layout: Layout, player: &Player, findings
     for stretch in
         findings.stretches.values().filter(|stretch| stretch.has_impact || stretch.has_change)
     {
-        let (height, color) = if stretch.has_change { (6.0, CHANGE) } else { (3.0, FAINT) };
+        let (height, color) = if stretch.has_change { (6.0, AMBER) } else { (3.0, FAINT) };
         let size = (DVec2::new(1.0, height) * unit).round().max(DVec2::ONE);
         let corner = DVec2::new(x(stretch.frame as f64), track.min.y - 2.0 * unit - size.y);
         painter.rectangle(Rect::new(corner.floor(), size), color);
     }
     let knob = DVec2::new(x(player.shown()), track.centre().y);
-    painter.rectangle(track, TRACK);
+    painter.rectangle(track, UNMADE);
+    let made = x(player.length.frames.saturating_sub(1) as f64);
+    let made = if player.length.frames < player.length.expected { made } else { track.max.x };
+    painter.rectangle(Rect { max: DVec2::new(made, track.max.y), ..track }, TRACK);
     painter.rectangle(Rect { max: DVec2::new(knob.x, track.max.y), ..track }, ACCENT);
     painter.disc(knob, 6.0 * unit, TEXT);
 }
@@ -63,7 +67,8 @@ pub fn status(
             ACCENT,
         );
     };
-    let more = if player.length.is_growing { "…" } else { "" };
+    let Length { frames, is_growing, expected } = player.length;
+    let more = if is_growing && frames == expected { "…" } else { "" };
     let mut fields = vec![
         ("time", brief(frame.time, 4), 6),
         (
@@ -73,6 +78,10 @@ pub fn status(
         ),
         ("bodies", HumanCount(frame.bodies.len() as u64).to_string(), 3),
     ];
+    fields.splice(
+        2..2,
+        (frames < expected).then(|| ("simulated", format!("{} %", 100 * frames / expected), 4)),
+    );
     fields.extend(
         frame.totals.map(|totals| ("impacts", HumanCount(totals.collisions).to_string(), 1)),
     );

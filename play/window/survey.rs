@@ -55,7 +55,7 @@ impl Survey {
             while work < BODIES && Arc::strong_count(&own.0) > 1 {
                 match film.read(&mut frame) {
                     Ok(true) => own.note(&frame),
-                    Ok(false) if film.is_cut_short() => thread::sleep(Duration::from_millis(200)),
+                    Ok(false) if film.is_cut_short() => thread::sleep(Duration::from_millis(100)),
                     _ => break,
                 }
                 work += frame.bodies.len();

@@ -84,6 +84,17 @@ impl Viewer {
         }
     }
 
+    /// Takes over what a new film's `view` has other than the last one's.
+    pub fn adopt(&mut self, view: View) {
+        macro_rules! adopt {
+            ($($field:ident),+) => {$(if view.$field != self.first.$field {
+                self.view.$field.clone_from(&view.$field);
+            })+};
+        }
+        adopt!(trails, zoom, look_x, look_y, follow, color_by, names, vectors, grid);
+        self.first = view;
+    }
+
     pub fn is_scrubbing(&self) -> bool {
         matches!(self.grip, Some(Grip::Timeline))
     }
@@ -91,6 +102,7 @@ impl Viewer {
     pub fn handle(&mut self, input: Input, sight: &mut Sight) -> Option<Request> {
         match input {
             Input::Key(key) => return self.press(key, sight),
+            Input::Letter(_) | Input::Shortcut(..) => {}
             Input::Wheel(at, notches) => self.zoom(at, notches, sight),
             Input::Press(at) if sight.layout.button().contains(at) => {
                 self.player.is_playing ^= true
@@ -129,7 +141,10 @@ impl Viewer {
             Key::PageUp => player.skip(-1.0),
             Key::PageDown => player.skip(1.0),
             Key::Home => player.go_to(0),
-            Key::End => player.step(-1 - player.frame() as i64),
+            Key::End => {
+                player.go_to(u64::MAX);
+                player.is_playing = false;
+            }
             Key::R => (player.is_reversed, player.is_playing) = (!player.is_reversed, true),
             Key::LeftBracket => player.shift(Some(-1)),
             Key::RightBracket => player.shift(Some(1)),

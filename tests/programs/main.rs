@@ -2,8 +2,10 @@
 
 mod classic;
 mod datagen;
+mod edit;
 mod export;
 mod golden;
+mod live;
 mod picture;
 mod play;
 mod resume;
@@ -110,6 +112,10 @@ impl Folder {
         csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
     }
 }
+
+/// A scene that takes hours.
+const ENDLESS: &str = "[room]\nwidth,480\nheight,240\nattraction,50\nframes,9000000\nprecision,8\n\
+    [bodies]\nradius,count\n2,200\n";
 
 /// A ball that hits a box once, at time 0.5.
 const HIT: &str = "[room]\nwidth,120\nheight,60\nframes,60\nwalls,open\n\

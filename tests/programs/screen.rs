@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::*;
 
 /// A child process that ends with the test.
-struct Running(Child);
+pub struct Running(pub Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
@@ -20,7 +20,7 @@ pub struct Screen<'a> {
     folder: &'a Folder,
     display: String,
     window: String,
-    play: Running,
+    pub play: Running,
     _server: Running,
 }
 
@@ -54,7 +54,14 @@ impl<'a> Screen<'a> {
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
-        let play = Running(folder.command(line).env("DISPLAY", &display).spawn().unwrap());
+        let play = Running(
+            folder
+                .command(line)
+                .env("DISPLAY", &display)
+                .env("TMPDIR", folder.0.path())
+                .spawn()
+                .unwrap(),
+        );
         let mut screen = Self { folder, display, window: String::new(), play, _server: server };
         let search = || {
             Some(screen.xdotool("search --onlyvisible --name Flipbook")).filter(|id| !id.is_empty())
@@ -99,8 +106,32 @@ impl<'a> Screen<'a> {
         });
     }
 
-    pub fn quit(mut self) {
+    /// Waits until the window's title has this in it.
+    #[track_caller]
+    pub fn is_titled(&self, part: &str) {
+        eventually(part, || self.xdotool("getwindowname WINDOW").contains(part).then_some(()));
+    }
+
+    /// Steps for xdotool, in which `to` moves the mouse within the window.
+    pub fn mouse(&self, steps: &str) {
+        self.xdotool(&steps.replace("to ", "mousemove --window WINDOW "));
+    }
+
+    pub fn quit(self) {
         self.xdotool("key Escape");
+        self.ends();
+    }
+
+    pub fn ends(mut self) {
         assert!(eventually("play ends", || self.play.0.try_wait().unwrap()).success());
+    }
+}
+
+impl Folder {
+    /// How many processes work in this folder.
+    pub fn processes(&self) -> usize {
+        let own = self.0.path().canonicalize().unwrap();
+        let all = std::fs::read_dir("/proc").unwrap().flatten();
+        all.filter(|entry| entry.path().join("cwd").read_link().is_ok_and(|cwd| cwd == own)).count()
     }
 }

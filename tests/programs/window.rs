@@ -26,16 +26,6 @@ fn the_window_plays_pauses_steps_resizes_and_quits_in_every_format() {
     }
 }
 
-#[test]
-#[ignore = "needs Xvfb, xdotool and ImageMagick"]
-fn a_preview_opens_the_film_in_play() {
-    let folder = Folder::with(HIT);
-    let screen = Screen::open(&folder, "datagen --preview --quiet");
-    screen.xdotool("key End");
-    screen.shows("input.csv --frames last");
-    screen.quit();
-}
-
 /// The room is shown four times its size, and the timeline runs from 14 to 466.
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
@@ -43,7 +33,7 @@ fn the_mouse_scrubs_zooms_pans_and_selects() {
     let folder = Folder::filmed(HIT);
     let screen = Screen::open(&folder, "play a.flip --trails 0.3");
     let shows = |flags: &str| screen.shows(&format!("a.flip --trails 0.3 {flags}"));
-    let mouse = |steps: &str| screen.xdotool(&steps.replace("to", "mousemove --window WINDOW"));
+    let mouse = |steps: &str| screen.mouse(steps);
     screen.xdotool("key space");
     mouse("to 240 255 click 1");
     shows("--frames 30");

@@ -40,7 +40,11 @@ impl Reader {
     }
 
     /// Like [`open`](Self::open), for a file that is open already. `name` is for messages.
-    pub fn from_file(mut file: File, name: &str) -> Result<Self, Diagnostic> {
+    pub fn from_file(file: File, name: &str) -> Result<Self, Diagnostic> {
+        Self::recognise_file(file, name).map_err(|error| error.in_file(name))
+    }
+
+    fn recognise_file(mut file: File, name: &str) -> Result<Self, Diagnostic> {
         let start = first_bytes(&mut file, flip::MAGIC.len())?;
         if start == flip::MAGIC && file.metadata().is_ok_and(|about| about.is_file()) {
             let (header, frames) = flip::Reader::new(flip::Input::File(file))?;

@@ -50,6 +50,14 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    /// Lets all frames so far reach the output. A `.flip` is larger for it.
+    pub fn flush(&mut self) -> io::Result<()> {
+        match &mut self.frames {
+            Frames::Flip(frames) => frames.close_chunk(),
+            _ => Ok(()),
+        }
+    }
+
     /// Closes the film. Without this it reads as cut short.
     pub fn finish(self) -> io::Result<()> {
         self.finish_with_state(Vec::new)

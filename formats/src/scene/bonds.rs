@@ -33,6 +33,8 @@ pub struct BondRow {
     pub motor: Option<f64>,
     /// The most that the motor exerts. May be infinite.
     pub torque: f64,
+    /// The time before which it is not made.
+    pub start: f64,
 }
 
 /// The bodies that a [`BondRow`] joins.
@@ -44,13 +46,25 @@ pub enum Ends {
     Between([Target; 2]),
 }
 
-const COLUMNS: [&str; 11] =
-    ["a", "b", "kind", "length", "stiffness", "damping", "strength", "x", "y", "motor", "torque"];
+const COLUMNS: [&str; 12] = [
+    "a",
+    "b",
+    "kind",
+    "length",
+    "stiffness",
+    "damping",
+    "strength",
+    "x",
+    "y",
+    "motor",
+    "torque",
+    "start",
+];
 
 const KIND: Field =
     Field { names: &["kind"], kind: Kind::Word(BondKind::SPELLINGS), default: "", help: "" };
 
-pub(super) type BondTable = SmallTable<11>;
+pub(super) type BondTable = SmallTable<12>;
 
 pub(super) fn heading(row: &Row) -> Result<BondTable, Diagnostic> {
     SmallTable::read(row, COLUMNS, &["a"])
@@ -63,7 +77,7 @@ pub(super) fn read(
     names: &Names,
     report: &mut Report,
 ) -> Result<BondRow, Diagnostic> {
-    let [a, b, kind_cell, length, stiffness, damping, strength, x, y, motor, torque] =
+    let [a, b, kind_cell, length, stiffness, damping, strength, x, y, motor, torque, start] =
         table.cells(row)?;
     let ends = ends(a, b, names)?;
     let kind = match kind_cell.is_empty() {
@@ -100,6 +114,7 @@ pub(super) fn read(
         place: place[0].zip(place[1]).map(Into::into),
         motor,
         torque: number(torque, "torque", Positive, motor.is_some())?.unwrap_or(f64::INFINITY),
+        start: number(start, "start", NotNegative, true)?.unwrap_or(0.0),
         ends,
     };
     if kind == Spring && stiffness.is_none() {

@@ -46,7 +46,13 @@ pub(super) fn read(
     let objects = report.keep(objects).unwrap_or_default();
     report.absorb(asides);
     let room = room.finish(overrides, &mut pictures, report);
-    let mut scene = Scene { room, pictures: pictures.all, is_classic: true, ..Scene::default() };
+    let mut scene = Scene {
+        room,
+        pictures: pictures.all,
+        images: pictures.files,
+        is_classic: true,
+        ..Scene::default()
+    };
     objects.into_iter().for_each(|object| add(&mut scene, object));
     scene
 }

@@ -119,7 +119,7 @@ columns! {
     Spacing: ["spacing"], Kind::Number(Positive), "", "From centre to centre in a lattice.";
     Start: ["start"], Kind::Range(NotNegative), "0",
         "When it enters, or as soon after that as its place is free. A range makes a fountain.";
-    End: ["end"], Kind::Range(Positive), "", "When it leaves.";
+    End: ["end"], Kind::Range(NotNegative), "", "When it leaves.";
     Stiffness: ["stiffness"], Kind::Range(Positive), "",
         "Makes an object: a particle for each pixel, held to its eight neighbours by springs of \
          this force per length.";

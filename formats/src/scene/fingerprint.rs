@@ -1,9 +1,9 @@
-//! A hash of all in a scene that decides its frames.
+//! Tells scenes apart by all that decides their frames.
 
 use std::fmt::{self, Debug, Write};
 
 use super::value::Value;
-use super::{BodyRow, BondRow, Edit, Room, Scene};
+use super::{BodyRow, BondRow, Change, Column, Edit, Room, Scene};
 
 struct Hasher(crc32fast::Hasher);
 
@@ -18,6 +18,23 @@ impl Hasher {
     /// `Debug` shows every bit of a number, and every field that is added later.
     fn add(&mut self, value: impl Debug) {
         let _ = write!(self, "{value:?};");
+    }
+
+    fn of(add: impl FnOnce(&mut Self)) -> u32 {
+        let mut hasher = Self(crc32fast::Hasher::new());
+        add(&mut hasher);
+        hasher.0.finalize()
+    }
+
+    fn add_change(&mut self, change: &Change) {
+        self.add(change.time);
+        match &change.edit {
+            Edit::Room(edit) => self.add((edit.0.field.names, &edit.1)),
+            Edit::Bodies(target, column, row) => {
+                self.add((target, column));
+                self.add_row(row);
+            }
+        }
     }
 
     /// There may be a million, so their numbers are not turned into text.
@@ -48,6 +65,7 @@ impl Scene {
             looks,
             pictures,
             is_classic,
+            images: _,
             warnings: _,
             text: _,
         } = self;
@@ -60,16 +78,7 @@ impl Scene {
         ));
         rows.iter().for_each(|row| hasher.add_row(row));
         bonds.iter().for_each(|bond| hasher.add(BondRow { line: 0, ..bond.clone() }));
-        for change in changes {
-            hasher.add(change.time);
-            match &change.edit {
-                Edit::Room(edit) => hasher.add((edit.0.field.names, &edit.1)),
-                Edit::Bodies(target, column, row) => {
-                    hasher.add((target, column));
-                    hasher.add_row(row);
-                }
-            }
-        }
+        changes.iter().for_each(|change| hasher.add_change(change));
         for picture in pictures {
             hasher.add(picture.width());
             hasher
@@ -78,4 +87,64 @@ impl Scene {
         }
         hasher.0.finalize()
     }
+
+    /// A time before which the two scenes are sure to do the same. Both have
+    /// [separate looks](Self::separate_looks).
+    #[doc(hidden)]
+    pub fn same_until(&self, other: &Self) -> f64 {
+        let room = |scene: &Self| Room {
+            length: Default::default(),
+            solver: scene.solver().0,
+            ..scene.room.clone()
+        };
+        if room(self) != room(other) || self.pictures != other.pictures {
+            return 0.0;
+        }
+        let both = [self, other];
+        let row = |scene: &Self, row: &BodyRow| {
+            let values =
+                row.values.iter().filter(|(column, _)| *column != Column::End).cloned().collect();
+            Hasher::of(|hasher| {
+                hasher.add_row(&BodyRow { values, ..*row });
+                hasher.add(&scene.looks[row.look as usize]);
+            })
+        };
+        // An angle anywhere changes what the engine keeps of every body.
+        let start = |row: &BodyRow| {
+            row.span(Column::Start)
+                .filter(|_| !row.has(Column::Angle))
+                .map_or(0.0, |start| start.low)
+        };
+        let rows =
+            both.map(|scene| scene.rows.iter().map(|own| (row(scene, own), start(own))).collect());
+        let bond = |bond: &BondRow| {
+            (Hasher::of(|hasher| hasher.add(BondRow { line: 0, ..bond.clone() })), bond.start)
+        };
+        let change =
+            |change: &Change| (Hasher::of(|hasher| hasher.add_change(change)), change.time);
+        let first_set_end = self
+            .changes
+            .iter()
+            .find(|change| matches!(change.edit, Edit::Bodies(_, Column::End, _)));
+        let ends =
+            self.rows.iter().zip(&other.rows).map(|(a, b)| [a, b].map(|row| row.span(Column::End)));
+        let ends = ends
+            .filter(|[a, b]| a != b)
+            .flatten()
+            .flatten()
+            .map(|end| if end.is_single() { end.low } else { 0.0 });
+        let ends = ends.map(|end| first_set_end.map_or(end, |change| end.min(change.time)));
+        let lists = [
+            rows,
+            both.map(|scene| scene.bonds.iter().map(bond).collect()),
+            both.map(|scene| scene.changes.iter().map(change).collect()),
+        ];
+        lists.into_iter().map(parting).chain(ends).fold(f64::INFINITY, f64::min)
+    }
+}
+
+/// The earliest time in two lists of hashes and times, from where they first differ.
+fn parting([a, b]: [Vec<(u32, f64)>; 2]) -> f64 {
+    let shared = a.iter().zip(&b).take_while(|(a, b)| a == b).count();
+    a[shared..].iter().chain(&b[shared..]).map(|(_, time)| *time).fold(f64::INFINITY, f64::min)
 }

@@ -7,6 +7,8 @@ mod changes;
 mod classic;
 mod columns;
 mod dialect;
+#[doc(hidden)]
+pub mod draft;
 mod fingerprint;
 mod named;
 mod names;
@@ -22,7 +24,7 @@ mod value;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use bodies::{BodyRow, Member};
 pub use bonds::{BondRow, Ends};
@@ -62,26 +64,44 @@ pub struct Scene {
     /// What the user should hear about the file.
     pub warnings: Report,
     is_classic: bool,
+    images: Vec<PathBuf>,
     text: String,
 }
 
 impl Scene {
     /// Reads a scene file. Each override is a room setting and its value, as `--set` takes them.
     pub fn open(path: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
+        Self::from_bytes(&Self::bytes_of(path)?, path, overrides)
+    }
+
+    /// The content of a scene file, within the limit.
+    #[doc(hidden)]
+    pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Report> {
         let mut bytes = Vec::new();
         let read =
             File::open(path).and_then(|file| file.take(limits::SCENE + 1).read_to_end(&mut bytes));
-        let scene = match read {
-            Ok(length) if length as u64 > limits::SCENE => Err(Report::from(Diagnostic::error(
+        let error = match read {
+            Ok(length) if length as u64 <= limits::SCENE => return Ok(bytes),
+            Ok(_) => Diagnostic::error(
                 format!("the scene is larger than {} MiB", limits::SCENE >> 20),
                 "describe many bodies in one row with `count`",
-            ))),
-            Ok(_) => Self::parse(&bytes, path.parent().unwrap_or(Path::new("")), overrides),
-            Err(error) => Err(Report::from(Diagnostic::error(
+            ),
+            Err(error) => Diagnostic::error(
                 format!("cannot read the scene: {error}"),
                 "name a scene file, or start from a sample: `datagen new` lists them",
-            ))),
+            ),
         };
+        Err(error.in_file(path.display()).into())
+    }
+
+    /// Reads bytes as if they were the file at `path`.
+    #[doc(hidden)]
+    pub fn from_bytes(
+        bytes: &[u8],
+        path: &Path,
+        overrides: &[(String, String)],
+    ) -> Result<Self, Report> {
+        let scene = Self::parse(bytes, path.parent().unwrap_or(Path::new("")), overrides);
         let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
         scene.warnings = scene.warnings.in_file(path.display());
         Ok(scene)
@@ -118,6 +138,20 @@ impl Scene {
     /// Whether it is written in the classic dialect.
     pub fn is_classic(&self) -> bool {
         self.is_classic
+    }
+
+    /// The image files that it was read from.
+    pub fn images(&self) -> &[PathBuf] {
+        &self.images
+    }
+
+    /// Gives each row a look of its own, so that the look of a body in the film is its row.
+    #[doc(hidden)]
+    pub fn separate_looks(&mut self) {
+        let shared = std::mem::take(&mut self.looks);
+        for (number, row) in (0..).zip(&mut self.rows) {
+            self.looks.push(shared[std::mem::replace(&mut row.look, number) as usize].clone());
+        }
     }
 
     /// The start of this scene's film.

@@ -223,7 +223,7 @@ impl Reader<'_> {
             self.report.keep(names.check_followed(&room.view));
             self.scene.rows.iter_mut().zip(hosts).for_each(|(row, host)| row.host = host);
         }
-        Scene { room, pictures: self.pictures.all, ..self.scene }
+        Scene { room, pictures: self.pictures.all, images: self.pictures.files, ..self.scene }
     }
 }
 

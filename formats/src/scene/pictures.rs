@@ -1,6 +1,6 @@
 //! The pictures of a scene: `[sprite]` sections and image files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::value::color;
 use crate::diagnostic::quoted;
@@ -14,11 +14,12 @@ pub(super) struct Pictures<'a> {
     names: Vec<String>,
     pixels: u64,
     pub all: Vec<Picture>,
+    pub files: Vec<PathBuf>,
 }
 
 impl<'a> Pictures<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, names: Vec::new(), pixels: 0, all: Vec::new() }
+        Self { folder, names: Vec::new(), pixels: 0, all: Vec::new(), files: Vec::new() }
     }
 
     pub fn is_file_name(text: &str) -> bool {
@@ -45,6 +46,7 @@ impl<'a> Pictures<'a> {
             cell.error(format!("cannot read {}: {error}", path.display()), remedy)
         })?;
         self.reserve(picture.pixels().len() as u64, cell)?;
+        self.files.push(path);
         Ok(self.add(cell.text, picture))
     }
 

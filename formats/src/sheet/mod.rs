@@ -11,7 +11,8 @@ use std::io::{self, BufRead};
 
 use csv_core::ReadFieldResult;
 use lines::{Line, Lines};
-use number::{Decimals, NotANumber};
+pub(crate) use number::Decimals;
+use number::NotANumber;
 pub(crate) use row::{Cell, Row};
 
 use crate::{Diagnostic, Report};
@@ -81,6 +82,11 @@ impl<R: BufRead> Sheet<R> {
             sheet.decimals = sheet.decimals.wary();
         }
         Ok(sheet)
+    }
+
+    /// Its separator, its decimal mark, and whether its first column is an index.
+    pub fn habits(&self) -> (u8, Decimals, bool) {
+        (self.separator, self.decimals, self.has_index)
     }
 
     fn observe(&mut self, row: &Row) {

@@ -52,6 +52,22 @@ impl Decimals {
         Self { comma_seen: true, ..self }
     }
 
+    /// A number as this file would write it, in a way that needs no other cell to settle it.
+    pub(crate) fn spell(self, value: f64) -> String {
+        let is_plain = value == 0.0 || (1e-5..1e15).contains(&value.abs());
+        let mut text = if is_plain { (value + 0.0).to_string() } else { format!("{value:e}") };
+        let may_be_thousands =
+            is_plain && text.split_once('.').is_some_and(|(_, rest)| rest.len() == 3);
+        if may_be_thousands && (self.comma_seen || self.semicolons) {
+            text.push('0');
+        }
+        if (self.comma_seen || self.semicolons) && !self.point_seen {
+            text.replace('.', ",")
+        } else {
+            text
+        }
+    }
+
     pub(crate) fn parse(self, text: &str) -> Result<f64, NotANumber> {
         let has_comma = text.contains(',');
         let with_point = read(text, '.').filter(|_| !(self.semicolons && has_comma));

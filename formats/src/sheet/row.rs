@@ -55,6 +55,27 @@ impl Row {
         self.cells().skip(index).find(|cell| !cell.is_empty())
     }
 
+    /// The row as the file has it, cut at its separators, with the text of each piece. An index
+    /// column is the first.
+    pub fn pieces(&self, separator: char, has_index: bool) -> Vec<(String, String)> {
+        let mut start = 0;
+        let mut pieces = Vec::new();
+        if has_index {
+            start = self.source.find(separator).map_or(0, |place| place + 1);
+            pieces.push((self.source[..start.saturating_sub(1)].to_owned(), String::new()));
+        }
+        for (text, span) in &self.cells {
+            pieces.push((
+                self.source[start..span.end].to_owned(),
+                self.texts[text.clone()].to_owned(),
+            ));
+            start = span.end + 1;
+        }
+        let padding = self.source.get(start..).into_iter().flat_map(|rest| rest.split(separator));
+        pieces.extend(padding.map(|piece| (piece.to_owned(), String::new())));
+        pieces
+    }
+
     pub fn is_comment(&self) -> bool {
         super::is_comment(self.cell(0).text)
     }

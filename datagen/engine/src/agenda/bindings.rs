@@ -1,4 +1,4 @@
-//! The bonds of a scene, each made as soon as both its bodies are in the room.
+//! The bonds of a scene, each made as soon as its time has come and both its bodies are in the room.
 
 use std::collections::BTreeMap;
 
@@ -37,8 +37,7 @@ impl Bindings {
         let (mut all, has_latecomers) = (Vec::new(), scene.rows.iter().any(|row| row.is_late()));
         for (number, row) in scene.bonds.iter().enumerate() {
             let pairs = pairs(scene, &row.ends);
-            let is_missing =
-                |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_latecomers);
+            let is_missing = |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_latecomers && row.start == 0.0);
             let problem = match () {
                 _ if pairs.iter().flatten().any(is_missing) => Diagnostic::error(
                     "no body has this id",
@@ -62,12 +61,33 @@ impl Bindings {
         Ok(Self(all))
     }
 
-    pub fn will_join(&self, [a, b]: [End; 2]) -> bool {
-        self.0.iter().any(|(_, ends)| *ends == [a, b] || *ends == [b, a])
+    pub fn will_join(&self, scene: &Scene, [a, b]: [End; 2], due: f64) -> bool {
+        let is_due = |row: usize| scene.bonds[row].start <= due;
+        self.0.iter().any(|&(row, ends)| is_due(row) && (ends == [a, b] || ends == [b, a]))
     }
 
-    /// Makes those whose bodies are there. Gives the row of one that cannot be made.
-    pub fn bind<'a>(&mut self, scene: &'a Scene, world: &mut World) -> Option<&'a BondRow> {
+    /// Takes over what another has yet to make of the bonds that are `due`.
+    pub fn skip_to(&mut self, scene: &Scene, due: f64, other: Self) {
+        let is_due = |row: usize| scene.bonds.get(row).is_some_and(|bond| bond.start <= due);
+        self.0.retain(|&(row, _)| !is_due(row));
+        self.0.extend(other.0.into_iter().filter(|&(row, _)| is_due(row)));
+        self.0.sort_by_key(|&(row, _)| row);
+    }
+
+    /// The first `start` after `time`.
+    pub fn next_start(&self, scene: &Scene, time: f64) -> f64 {
+        let starts = self.0.iter().map(|&(row, _)| scene.bonds[row].start);
+        starts.filter(|&start| start > time).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Makes those that are due by `due` and whose bodies are there. Gives the row of one that cannot
+    /// be made.
+    pub fn bind<'a>(
+        &mut self,
+        scene: &'a Scene,
+        world: &mut World,
+        due: f64,
+    ) -> Option<&'a BondRow> {
         let mut found: BTreeMap<End, Vec<usize>> =
             self.0.iter().flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
         for index in 0..if found.is_empty() { 0 } else { world.len() } {
@@ -80,7 +100,9 @@ impl Bindings {
         }
         let mut failed = None;
         self.0.retain(|(row, ends)| {
-            let Some(pair) = nearest(world, ends.map(|end| &found[&end][..])) else { return true };
+            let pair = (scene.bonds[*row].start <= due)
+                .then(|| nearest(world, ends.map(|end| &found[&end][..])));
+            let Some(pair) = pair.flatten() else { return true };
             failed =
                 failed.or((!add(world, &scene.bonds[*row], pair)).then_some(&scene.bonds[*row]));
             false

@@ -1,5 +1,7 @@
 //! Bodies that enter after the start, each when its time has come and its place is free.
 
+use std::collections::BTreeSet;
+
 use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::{Collide, Scene};
 use glam::DVec2;
@@ -16,9 +18,9 @@ const PATIENCE: f64 = 3.0;
 
 pub(super) struct Entries {
     /// The latest first.
-    pub ahead: Vec<Latecomer>,
+    ahead: Vec<Latecomer>,
     /// Those whose place was taken, the earliest first.
-    pub waiting: Vec<Latecomer>,
+    waiting: Vec<Latecomer>,
 }
 
 impl Entries {
@@ -26,6 +28,22 @@ impl Entries {
         latecomers.sort_by(|a, b| a.start.total_cmp(&b.start));
         latecomers.reverse();
         Self { ahead: latecomers, waiting: Vec::new() }
+    }
+
+    pub fn who_waits(&self) -> Vec<End> {
+        self.waiting.iter().map(|latecomer| End::of(&latecomer.draft)).collect()
+    }
+
+    /// Goes on to a time by which all that are `due` have entered, but for those `waiting`.
+    pub fn skip_to(&mut self, due: f64, waiting: &[End]) {
+        let waiting: BTreeSet<&End> = waiting.iter().collect();
+        self.call(due);
+        self.waiting.retain(|latecomer| waiting.contains(&End::of(&latecomer.draft)));
+    }
+
+    fn call(&mut self, due: f64) {
+        self.waiting
+            .extend(std::iter::from_fn(|| self.ahead.pop_if(|latecomer| latecomer.start <= due)));
     }
 
     pub fn next_start(&self) -> f64 {
@@ -43,8 +61,7 @@ impl Entries {
         due: f64,
     ) -> bool {
         let held_up = self.waiting.len();
-        self.waiting
-            .extend(std::iter::from_fn(|| self.ahead.pop_if(|latecomer| latecomer.start <= due)));
+        self.call(due);
         if self.waiting.is_empty() {
             return false;
         }
@@ -67,7 +84,8 @@ impl Entries {
                 return latecomer.may_yet_enter(due);
             };
             let is_solid = entrant.matter.collide.unwrap_or(world.room.collide) != Collide::Pass;
-            let is_in_way = |key: usize| !bindings.will_join([takers[key], End::of(&entrant)]);
+            let is_in_way =
+                |key: usize| !bindings.will_join(scene, [takers[key], End::of(&entrant)], due);
             let is_free = |position, figure: Figure| {
                 !is_solid || !taken.overlaps(position, figure, is_in_way)
             };

@@ -4,14 +4,14 @@ mod bindings;
 mod edits;
 mod entries;
 
-use flipbook_formats::scene::{Edit, Room, Scene};
+use flipbook_formats::scene::{Column, Edit, Room, Scene, Span};
 use serde::{Deserialize, Serialize};
 
 use crate::journal::Journal;
 use crate::outcomes;
 use crate::setup::Latecomer;
 use crate::world::World;
-use bindings::{Bindings, NO_LENGTH};
+use bindings::{Bindings, End, NO_LENGTH};
 use entries::Entries;
 use flipbook_formats::Diagnostic;
 
@@ -28,6 +28,8 @@ pub(crate) struct Agenda<'a> {
     changed: usize,
     entries: Entries,
     bindings: Bindings,
+    /// When the next bond is due that has a `start`.
+    next_bond: f64,
     /// The last time at which `time_scale` changed, and the frames of film that had passed by then.
     anchor: (f64, f64),
 }
@@ -37,8 +39,7 @@ pub(crate) struct Agenda<'a> {
 pub(crate) struct Progress {
     changed: usize,
     anchor: (f64, f64),
-    ahead: usize,
-    waiting: Vec<Latecomer>,
+    waiting: Vec<End>,
     bindings: Bindings,
 }
 
@@ -56,13 +57,14 @@ impl<'a> Agenda<'a> {
         world: &mut World,
     ) -> Result<Self, Diagnostic> {
         let mut bindings = Bindings::of(scene, world)?;
-        if let Some(row) = bindings.bind(scene, world) {
+        if let Some(row) = bindings.bind(scene, world, 0.0) {
             return Err(scene.locate_bond(row, Diagnostic::error(NO_LENGTH[0], NO_LENGTH[1])));
         }
         Ok(Self {
             scene,
             changed: 0,
             entries: Entries::new(latecomers),
+            next_bond: bindings.next_start(scene, 0.0),
             bindings,
             anchor: (0.0, 0.0),
         })
@@ -70,29 +72,37 @@ impl<'a> Agenda<'a> {
 
     pub fn progress(&self) -> Progress {
         let Self { changed, anchor, ref entries, ref bindings, .. } = *self;
-        Progress {
-            changed,
-            anchor,
-            ahead: entries.ahead.len(),
-            waiting: entries.waiting.clone(),
-            bindings: bindings.clone(),
-        }
+        Progress { changed, anchor, waiting: entries.who_waits(), bindings: bindings.clone() }
     }
 
-    /// Goes on to a later point, and makes the changes to the room on the way.
+    /// Goes on to the time of the `world`, and makes the changes to the room on the way. All that is
+    /// yet to happen is as its own scene has it, whatever the scene of the `Progress` had.
     pub fn skip_to(
         &mut self,
-        Progress { changed, anchor, ahead, waiting, bindings }: Progress,
-        room: &mut Room,
+        Progress { changed, anchor, waiting, bindings }: Progress,
+        world: &mut World,
     ) {
-        for change in self.scene.changes.iter().take(changed).skip(self.changed) {
-            if let Edit::Room(edit) = &change.edit {
-                edit.apply(room);
+        let (scene, due, mut has_set_ends) = (self.scene, world.time * (1.0 + SAME), false);
+        for (number, change) in scene.changes.iter().enumerate().take(changed) {
+            match &change.edit {
+                Edit::Room(edit) if number >= self.changed => edit.apply(&mut world.room),
+                Edit::Bodies(_, Column::End, _) => has_set_ends = true,
+                _ => {}
             }
         }
-        (self.changed, self.anchor, self.entries.waiting) = (changed, anchor, waiting);
-        self.entries.ahead.truncate(ahead);
-        self.bindings = bindings;
+        (self.changed, self.anchor) = (changed, anchor);
+        self.entries.skip_to(due, &waiting);
+        self.bindings.skip_to(scene, due, bindings);
+        self.next_bond = self.bindings.next_start(scene, due);
+        for index in 0..if has_set_ends { 0 } else { world.len() } {
+            let end = scene.rows[world.matter[index].row as usize].span(Column::End);
+            let end = end.unwrap_or(Span::of(f64::INFINITY));
+            if end.is_single()
+                && std::mem::replace(&mut world.matter[index].end, end.low) != end.low
+            {
+                world.touch();
+            }
+        }
     }
 
     fn time_of(&self, room: &Room, frame: u64) -> f64 {
@@ -102,8 +112,12 @@ impl<'a> Agenda<'a> {
     /// The next stretch on the way to `frame`. `None` once that is reached.
     pub fn next_stretch(&self, world: &World, frame: u64) -> Option<Stretch> {
         let frame_end = self.time_of(&world.room, frame);
-        let mut next =
-            self.scene.changes.get(self.changed).map_or(f64::INFINITY, |change| change.time);
+        let mut next = self
+            .scene
+            .changes
+            .get(self.changed)
+            .map_or(f64::INFINITY, |change| change.time)
+            .min(self.next_bond);
         if world.len() <= MOST_FOR_OWN_STEPS {
             next = next.min(self.entries.next_start()).min(world.census.first_end);
         }
@@ -117,13 +131,17 @@ impl<'a> Agenda<'a> {
     /// Does all that is due, on the way to `frame`. Tells whether the world has changed.
     pub fn carry_out(&mut self, world: &mut World, journal: &mut Journal, frame: u64) -> bool {
         let (due, changed_before) = (world.time * (1.0 + SAME), self.changed);
-        let candidates = if world.census.first_end <= due { world.len() } else { 0 };
-        let mut leaving: Vec<usize> =
-            (0..candidates).filter(|&index| world.matter[index].end <= due).collect();
-        leaving.sort_by_key(|&index| world.bodies[index].id);
-        leaving.iter().for_each(|&index| outcomes::remove(world, journal, index));
+        let gone = if world.census.first_end <= due {
+            dismiss(world, journal, due, &[])
+        } else {
+            Vec::new()
+        };
         let has_entered = self.entries.admit(self.scene, &self.bindings, world, journal, due);
-        if let Some(row) = has_entered.then(|| self.bindings.bind(self.scene, world)).flatten() {
+        let may_bind = has_entered || self.next_bond <= due;
+        if may_bind {
+            self.next_bond = self.bindings.next_start(self.scene, due);
+        }
+        if let Some(row) = may_bind.then(|| self.bindings.bind(self.scene, world, due)).flatten() {
             let warning =
                 Diagnostic::warning(format!("{}, so it is not made", NO_LENGTH[0]), NO_LENGTH[1]);
             journal.warnings.push(self.scene.locate_bond(row, warning));
@@ -150,6 +168,21 @@ impl<'a> Agenda<'a> {
             }
             self.changed += 1;
         }
-        has_entered || !leaving.is_empty() || self.changed > changed_before
+        if self.changed > changed_before {
+            // A change may have set an `end` that is due.
+            dismiss(world, journal, due, &gone);
+        }
+        may_bind || !gone.is_empty() || self.changed > changed_before
     }
+}
+
+/// Takes out the bodies whose `end` has come, unless they are `gone`, and gives them in rising order.
+fn dismiss(world: &mut World, journal: &mut Journal, due: f64, gone: &[usize]) -> Vec<usize> {
+    let is_due =
+        |index: &usize| world.matter[*index].end <= due && gone.binary_search(index).is_err();
+    let leaving: Vec<usize> = (0..world.len()).filter(is_due).collect();
+    let mut by_id = leaving.clone();
+    by_id.sort_by_key(|&index| world.bodies[index].id);
+    by_id.into_iter().for_each(|index| outcomes::remove(world, journal, index));
+    leaving
 }

@@ -19,19 +19,17 @@ pub(crate) use group::offset_from_place;
 pub(crate) use lattice::neighbours;
 pub use object::Object;
 pub(crate) use object::{Fabric, enter};
-use serde::{Deserialize, Serialize};
 
 use crate::entrant::Entrant;
 use crate::geometry::{Arena, Occupancy, Outlines};
 use crate::world::World;
 
 /// A body that enters after the start.
-#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Latecomer {
     pub start: f64,
     pub fabric: Option<Fabric>,
     /// As it would enter if its host were where the scene puts it.
-    draft: Entrant,
+    pub draft: Entrant,
     /// That position and velocity of its host.
     host_draft: [DVec2; 2],
 }

@@ -13,7 +13,7 @@ use crate::entrant::Matter;
 use crate::integrators::Dynamics;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 2;
+const LAYOUT: u8 = 3;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
@@ -41,7 +41,7 @@ impl Simulation<'_> {
     }
 
     /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the
-    /// same scene, of whatever length. After an error the simulation is of no use.
+    /// same scene, or from one that differs only in its length and in what is yet to happen. After an error the simulation is of no use.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
         let Self { dynamics, agenda, watch, frame, totals, .. } = self;
         let Dynamics { world, solver, grit, calm, journal, radau, forces, ties } = dynamics;
@@ -63,13 +63,13 @@ impl Simulation<'_> {
             ),
             (*solver, *grit, *calm, *journal, *radau, memory),
         ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
-        agenda.skip_to(progress, &mut world.room);
         if let Some((bodies, matter)) = cast {
             (world.bodies, world.matter) = (Arc::new(bodies), matter);
             world.acceleration.resize(world.len(), Default::default());
             world.touch();
-            world.sweep();
         }
+        agenda.skip_to(progress, world);
+        world.sweep();
         forces.restore(world, memory);
         solver.restore(world);
         grit.restore(world);

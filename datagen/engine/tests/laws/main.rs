@@ -4,6 +4,7 @@ mod advice;
 mod agenda;
 mod attraction;
 mod bonds;
+mod futures;
 mod impacts;
 mod objects;
 mod orbits;

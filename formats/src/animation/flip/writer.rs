@@ -74,7 +74,7 @@ impl<W: Write> Writer<W> {
         self.record(records::TAIL, &index_offset.to_le_bytes())
     }
 
-    fn close_chunk(&mut self) -> io::Result<()> {
+    pub fn close_chunk(&mut self) -> io::Result<()> {
         let Some(Chunk { head, payload, .. }) = self.chunk.take() else { return Ok(()) };
         self.codec.restart();
         let mut payload = payload.finish()?;

@@ -36,7 +36,7 @@ impl Painter<'_> {
     }
 
     /// An arrow from a point, `way` long. Nothing if that is under two pixels.
-    pub(crate) fn arrow(&mut self, from: DVec2, way: DVec2, width: f64, color: Color) {
+    pub fn arrow(&mut self, from: DVec2, way: DVec2, width: f64, color: Color) {
         if way.length() >= 2.0 {
             let (tip, back) = (from + way, -way.clamp_length_max(10.0 * width) / 2.0);
             self.segment([from, tip], width, color);

@@ -15,6 +15,9 @@ use crate::Rect;
 static FONT: LazyLock<Option<FontRef>> =
     LazyLock::new(|| FontRef::from_index(dejavu::sans::regular(), 0));
 
+static MONO: LazyLock<Option<FontRef>> =
+    LazyLock::new(|| FontRef::from_index(dejavu::sans_mono::regular(), 0));
+
 thread_local! {
     static SCALER: RefCell<ScaleContext> = RefCell::default();
 }
@@ -34,8 +37,12 @@ pub enum Align {
 }
 
 /// Each letter's glyph and width.
-fn glyphs(text: &str, size: f64) -> impl Iterator<Item = (u16, f64)> {
-    FONT.iter().flat_map(move |font| {
+fn glyphs(
+    font: Option<FontRef<'static>>,
+    text: &str,
+    size: f64,
+) -> impl Iterator<Item = (u16, f64)> {
+    font.into_iter().flat_map(move |font| {
         let (map, metrics) = (font.charmap(), font.glyph_metrics(&[]).scale(size as f32));
         text.chars()
             .map(move |letter| map.map(letter))
@@ -45,19 +52,35 @@ fn glyphs(text: &str, size: f64) -> impl Iterator<Item = (u16, f64)> {
 
 /// In pixels, for letters `size` high.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    glyphs(text, size).map(|(_, width)| width).sum()
+    glyphs(*FONT, text, size).map(|(_, width)| width).sum()
 }
 
 impl Painter<'_> {
     /// Writes a line whose middle is at the height of `at`.
     pub fn text(&mut self, text: &str, at: DVec2, size: f64, align: Align, color: Color) {
-        let (Some(font), true) = (*FONT, size >= 1.0) else { return };
         let size = size.min(LARGEST);
-        let mut pen =
-            at + DVec2::new(-text_width(text, size) * align as u8 as f64 / 2.0, 0.36 * size);
+        let start = at - DVec2::X * (text_width(text, size) * align as u8 as f64 / 2.0);
+        self.write(*FONT, text, start, size, color);
+    }
+
+    /// Writes a line from `at` in letters that are all 0.6 of their `size` wide.
+    pub fn code(&mut self, text: &str, at: DVec2, size: f64, color: Color) {
+        self.write(*MONO, text, at, size.min(LARGEST), color);
+    }
+
+    fn write(
+        &mut self,
+        font: Option<FontRef<'static>>,
+        text: &str,
+        at: DVec2,
+        size: f64,
+        color: Color,
+    ) {
+        let (Some(font), true) = (font, size >= 1.0) else { return };
+        let mut pen = at + DVec2::Y * (0.36 * size);
         SCALER.with_borrow_mut(|context| {
             let mut scaler = context.builder(font).size(size as f32).build();
-            for (glyph, width) in glyphs(text, size) {
+            for (glyph, width) in glyphs(Some(font), text, size) {
                 let (whole, fraction) = (pen.floor(), pen - pen.floor());
                 let shows =
                     !self.touched(Rect::around(pen, DVec2::splat(3.0 * size)))[1].is_empty();

@@ -1,0 +1,56 @@
+//! A film's file while `datagen` is still writing it.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use flipbook_cli::{extension, suffixed};
+
+/// The file that has a film now: `OUT.part` becomes OUT at any moment, and before that there may be
+/// no OUT.
+pub fn open(path: &Path) -> io::Result<File> {
+    let other = if is_part(path) { path.with_extension("") } else { suffixed(path, ".part") };
+    File::open(path).or_else(|error| match error.kind() {
+        io::ErrorKind::NotFound => File::open(other).or_else(|_| File::open(path)),
+        _ => Err(error),
+    })
+}
+
+pub fn is_part(path: &Path) -> bool {
+    extension(path) == "part"
+}
+
+/// Whether more may come: its writer holds a lock on it, or one that takes none has just added to it.
+pub fn is_being_written(file: &File) -> bool {
+    is_locked(file) || is_fresh(file)
+}
+
+fn is_locked(file: &File) -> bool {
+    let outcome = file.try_lock_shared().and_then(|()| file.unlock().map_err(TryLockError::Error));
+    matches!(outcome, Err(TryLockError::WouldBlock))
+}
+
+fn is_fresh(file: &File) -> bool {
+    let age = file.metadata().and_then(|about| about.modified()).map(|time| time.elapsed());
+    matches!(age, Ok(Ok(age)) if age < Duration::from_secs(2))
+}
+
+/// Reads a growing text to its true end.
+pub struct Follower {
+    pub file: File,
+    pub path: PathBuf,
+}
+
+impl Read for Follower {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let goes_on = is_locked(&self.file)
+                || (is_part(&self.path) && self.path.exists() && is_fresh(&self.file));
+            match self.file.read(bytes)? {
+                0 if goes_on && !bytes.is_empty() => std::thread::sleep(Duration::from_millis(10)),
+                count => return Ok(count),
+            }
+        }
+    }
+}
