@@ -63,23 +63,33 @@ def latencies(room: dict[str, object], second: int) -> list[float]:
             return subprocess.check_output(["xdotool", *line.split()], env=environment, text=True)
 
         window = xdotool("search --sync --onlyvisible --name Flipbook").strip()
-        place = dict(line.split("=") for line in xdotool(f"getwindowgeometry --shell {window}").split())
+        place = dict(
+            line.split("=") for line in xdotool(f"getwindowgeometry --shell {window}").split()
+        )
         picture = pixels[int(place["Y"]) :, int(place["X"]) :]
 
         def settle() -> None:
-            wait_for(lambda: f"paused at frame {60 * second} " in xdotool(f"getwindowname {window}"))
+            wait_for(
+                lambda: f"paused at frame {60 * second} " in xdotool(f"getwindowname {window}")
+            )
             time.sleep(0.3)
 
         wait_for(lambda: "paused" in xdotool(f"getwindowname {window}"))
         xdotool(f"windowfocus --sync {window} key d" + " Next" * second)
         settle()
         spots = ((x, y) for y in range(40, HEIGHT, 10) for x in range(40, WIDTH - 40, 10))
-        x, y = next((x, y) for x, y in spots if not (picture[y - 25 : y + 25, x - 25 : x + 25] & 0xFFFFFF).any())
+        x, y = next(
+            (x, y)
+            for x, y in spots
+            if not (picture[y - 25 : y + 25, x - 25 : x + 25] & 0xFFFFFF).any()
+        )
         xdotool(f"mousemove --window {window} {x} {y}")
         times = []
         for _ in range(CLICKS):
             start = time.perf_counter()
-            click = subprocess.Popen(["xdotool", "click", "1"], env=os.environ | {"DISPLAY": display})
+            click = subprocess.Popen(
+                ["xdotool", "click", "1"], env=os.environ | {"DISPLAY": display}
+            )
             # Only the film fills a disc: the editor itself draws its outline and some dots.
             wait_for(lambda: (picture[y - 10 : y + 10, x - 10 : x + 10] & 0xFFFFFF).all())
             times.append(time.perf_counter() - start)
@@ -93,5 +103,7 @@ def run() -> Table:
     table = [["100 bodies", "In frame 0", "Slowest", "In frame 300", "Slowest"]]
     for name, room in ROOMS.items():
         runs = [latencies(room, second) for second in (0, 5)]
-        table.append([name, *(duration(sum_up(times)) for times in runs for sum_up in (median, max))])
+        table.append(
+            [name, *(duration(sum_up(times)) for times in runs for sum_up in (median, max))]
+        )
     return table

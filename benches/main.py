@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable
 
+import clips
 import contacts
 import direct
 import drawing
@@ -28,6 +29,7 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "orbits": orbits.run,
     "drawing": drawing.run,
     "editing": editing.run,
+    "clips": clips.run,
 }
 
 

@@ -2,6 +2,7 @@
 #![doc(hidden)]
 #![allow(missing_docs, reason = "nothing here is public outside this package")]
 
+mod crew;
 mod cue;
 mod interruption;
 mod lookout;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
+pub use crew::{Threads, share_out};
 pub use cue::Cue;
 use flipbook_formats::animation::{Encoding, Header, Source};
 use flipbook_formats::{Diagnostic, Report};
@@ -64,22 +66,16 @@ pub fn warn(report: &Report) {
     }
 }
 
-#[derive(clap::Args)]
-pub struct Reserved {
-    #[arg(allow_hyphen_values = true)]
-    _anything: Vec<String>,
-}
-
-/// The refusal of a command that the command line reserves.
-pub fn unbuilt(command: &str) -> anyhow::Error {
-    Diagnostic::error(format!("`{command}` is not built yet"), "`--help` lists what is").into()
-}
-
-/// A bar with the time left, which shows only on a terminal.
-pub fn progress_bar(frames: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar:.cyan/238} frame {pos}/{len}, {eta} left ");
+/// A bar with the time left, which shows only on a terminal. It counts up to `count` of a `unit`.
+pub fn progress_bar(unit: &str, count: u64, is_quiet: bool) -> ProgressBar {
+    if is_quiet {
+        return ProgressBar::hidden();
+    }
+    let style = ProgressStyle::with_template(&format!(
+        "{{wide_bar:.cyan/238}} {unit} {{pos}}/{{len}}, {{eta}} left "
+    ));
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("━╸━");
-    ProgressBar::new(frames).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
+    ProgressBar::new(count).with_style(style).with_finish(indicatif::ProgressFinish::AndClear)
 }
 
 /// The other program, from the folder of this one: a `play` on the search path may be SoX's.
@@ -128,10 +124,10 @@ pub fn encoding_for(path: &Path, header: &Header, classic: Source) -> Result<Enc
 /// Refuses a name that `play export` has no format for.
 pub fn check_export_name(path: &Path) -> Result<(), Diagnostic> {
     match extension(path).as_str() {
-        "mp4" | "webm" | "gif" | "apng" | "png" | "bmp" => Ok(()),
+        "mp4" | "webm" | "gif" | "apng" | "png" | "bmp" | "npy" | "npz" | "flo" => Ok(()),
         _ => Err(Diagnostic::error(
             format!("cannot tell an export's format from the name {}", path.display()),
-            "end it in `.mp4`, `.webm`, `.gif`, `.apng`, `.png` or `.bmp`",
+            "end it in `.mp4`, `.webm`, `.gif`, `.apng`, `.png`, `.bmp`, `.npy`, `.npz` or `.flo`",
         )),
     }
 }

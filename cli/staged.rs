@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use flipbook_formats::Diagnostic;
+use same_file::Handle;
 
 use crate::{is_standard_stream, suffixed};
 
-/// The growing files of this process. Each is made and renamed under this lock.
+/// The growing files of this process. Each is renamed under this lock.
 fn growing() -> MutexGuard<'static, Vec<PathBuf>> {
     static PARTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     PARTS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -47,6 +48,15 @@ impl Handover {
 impl Staged {
     /// Starts `target`, which must not be the command's own `input`.
     pub fn create(target: &Path, input: &Path) -> Result<Self, Diagnostic> {
+        Self::start(target, input, false)
+    }
+
+    /// Like [`create`](Self::create), but it waits for another process that is writing `target`.
+    pub fn create_in_turn(target: &Path, input: &Path) -> Result<Self, Diagnostic> {
+        Self::start(target, input, true)
+    }
+
+    fn start(target: &Path, input: &Path, waits: bool) -> Result<Self, Diagnostic> {
         let mut staged =
             Self { target: target.to_owned(), part: None, keeps_part: false, written: 0 };
         if is_standard_stream(target) {
@@ -56,14 +66,13 @@ impl Staged {
             }
             return Ok(staged);
         }
-        let mut growing = growing();
-        let (mut file, part) = staged.claim(input)?;
+        let (mut file, part) = staged.claim(input, waits)?;
         // A window may still be showing what an earlier run left there.
         if file.metadata().is_ok_and(|about| about.len() > 0) {
             fs::remove_file(&part).map_err(|error| staged.failure(&error))?;
-            (file, _) = staged.claim(input)?;
+            (file, _) = staged.claim(input, waits)?;
         }
-        growing.push(part.clone());
+        growing().push(part.clone());
         staged.part = Some((file, part));
         Ok(staged)
     }
@@ -72,14 +81,14 @@ impl Staged {
     pub fn create_aside(target: &Path, input: &Path) -> Result<(Self, Handover), Diagnostic> {
         let mut staged =
             Self { target: target.to_owned(), part: None, keeps_part: true, written: 0 };
-        let (lock, part) = staged.claim(input)?;
+        let (lock, part) = staged.claim(input, false)?;
         let aside = Self::create(&part, input)?;
         staged.part = Some((aside.file().map_err(|error| staged.failure(&error))?, part));
         Ok((staged, Handover { aside, _lock: lock }))
     }
 
     /// Opens and locks the growing file.
-    fn claim(&self, input: &Path) -> Result<(File, PathBuf), Diagnostic> {
+    fn claim(&self, input: &Path, waits: bool) -> Result<(File, PathBuf), Diagnostic> {
         let (target, part) = (self.target.as_path(), suffixed(&self.target, ".part"));
         let refusal = |cause: &str| {
             Diagnostic::error(cause, "choose another name for the output").in_file(target.display())
@@ -91,13 +100,26 @@ impl Staged {
         if target.is_dir() {
             return Err(refusal("this is a folder"));
         }
-        let file = File::options().write(true).create(true).truncate(false).open(&part);
-        let file = file.map_err(|error| self.failure(&error))?;
-        // Elsewhere than on Unix a lock would also keep a player from reading the growing file.
-        if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-            return Err(refusal("another run is writing this file"));
+        loop {
+            let file = File::options().write(true).create(true).truncate(false).open(&part);
+            let file = file.map_err(|error| self.failure(&error))?;
+            // Elsewhere than on Unix a lock would also keep a player from reading the growing file.
+            if waits {
+                let _ = file.lock();
+            } else if cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Err(refusal("another run is writing this file"));
+            }
+            // Whoever had the lock may have renamed the file meanwhile.
+            let own = file
+                .try_clone()
+                .and_then(Handle::from_file)
+                .map_err(|error| self.failure(&error))?;
+            match Handle::from_path(&part) {
+                Ok(there) if there != own => {}
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                _ => return Ok((file, part)),
+            }
         }
-        Ok((file, part))
     }
 
     /// From now on an unfinished file is worth keeping. Gives its path.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
-use flipbook_cli::Reserved;
+use flipbook_cli::Threads;
 use flipbook_formats::scene::settings_summary;
 
 /// Simulates a scene and writes its film, for `play` to show.
@@ -40,8 +40,8 @@ pub enum Command {
         #[command(flatten)]
         overrides: Box<Overrides>,
     },
-    #[command(hide = true)]
-    Sweep(Reserved),
+    /// Film many variations of a scene into one folder
+    Sweep(Box<crate::sweep::Args>),
 }
 
 #[derive(clap::Args)]
@@ -85,9 +85,8 @@ pub struct Run {
     /// Then export the film to this `.mp4`, `.webm`, `.gif` or `.apng`
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
-    /// Use this many threads; the film is the same [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// Show no progress and no summary
     #[arg(short, long)]
     pub quiet: bool,
@@ -138,7 +137,7 @@ impl Overrides {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) = text.split_once('=').ok_or("write SETTING=VALUE, as in gravity=500")?;
     Ok((name.to_owned(), value.to_owned()))
 }

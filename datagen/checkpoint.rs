@@ -77,6 +77,12 @@ impl<'a> Checkpoints<'a> {
         }
     }
 
+    /// Whether the film is that of this scene and version, up to frame `last` and no further.
+    pub fn is_complete(&self, last: u64) -> bool {
+        Stored::read(self.film)
+            .is_some_and(|stored| stored.frame == last && self.accept(&stored, self.film).is_ok())
+    }
+
     fn accept(&self, stored: &Stored, path: &Path) -> Result<(), Diagnostic> {
         let (cause, remedy) = if stored.version != VERSION {
             (

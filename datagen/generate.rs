@@ -46,7 +46,7 @@ pub fn run(args: &Run) -> Result<()> {
 
 fn generate(args: &Run, audience: &mut Audience) -> Result<()> {
     let (target, overrides) = (args.output(), args.overrides.all());
-    use_threads(args.threads)?;
+    args.threads.start()?;
     let (scene, name) = match args.suns {
         Some(count) => (samples::suns(count, &overrides)?, "--suns".to_owned()),
         None => {
@@ -69,12 +69,6 @@ fn generate(args: &Run, audience: &mut Audience) -> Result<()> {
     }
     record::film(args, &scene, &name, (&header, encoding), audience)?;
     args.video.as_ref().map_or(Ok(()), |video| export(target, video, args.quiet))
-}
-
-/// `None` is one for each core.
-pub fn use_threads(count: Option<u16>) -> Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from));
-    Ok(pool.use_current_thread().build_global()?)
 }
 
 pub fn instruction_set() -> Result<InstructionSet, Diagnostic> {

@@ -9,6 +9,7 @@ mod record;
 mod samples;
 mod size;
 mod summary;
+mod sweep;
 mod watch;
 mod waypoints;
 
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
             samples::print(sample.as_deref(), decimal_comma)
         }
         Some(Command::Check { scene, overrides }) => check::run(&scene, &overrides),
-        Some(Command::Sweep(_)) => Err(flipbook_cli::unbuilt("datagen sweep")),
+        Some(Command::Sweep(args)) => sweep::run(&args),
     };
     flipbook_cli::conclude(outcome.map(|()| ExitCode::SUCCESS))
 }

@@ -9,7 +9,6 @@ use flipbook_engine::Simulation;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Header, Writer};
 use flipbook_formats::scene::Scene;
-use indicatif::ProgressBar;
 
 use crate::args::Run;
 use crate::audience::Audience;
@@ -62,7 +61,7 @@ pub fn film(
         output.part_path().map(|path| Cue::Film { path: path.into(), frames: Some(last + 1) });
     let resumable = output.file().ok().filter(|_| encoding == Encoding::Flip && !args.tethered);
     let mut writer = Writer::new(&mut output, header, encoding)?;
-    let progress = if args.quiet { ProgressBar::hidden() } else { progress_bar(last) };
+    let progress = progress_bar("frame", last, args.quiet);
 
     if let (Some(file), None) = (&resumable, &handover) {
         checkpoints.save(&simulation, 0, file)?;

@@ -61,9 +61,7 @@ impl Waypoints {
 fn inherit(scene: &Scene, path: &Path, before: &Path) -> Option<(Vec<u8>, Start)> {
     let mut film =
         Reader::open(before).or_else(|_| Reader::open(&suffixed(before, ".part"))).ok()?;
-    let mut earlier =
-        Scene::from_bytes(["\u{feff}", &film.header().scene].concat().as_bytes(), path, &[])
-            .ok()?;
+    let mut earlier = Scene::from_text(&film.header().scene, path, &[]).ok()?;
     earlier.separate_looks();
     // An image may have been saved since.
     earlier.pictures.clone_from(&film.header().pictures);

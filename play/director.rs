@@ -71,6 +71,12 @@ impl Director {
         Ok(Take { frame, past, position, pace, scale })
     }
 
+    /// The simulated time that has led up to a frame from the one before. 0 for the first.
+    pub fn frame_time(&mut self, index: u64) -> Result<f64> {
+        let before = self.reel.frame(index.saturating_sub(1))?.time;
+        Ok(self.reel.frame(index)?.time - before)
+    }
+
     /// Simulated time in a second of film, as it starts.
     fn pace(&mut self) -> Result<f64> {
         if self.pace.is_none() && self.reel.wait_for(1)? > 1 {

@@ -9,6 +9,7 @@ mod director;
 mod edit;
 mod export;
 mod film;
+mod folder;
 mod growth;
 mod info;
 mod plot;

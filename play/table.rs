@@ -1,18 +1,24 @@
 //! `play table`: a film's values as CSV, in numbers that read back to the same bits.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use flipbook_formats::animation::{Frame, Header, Totals};
-use flipbook_formats::as_text_cell;
+use flipbook_cli::{describe, say};
+use flipbook_formats::animation::{Frame, Totals};
+use flipbook_formats::{Diagnostic, as_text_cell};
+use flipbook_render::Shot;
+use flipbook_render::truth::Truth;
+use serde::Serialize;
 
 use crate::film::{self, Frames};
+use crate::view_flags::Framing;
+use crate::{export, folder};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The film; `-` is standard input
+    /// The film, or a folder of films; `-` is standard input
     file: PathBuf,
     /// Which table
     #[arg(value_enum, default_value = "bodies")]
@@ -20,9 +26,14 @@ pub struct Args {
     /// Only these frames: N, A..B (inclusive) or last
     #[arg(long, default_value = "all")]
     frames: Frames,
+    /// The size of the export that the bodies' boxes are for [default: the room's]
+    #[arg(long, value_name = "WxH", value_parser = export::size)]
+    size: Option<[u32; 2]>,
+    #[command(flatten, next_help_heading = "The view that the boxes are for")]
+    framing: Framing,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Table {
     Bodies,
     Totals,
@@ -30,22 +41,72 @@ enum Table {
     Bonds,
 }
 
+struct Output {
+    writer: csv::Writer<io::StdoutLock<'static>>,
+    /// Until it is written.
+    heading: Option<String>,
+    /// The last cell of each row, if the table is of a folder.
+    film: Option<String>,
+}
+
+impl Output {
+    fn row(&mut self, cells: impl Serialize) -> csv::Result<()> {
+        self.writer.serialize((cells, self.film.as_slice()))
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let mut film = film::open(&args.file)?;
-    let mut output =
-        csv::WriterBuilder::new().buffer_capacity(1 << 16).from_writer(io::stdout().lock());
-    let mut columns = Some(args.table.columns());
+    let has_view = args.size.is_some() || args.framing.is_given();
+    ensure!(
+        !has_view || args.table == Table::Bodies,
+        Diagnostic::error("this table has no pixels", "leave out `--size` and the view")
+    );
+    let is_folder = args.file.is_dir();
+    let mut output = Output {
+        writer: csv::WriterBuilder::new()
+            .buffer_capacity(1 << 16)
+            .has_headers(false)
+            .from_writer(io::stdout().lock()),
+        heading: Some([args.table.columns(), if is_folder { ",film" } else { "" }].concat()),
+        film: None,
+    };
+    if !is_folder {
+        return tabulate(args, &args.file, &mut output);
+    }
+    let (films, mut failures) = (folder::films(&args.file)?, 0);
+    for film in &films {
+        output.film = Some(as_text_cell(&folder::name_of(film)).into());
+        match tabulate(args, film, &mut output) {
+            Err(error) if error.is::<Diagnostic>() => {
+                say(describe(&error));
+                failures += 1;
+            }
+            outcome => outcome?,
+        }
+    }
+    folder::conclude(failures, films.len())
+}
+
+fn tabulate(args: &Args, film: &Path, output: &mut Output) -> Result<()> {
+    let mut film = film::open(film)?;
+    let (view, stage) = (args.framing.applied_to(film.header())?, film.header().stage);
+    let size = args.size.unwrap_or([stage.width, stage.height]).map(|side| side as usize);
     args.frames.visit(&mut film, |header, frame| {
-        columns.take().map_or(Ok(()), |columns| output.write_record(columns.split(',')))?;
-        Ok(args.table.write(&mut output, header, frame)?)
+        output
+            .heading
+            .take()
+            .map_or(Ok(()), |heading| output.writer.write_record(heading.split(',')))?;
+        Ok(args.table.write(output, &Shot::new(header, &view, frame), size)?)
     })?;
-    Ok(output.flush()?)
+    Ok(output.writer.flush()?)
 }
 
 impl Table {
     fn columns(self) -> &'static str {
         match self {
-            Self::Bodies => "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height",
+            Self::Bodies => {
+                "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height,left,top,right,bottom"
+            }
             Self::Totals => {
                 "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions"
             }
@@ -54,25 +115,27 @@ impl Table {
         }
     }
 
-    fn write(
-        self,
-        output: &mut csv::Writer<impl io::Write>,
-        header: &Header,
-        frame: &Frame,
-    ) -> csv::Result<()> {
+    fn write(self, output: &mut Output, shot: &Shot, size: [usize; 2]) -> csv::Result<()> {
+        let frame: &Frame = shot.frame;
         let when = (frame.index, frame.time);
         match self {
-            Self::Bodies => frame.bodies.iter().enumerate().try_for_each(|(index, body)| {
-                let (name, motion) = (header.name(body), frame.motion.values(index));
-                output.serialize((
-                    when,
-                    body.id,
-                    as_text_cell(&name),
-                    motion,
-                    body.mass,
-                    body.shape.measures(),
-                ))
-            }),
+            Self::Bodies => {
+                let truth = Truth::new(shot, size);
+                frame.bodies.iter().enumerate().try_for_each(|(index, body)| {
+                    let (name, motion) = (shot.header.name(body), frame.motion.values(index));
+                    let (measures, bounds) = (body.shape.measures(), truth.bounds(index));
+                    let corners = [bounds.min, bounds.max].map(|corner| corner.to_array());
+                    output.row((
+                        when,
+                        body.id,
+                        as_text_cell(&name),
+                        motion,
+                        body.mass,
+                        measures,
+                        corners,
+                    ))
+                })
+            }
             Self::Totals => {
                 let sums = |all: Totals| {
                     [
@@ -88,15 +151,10 @@ impl Table {
                 };
                 let counts = (frame.bodies.len(), frame.bonds.len());
                 let collisions = frame.totals.map(|totals| totals.collisions);
-                output.serialize((
-                    when,
-                    counts,
-                    frame.totals.map(sums).unwrap_or_default(),
-                    collisions,
-                ))
+                output.row((when, counts, frame.totals.map(sums).unwrap_or_default(), collisions))
             }
             Self::Events => frame.events.iter().try_for_each(|event| {
-                output.serialize((
+                output.row((
                     frame.index,
                     event.time,
                     event.kind,
@@ -109,7 +167,7 @@ impl Table {
             }),
             Self::Bonds => frame.bonds.iter().enumerate().try_for_each(|(index, bond)| {
                 let load = (frame.loads.length[index], frame.loads.force[index]);
-                output.serialize((when, bond.id, bond.a, bond.b, load, bond.kind))
+                output.row((when, bond.id, bond.a, bond.b, load, bond.kind))
             }),
         }
     }

@@ -9,15 +9,8 @@ pub struct ViewFlags {
     /// Leave a trail that lasts so many seconds of film [default: 1.5]
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "on")]
     trails: Option<String>,
-    /// Enlarge; 1 shows the whole room
-    #[arg(long, value_name = "FACTOR")]
-    zoom: Option<String>,
-    /// The point of the scene in the middle of the picture
-    #[arg(long, alias = "look_at", value_name = "X,Y", allow_hyphen_values = true)]
-    look_at: Option<String>,
-    /// Keep this in the middle: a body's name or id, or center-of-mass
-    #[arg(long, value_name = "BODY")]
-    follow: Option<String>,
+    #[command(flatten)]
+    framing: Framing,
     /// Colour the bodies by speed, mass or id, or the bonds and objects by load
     #[arg(long, aliases = ["colour-by", "color_by"], value_name = "WHAT")]
     color_by: Option<String>,
@@ -32,25 +25,73 @@ pub struct ViewFlags {
     grid: Option<String>,
 }
 
+/// Those that decide where in the picture a body is.
+#[derive(clap::Args)]
+pub struct Framing {
+    /// Enlarge; 1 shows the whole room
+    #[arg(long, value_name = "FACTOR")]
+    zoom: Option<String>,
+    /// The point of the scene in the middle of the picture
+    #[arg(long, alias = "look_at", value_name = "X,Y", allow_hyphen_values = true)]
+    look_at: Option<String>,
+    /// Keep this in the middle: a body's name or id, or center-of-mass
+    #[arg(long, value_name = "BODY")]
+    follow: Option<String>,
+}
+
+fn set(view: &mut View, flags: &[(&str, &Option<String>)]) -> Result<(), Diagnostic> {
+    flags
+        .iter()
+        .try_for_each(|(name, value)| value.iter().try_for_each(|value| view.set(name, value)))
+}
+
 impl ViewFlags {
+    fn adornments(&self) -> [(&'static str, &Option<String>); 5] {
+        let Self { trails, color_by, names, vectors, grid, framing: _ } = self;
+        [
+            ("trails", trails),
+            ("color_by", color_by),
+            ("names", names),
+            ("vectors", vectors),
+            ("grid", grid),
+        ]
+    }
+
+    pub fn applied_to(&self, header: &Header) -> Result<View, Diagnostic> {
+        let mut view = self.framing.applied_to(header)?;
+        set(&mut view, &self.adornments())?;
+        check_shows(header, &view)?;
+        Ok(view)
+    }
+
+    /// The view of a mask or of flow, which has the bodies alone.
+    pub fn bare(&self, header: &Header) -> Result<View, Diagnostic> {
+        if let Some((name, _)) = self
+            .adornments()
+            .into_iter()
+            .find(|(_, value)| value.as_ref().is_some_and(|value| value != "off"))
+        {
+            let cause = format!("`--{}` does not show in this layer", name.replace('_', "-"));
+            return Err(Diagnostic::error(cause, "leave it out"));
+        }
+        let mut view = self.framing.applied_to(header)?;
+        (view.trails, view.vectors, view.color_by) = (0.0, 0.0, ColorBy::Own);
+        Ok(view)
+    }
+}
+
+impl Framing {
+    pub fn is_given(&self) -> bool {
+        self.zoom.is_some() || self.look_at.is_some() || self.follow.is_some()
+    }
+
     pub fn applied_to(&self, header: &Header) -> Result<View, Diagnostic> {
         let mut view = header.view.clone();
         if self.look_at.is_some() {
             view.follow.clear();
         }
         let look_at = self.look_at.as_ref().map(|point| point.replace(',', " "));
-        for (name, value) in [
-            ("trails", &self.trails),
-            ("zoom", &self.zoom),
-            ("look_at", &look_at),
-            ("follow", &self.follow),
-            ("color_by", &self.color_by),
-            ("names", &self.names),
-            ("vectors", &self.vectors),
-            ("grid", &self.grid),
-        ] {
-            value.iter().try_for_each(|value| view.set(name, value))?;
-        }
+        set(&mut view, &[("zoom", &self.zoom), ("look_at", &look_at), ("follow", &self.follow)])?;
         if !matches!(view.follow.as_str(), "" | View::CENTER_OF_MASS) && !header.knows(&view.follow)
         {
             let remedy =
@@ -60,7 +101,6 @@ impl ViewFlags {
                 remedy,
             ));
         }
-        check_shows(header, &view)?;
         Ok(view)
     }
 }

@@ -54,6 +54,14 @@ impl Diagnostic {
         self
     }
 
+    /// Turns a warning into an error with another remedy.
+    pub(crate) fn or_strict(mut self, remedy: &str) -> Self {
+        if !std::mem::replace(&mut self.0.is_error, true) {
+            self.0.remedy = remedy.to_owned();
+        }
+        self
+    }
+
     /// Points at the bytes `span` of `text`, which is line number `line`.
     pub(crate) fn at(mut self, line: usize, text: &str, span: Range<usize>) -> Self {
         self.0.place = Some(Place { line, text: text.to_owned(), span });

@@ -35,6 +35,8 @@ pub mod limits {
     pub const CORNERS: usize = 2000;
     /// The number of the last frame.
     pub const FRAMES: u64 = 100_000_000;
+    /// Runs in one sweep.
+    pub const RUNS: u64 = 1_000_000;
     /// Bytes in one line of a text file.
     pub const LINE: usize = 64 << 20;
     /// Bytes in a scene file.

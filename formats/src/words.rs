@@ -43,7 +43,11 @@ pub(crate) trait Word: Copy + 'static {
 /// A name without what does not count in it: case, word separators and British spelling.
 pub(crate) fn fold(name: &str) -> String {
     let joined: String = name.chars().filter(|c| !matches!(c, ' ' | '-' | '_')).collect();
-    joined.to_lowercase().replace("colour", "color").replace("centre", "center")
+    let lower = joined.to_lowercase();
+    if lower.len() < "colour".len() {
+        return lower;
+    }
+    lower.replace("colour", "color").replace("centre", "center")
 }
 
 /// The known name of which `name` is probably a misspelling.

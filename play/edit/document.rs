@@ -21,8 +21,7 @@ pub struct Version {
 
 impl Version {
     fn of(text: String, path: &Path) -> Result<Rc<Self>, Report> {
-        // The mark settles the encoding, whatever letters the text has.
-        let scene = Scene::from_bytes([BYTE_ORDER_MARK, &text].concat().as_bytes(), path, &[])?;
+        let scene = Scene::from_text(&text, path, &[])?;
         Ok(Rc::new(Self { text, scene }))
     }
 

@@ -1,74 +1,101 @@
-//! Single pictures: PNG, BMP and raw pixels.
+//! Single pictures: PNG, BMP, Middlebury's `.flo` and raw pixels.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use flipbook_cli::{Staged, extension};
+use flipbook_formats::Diagnostic;
 use flipbook_render::Canvas;
 use image::codecs::{bmp::BmpEncoder, png::PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::{Args, Cuts, Sink};
+use super::arrays::Array;
+use super::layer::{Format, Layer};
+use super::{Cuts, Sink, Target};
 
 /// Writes a BMP if the name says so, and else a PNG. `input` is never overwritten.
 pub fn save(canvas: &Canvas, path: &Path, input: &Path) -> Result<()> {
-    let is_opaque = canvas.pixels().iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255;
-    let (bytes, layout) = match is_opaque {
+    store(&picture(canvas, &extension(path))?, Staged::create(path, input)?)
+}
+
+fn store(file: &[u8], mut staged: Staged) -> Result<()> {
+    staged.write_all(file)?;
+    Ok(staged.commit().map(drop)?)
+}
+
+fn picture(canvas: &Canvas, kind: &str) -> Result<Vec<u8>> {
+    let (bytes, layout) = match canvas.is_opaque() {
         true => (canvas.to_bytes::<3>(), ExtendedColorType::Rgb8),
         false => (canvas.to_bytes::<4>(), ExtendedColorType::Rgba8),
     };
-    let (width, height) = (canvas.width() as u32, canvas.height() as u32);
-    let mut staged = Staged::create(path, input)?;
-    let mut output = BufWriter::new(&mut staged);
-    if extension(path) == "bmp" {
-        BmpEncoder::new(&mut output).write_image(&bytes, width, height, layout)?;
+    let (width, height, mut file) = (canvas.width() as u32, canvas.height() as u32, Vec::new());
+    if kind == "bmp" {
+        BmpEncoder::new(&mut file).write_image(&bytes, width, height, layout)?;
     } else {
-        PngEncoder::new(&mut output).write_image(&bytes, width, height, layout)?;
+        PngEncoder::new(&mut file).write_image(&bytes, width, height, layout)?;
     }
-    output.flush()?;
-    drop(output);
-    staged.commit()?;
-    Ok(())
+    Ok(file)
 }
 
+fn mask(canvas: &Canvas) -> Result<Vec<u8>> {
+    let highest = canvas.pixels().iter().copied().max().unwrap_or(0);
+    if highest > u16::MAX.into() {
+        let cause =
+            format!("a PNG holds ids up to {}, and the mask has {}", u16::MAX - 1, highest - 1);
+        return Err(Diagnostic::error(cause, "write `.npy` or `.npz`").into());
+    }
+    let (levels, mut file) =
+        (canvas.pixels().iter().map(|&label| label as u16).collect::<Vec<_>>(), Vec::new());
+    let (width, height) = (canvas.width() as u32, canvas.height() as u32);
+    PngEncoder::new(&mut file).write_image(
+        bytemuck::cast_slice(&levels),
+        width,
+        height,
+        ExtendedColorType::L16,
+    )?;
+    Ok(file)
+}
+
+/// A file for each picture.
 pub(super) struct Images {
-    out: PathBuf,
-    input: PathBuf,
+    target: Target,
+    kind: String,
+    format: Format,
     first_number: u64,
 }
 
 impl Images {
     /// Pictures that are the film's frames have their numbers. Others count from 0.
-    pub fn new(args: &Args, cuts: &Cuts) -> Self {
+    pub fn new(target: Target, kind: &str, format: Format, cuts: &Cuts) -> Self {
         let first_number = if cuts.step == 1.0 { cuts.first } else { 0 };
-        Self { out: args.out.clone(), input: args.file.clone(), first_number }
+        Self { target, kind: kind.to_owned(), format, first_number }
     }
 }
 
 impl Sink for Images {
     fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
-        let path = numbered(&self.out, self.first_number + number);
-        save(canvas, path.as_ref().unwrap_or(&self.out), &self.input)
+        let staged = self.target.create(Some(self.first_number + number))?;
+        if self.kind.starts_with("np") {
+            let mut array = Box::new(Array::new(staged, &self.kind, self.format, None)?);
+            return array.add(canvas, 0).and_then(|()| array.finish());
+        }
+        let file = match self.format.layer {
+            Layer::Color => picture(canvas, &self.kind)?,
+            Layer::Mask => mask(canvas)?,
+            Layer::Flow => [
+                b"PIEH",
+                self.format.size.map(u32::to_le_bytes).as_flattened(),
+                &self.format.bytes(canvas),
+            ]
+            .concat(),
+        };
+        store(&file, staged)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
         Ok(())
     }
-}
-
-pub(super) fn is_numbered(path: &Path) -> bool {
-    numbered(path, 0).is_some()
-}
-
-/// A path with `number` in place of its `%d` or `%05d`.
-fn numbered(path: &Path, number: u64) -> Option<PathBuf> {
-    let text = path.to_str()?;
-    text.rmatch_indices('%').find_map(|(at, _)| {
-        let (digits, after) = text[at + 1..].split_once('d')?;
-        let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
-        Some(format!("{}{number:0digits$}{after}", &text[..at]).into())
-    })
 }
 
 /// Blue, green, red and opacity for each pixel, with nothing between the pictures.

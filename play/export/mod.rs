@@ -1,34 +1,43 @@
 //! `play export`: a film as images or video, with no display.
 
 mod apng;
+mod arrays;
 mod cuts;
 mod ffmpeg;
 mod gif;
 pub mod images;
+mod layer;
 mod palette;
+mod studio;
+mod target;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cuts::Cuts;
-use flipbook_cli::{Interruption, Staged, extension, is_standard_stream, progress_bar};
-use flipbook_formats::animation::Header;
-use flipbook_formats::{ColorBy, Diagnostic, View, limits};
-use flipbook_render::{Canvas, Renderer};
+use flipbook_cli::{Interruption, Threads, describe, progress_bar, say, share_out};
+use flipbook_formats::{Diagnostic, limits};
+use flipbook_render::Canvas;
 use indicatif::ProgressBar;
+use layer::Layer;
+use studio::Studio;
+use target::Target;
 
-use crate::director::{Director, Take};
 use crate::film::Frames;
-use crate::reel::Reel;
+use crate::folder;
 use crate::view_flags::ViewFlags;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The film; `-` is standard input
+    /// The film, or a folder of films; `-` is standard input
     file: PathBuf,
-    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.png` or `.bmp`, one for each frame with `%d` or
-    /// `%05d` in its name; or `-` for raw BGRA pixels on standard output
+    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.png`, `.bmp` or `.flo`, one for each frame with `%d`
+    /// or `%05d` in its name; a `.npy` or `.npz` array; or `-` for raw BGRA pixels on standard output.
+    /// `{name}` stands for the film's name
     out: PathBuf,
+    /// What the pixels hold [default: color, or flow for `.flo`]
+    #[arg(long, value_enum)]
+    layer: Option<Layer>,
     /// Which frames: N, A..B (inclusive) or last [default: all, or 0 for one image]
     #[arg(long)]
     frames: Option<Frames>,
@@ -44,6 +53,8 @@ pub struct Args {
     /// Leave out the background (not in MP4)
     #[arg(long)]
     transparent: bool,
+    #[command(flatten)]
+    threads: Threads,
     /// Show no progress
     #[arg(short, long)]
     quiet: bool,
@@ -76,116 +87,93 @@ trait Sink: Send {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
-/// Draws the pictures of an export.
-struct Studio {
-    director: Director,
-    header: Header,
-    view: View,
-    cuts: Cuts,
-    size: [u32; 2],
-    is_transparent: bool,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     args.tethered.then(flipbook_cli::hold_tether);
-    let kind = if is_standard_stream(&args.out) { "-".to_owned() } else { extension(&args.out) };
-    if kind != "-" {
-        flipbook_cli::check_export_name(&args.out)?;
+    args.threads.start()?;
+    let plan = Plan::of(args)?;
+    if !args.file.is_dir() {
+        let progress = progress_bar("frame", 0, args.quiet || plan.is_one_image);
+        return plan.export(&args.file, &progress, &Interruption::watch());
     }
-    let is_one_image = matches!(kind.as_str(), "png" | "bmp") && !images::is_numbered(&args.out);
-    let frames =
-        args.frames.unwrap_or(if is_one_image { Frames::Between(0, 0) } else { Frames::ALL });
-    if is_one_image && !frames.is_single() {
-        let remedy =
-            "put `%d` in the name for the frame's number, choose one frame, or write `.apng`";
-        return Err(Diagnostic::error("several frames would go to one image", remedy).into());
-    }
-    let mut studio = Studio::new(args, frames)?;
-    let staged = || Staged::create(&args.out, &args.file);
-    let mut sink: Box<dyn Sink> = match kind.as_str() {
-        "gif" => Box::new(gif::Gif::new(staged()?, &mut studio)?),
-        "apng" => Box::new(apng::Apng::new(staged()?, &mut studio)?),
-        "mp4" | "webm" => Box::new(ffmpeg::Video::new(staged()?, &kind, &studio)?),
-        "-" => Box::new(images::Raw { output: staged()?, is_transparent: args.transparent }),
-        _ => Box::new(images::Images::new(args, &studio.cuts)),
-    };
-    let progress = if args.quiet || is_one_image { ProgressBar::hidden() } else { progress_bar(0) };
-    let interruption = Interruption::watch();
-    let goes_on = || !interruption.has_come();
-    let shot =
-        studio.shoot(1, &progress, |canvas, number| sink.add(canvas, number).map(|()| goes_on()));
-    if !goes_on() {
-        return Err(Diagnostic::error("interrupted", "the export is not complete").into());
-    }
-    shot.and_then(|()| sink.finish())
+    let remedy = "put `{name}` in it, as in `clips/{name}.gif`";
+    ensure!(
+        Target::is_named(&args.out),
+        Diagnostic::error("all films of the folder would go to one file", remedy)
+    );
+    let (films, interruption) = (folder::films(&args.file)?, Interruption::watch());
+    let progress = progress_bar("film", films.len() as u64, args.quiet);
+    let failures = share_out(&films, &interruption, |film| {
+        let outcome = plan.export(film, &ProgressBar::hidden(), &interruption);
+        progress.inc(1);
+        outcome.inspect_err(|error| progress.suspend(|| say(describe(error)))).is_err()
+    });
+    ensure!(!interruption.has_come(), interrupted());
+    folder::conclude(failures.into_iter().filter(|&has_failed| has_failed).count(), films.len())
 }
 
-impl Studio {
-    fn new(args: &Args, frames: Frames) -> Result<Self> {
-        let mut reel = Reel::open(&args.file)?;
-        let header = reel.header().clone();
-        let view = args.view.applied_to(&header)?;
-        if view.color_by != ColorBy::Own {
-            reel.wait_for(u64::MAX)?;
-        }
-        let cuts = Cuts::new(&mut reel, frames, args.fps, args.speed)?;
-        let size = args.size.unwrap_or([header.stage.width, header.stage.height]);
-        Ok(Self {
-            director: Director::new(reel),
-            header,
-            view,
-            cuts,
-            size,
-            is_transparent: args.transparent,
-        })
+fn interrupted() -> Diagnostic {
+    Diagnostic::error("interrupted", "the export is not complete")
+}
+
+/// What the arguments come to, for any film.
+struct Plan<'a> {
+    args: &'a Args,
+    /// The extension, or `-`.
+    kind: String,
+    layer: Layer,
+    frames: Frames,
+    is_one_image: bool,
+}
+
+impl<'a> Plan<'a> {
+    fn of(args: &'a Args) -> Result<Self> {
+        let kind = Target::kind(&args.out)?;
+        let layer = args.layer.unwrap_or(if kind == "flo" { Layer::Flow } else { Layer::Color });
+        layer.check(&kind, args.transparent)?;
+        let is_one_image =
+            matches!(kind.as_str(), "png" | "bmp" | "flo") && !Target::is_numbered(&args.out);
+        let frames =
+            args.frames.unwrap_or(if is_one_image { Frames::Between(0, 0) } else { Frames::ALL });
+        let remedy = "put `%d` in the name for the frame's number, choose one frame, or write `.apng` or `.npy`";
+        ensure!(
+            !is_one_image || frames.is_single(),
+            Diagnostic::error("several frames would go to one image", remedy)
+        );
+        Ok(Self { args, kind, layer, frames, is_one_image })
     }
 
-    /// How many pictures there are, once the whole film has come.
-    fn count(&mut self) -> Result<u64> {
-        Ok(self.cuts.count(self.director.reel.wait_for(self.cuts.last)?))
-    }
-
-    /// Gives every `stride`th picture and its number to `put`, for as long as that says true.
-    /// One picture is decoded while the one before is drawn and the one before that is put.
-    fn shoot(
-        &mut self,
-        stride: u64,
+    fn export(
+        &self,
+        film: &Path,
         progress: &ProgressBar,
-        mut put: impl FnMut(&Canvas, u64) -> Result<bool> + Send,
+        interruption: &Interruption,
     ) -> Result<()> {
-        let Self { director, header, view, cuts, size: [width, height], is_transparent } = self;
-        let mut gather = |number: u64| -> Result<Option<(Take, u64)>> {
-            let position = cuts.position(number);
-            let count =
-                cuts.count(director.reel.wait_for((position.ceil() as u64).min(cuts.last))?);
-            progress.set_length(count);
-            (number < count).then(|| Ok((director.take(position, view)?, number))).transpose()
-        };
-        let mut renderer = Renderer::default();
-        let [mut drawing, mut drawn] =
-            [(); 2].map(|()| Canvas::new(*width as usize, *height as usize));
-        let (mut present, mut previous) = (gather(0)?, None);
-        while present.is_some() || previous.is_some() {
-            let number = present.as_ref().map(|&(_, number)| number);
-            let draw = || {
-                if let Some((take, _)) = &present {
-                    let mut shot = take.shot(header, view);
-                    shot.is_transparent = *is_transparent;
-                    renderer.draw(&shot, &mut drawing);
-                }
-            };
-            let (next, (goes_on, ())) = rayon::join(
-                || number.map_or(Ok(None), |number| gather(number + stride)),
-                || rayon::join(|| previous.map_or(Ok(true), |number| put(&drawn, number)), draw),
-            );
-            if !goes_on? {
-                break;
+        let (args, kind) = (self.args, self.kind.as_str());
+        let (mut studio, target) = (Studio::new(self, film)?, Target::new(&args.out, film));
+        let mut sink: Box<dyn Sink> = match kind {
+            "gif" => Box::new(gif::Gif::new(target.create(None)?, &mut studio)?),
+            "apng" => Box::new(apng::Apng::new(target.create(None)?, &mut studio)?),
+            "mp4" | "webm" => Box::new(ffmpeg::Video::new(target.create(None)?, kind, &studio)?),
+            "-" => Box::new(images::Raw {
+                output: target.create(None)?,
+                is_transparent: args.transparent,
+            }),
+            "npy" | "npz" if !Target::is_numbered(&args.out) => {
+                let count = studio.count()?;
+                Box::new(arrays::Array::new(
+                    target.create(None)?,
+                    kind,
+                    studio.format(),
+                    Some(count),
+                )?)
             }
-            progress.set_position(previous.map_or(0, |number| number + 1));
-            std::mem::swap(&mut drawing, &mut drawn);
-            (present, previous) = (next?, number);
-        }
-        Ok(())
+            _ => Box::new(images::Images::new(target, kind, studio.format(), &studio.cuts)),
+        };
+        let goes_on = || !interruption.has_come();
+        let shot = studio
+            .shoot(1, progress, |canvas, number| sink.add(canvas, number).map(|()| goes_on()));
+        ensure!(goes_on(), interrupted());
+        shot.and_then(|()| sink.finish())
     }
 }
 

@@ -10,6 +10,7 @@ mod picture;
 mod play;
 mod resume;
 mod screen;
+mod sweep;
 mod window;
 
 use std::collections::BTreeMap;

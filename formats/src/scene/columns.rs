@@ -219,7 +219,7 @@ pub(super) fn ambiguous_g(cell: Cell) -> Diagnostic {
 }
 
 /// An error if the name is close to a known one, or one with a unit; else a warning.
-fn unknown(cell: Cell) -> Diagnostic {
+pub(super) fn unknown(cell: Cell) -> Diagnostic {
     let cause = format!("unknown column {}", cell.quoted());
     if Setting::named(cell.text).is_some() {
         return cell.error(cause, "this is a setting: put it in `[room]`");

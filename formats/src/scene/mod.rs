@@ -17,6 +17,8 @@ mod polygon;
 mod reference;
 mod room;
 mod room_reader;
+#[doc(hidden)]
+pub mod runs;
 mod settings;
 mod small_table;
 mod solver;
@@ -105,6 +107,16 @@ impl Scene {
         let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
         scene.warnings = scene.warnings.in_file(path.display());
         Ok(scene)
+    }
+
+    /// The same for a text. The mark before it settles the encoding, whatever letters it has.
+    #[doc(hidden)]
+    pub fn from_text(
+        text: &str,
+        path: &Path,
+        overrides: &[(String, String)],
+    ) -> Result<Self, Report> {
+        Self::from_bytes(["\u{feff}", text].concat().as_bytes(), path, overrides)
     }
 
     /// Reads the bytes of a scene whose image files are in `folder`.

@@ -89,7 +89,8 @@ impl Field {
     }
 
     pub fn is_named(&self, folded: &str) -> bool {
-        self.names.iter().any(|name| fold(name) == folded)
+        // The names in the tables need only lose their separators.
+        self.names.iter().any(|name| name.bytes().filter(|&byte| byte != b'_').eq(folded.bytes()))
     }
 
     /// The value of a filled cell.

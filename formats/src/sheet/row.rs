@@ -29,6 +29,13 @@ impl Row {
         Self { source, ..row }
     }
 
+    /// An argument as one cell.
+    pub fn from_argument(text: &str) -> Self {
+        let mut row = Self { line: 1, source: text.to_owned(), ..Self::default() };
+        row.push(text, 0..text.len());
+        row
+    }
+
     pub(super) fn push(&mut self, text: &str, span: Range<usize>) {
         let start = self.texts.len();
         self.texts.push_str(text.trim());

@@ -66,12 +66,8 @@ impl Sorted {
 
     fn dress(&mut self, shot: &Shot, camera: &Camera) {
         let (frame, sizing) = (shot.frame, [camera.gain.x, camera.fit]);
-        let rolls = frame
-            .motion
-            .angle
-            .iter()
-            .zip(frame.bodies.iter())
-            .any(|(&angle, body)| angle != 0.0 && !body.fixed);
+        let rolls = (0..frame.motion.angle.len())
+            .any(|index| shot.turns(index) && !frame.bodies[index].fixed);
         let styling = (sizing, shot.scale, rolls);
         let is_same =
             |(bodies, old): &(_, _)| Arc::ptr_eq(bodies, &frame.bodies) && *old == styling;
@@ -88,7 +84,7 @@ impl Sorted {
             if shot.is_particle(body) {
                 // It is drawn as a tile, so here it is a light that does not shine.
                 Guise { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
-            } else if size.max_element() < if is_disc { LIGHT } else { 0.99 } {
+            } else if is_point(size, is_disc) {
                 let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
                 Guise { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
             } else if is_disc
@@ -135,6 +131,11 @@ impl Sorted {
             }
         });
     }
+}
+
+/// Whether a body of this size in pixels is drawn as light.
+pub(crate) fn is_point(size: DVec2, is_disc: bool) -> bool {
+    size.max_element() < if is_disc { LIGHT } else { 0.99 }
 }
 
 /// `guises` are those of the bodies from `first` on.
@@ -225,7 +226,7 @@ fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize)
             Some(picture) => painter.picture(rect, picture, is_disc, tint),
             None if is_disc => {
                 painter.disc(centre, size.x / 2.0, color);
-                if angle != 0.0 && size.x >= MARKED {
+                if shot.turns(index) && size.x >= MARKED {
                     painter.disc(place(&[0.28, 0.0]), 0.09 * size.x, ink(color, color.0[3] / 2));
                 }
             }

@@ -43,8 +43,28 @@ impl Canvas {
         Color([restore(red), restore(green), restore(blue), opacity])
     }
 
+    /// Whether nothing shows through it.
+    pub fn is_opaque(&self) -> bool {
+        self.pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
+    }
+
     /// The first 3 or all 4 of each pixel's red, green, blue and opacity, as image files hold them.
     pub fn to_bytes<const CHANNELS: usize>(&self) -> Vec<u8> {
+        if self.is_opaque() {
+            // Each pixel is stored whole, and the next overwrites what is too much of it.
+            let mut bytes = vec![0; CHANNELS * self.pixels.len() + 4];
+            let (groups, rest) = self.pixels.as_chunks::<4>();
+            let word = |pixel: u32| pixel.rotate_left(8).to_be_bytes();
+            for (place, group) in (0..).step_by(4 * CHANNELS).zip(groups) {
+                let bytes = &mut bytes[place..place + 3 * CHANNELS + 4];
+                (0..4).for_each(|each| {
+                    bytes[each * CHANNELS..][..4].copy_from_slice(&word(group[each]))
+                });
+            }
+            bytes.truncate(4 * CHANNELS * groups.len());
+            bytes.extend(rest.iter().flat_map(|&pixel| word(pixel).into_iter().take(CHANNELS)));
+            return bytes;
+        }
         let mut bytes = vec![0; CHANNELS * self.pixels.len()];
         for (bytes, &pixel) in bytes.chunks_exact_mut(CHANNELS).zip(&self.pixels) {
             bytes.copy_from_slice(&Self::color_of(pixel).0[..CHANNELS]);

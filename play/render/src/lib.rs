@@ -14,6 +14,7 @@ mod paint;
 mod shot;
 mod stagecraft;
 mod trails;
+pub mod truth;
 
 pub use camera::{Camera, Rect};
 pub use canvas::Canvas;

@@ -30,9 +30,24 @@ struct Weft<'a> {
 
 /// The tiles of each band.
 pub(crate) fn tiles(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Tile>> {
-    let (frame, mut sorted) = (shot.frame, vec![Vec::new(); bands]);
+    let mut sorted = vec![Vec::new(); bands];
+    for (_, (corners, color)) in all_tiles(shot, camera) {
+        let rect = Rect::holding(&corners);
+        for place in camera.places(rect.centre(), rect.size()) {
+            let shift = place - rect.centre();
+            let tile = (corners.map(|corner| corner + shift), color);
+            bands_of(Rect::around(place, rect.size()), bands)
+                .for_each(|band| sorted[band].push(tile));
+        }
+    }
+    sorted
+}
+
+/// Each particle's place among the bodies, and its tile.
+pub(crate) fn all_tiles(shot: &Shot, camera: &Camera) -> Vec<(usize, Tile)> {
+    let frame = shot.frame;
     if !shot.header.looks.iter().any(|look| look.particles) {
-        return sorted;
+        return Vec::new();
     }
     let mut cells = vec![Cell { neighbours: [[NONE; 2]; 2], load: 0.0 }; frame.bodies.len()];
     for (bond, force) in
@@ -50,17 +65,7 @@ pub(crate) fn tiles(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Tile>
     let all = || (0..frame.bodies.len()).into_par_iter().with_min_len(4096);
     let axes: Vec<[DVec2; 2]> = all().map(|index| weft.axes(index)).collect();
     let particles = all().filter(|&index| shot.is_particle(&frame.bodies[index]));
-    let tiles: Vec<Tile> = particles.map(|index| weft.tile(index, &axes)).collect();
-    for (corners, color) in tiles {
-        let rect = Rect::holding(&corners);
-        for place in camera.places(rect.centre(), rect.size()) {
-            let shift = place - rect.centre();
-            let tile = (corners.map(|corner| corner + shift), color);
-            bands_of(Rect::around(place, rect.size()), bands)
-                .for_each(|band| sorted[band].push(tile));
-        }
-    }
-    sorted
+    particles.map(|index| (index, weft.tile(index, &axes))).collect()
 }
 
 impl Weft<'_> {

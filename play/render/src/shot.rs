@@ -84,6 +84,12 @@ impl<'a> Shot<'a> {
         self.frame.motion.angle.get(index).copied().unwrap_or(0.0)
     }
 
+    /// Whether a body is turned, or about to be.
+    pub(crate) fn turns(&self, index: usize) -> bool {
+        self.angle(index) != 0.0
+            || self.frame.motion.spin.get(index).is_some_and(|&spin| spin != 0.0)
+    }
+
     /// Where a body's own right points on the canvas.
     pub(crate) fn turn(&self, index: usize) -> DVec2 {
         DVec2::from_angle(-self.angle(index).to_radians())

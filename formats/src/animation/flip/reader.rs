@@ -89,6 +89,9 @@ impl Reader {
 
     /// The number of whole frames in a file. `None` for a stream.
     pub fn count(&mut self) -> Result<Option<u64>, Diagnostic> {
+        if self.index.is_complete {
+            return Ok(Some(self.index.frames));
+        }
         let Some(size) = self.input.size().map_err(damaged)? else { return Ok(None) };
         self.index.refresh(&mut self.input, size).map_err(damaged)?;
         self.cut_at = (!self.index.is_complete).then_some(self.index.frames);

@@ -39,9 +39,8 @@ pub(super) fn as_named(scene: &Scene) -> String {
 }
 
 fn rows_of(picture: &Picture) -> impl Iterator<Item = String> {
-    let cell = |pixel: &Color| if pixel.is_clear() { ".".to_owned() } else { pixel.to_string() };
     picture
         .pixels()
         .chunks(picture.width() as usize)
-        .map(move |row| row.iter().map(cell).collect::<Vec<_>>().join(","))
+        .map(|row| row.iter().map(Color::to_string).collect::<Vec<_>>().join(","))
 }

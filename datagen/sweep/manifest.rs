@@ -1,0 +1,122 @@
+//! `manifest.csv`: each run's parameters, status and final totals. All shards write to the one file.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use csv::StringRecord;
+use flipbook_cli::Staged;
+use flipbook_formats::animation::Frame;
+use flipbook_formats::scene::runs::Runs;
+use flipbook_formats::{Diagnostic, as_text_cell};
+
+use super::{Args, file_name};
+
+const NAME: &str = "manifest.csv";
+const RESULTS: &str = "status,file,frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,error";
+
+pub struct Entry {
+    pub run: u64,
+    /// Or the message of its failure.
+    pub outcome: Result<Ending, String>,
+}
+
+/// The last frame of a run.
+pub struct Ending {
+    cells: String,
+    pub was_complete: bool,
+}
+
+impl Ending {
+    pub fn of(frame: &Frame, was_complete: bool) -> Self {
+        let all = frame.totals.unwrap_or_default();
+        let sums = [
+            all.mass,
+            all.px,
+            all.py,
+            all.angular_momentum,
+            all.kinetic,
+            all.potential,
+            all.energy(),
+        ];
+        let (bodies, bonds, sums) =
+            (frame.bodies.len(), frame.bonds.len(), sums.map(|sum| format!("{sum:?}")).join(","));
+        Self {
+            cells: format!(
+                "{},{:?},{bodies},{bonds},{sums},{}",
+                frame.index, frame.time, all.collisions
+            ),
+            was_complete,
+        }
+    }
+}
+
+/// Refuses a sweep whose manifest would take the place of one of its inputs.
+pub fn check_place(args: &Args) -> Result<(), Diagnostic> {
+    let path = args.folder().join(NAME);
+    match [Some(args.scene.as_path()), args.table()]
+        .into_iter()
+        .flatten()
+        .any(|input| same_file::is_same_file(input, &path).unwrap_or(false))
+    {
+        true => Err(Diagnostic::error(
+            "the manifest would overwrite an input",
+            "give that another name",
+        )
+        .in_file(path.display())),
+        false => Ok(()),
+    }
+}
+
+/// The cells that a run's row starts with.
+fn parameters(runs: &Runs, run: u64) -> Vec<String> {
+    let cell = |value: String| {
+        if value.parse::<f64>().is_ok() { value } else { as_text_cell(&value).into() }
+    };
+    std::iter::once(run.to_string()).chain(runs.values(run).into_iter().map(cell)).collect()
+}
+
+/// Adds these entries to those of other shards of the same sweep, and gives the file's path.
+pub fn update(folder: &Path, runs: &Runs, entries: &[Entry]) -> Result<PathBuf> {
+    let path = folder.join(NAME);
+    let mut output = Staged::create_in_turn(&path, Path::new(""))?;
+    let headings = runs.headings().map(as_text_cell);
+    let heading: StringRecord = ["run".into()]
+        .into_iter()
+        .chain(headings)
+        .chain(RESULTS.split(',').map(Into::into))
+        .collect();
+    let mut rows = BTreeMap::new();
+    if let Ok(mut earlier) = csv::Reader::from_path(&path)
+        && earlier.headers().is_ok_and(|own| *own == heading)
+    {
+        for row in earlier.records().flatten() {
+            let is_of = |run: &u64| {
+                *run < runs.count() && parameters(runs, *run).iter().zip(&row).all(|(a, b)| a == b)
+            };
+            rows.extend(row[0].parse().ok().filter(is_of).map(|run| (run, row.clone())));
+        }
+    }
+    for Entry { run, outcome } in entries {
+        let mut row = StringRecord::from(parameters(runs, *run));
+        match outcome {
+            Ok(ending) => row.extend(
+                ["ok", &file_name(*run)].into_iter().chain(ending.cells.split(',')).chain([""]),
+            ),
+            Err(error) => {
+                let cause = as_text_cell(
+                    error.lines().find_map(|line| line.strip_prefix("error: ")).unwrap_or(error),
+                );
+                let blanks = std::iter::repeat_n("", heading.len() - row.len() - 2);
+                row.extend(["failed"].into_iter().chain(blanks).chain([&*cause]));
+            }
+        }
+        rows.insert(*run, row);
+    }
+    let mut writer = csv::Writer::from_writer(&mut output);
+    std::iter::once(&heading).chain(rows.values()).try_for_each(|row| writer.write_record(row))?;
+    writer.flush()?;
+    drop(writer);
+    output.commit()?;
+    Ok(path)
+}

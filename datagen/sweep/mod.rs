@@ -1,0 +1,137 @@
+//! `datagen sweep`: many variations of one scene, each a film in one folder.
+
+mod args;
+mod manifest;
+
+use std::io::BufWriter;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+pub use args::Args;
+use flipbook_cli::{Interruption, Staged, describe, progress_bar, say, share_out, warn};
+use flipbook_engine::{InstructionSet, Simulation};
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::{Encoding, Frame, Reader, Writer};
+use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::runs::Runs;
+use manifest::{Ending, Entry};
+
+use crate::checkpoint::Checkpoints;
+use crate::generate::instruction_set;
+
+/// The most errors that are printed, and the most warnings. The manifest has the cause of every failure.
+const MOST_MESSAGES: usize = 20;
+
+struct Sweep<'a> {
+    args: &'a Args,
+    runs: Runs<'a>,
+    instructions: InstructionSet,
+    interruption: Interruption,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let (started, overrides) = (Instant::now(), args.overrides.all());
+    args.threads.start()?;
+    let scene = Scene::open(&args.scene, &overrides)?;
+    warn(&scene.warnings);
+    let (runs, folder) = (args.runs(&scene, &overrides)?, args.folder());
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder {}", folder.display()))?;
+    manifest::check_place(args)?;
+    let own: Vec<u64> =
+        (0..runs.count()).filter(|run| run % args.shard.count == args.shard.index).collect();
+    let sweep =
+        Sweep { args, runs, instructions: instruction_set()?, interruption: Interruption::watch() };
+    let (progress, told) =
+        (progress_bar("run", own.len() as u64, args.quiet), [0, 0].map(AtomicUsize::new));
+    let tell = |run: u64, message: String| {
+        if told[usize::from(message.starts_with("error"))].fetch_add(1, Ordering::Relaxed)
+            < MOST_MESSAGES
+        {
+            progress.suspend(|| say(format_args!("run {run}: {message}")));
+        }
+    };
+    let entries = share_out(&own, &sweep.interruption, |&run| {
+        let outcome = sweep
+            .film(run, |warning| tell(run, warning.to_string()))
+            .map_err(|error| describe(&error));
+        outcome
+            .as_ref()
+            .err()
+            .filter(|_| !sweep.interruption.has_come())
+            .into_iter()
+            .for_each(|error| tell(run, error.clone()));
+        progress.inc(1);
+        Entry { run, outcome }
+    });
+    drop(progress);
+    let manifest = manifest::update(folder, &sweep.runs, &entries)?;
+
+    let failed = entries.iter().filter(|entry| entry.outcome.is_err()).count();
+    let kept = entries
+        .iter()
+        .filter(|entry| entry.outcome.as_ref().is_ok_and(|ending| ending.was_complete))
+        .count();
+    if let more @ 1.. = told[0].load(Ordering::Relaxed).saturating_sub(MOST_MESSAGES) {
+        say(format_args!("note: {more} more warnings"));
+    }
+    if sweep.interruption.has_come() {
+        return Err(Diagnostic::error("interrupted", "run the same command to go on").into());
+    }
+    if !args.quiet {
+        let (made, time) = (entries.len() - failed - kept, started.elapsed().as_secs_f64());
+        say(format_args!(
+            "{}: {made} made, {kept} complete before, {failed} failed, in {time:.2} s",
+            folder.display()
+        ));
+    }
+    let remedy = format!("{} gives the cause of each", manifest.display());
+    ensure!(
+        failed == 0,
+        Diagnostic::error(format!("{failed} of {} runs failed", entries.len()), remedy)
+    );
+    Ok(())
+}
+
+fn file_name(run: u64) -> String {
+    format!("{run:06}.flip")
+}
+
+impl Sweep<'_> {
+    fn film(&self, run: u64, warn: impl Fn(Diagnostic)) -> Result<Ending> {
+        let (scene, target) = (self.runs.scene(run)?, self.args.folder().join(file_name(run)));
+        let (checkpoints, last) =
+            (Checkpoints::new(&scene, &self.args.scene, &target), scene.room.last_frame());
+        if checkpoints.is_complete(last)
+            && let Some(frame) = last_frame(&target, last)
+        {
+            return Ok(Ending::of(&frame, true));
+        }
+        let in_scene = |error: Diagnostic| error.in_file(self.args.scene.display());
+        let mut simulation = Simulation::new(&scene, self.instructions).map_err(in_scene)?;
+        let mut output = Staged::create(&target, &self.args.scene)?;
+        let mut writer = Writer::new(BufWriter::new(&mut output), &scene.header(), Encoding::Flip)?;
+        let mut frame = Frame::default();
+        loop {
+            simulation.capture(&mut frame);
+            writer.write(&frame)?;
+            if frame.index == last {
+                break;
+            }
+            ensure!(!self.interruption.has_come(), "interrupted");
+            simulation.advance().map_err(in_scene)?;
+        }
+        simulation.take_warnings().into_iter().map(in_scene).for_each(warn);
+        writer.finish_with_state(|| checkpoints.state(&simulation, last))?;
+        output.commit()?;
+        Ok(Ending::of(&frame, false))
+    }
+}
+
+fn last_frame(film: &Path, last: u64) -> Option<Frame> {
+    let (mut film, mut frame) = (Reader::open(film).ok()?, Frame::default());
+    film.seek(last).ok()?;
+    film.read(&mut frame).ok()?.then_some(frame)
+}

@@ -1,0 +1,233 @@
+//! What is true of a picture: which body each pixel shows, where it goes, and the box of each body.
+//!
+//! A pixel belongs to the topmost body that covers its middle. A body that is drawn as a point of
+//! light has the one pixel that it lies in.
+
+use flipbook_formats::Picture;
+use flipbook_formats::animation::Shape;
+use glam::DVec2;
+
+use crate::bodies::is_point;
+use crate::objects::all_tiles;
+use crate::shot::{position, same_body, velocity};
+use crate::{Camera, Rect, Shot};
+
+/// A shot as it lies on a canvas.
+pub struct Truth<'a> {
+    shot: &'a Shot<'a>,
+    camera: Camera,
+    width: usize,
+    /// The corners of each particle, in the order of the bodies.
+    tiles: Vec<(usize, [DVec2; 4])>,
+}
+
+/// Where the pixels are to go.
+#[derive(Clone, Copy)]
+pub enum Future<'a> {
+    /// To where they are in another picture.
+    Picture(&'a Truth<'a>),
+    /// On with their velocities for so much simulated time.
+    After(f64),
+}
+
+const CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+
+impl<'a> Truth<'a> {
+    /// For a canvas of this width and height.
+    pub fn new(shot: &'a Shot<'a>, [width, height]: [usize; 2]) -> Self {
+        let camera = Camera::new(shot, width, height);
+        let tiles =
+            all_tiles(shot, &camera).into_iter().map(|(index, (corners, _))| (index, corners));
+        Self { shot, camera, width, tiles: tiles.collect() }
+    }
+
+    fn tile(&self, index: usize) -> Option<[DVec2; 4]> {
+        Some(self.tiles[self.tiles.binary_search_by_key(&index, |tile| tile.0).ok()?].1)
+    }
+
+    /// The least box around the body at `index`, whatever hides it or cuts it off.
+    pub fn bounds(&self, index: usize) -> Rect {
+        let (shot, body) = (self.shot, &self.shot.frame.bodies[index]);
+        let (rect, turn) = (shot.rect(&self.camera, index), shot.turn(index));
+        let holding = |shares: &[[f64; 2]]| {
+            let place =
+                |&share: &[f64; 2]| rect.centre() + turn.rotate(DVec2::from(share) * rect.size());
+            Rect::holding(&shares.iter().map(place).collect::<Vec<_>>())
+        };
+        match (self.tile(index), body.shape, shot.header.picture(body).map(rim), self.points(index))
+        {
+            (Some(corners), ..) => Rect::holding(&corners),
+            (_, Shape::Disc { .. }, ..) => rect,
+            (_, _, Some(rim), _) if !rim.is_empty() => holding(&rim),
+            (.., []) => holding(&CORNERS),
+            (.., points) => holding(points),
+        }
+    }
+
+    fn points(&self, index: usize) -> &[[f64; 2]] {
+        let look = self.shot.header.looks.get(self.shot.frame.bodies[index].look as usize);
+        look.map_or(&[], |look| &look.points)
+    }
+
+    /// Gives each pixel the id of its body plus 1, or 0.
+    pub fn mask(&self, pixels: &mut [u32]) {
+        self.stencil(pixels, |index| self.shot.frame.bodies[index].id.wrapping_add(1));
+    }
+
+    /// Gives each pixel the way in pixels, right and down, that what it shows is to go. In a room
+    /// that wraps, that is the short way.
+    pub fn flow(&self, future: Future, pixels: &mut [[f32; 2]]) {
+        let mut owners = vec![0; pixels.len()];
+        self.stencil(&mut owners, |index| index as u32 + 1);
+        let drift = match future {
+            Future::Picture(later) => {
+                later.camera.to_canvas(self.camera.middle) - self.camera.window.centre()
+            }
+            Future::After(_) => DVec2::ZERO,
+        };
+        let mut latest = (0, [DVec2::ZERO; 3]);
+        for (y, (row, owners)) in
+            pixels.chunks_mut(self.width).zip(owners.chunks(self.width)).enumerate()
+        {
+            for (x, (pixel, &owner)) in row.iter_mut().zip(owners).enumerate() {
+                let point = DVec2::new(x as f64, y as f64) + 0.5;
+                let mut way = if self.camera.window.contains(point) { drift } else { DVec2::ZERO };
+                if owner > 0 {
+                    if latest.0 != owner {
+                        latest = (owner, self.motion(owner as usize - 1, future));
+                    }
+                    let [centre, step, turn] = latest.1;
+                    let arm = self.shortest(point - centre);
+                    way += step + turn.rotate(arm) - arm;
+                }
+                *pixel = way.as_vec2().into();
+            }
+        }
+    }
+
+    /// A body's centre of mass, its step and its turn, on a canvas that holds still.
+    fn motion(&self, index: usize, future: Future) -> [DVec2; 3] {
+        let frame = self.shot.frame;
+        let coast = |time: f64| {
+            let spin = frame.motion.spin.get(index).copied().unwrap_or(0.0);
+            (velocity(frame, index) * time, DVec2::from_angle(-(spin * time).to_radians()))
+        };
+        let (step, turn) = match future {
+            Future::After(time) => coast(time),
+            Future::Picture(later) => match same_body(frame, index, later.shot.frame) {
+                None => coast(later.shot.frame.time - frame.time),
+                Some(then) => (
+                    position(later.shot.frame, then) - position(frame, index),
+                    later.heading(then).rotate(self.heading(index) * DVec2::new(1.0, -1.0)),
+                ),
+            },
+        };
+        [
+            self.camera.to_canvas(position(frame, index)),
+            self.shortest(step * self.camera.gain),
+            turn,
+        ]
+    }
+
+    /// Where a body's own right points on the canvas.
+    fn heading(&self, index: usize) -> DVec2 {
+        self.tile(index)
+            .map_or(self.shot.turn(index), |[a, b, c, d]| (b - a + c - d).normalize_or(DVec2::X))
+    }
+
+    fn shortest(&self, way: DVec2) -> DVec2 {
+        let room = self.camera.room.size();
+        if self.camera.wraps { way - (way / room).round() * room } else { way }
+    }
+
+    /// Labels the pixels in the order in which the picture is painted.
+    fn stencil(&self, pixels: &mut [u32], label: impl Fn(usize) -> u32) {
+        let (shot, camera) = (self.shot, &self.camera);
+        pixels.fill(0);
+        for (index, body) in shot.frame.bodies.iter().enumerate() {
+            let (picture, is_disc) =
+                (shot.header.picture(body), matches!(body.shape, Shape::Disc { .. }));
+            if shot.is_particle(body) || (picture.is_none() && body.color.is_clear()) {
+                continue;
+            }
+            let (rect, label) = (shot.rect(camera, index), label(index));
+            if is_point(rect.size(), is_disc) {
+                let dot = Rect::new(rect.centre().floor(), DVec2::ONE);
+                self.visit(pixels, dot, |pixel, _| {
+                    *pixel = if *pixel == 0 { label } else { *pixel }
+                });
+                continue;
+            }
+            if is_disc && picture.is_none() {
+                let reach = rect.size().x * rect.size().x / 4.0;
+                self.visit(pixels, rect, |pixel, arm| {
+                    *pixel = if arm.length_squared() < reach { label } else { *pixel }
+                });
+                continue;
+            }
+            let (turn_back, points) =
+                (shot.turn(index) * DVec2::new(1.0, -1.0), self.points(index));
+            self.visit(pixels, shot.outline(camera, index), |pixel, arm| {
+                let share = turn_back.rotate(arm) / rect.size();
+                let is_inside = match points {
+                    _ if is_disc => share.length_squared() < 0.25,
+                    [] => Rect::around(DVec2::ZERO, DVec2::ONE).contains(share),
+                    points => encloses(points, share),
+                };
+                if is_inside && picture.is_none_or(|picture| is_opaque_at(picture, share)) {
+                    *pixel = label;
+                }
+            });
+        }
+        for (index, corners) in &self.tiles {
+            let (rect, label) = (Rect::holding(corners), label(*index));
+            let corners = corners.map(|corner| (corner - rect.centre()).to_array());
+            self.visit(pixels, rect, |pixel, arm| {
+                *pixel = if encloses(&corners, arm) { label } else { *pixel }
+            });
+        }
+    }
+
+    /// Each pixel whose middle is in `rect` or in an image of it, with the way there from the centre.
+    fn visit(&self, pixels: &mut [u32], rect: Rect, mut visit: impl FnMut(&mut u32, DVec2)) {
+        let window = self.camera.window;
+        for centre in self.camera.places(rect.centre(), rect.size()) {
+            let Rect { min, max } = Rect::around(centre, rect.size());
+            let [first, end] =
+                [min, max].map(|corner| (corner - 0.5).ceil().clamp(window.min, window.max));
+            for y in first.y as usize..end.y as usize {
+                let row = &mut pixels[y * self.width..][first.x as usize..end.x as usize];
+                let start = DVec2::new(first.x, y as f64) + 0.5 - centre;
+                (0..).zip(row).for_each(|(x, pixel)| visit(pixel, start + DVec2::X * f64::from(x)));
+            }
+        }
+    }
+}
+
+/// A point on an edge is in one of the two polygons that share it.
+fn encloses(corners: &[[f64; 2]], point: DVec2) -> bool {
+    let crosses = |(&[ax, ay], &[bx, by]): (&[f64; 2], &[f64; 2])| {
+        (ay > point.y) != (by > point.y) && point.x < ax + (point.y - ay) / (by - ay) * (bx - ax)
+    };
+    corners.iter().zip(corners.iter().cycle().skip(1)).filter(|&edge| crosses(edge)).count() % 2
+        == 1
+}
+
+/// `share` is from the middle of the picture, in its width and height.
+fn is_opaque_at(picture: &Picture, share: DVec2) -> bool {
+    let place = |share: f64, count: u32| (((share + 0.5) * f64::from(count)) as u32).min(count - 1);
+    let (x, y) = (place(share.x, picture.width()), place(share.y, picture.height()));
+    !picture.pixels()[(y * picture.width() + x) as usize].is_clear()
+}
+
+/// The outer corners of the first and last opaque pixel of each row, in the same terms.
+fn rim(picture: &Picture) -> Vec<[f64; 2]> {
+    let size = DVec2::new(picture.width().into(), picture.height().into());
+    let rows = picture.pixels().chunks(picture.width() as usize).enumerate();
+    let corners = rows.filter_map(|(y, row)| {
+        let left = row.iter().position(|pixel| !pixel.is_clear())?;
+        let right = row.iter().rposition(|pixel| !pixel.is_clear())? + 1;
+        Some([[left, y], [right, y], [left, y + 1], [right, y + 1]])
+    });
+    corners.flatten().map(|[x, y]| (DVec2::new(x as f64, y as f64) / size - 0.5).into()).collect()
+}

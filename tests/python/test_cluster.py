@@ -1,0 +1,65 @@
+"""The scripts in cluster/, on a real Slurm. Run these under `cluster/local-slurm`."""
+
+import os
+import re
+import time
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif("SLURM_CONF" not in os.environ, reason="needs cluster/local-slurm")
+
+SCENE = (
+    "[room]\nwidth,160\nheight,120\ntrails,0.3\nframes,100\n[bodies]\nspeed,radius,count\n90,4,20\n"
+)
+
+
+def eventually(condition):
+    limit = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < limit
+        time.sleep(0.05)
+
+
+def test_the_daemons_listen_on_loopback_alone(sh):
+    port = int(re.search(r"SlurmctldPort=(\d+)", Path(os.environ["SLURM_CONF"]).read_text())[1])
+    places = [
+        line.split()[3]
+        for line in sh(f"ss -Hltn sport = {port} or sport = {port + 1}").splitlines()
+    ]
+    assert len(places) == 2 and all(place.startswith("127.") for place in places)
+
+
+def test_a_sweep_with_a_task_that_is_killed_and_requeued_is_whole(sh, root):
+    Path("s.csv").write_text(SCENE)
+    sh("datagen sweep s.csv plain --seeds 1..12; mkdir array; mkfifo array/000006.flip.part")
+    # The first task stands still at its third run, whose file is a pipe that nobody reads.
+    job = sh(f"{root}/cluster/sweep 3 s.csv array --seeds 1..12").strip()
+    eventually(Path("array/000003.flip").exists)
+    before = Path("array/000003.flip").stat().st_mtime_ns
+    time.sleep(0.5)
+    sh(f"rm array/000006.flip.part; scontrol requeue {job}_0")
+    eventually(lambda: not sh("squeue --noheader"))
+    assert "Restarts=1" in sh(f"scontrol show job {job}_0")
+    assert "2 made, 2 complete before" in Path(f"slurm-{job}_0.out").read_text()
+    assert Path("array/000003.flip").stat().st_mtime_ns == before
+    sh("diff -r plain array")
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_film_rendered_in_ranges_has_the_frames_of_its_pieces(sh, root, kind):
+    Path("s.csv").write_text(SCENE)
+    sh(f"datagen s.csv a.flip; {root}/cluster/render 3 a.flip 'my 100%: film.{kind}' --size 80x60")
+    eventually(lambda: not sh("squeue --noheader"))
+
+    def decoded(name):
+        rows = sh(f"ffmpeg -v error -i 'file:{name}' -f framemd5 -").splitlines()
+        return [row.split(",") for row in rows if not row.startswith("#")]
+
+    pieces = []
+    for frames in ("0..32", "33..66", "67..100"):
+        sh(f"play export a.flip piece.{kind} --size 80x60 --frames {frames}")
+        pieces += decoded(f"piece.{kind}")
+    whole = decoded(f"my 100%: film.{kind}")
+    assert [row[-1] for row in whole] == [row[-1] for row in pieces]
+    assert [int(row[2]) for row in whole] == list(range(101))
