@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import numpy.typing as npt
 from harness import BINARIES, VERSUS, Scene, Table, seconds, versus
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
@@ -22,8 +23,10 @@ COLORS = ["red", "lime", "blue"]
 # All clips as `.npy` would be 29 GB, so the two take turns and each batch is deleted.
 BATCH = 250
 
+Save = Callable[[Path, npt.ArrayLike], None]
 
-def script(seed: int, folder: Path, save: Callable[[Path, object], None]) -> None:
+
+def script(seed: int, folder: Path, save: Save) -> None:
     dice, space = random.Random(seed), pymunk.Space()
     corners = [(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE), (0, 0)]
     shapes = [pymunk.Segment(space.static_body, a, b, 0) for a, b in itertools.pairwise(corners)]
@@ -55,17 +58,17 @@ def script(seed: int, folder: Path, save: Callable[[Path, object], None]) -> Non
     save(folder / f"{seed}-mask", masks)
 
 
-def race(kind: str, save: Callable[[Path, object], None]) -> list[str]:
+def race(kind: str, save: Save) -> list[str]:
     room = {"width": SIDE, "height": SIDE, "frames": FRAMES - 1}
     speed = f"-{SPEED}..{SPEED}"
     scene = Scene(room, "vx,vy,radius,color", [(speed, speed, RADIUS, color) for color in COLORS])
     folder, flags = scene.path.with_name("clips"), ["--quiet", "--threads", "1"]
 
     def ours(seeds: range) -> None:
-        sweep = ["sweep", scene.path, folder, "--seeds", f"{seeds[0]}..{seeds[-1]}"]
+        sweep = ["sweep", str(scene.path), str(folder), "--seeds", f"{seeds[0]}..{seeds[-1]}"]
         subprocess.run([BINARIES / "datagen", *sweep, *flags], check=True)
         for layer in ("color", "mask"):
-            export = ["export", folder, folder / f"{{name}}-{layer}.{kind}", "--layer", layer]
+            export = ["export", str(folder), f"{folder}/{{name}}-{layer}.{kind}", "--layer", layer]
             subprocess.run([BINARIES / "play", *export, *flags], check=True)
 
     def theirs(seeds: range) -> None:

@@ -6,6 +6,7 @@ mod crew;
 mod cue;
 mod interruption;
 mod lookout;
+mod manual;
 mod staged;
 mod tether;
 
@@ -21,6 +22,7 @@ use flipbook_formats::{Diagnostic, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 pub use interruption::Interruption;
 pub use lookout::Lookout;
+pub use manual::Manual;
 pub use staged::{Handover, Staged};
 pub use tether::{Tethered, hold_tether};
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
-use flipbook_cli::Threads;
+use flipbook_cli::{Manual, Threads};
 use flipbook_formats::scene::settings_summary;
 
 /// Simulates a scene and writes its film, for `play` to show.
@@ -20,6 +20,8 @@ pub struct Args {
     pub command: Option<Command>,
     #[command(flatten)]
     pub run: Run,
+    #[command(flatten)]
+    pub manual: Manual,
 }
 
 #[derive(Subcommand)]

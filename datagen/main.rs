@@ -16,11 +16,12 @@ mod waypoints;
 use std::process::ExitCode;
 
 use args::{Args, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args.command {
+        None if args.manual.is_asked_for() => args.manual.write(Args::command()),
         None => generate::run(&args.run),
         Some(Command::New { sample, decimal_comma }) => {
             samples::print(sample.as_deref(), decimal_comma)

@@ -1,6 +1,7 @@
 //! The command line. Each command's own arguments stand beside its code.
 
 use clap::{Parser, Subcommand};
+use flipbook_cli::Manual;
 
 use crate::{convert, diff, edit, export, info, plot, table, window};
 
@@ -15,6 +16,8 @@ pub struct Args {
     pub command: Option<Command>,
     #[command(flatten)]
     pub window: window::Args,
+    #[command(flatten)]
+    pub manual: Manual,
 }
 
 #[derive(Subcommand)]

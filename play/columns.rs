@@ -19,20 +19,11 @@ pub const BODY: [&str; 11] =
 
 /// In the order of [`TOTALS`], as far as the film has them.
 pub fn total_values(frame: &Frame) -> [Option<f64>; 10] {
-    let sums = frame.totals.map(|all| {
-        [
-            all.mass,
-            all.px,
-            all.py,
-            all.angular_momentum,
-            all.kinetic,
-            all.potential,
-            all.energy(),
-            all.collisions as f64,
-        ]
-    });
     let counts = [frame.bodies.len(), frame.bonds.len()].map(|count| count as f64);
-    std::array::from_fn(|column| counts.get(column).copied().or_else(|| Some(sums?[column - 2])))
+    let sums =
+        frame.totals.iter().flat_map(|all| all.sums().into_iter().chain([all.collisions as f64]));
+    let mut values = counts.into_iter().chain(sums);
+    std::array::from_fn(|_| values.next())
 }
 
 /// In the order of [`BODY`], as far as the body at `index` has them.

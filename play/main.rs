@@ -21,11 +21,12 @@ mod window;
 use std::process::ExitCode;
 
 use args::{Args, Command};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 fn main() -> ExitCode {
     let args = Args::parse();
     let outcome = match args.command {
+        None if args.manual.is_asked_for() => args.manual.write(Args::command()),
         None => window::run(&args.window),
         Some(Command::Export(args)) => export::run(&args),
         Some(Command::Table(args)) => table::run(&args),

@@ -137,18 +137,7 @@ impl Table {
                 })
             }
             Self::Totals => {
-                let sums = |all: Totals| {
-                    [
-                        all.mass,
-                        all.px,
-                        all.py,
-                        all.angular_momentum,
-                        all.kinetic,
-                        all.potential,
-                        all.energy(),
-                    ]
-                    .map(Some)
-                };
+                let sums = |all: Totals| all.sums().map(Some);
                 let counts = (frame.bodies.len(), frame.bonds.len());
                 let collisions = frame.totals.map(|totals| totals.collisions);
                 output.row((when, counts, frame.totals.map(sums).unwrap_or_default(), collisions))

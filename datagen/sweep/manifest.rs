@@ -30,17 +30,11 @@ pub struct Ending {
 impl Ending {
     pub fn of(frame: &Frame, was_complete: bool) -> Self {
         let all = frame.totals.unwrap_or_default();
-        let sums = [
-            all.mass,
-            all.px,
-            all.py,
-            all.angular_momentum,
-            all.kinetic,
-            all.potential,
-            all.energy(),
-        ];
-        let (bodies, bonds, sums) =
-            (frame.bodies.len(), frame.bonds.len(), sums.map(|sum| format!("{sum:?}")).join(","));
+        let (bodies, bonds, sums) = (
+            frame.bodies.len(),
+            frame.bonds.len(),
+            all.sums().map(|sum| format!("{sum:?}")).join(","),
+        );
         Self {
             cells: format!(
                 "{},{:?},{bodies},{bonds},{sums},{}",

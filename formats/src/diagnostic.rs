@@ -125,7 +125,7 @@ impl Report {
     }
 
     /// Whether anything in it stops the work.
-    pub fn has_errors(&self) -> bool {
+    pub(crate) fn has_errors(&self) -> bool {
         self.errors > 0
     }
 

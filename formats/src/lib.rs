@@ -31,14 +31,22 @@ pub mod limits {
     pub const BODIES: u64 = 10_000_000;
     /// Bonds at one time. An object has about four for each particle.
     pub const BONDS: u64 = BODIES;
+    /// Fragments in one frame, beyond those that every body would give by breaking once.
+    pub const FRAGMENTS: u64 = 2000;
     /// Corners of one polygon.
     pub const CORNERS: usize = 2000;
     /// The number of the last frame.
     pub const FRAMES: u64 = 100_000_000;
     /// Runs in one sweep.
     pub const RUNS: u64 = 1_000_000;
-    /// Bytes in one line of a text file.
+    /// Bytes in one line of a film.
     pub const LINE: usize = 64 << 20;
     /// Bytes in a scene file.
-    pub const SCENE: u64 = 512 << 20;
+    pub const SCENE: u64 = 256 << 20;
+    /// Bytes in one line of it.
+    pub const SCENE_LINE: usize = 1 << 20;
+    /// Its lines.
+    pub const SCENE_LINES: usize = 10_000_000;
+    /// Bytes that the scene or the header in a `.flip` may unpack to.
+    pub const UNPACKED: u64 = 1 << 30;
 }

@@ -1,11 +1,8 @@
 //! Colours and the pictures of sprites and backgrounds.
 
 use std::fmt;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-
-use crate::limits;
 
 /// Red, green, blue and opacity in sRGB, not premultiplied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,18 +105,5 @@ impl Picture {
         }
         let count = (self.pixels.len() - self.clear).max(1) as f64;
         [0, 1].map(|axis| sums[axis] as f64 / (2.0 * count * size[axis] as f64))
-    }
-
-    /// Reads a PNG or BMP file.
-    pub(crate) fn open(path: &Path) -> image::ImageResult<Self> {
-        let mut reader = image::ImageReader::open(path)?.with_guessed_format()?;
-        let mut bounds = image::Limits::default();
-        bounds.max_image_width = Some(limits::SIDE);
-        bounds.max_image_height = Some(limits::SIDE);
-        bounds.max_alloc = Some(4 * limits::PIXELS);
-        reader.limits(bounds);
-        let image = reader.decode()?.into_rgba8();
-        Self::new(image.width(), image.pixels().map(|pixel| Color(pixel.0)).collect())
-            .ok_or_else(|| std::io::Error::other("it has no pixels").into())
     }
 }

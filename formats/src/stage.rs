@@ -71,12 +71,12 @@ impl Stage {
     }
 
     /// A point of the scene in pixels from the top-left corner.
-    pub fn to_pixels(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub(crate) fn to_pixels(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [left, top] = self.origin_in_pixels();
         [left + x / self.scale, top + self.down() * y / self.scale]
     }
 
-    /// The inverse of [`to_pixels`](Self::to_pixels).
+    /// The point of the scene at a place in the picture, in pixels from its top-left corner.
     pub fn to_scene(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [left, top] = self.origin_in_pixels();
         [(x - left) * self.scale, (y - top) * self.scale * self.down() + 0.0]

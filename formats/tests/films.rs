@@ -123,7 +123,7 @@ fn a_film_cut_at_any_byte_gives_its_whole_frames_and_a_warning() {
     let frames = eventful(20, None);
     for encoding in [Encoding::Flip, Encoding::Text] {
         let (bytes, mut most) = (encode(&frames, encoding), 0);
-        for length in (0..bytes.len() - 1).step_by(3) {
+        for length in 0..bytes.len() - 1 {
             let Ok((reader, read)) = decode(&bytes[..length]) else {
                 assert_eq!(most, 0, "{encoding} cut at {length}");
                 continue;
@@ -199,4 +199,28 @@ fn a_classic_film_mixes_gray_and_colour_and_ends_at_what_is_no_frame() {
     let (reader, frames) = decode(format!("{clean}the end\n1,1,1,1\n").as_bytes()).unwrap();
     assert_eq!(frames.len(), 2);
     assert!(reader.warnings().to_string().contains("film:8"));
+}
+
+#[test]
+fn a_record_that_unpacks_to_too_much_is_refused() {
+    let record = |kind: &[u8; 4], payload: &[u8]| {
+        let head = [*kind, (payload.len() as u32).to_le_bytes()].concat();
+        let [first, second] =
+            [&head, &[&head, payload].concat()].map(|bytes| crc32fast::hash(bytes).to_le_bytes());
+        [&head[..], &first, payload, &second].concat()
+    };
+    let (start, zeros) = (
+        encode(&[], Encoding::Flip),
+        zstd::bulk::compress(&vec![0; 1 << 24], 1).unwrap().repeat(100),
+    );
+    let head_end = start.windows(4).position(|kind| kind == b"INDX").unwrap();
+    let chunk = [&[0; 8][..], &1u32.to_le_bytes(), &zeros].concat();
+    for (before, record) in [
+        (12, record(b"SCEN", &zeros)),
+        (12, record(b"HEAD", &zeros)),
+        (head_end, record(b"CHNK", &chunk)),
+    ] {
+        let error = decode(&[&start[..before], &record].concat()).err().unwrap().to_string();
+        assert!(error.contains("unpacks to more"), "{error}");
+    }
 }

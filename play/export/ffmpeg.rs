@@ -74,15 +74,22 @@ impl Encoder {
     /// Closes its input and waits for it. `took_all` tells whether it read every picture.
     fn end(&mut self, took_all: bool) -> Result<()> {
         let status = self.child.wait()?;
-        if status.success() && took_all {
+        // After a full disk it may complain, and still end as if all were well.
+        if status.success() && took_all && self.messages.metadata()?.len() == 0 {
             return Ok(());
         }
         let mut said = Vec::new();
         self.messages.rewind()?;
         self.messages.by_ref().take(2000).read_to_end(&mut said)?;
-        let cause = format!("ffmpeg failed ({status}): {}", String::from_utf8_lossy(&said).trim());
-        let remedy =
-            "it needs libx264 for MP4 and libvpx for WebM; `.gif` and `.apng` need no ffmpeg";
+        let cause = format!(
+            "ffmpeg failed: {}",
+            if said.is_empty() {
+                status.to_string()
+            } else {
+                String::from_utf8_lossy(&said).trim().into()
+            }
+        );
+        let remedy = "it needs room on the disk, and libx264 for MP4 or libvpx for WebM; `.gif` and `.apng` need no ffmpeg";
         Err(Diagnostic::error(cause, remedy).into())
     }
 }

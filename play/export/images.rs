@@ -10,9 +10,8 @@ use flipbook_render::Canvas;
 use image::codecs::{bmp::BmpEncoder, png::PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::arrays::Array;
 use super::layer::{Format, Layer};
-use super::{Cuts, Sink, Target};
+use super::{Cuts, Sink, Target, arrays};
 
 /// Writes a BMP if the name says so, and else a PNG. `input` is never overwritten.
 pub fn save(canvas: &Canvas, path: &Path, input: &Path) -> Result<()> {
@@ -77,8 +76,7 @@ impl Sink for Images {
     fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
         let staged = self.target.create(Some(self.first_number + number))?;
         if self.kind.starts_with("np") {
-            let mut array = Box::new(Array::new(staged, &self.kind, self.format, None)?);
-            return array.add(canvas, 0).and_then(|()| array.finish());
+            return arrays::write(staged, &self.kind, self.format, None, |add| add(canvas));
         }
         let file = match self.format.layer {
             Layer::Color => picture(canvas, &self.kind)?,

@@ -54,6 +54,15 @@ impl Format {
         }
     }
 
+    /// In bytes.
+    pub fn pixel_size(self) -> usize {
+        match self.layer {
+            Layer::Color => 3 + usize::from(self.is_transparent),
+            Layer::Mask => 4,
+            Layer::Flow => 8,
+        }
+    }
+
     /// Those numbers, row by row.
     pub fn bytes(self, canvas: &Canvas) -> Cow<'_, [u8]> {
         match self.layer {

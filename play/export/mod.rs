@@ -3,6 +3,7 @@
 mod apng;
 mod arrays;
 mod cuts;
+mod deflate;
 mod ffmpeg;
 mod gif;
 pub mod images;
@@ -150,6 +151,14 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         let (args, kind) = (self.args, self.kind.as_str());
         let (mut studio, target) = (Studio::new(self, film)?, Target::new(&args.out, film));
+        let shoot = |studio: &mut Studio,
+                     add: &mut (dyn FnMut(&Canvas, u64) -> Result<()> + Send)| {
+            let goes_on = || !interruption.has_come();
+            let shot =
+                studio.shoot(1, progress, |canvas, number| add(canvas, number).map(|()| goes_on()));
+            ensure!(goes_on(), interrupted());
+            shot
+        };
         let mut sink: Box<dyn Sink> = match kind {
             "gif" => Box::new(gif::Gif::new(target.create(None)?, &mut studio)?),
             "apng" => Box::new(apng::Apng::new(target.create(None)?, &mut studio)?),
@@ -159,21 +168,15 @@ impl<'a> Plan<'a> {
                 is_transparent: args.transparent,
             }),
             "npy" | "npz" if !Target::is_numbered(&args.out) => {
-                let count = studio.count()?;
-                Box::new(arrays::Array::new(
-                    target.create(None)?,
-                    kind,
-                    studio.format(),
-                    Some(count),
-                )?)
+                let (format, count) = (studio.format(), studio.count()?);
+                return arrays::write(target.create(None)?, kind, format, Some(count), |add| {
+                    shoot(&mut studio, &mut |canvas, _| add(canvas))
+                });
             }
             _ => Box::new(images::Images::new(target, kind, studio.format(), &studio.cuts)),
         };
-        let goes_on = || !interruption.has_come();
-        let shot = studio
-            .shoot(1, progress, |canvas, number| sink.add(canvas, number).map(|()| goes_on()));
-        ensure!(goes_on(), interrupted());
-        shot.and_then(|()| sink.finish())
+        shoot(&mut studio, &mut |canvas, number| sink.add(canvas, number))?;
+        sink.finish()
     }
 }
 

@@ -4,8 +4,13 @@ mod classic;
 mod datagen;
 mod edit;
 mod export;
+#[cfg(unix)]
+mod faults;
 mod golden;
+#[cfg(target_os = "linux")]
+mod limits;
 mod live;
+mod manual;
 mod picture;
 mod play;
 mod resume;
@@ -91,6 +96,14 @@ impl Folder {
 
     fn run(&self, line: &str) -> Ended {
         self.command(line).output().unwrap().into()
+    }
+
+    /// Runs it in a shell that has done `setup`.
+    #[cfg(unix)]
+    fn run_after(&self, setup: &str, line: &str) -> Ended {
+        let (command, mut shell) = (self.command(line), Command::new("sh"));
+        shell.args(["-c", &format!("{setup}; exec \"$@\""), "sh"]).arg(command.get_program());
+        shell.args(command.get_args()).current_dir(self.0.path()).output().unwrap().into()
     }
 
     #[track_caller]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 def test_the_guide_to_datasets_runs_from_top_to_bottom(sh, root):
     page = (root / "docs" / "datasets.md").read_text()
-    for name, text in re.findall(r"`([\w.]+)`[^`]*?:\n\n```csv\n(.*?)```", page, re.DOTALL):
+    for name, text in re.findall(r"`([\w.]+)`[^`]*?:\n\n```csv[ \w]*\n(.*?)```", page, re.DOTALL):
         Path(name).write_text(text)
     sh("".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)))
     Path("example.py").write_text("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))

@@ -11,9 +11,8 @@ from read_flip import frames
 @pytest.mark.parametrize("precision", ["exact", "0.01"])
 @pytest.mark.parametrize("sample", ["shatter", "fountain", "wrecking-ball", "bridge", "classic"])
 def test_every_value_of_a_film_is_read(sh, sample, precision):
-    sh(
-        f"datagen new {sample} >s.csv; datagen s.csv a.flip --frames 120 --set precision={precision}"
-    )
+    sh(f"datagen new {sample} > s.csv")
+    sh(f"datagen s.csv a.flip --frames 120 --set precision={precision}")
     film = list(frames("a.flip"))
     compared = {
         "bodies": ["id", "x", "y", "vx", "vy", "mass"]

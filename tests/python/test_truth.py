@@ -109,9 +109,8 @@ def test_flow_is_the_step_of_the_table_with_its_turn(sh):
 def test_every_format_holds_the_same_numbers(sh):
     _, colors, masks, flows = film(sh, ROOM + SHAPES + SPRITE)
     sh("play export a.flip m%d.png --layer mask; play export a.flip f.flo --frames 7")
-    sh(
-        "play export a.flip c.png --frames 7; play export a.flip c%d.npy; play export a.flip f.npz --layer flow"
-    )
+    sh("play export a.flip c.png --frames 7; play export a.flip c%d.npy")
+    sh("play export a.flip f.npz --layer flow")
     assert np.array_equal(Image.open("m7.png"), masks[7]) and Image.open("m7.png").mode == "I;16"
     assert np.array_equal(Image.open("c.png"), colors[7]) and np.array_equal(
         np.load("c7.npy"), colors[7]
@@ -121,3 +120,14 @@ def test_every_format_holds_the_same_numbers(sh):
         Path("f.flo").read_bytes()
         == np.float32(202021.25).tobytes() + np.int32([160, 120]).tobytes() + flows[7].tobytes()
     )
+
+
+@pytest.mark.parametrize("size", ["1x1", "37x23", "160x120", "9000x7"])
+def test_a_compressed_array_equals_the_plain_one(sh, size):
+    noise = np.random.default_rng(1).integers(0, 256, (30, 40, 3), np.uint8)
+    Image.fromarray(noise).save("noise.png")
+    film(sh, ROOM + "background,noise.png\n" + SHAPES + SPRITE)
+    for layer, flag in [("color", ""), ("color", "--transparent"), ("mask", ""), ("flow", "")]:
+        for name in ("x.npy", "x.npz"):
+            sh(f"play export a.flip {name} --layer {layer} --size {size} {flag}")
+        assert np.load("x.npz")[layer].tobytes() == np.load("x.npy").tobytes()

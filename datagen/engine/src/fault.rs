@@ -10,11 +10,16 @@ pub(crate) enum Fault {
     TooFast(Body),
     /// It is falling into a point mass, or circling one too fast to follow.
     Singular(Body),
+    /// With the most bodies that this frame may end with.
+    TooManyFragments(Body, u64),
 }
 
 impl Fault {
     pub fn body(&self) -> &Body {
-        let (Self::NotFinite(body) | Self::TooFast(body) | Self::Singular(body)) = self;
+        let (Self::NotFinite(body)
+        | Self::TooFast(body)
+        | Self::Singular(body)
+        | Self::TooManyFragments(body, _)) = self;
         body
     }
 
@@ -30,6 +35,10 @@ impl Fault {
                     "at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"
                 ),
                 "set `softening`, or let the bodies collide",
+            ),
+            Self::TooManyFragments(_, most) => Diagnostic::error(
+                format!("at time {time} the fragments of {who} would make more than {most} bodies"),
+                "raise `shatter_min_radius`, `shatter_cooldown` or `shatter_speed`, or lower `shatter_pieces`",
             ),
             Self::TooFast(_) => Diagnostic::error(
                 format!("at time {time} {who} has too many impacts in one step to follow"),

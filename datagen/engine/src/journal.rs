@@ -4,6 +4,8 @@ use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Event, EventKind};
 use serde::{Deserialize, Serialize};
 
+use crate::fault::Fault;
+
 /// A way in which the run has stopped being exact. Each is reported once.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Concern {
@@ -12,11 +14,11 @@ pub(crate) enum Concern {
     Crushed,
     TooManySteps,
     EnergyDrift,
-    TooManyBodies,
     Blocked,
     TooStiff,
     Misfit,
     Strained,
+    Yielded,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -30,6 +32,12 @@ pub(crate) struct Journal {
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
     raised: Vec<Concern>,
+    /// The bodies at the start of the frame.
+    #[serde(skip)]
+    pub headcount: usize,
+    /// What ends the run, from a place that cannot return it.
+    #[serde(skip)]
+    pub fault: Option<Fault>,
 }
 
 impl Journal {
@@ -73,7 +81,7 @@ impl Journal {
             ),
             Concern::EnergyDrift => (
                 "the energy has drifted by over 1 %, although nothing should change it",
-                "leave `integrator` and `dt` on `auto`, lower `dt`, or set `softening`",
+                "set a smaller `dt` or a `softening`, and leave `integrator` on `auto`",
             ),
             Concern::Blocked => (
                 "a body has waited 3 s of film to enter, for a free place or for its `orbit` body",
@@ -91,9 +99,9 @@ impl Journal {
                 "rods, ropes or hinges cannot all keep their lengths, and one is off by more than a pixel",
                 "check that their lengths fit together, or set a smaller `dt`",
             ),
-            Concern::TooManyBodies => (
-                "the room has as many bodies as it can hold, so no more of them shatter",
-                "raise `shatter_min_radius` or `shatter_speed`",
+            Concern::Yielded => (
+                "no place in the room is found that fits all rods, ropes and hinges of a body, so they take other lengths",
+                "check that they can reach, or make one a `spring`",
             ),
             Concern::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",

@@ -4,15 +4,15 @@ mod bonds;
 mod cast;
 pub(crate) mod classic;
 mod flip;
-mod model;
+mod frame;
+mod header;
 mod reader;
 mod text;
 mod writer;
 
 pub use bonds::{Bond, BondKind, Loads, Weave};
-pub use model::{
-    Body, Event, EventKind, Frame, Header, Look, Motion, Rounding, Shape, Source, Totals,
-};
+pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
+pub use header::{Header, Look, Source};
 pub use reader::Reader;
 pub use writer::Writer;
 

@@ -126,7 +126,7 @@ fn read_object(
         (width, height) if width.is_empty() && height.is_empty() => [1, 1],
         (width, height) => classic::size(width, height)?,
     };
-    pictures.reserve(u64::from(size[0]) * u64::from(size[1]), row.cell(5))?;
+    pictures.reserve(size.map(|side| side as usize), row.cell(5))?;
     let density = optional(row.cell(7), "the density", Bounds::Positive)?.unwrap_or(1000.0);
     let speed = |index| Ok(optional(row.cell(index), "a velocity", Bounds::Any)?.unwrap_or(0.0));
     let velocity = [speed(8)?, speed(9)?];

@@ -22,16 +22,14 @@ pub mod runs;
 mod settings;
 mod small_table;
 mod solver;
+mod source;
 mod value;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use bodies::{BodyRow, Member};
 pub use bonds::{BondRow, Ends};
 pub use changes::{Change, Edit, RoomEdit, Target};
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
@@ -43,7 +41,7 @@ pub use value::Span;
 
 use crate::animation::{Header, Look, Source};
 use crate::sheet::{Row, Sheet};
-use crate::{Caption, Diagnostic, Picture, Report, Walls, limits};
+use crate::{Caption, Diagnostic, Picture, Report, Walls};
 
 /// A room and the rows that fill it with bodies.
 #[derive(Clone, Debug, Default)]
@@ -76,24 +74,15 @@ impl Scene {
         Self::from_bytes(&Self::bytes_of(path)?, path, overrides)
     }
 
-    /// The content of a scene file, within the limit.
+    /// The content of a scene file, or enough of it to see that it is past the limit.
     #[doc(hidden)]
     pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Report> {
-        let mut bytes = Vec::new();
-        let read =
-            File::open(path).and_then(|file| file.take(limits::SCENE + 1).read_to_end(&mut bytes));
-        let error = match read {
-            Ok(length) if length as u64 <= limits::SCENE => return Ok(bytes),
-            Ok(_) => Diagnostic::error(
-                format!("the scene is larger than {} MiB", limits::SCENE >> 20),
-                "describe many bodies in one row with `count`",
-            ),
-            Err(error) => Diagnostic::error(
-                format!("cannot read the scene: {error}"),
-                "name a scene file, or start from a sample: `datagen new` lists them",
-            ),
-        };
-        Err(error.in_file(path.display()).into())
+        source::read(path).map_err(|error| {
+            let remedy = "name a scene file, or start from a sample: `datagen new` lists them";
+            Diagnostic::error(format!("cannot read the scene: {error}"), remedy)
+                .in_file(path.display())
+                .into()
+        })
     }
 
     /// Reads bytes as if they were the file at `path`.
@@ -103,20 +92,21 @@ impl Scene {
         path: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        let scene = Self::parse(bytes, path.parent().unwrap_or(Path::new("")), overrides);
-        let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
-        scene.warnings = scene.warnings.in_file(path.display());
-        Ok(scene)
+        let text = source::text(bytes).map_err(|error| error.in_file(path.display()))?;
+        Self::from_text(&text, path, overrides)
     }
 
-    /// The same for a text. The mark before it settles the encoding, whatever letters it has.
+    /// The same for a text.
     #[doc(hidden)]
     pub fn from_text(
         text: &str,
         path: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        Self::from_bytes(["\u{feff}", text].concat().as_bytes(), path, overrides)
+        let scene = Self::read(text.to_owned(), path.parent().unwrap_or(Path::new("")), overrides);
+        let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
+        scene.warnings = scene.warnings.in_file(path.display());
+        Ok(scene)
     }
 
     /// Reads the bytes of a scene whose image files are in `folder`.
@@ -125,11 +115,10 @@ impl Scene {
         folder: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        let text = decode(bytes);
-        if text.contains('\0') {
-            let remedy = "a scene is a CSV file: in a spreadsheet, choose Save As and then CSV";
-            return Err(Diagnostic::error("this is not a text file", remedy).into());
-        }
+        Self::read(source::text(bytes)?, folder, overrides)
+    }
+
+    fn read(text: String, folder: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
         let overrides: Vec<Row> =
             overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
         let dialect = Dialect::of(Sheet::new(text.as_bytes())?);
@@ -211,10 +200,4 @@ impl Scene {
         }
         self.looks.len() as u32 - 1
     }
-}
-
-fn decode(bytes: &[u8]) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Allow).decode(bytes).0.into_owned()
 }

@@ -1,5 +1,6 @@
 //! The named dialect: sections of settings, bodies, sprites, bonds and so on.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::bonds::{self, BondTable};
@@ -189,11 +190,13 @@ impl Reader<'_> {
 
     fn finish(mut self, overrides: &[Row]) -> Scene {
         self.close();
+        let mut centres = BTreeMap::new();
         for (look, row, index) in &self.wanted {
             let picture = self.report.keep(self.pictures.find(row.cell(*index)));
             let look = &mut self.scene.looks[*look as usize];
-            look.centre =
-                picture.map_or([0.0; 2], |index| self.pictures.all[index as usize].centre());
+            look.centre = picture.map_or([0.0; 2], |index| {
+                *centres.entry(index).or_insert_with(|| self.pictures.all[index as usize].centre())
+            });
             look.picture = picture;
         }
         if self.bodies == 0 && !self.report.has_errors() {

@@ -1,6 +1,9 @@
 //! The pictures of a scene: `[sprite]` sections and image files.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+
+use image::ImageReader;
 
 use super::value::color;
 use crate::diagnostic::quoted;
@@ -11,7 +14,8 @@ use crate::{Color, Diagnostic, Picture, Report, limits};
 /// Every picture met so far, by name.
 pub(super) struct Pictures<'a> {
     folder: &'a Path,
-    names: Vec<String>,
+    /// The index of each [`key`].
+    names: BTreeMap<String, u32>,
     pixels: u64,
     pub all: Vec<Picture>,
     pub files: Vec<PathBuf>,
@@ -19,7 +23,7 @@ pub(super) struct Pictures<'a> {
 
 impl<'a> Pictures<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, names: Vec::new(), pixels: 0, all: Vec::new(), files: Vec::new() }
+        Self { folder, names: BTreeMap::new(), pixels: 0, all: Vec::new(), files: Vec::new() }
     }
 
     pub fn is_file_name(text: &str) -> bool {
@@ -34,32 +38,42 @@ impl<'a> Pictures<'a> {
             return Ok(index);
         }
         if !Self::is_file_name(cell.text) {
-            let remedy = match closest(cell.text, self.names.iter().map(String::as_str)) {
-                Some(name) => format!("did you mean {}?", quoted(name)),
-                None => "draw it in a `[sprite NAME]` section, or name a PNG or BMP file".into(),
-            };
+            let remedy =
+                match closest(cell.text, self.names.keys().take(10_000).map(String::as_str)) {
+                    Some(name) => format!("did you mean {}?", quoted(name)),
+                    None => {
+                        "draw it in a `[sprite NAME]` section, or name a PNG or BMP file".into()
+                    }
+                };
             return Err(cell.error(format!("there is no sprite {}", cell.quoted()), remedy));
         }
         let path = self.folder.join(cell.text.replace('\\', "/"));
-        let picture = Picture::open(&path).map_err(|error| {
+        let unreadable = |error: image::ImageError| {
             let remedy = "name a PNG or BMP file; the path starts at the scene's folder";
             cell.error(format!("cannot read {}: {error}", path.display()), remedy)
-        })?;
-        self.reserve(picture.pixels().len() as u64, cell)?;
+        };
+        let open = || Ok(ImageReader::open(&path)?.with_guessed_format()?);
+        let (width, height) = open().and_then(ImageReader::into_dimensions).map_err(unreadable)?;
+        self.reserve([width, height].map(|side| side as usize), cell)?;
+        let image = open().and_then(ImageReader::decode).map_err(unreadable)?.into_rgba8();
+        let picture = Picture::new(width, image.pixels().map(|pixel| Color(pixel.0)).collect());
+        let picture =
+            picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))?;
         self.files.push(path);
         Ok(self.add(cell.text, picture))
     }
 
     fn position(&self, name: &str) -> Option<u32> {
-        let same = |known: &String| {
-            known == name || (!Self::is_file_name(name) && fold(known) == fold(name))
-        };
-        self.names.iter().position(same).map(|index| index as u32)
+        self.names.get(&key(name)).copied()
     }
 
-    /// Counts `pixels` more against the limit.
-    pub fn reserve(&mut self, pixels: u64, cell: Cell) -> Result<(), Diagnostic> {
-        self.pixels += pixels;
+    /// Counts a picture of this size against the limits.
+    pub fn reserve(&mut self, [width, height]: [usize; 2], cell: Cell) -> Result<(), Diagnostic> {
+        if width.max(height) > limits::SIDE as usize {
+            let cause = format!("the picture is more than {} pixels across", limits::SIDE);
+            return Err(cell.error(cause, "make it smaller, and stretch it with `width`"));
+        }
+        self.pixels += (width * height) as u64;
         if self.pixels > limits::PIXELS {
             let cause = format!("the pictures hold more than {} pixels in all", limits::PIXELS);
             return Err(cell.error(cause, "make them smaller"));
@@ -68,10 +82,15 @@ impl<'a> Pictures<'a> {
     }
 
     pub fn add(&mut self, name: &str, picture: Picture) -> u32 {
-        self.names.push(name.to_owned());
+        self.names.insert(key(name), self.all.len() as u32);
         self.all.push(picture);
         self.all.len() as u32 - 1
     }
+}
+
+/// A sprite's name is spelled freely, and a file's is not.
+fn key(name: &str) -> String {
+    if Pictures::is_file_name(name) { name.to_owned() } else { fold(name) }
 }
 
 /// A `[sprite]` section being read.
@@ -119,11 +138,10 @@ impl Drawing {
         }
         let widest = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         let (width, height) = self.size.unwrap_or((widest, self.rows.len()));
-        if width.max(height) > limits::SIDE as usize {
-            let cause = format!("the sprite is more than {} pixels across", limits::SIDE);
-            return Err(title.error(cause, "make it smaller, and stretch it with `width`"));
-        }
-        pictures.reserve((width * height) as u64, title)?;
+        // Its name stays known, so that the rows that use it are not reported too.
+        pictures.reserve([width, height], title).inspect_err(|_| {
+            Picture::new(1, vec![Color::CLEAR]).map(|blank| pictures.add(&self.name, blank));
+        })?;
         let mut pixels = vec![Color::CLEAR; width * height];
         for (line, row) in pixels.chunks_mut(width.max(1)).zip(&self.rows) {
             line.iter_mut().zip(row).for_each(|(pixel, color)| *pixel = *color);

@@ -9,7 +9,7 @@ use std::path::Path;
 use super::draft::{Draft, Table};
 use super::names::Names;
 use super::settings::Setting;
-use super::{Column, Scene, Target, columns, decode, room_reader};
+use super::{Column, Scene, Target, columns, room_reader};
 use crate::sheet::{Cell, Decimals, Row, Sheet};
 use crate::{Diagnostic, Report, limits};
 
@@ -53,13 +53,15 @@ impl<'a> Runs<'a> {
 
     pub fn add_file(&mut self, path: &Path) -> Result<Report, Report> {
         let (mut report, source) = (Report::default(), path.display().to_string());
-        let text = decode(&Scene::bytes_of(path).map_err(|_| {
+        let bytes = super::source::read(path).map_err(|error| {
             Diagnostic::error(
-                "cannot read the table of runs",
+                format!("cannot read the table of runs: {error}"),
                 "name a CSV file with a row for each run",
             )
-            .in_file(&source)
-        })?);
+        });
+        let text = bytes
+            .and_then(|bytes| super::source::text(&bytes))
+            .map_err(|error| error.in_file(&source))?;
         let mut add = || {
             let mut read = |text: &str| -> Result<Vec<Row>, Diagnostic> {
                 let rows = Sheet::thorough(text.as_bytes(), &mut report)?;

@@ -29,7 +29,7 @@ impl<R: BufRead> Lines<R> {
         let mut bytes = Vec::new();
         let ended = loop {
             let buffer = self.input.fill_buf()?;
-            let end = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let end = memchr::memchr2(b'\n', b'\r', buffer);
             let taken = end.unwrap_or(buffer.len());
             bytes.extend_from_slice(&buffer[..taken]);
             self.after_carriage_return = buffer.get(taken) == Some(&b'\r');
@@ -42,6 +42,15 @@ impl<R: BufRead> Lines<R> {
                 break end.is_some();
             }
         };
+        // A line of a classic film has two cells for each body.
+        let most = 2 * limits::BODIES as usize;
+        if bytes.len() > most && memchr::memchr3_iter(b',', b';', b'\t', &bytes).nth(most).is_some()
+        {
+            return Err(io::Error::other(format!(
+                "line {} has more than {most} cells",
+                self.count + 1
+            )));
+        }
         if !ended && bytes.is_empty() {
             return Ok(None);
         }

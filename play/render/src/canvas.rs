@@ -1,5 +1,7 @@
 //! A picture in memory.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x16};
 use flipbook_formats::Color;
 
 use crate::Painter;
@@ -45,28 +47,28 @@ impl Canvas {
 
     /// Whether nothing shows through it.
     pub fn is_opaque(&self) -> bool {
-        self.pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 255
+        dispatch!(Level::new(), _simd => self.pixels.iter().fold(u32::MAX, |all, pixel| all & pixel))
+            >> 24
+            == 255
     }
 
     /// The first 3 or all 4 of each pixel's red, green, blue and opacity, as image files hold them.
     pub fn to_bytes<const CHANNELS: usize>(&self) -> Vec<u8> {
-        if self.is_opaque() {
-            // Each pixel is stored whole, and the next overwrites what is too much of it.
-            let mut bytes = vec![0; CHANNELS * self.pixels.len() + 4];
-            let (groups, rest) = self.pixels.as_chunks::<4>();
-            let word = |pixel: u32| pixel.rotate_left(8).to_be_bytes();
-            for (place, group) in (0..).step_by(4 * CHANNELS).zip(groups) {
-                let bytes = &mut bytes[place..place + 3 * CHANNELS + 4];
-                (0..4).for_each(|each| {
-                    bytes[each * CHANNELS..][..4].copy_from_slice(&word(group[each]))
-                });
-            }
-            bytes.truncate(4 * CHANNELS * groups.len());
-            bytes.extend(rest.iter().flat_map(|&pixel| word(pixel).into_iter().take(CHANNELS)));
-            return bytes;
-        }
-        let mut bytes = vec![0; CHANNELS * self.pixels.len()];
-        for (bytes, &pixel) in bytes.chunks_exact_mut(CHANNELS).zip(&self.pixels) {
+        let mut bytes = vec![0; CHANNELS * self.pixels.len() + 16];
+        let (groups, _) =
+            if self.is_opaque() { self.pixels.as_chunks::<4>() } else { Default::default() };
+        // Each group is stored as 16 bytes, and the next overwrites what is too much of them.
+        let order: [u8; 16] = std::array::from_fn(|place| {
+            (place / CHANNELS % 4 * 4) as u8 + [2, 1, 0, 3][place % CHANNELS]
+        });
+        dispatch!(Level::new(), simd => for (place, group) in (0..).step_by(4 * CHANNELS).zip(groups) {
+            let group = u8x16::from_slice(simd, bytemuck::cast_slice(&group.map(u32::to_le)));
+            bytes[place..place + 16].copy_from_slice(group.swizzle_dyn_within_blocks(order).as_slice());
+        });
+        bytes.truncate(CHANNELS * self.pixels.len());
+        for (bytes, &pixel) in
+            bytes.chunks_exact_mut(CHANNELS).zip(&self.pixels).skip(4 * groups.len())
+        {
             bytes.copy_from_slice(&Self::color_of(pixel).0[..CHANNELS]);
         }
         bytes

@@ -29,39 +29,43 @@ impl End {
 
 /// The bonds that are yet to be made, each as its row and its ends.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Bindings(Vec<(usize, [End; 2])>);
+pub(crate) struct Bindings(Vec<(usize, [End; 2])>);
 
 impl Bindings {
-    /// `world` is that of the start.
-    pub fn of(scene: &Scene, world: &World) -> Result<Self, Diagnostic> {
-        let (mut all, has_latecomers) = (Vec::new(), scene.rows.iter().any(|row| row.is_late()));
+    /// It needs no bodies, so that too many bonds are refused before any is made.
+    pub fn of(scene: &Scene) -> Result<Self, Diagnostic> {
+        let mut all = Vec::new();
         for (number, row) in scene.bonds.iter().enumerate() {
             let pairs = pairs(scene, &row.ends);
-            let is_missing = |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_latecomers && row.start == 0.0);
-            let problem = match () {
-                _ if pairs.iter().flatten().any(is_missing) => Diagnostic::error(
-                    "no body has this id",
-                    format!("there are {} bodies, counted from 0", world.next_id),
-                ),
-                _ if (world.bonds.links.len() + all.len() + pairs.len()) as u64 > limits::BONDS => {
-                    Diagnostic::error(
-                        format!("the scene has more than {} bonds", limits::BONDS),
-                        "lower `count`",
-                    )
-                }
-                _ => {
-                    all.extend(
-                        pairs.into_iter().filter(|[a, b]| a != b).map(|ends| (number, ends)),
-                    );
-                    continue;
-                }
-            };
-            return Err(scene.locate_bond(row, problem));
+            if (all.len() + pairs.len()) as u64 > limits::BONDS {
+                return Err(scene.locate_bond(row, too_many()));
+            }
+            all.extend(pairs.into_iter().filter(|[a, b]| a != b).map(|ends| (number, ends)));
         }
         Ok(Self(all))
     }
 
-    pub fn will_join(&self, scene: &Scene, [a, b]: [End; 2], due: f64) -> bool {
+    /// `world` is that of the start.
+    pub(super) fn check(&self, scene: &Scene, world: &World) -> Result<(), Diagnostic> {
+        let has_latecomers = scene.rows.iter().any(|row| row.is_late());
+        let is_missing =
+            |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_latecomers);
+        for (earlier, (row, ends)) in (world.bonds.links.len() as u64..).zip(&self.0) {
+            let row = &scene.bonds[*row];
+            if row.start == 0.0 && ends.iter().any(is_missing) {
+                let remedy = format!("there are {} bodies, counted from 0", world.next_id);
+                return Err(
+                    scene.locate_bond(row, Diagnostic::error("no body has this id", remedy))
+                );
+            }
+            if earlier >= limits::BONDS {
+                return Err(scene.locate_bond(row, too_many()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn will_join(&self, scene: &Scene, [a, b]: [End; 2], due: f64) -> bool {
         let is_due = |row: usize| scene.bonds[row].start <= due;
         self.0.iter().any(|&(row, ends)| is_due(row) && (ends == [a, b] || ends == [b, a]))
     }
@@ -113,6 +117,10 @@ impl Bindings {
 
 pub(super) const NO_LENGTH: [&str; 2] =
     ["the two ends of this bond are in one place", "give it a `length`, or make it a `hinge`"];
+
+fn too_many() -> Diagnostic {
+    Diagnostic::error(format!("the scene has more than {} bonds", limits::BONDS), "lower `count`")
+}
 
 fn pairs(scene: &Scene, ends: &Ends) -> Vec<[End; 2]> {
     let members = |target: &Target| -> Vec<End> {

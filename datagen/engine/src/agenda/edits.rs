@@ -1,8 +1,10 @@
 //! A row of `[changes]`, applied to bodies.
 
+use std::collections::BTreeMap;
+
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Shape;
-use flipbook_formats::scene::{BodyRow, Column, Scene, Target};
+use flipbook_formats::scene::{BodyRow, Change, Column, Edit, Scene, Target};
 use glam::DVec2;
 
 use crate::dice::{Dice, Purpose};
@@ -10,25 +12,56 @@ use crate::geometry::heading;
 use crate::setup::offset_from_place;
 use crate::world::World;
 
-/// Gives the bodies of `target` the value that `row` has in `column`, and tells whether there are
-/// any. `number` keys the random numbers for a range.
+/// What a [`Target`] is made of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Id(u32),
+    /// A row, and which of its bodies if not all.
+    Row(u32, Option<u32>),
+}
+
+fn keys(target: &Target) -> Vec<Key> {
+    match target {
+        Target::Id(id) => vec![Key::Id(*id)],
+        Target::Rows(rows, member) => rows.iter().map(|&row| Key::Row(row, *member)).collect(),
+    }
+}
+
+/// The bodies that some changes name, all found in one pass.
+pub(super) struct Roll(BTreeMap<Key, Vec<usize>>);
+
+impl Roll {
+    pub fn call(world: &World, changes: &[Change]) -> Self {
+        let wanted = changes.iter().flat_map(|change| match &change.edit {
+            Edit::Bodies(target, ..) => keys(target),
+            Edit::Room(_) => Vec::new(),
+        });
+        let mut found: BTreeMap<_, _> = wanted.map(|key| (key, Vec::new())).collect();
+        for index in 0..if found.is_empty() { 0 } else { world.len() } {
+            let (body, row) = (&world.bodies[index], world.matter[index].row);
+            for key in [Key::Id(body.id), Key::Row(row, None), Key::Row(row, Some(body.member))] {
+                found.get_mut(&key).into_iter().for_each(|indices| indices.push(index));
+            }
+        }
+        Self(found)
+    }
+
+    pub fn of(&self, target: &Target) -> Vec<usize> {
+        keys(target).iter().flat_map(|key| &self.0[key]).copied().collect()
+    }
+}
+
+/// Gives the bodies that are `meant` the value that `row` has in `column`. `number` keys the random
+/// numbers for a range.
 pub(super) fn apply(
     scene: &Scene,
     world: &mut World,
     number: usize,
-    target: &Target,
+    meant: &[usize],
     column: Column,
     row: &BodyRow,
-) -> bool {
-    let is_meant = |&index: &usize| match target {
-        Target::Id(id) => world.bodies[index].id == *id,
-        Target::Rows(rows, member) => {
-            rows.contains(&world.matter[index].row)
-                && member.is_none_or(|member| member == world.bodies[index].member)
-        }
-    };
-    let meant: Vec<usize> = (0..world.len()).filter(is_meant).collect();
-    for &index in &meant {
+) {
+    for &index in meant {
         let share =
             Dice::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id)
                 .share();
@@ -41,7 +74,6 @@ pub(super) fn apply(
             world.turns.get_mut(index).into_iter().for_each(|turn| turn.spin = 0.0);
         }
     }
-    !meant.is_empty()
 }
 
 fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, value: f64) {

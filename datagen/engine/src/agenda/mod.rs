@@ -11,7 +11,8 @@ use crate::journal::Journal;
 use crate::outcomes;
 use crate::setup::Latecomer;
 use crate::world::World;
-use bindings::{Bindings, End, NO_LENGTH};
+pub(crate) use bindings::Bindings;
+use bindings::{End, NO_LENGTH};
 use entries::Entries;
 use flipbook_formats::Diagnostic;
 
@@ -54,9 +55,10 @@ impl<'a> Agenda<'a> {
     pub fn new(
         scene: &'a Scene,
         latecomers: Vec<Latecomer>,
+        mut bindings: Bindings,
         world: &mut World,
     ) -> Result<Self, Diagnostic> {
-        let mut bindings = Bindings::of(scene, world)?;
+        bindings.check(scene, world)?;
         if let Some(row) = bindings.bind(scene, world, 0.0) {
             return Err(scene.locate_bond(row, Diagnostic::error(NO_LENGTH[0], NO_LENGTH[1])));
         }
@@ -148,9 +150,10 @@ impl<'a> Agenda<'a> {
         }
 
         let ends_frame = world.time == self.time_of(&world.room, frame);
-        while let Some(change) =
-            self.scene.changes.get(self.changed).filter(|change| change.time <= due)
-        {
+        let pending = &self.scene.changes[self.changed..];
+        let changes = &pending[..pending.partition_point(|change| change.time <= due)];
+        let roll = edits::Roll::call(world, changes);
+        for change in changes {
             match &change.edit {
                 Edit::Room(edit) => {
                     let (before, (time, frames)) = (world.room.time_scale, self.anchor);
@@ -161,7 +164,9 @@ impl<'a> Agenda<'a> {
                     }
                 }
                 Edit::Bodies(target, column, row) => {
-                    if !edits::apply(self.scene, world, self.changed, target, *column, row) {
+                    let meant = roll.of(target);
+                    edits::apply(self.scene, world, self.changed, &meant, *column, row);
+                    if meant.is_empty() {
                         journal.warnings.push(self.scene.locate(row, edits::no_body(change.time)));
                     }
                 }

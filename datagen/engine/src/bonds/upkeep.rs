@@ -1,13 +1,16 @@
 //! What ties need outside a step: a place that fits, a first load, and a step that is short enough.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use flipbook_formats::Walls;
 use flipbook_formats::animation::BondKind::{Hinge, Rope};
 use glam::{DVec2, DVec3};
 
+use super::rows::Row;
 use super::{Tie, Ties};
-use crate::geometry::Arena;
+use crate::geometry::{Arena, Bounds, heading};
 use crate::integrators::Demand;
+use crate::journal::{Concern, Journal};
 use crate::world::World;
 
 impl Ties {
@@ -40,7 +43,12 @@ impl Ties {
                 |shift: &DVec3| (4.0 * worst / shift.truncate().length()).min(0.3 / shift.z.abs());
             let share = shifts.values().map(share).fold(1.0, f64::min);
             for (index, shift) in shifts {
-                world.position[index] += shift.truncate() * share;
+                let moved = world.position[index] + shift.truncate() * share;
+                world.position[index] = if world.bodies[index].fixed {
+                    moved
+                } else {
+                    Arena::new(&world.room.stage).wrapped(moved)
+                };
                 world
                     .turns
                     .get_mut(index)
@@ -49,6 +57,61 @@ impl Ties {
             }
         }
         first.unwrap_or(0.0)
+    }
+
+    /// Like [`fit`](Self::fit), but an assembly that finds no fit within the walls stays where it is.
+    /// Its ties take the lengths that they have there, or their forces would grow without end.
+    pub fn fit_or_yield(&mut self, world: &mut World, journal: &mut Journal) -> f64 {
+        /// In grains.
+        const MET: f64 = 1e-5;
+        const NOTICED: f64 = 0.01;
+        if !self.update(world) {
+            return 0.0;
+        }
+        let state = |index: usize| (index, (world.position[index], world.turn(index)));
+        let before: BTreeMap<_, _> =
+            self.system.rows.iter().flat_map(|row| row.ends).map(state).collect();
+        let (misfit, arena) = (self.fit(world), Arena::new(&world.room.stage));
+        self.measure(world);
+        let is_in = |position: DVec2| {
+            arena.walls != Walls::Bounce
+                || !arena.is_near_wall(Bounds::around(position, DVec2::ZERO))
+        };
+        let has_failed = |row: &&Row| {
+            row.strain() > NOTICED * row.grain(world)
+                || row.ends.iter().any(|&end| is_in(before[&end].0) && !is_in(world.position[end]))
+        };
+        let failed: BTreeSet<usize> =
+            self.system.rows.iter().filter(has_failed).map(|row| row.tie).collect();
+        let ties = self
+            .assemblies
+            .iter()
+            .filter(|ties| ties.iter().any(|tie| failed.contains(tie)))
+            .flatten();
+        for &tie in ties {
+            for index in world.bonds.links[world.bonds.ties[tie].link].indices() {
+                if let Some(&(position, turn)) = before.get(&index) {
+                    world.position[index] = position;
+                    world.turns.get_mut(index).into_iter().for_each(|own| *own = turn);
+                }
+            }
+            journal.raise(Concern::Yielded, world.time);
+        }
+        self.measure(world);
+        for row in &self.system.rows {
+            if row.strain() > MET * row.grain(world) {
+                let (turn, tie) = (world.turn(row.ends[1]), &mut world.bonds.ties[row.tie]);
+                match row.kind {
+                    Hinge => {
+                        tie.pins[1] -=
+                            heading(-turn.angle).rotate(DVec2::AXES[row.axis] * row.error)
+                    }
+                    _ => world.bonds.links[tie.link].length += row.error,
+                }
+                world.bonds.touch();
+            }
+        }
+        if failed.is_empty() { misfit } else { 0.0 }
     }
 
     /// Holds the joints instead, and mends those that a step of `h` has left strained: sweeps barely

@@ -88,6 +88,7 @@ impl Flight {
                 Meeting::Touch(other) => step.hit(body, other, parts),
                 Meeting::LegEnd => step.relaunch(body),
             }
+            step.journal.fault.map_or(Ok(()), Err)?;
             if step.movers[body].version > MOST_CHANGES {
                 return Err(Fault::TooFast(step.world.bodies[body]));
             }

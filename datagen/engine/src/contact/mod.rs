@@ -80,6 +80,10 @@ impl Contacts {
     pub fn sweep(&mut self, world: &mut World) {
         if let (Some(stays), Some(resting)) = (world.sweep(), &mut self.resting) {
             resting.retain(&stays);
+            // A particle may have shattered a body.
+            if resting.sides.len() < world.len() {
+                resting.review(world);
+            }
         }
     }
 

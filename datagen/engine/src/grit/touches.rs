@@ -39,6 +39,12 @@ impl Touches {
         if world.census.has_outcomes {
             self.decide(world, journal, h);
         }
+        // A rod can drive a particle into a wall harder than a soft contact pushes back.
+        for touch in self.gauge.touches.iter_mut().filter(|touch| touch.other().is_none()) {
+            let outside = (-touch.gap - self.gauge.sides[touch.particle as usize].radius).max(0.0);
+            world.position[touch.particle as usize] -= touch.normal * outside;
+            touch.gap += outside;
+        }
         self.struck.clear();
         self.struck.resize(world.len(), 0);
         for sweep in 0..MOST_SWEEPS {

@@ -48,7 +48,9 @@ impl Dynamics {
     pub fn review(&mut self) {
         self.world.touch();
         self.solver.sweep(&mut self.world);
-        if self.ties.fit(&mut self.world) > self.world.room.stage.scale / 2.0 {
+        if self.ties.fit_or_yield(&mut self.world, &mut self.journal)
+            > self.world.room.stage.scale / 2.0
+        {
             self.journal.raise(Concern::Misfit, self.world.time);
         }
         self.forces.update(&mut self.world, true);

@@ -64,6 +64,9 @@ pub(super) fn longest_step(world: &World) -> f64 {
     const MOST_STEPS: f64 = 4096.0;
     /// Bodies from which that hundredth is judged.
     const SAMPLE: usize = 20_000;
+    /// Steps, in units of √(length / pull).
+    const FINE: f64 = 0.03;
+    const COARSE: f64 = 0.2;
     /// The most of drag × step.
     const SLOWING: f64 = 0.02;
     let (room, frame_time) = (&world.room, world.room.frame_time());
@@ -75,7 +78,7 @@ pub(super) fn longest_step(world: &World) -> f64 {
     let mut steps = frame_time * room.drag / SLOWING;
     if forces::work(world) > 0.0 {
         let length = if room.softening > 0.0 { room.softening } else { room.stage.scale };
-        let care = if is_few(world) { 0.03 } else { 0.2 };
+        let care = if is_few(world) { FINE } else { COARSE };
         let steps_for =
             |squared_pull: f64| frame_time * (squared_pull.sqrt() / length).sqrt() / care;
         let pull = |index: usize| match world.census.is_fixed[index] {
@@ -92,6 +95,10 @@ pub(super) fn longest_step(world: &World) -> f64 {
         let affordable =
             BUDGET / room.stage.fps / (forces::work(world) + 200.0 * world.len() as f64);
         steps = steps.max(for_most).max(for_all.min(affordable));
+        // The pull has a kink at a bounce, which costs energy unless the step is as short as for few.
+        if world.census.solids > 1 && room.restitution == 1.0 && !world.census.has_outcomes {
+            steps = steps.max((for_all * care / FINE).min(affordable / 8.0));
+        }
     }
     frame_time / (steps.min(MOST_STEPS).ceil() as u32).next_power_of_two() as f64
 }

@@ -67,14 +67,14 @@ impl Dynamics {
 
     /// Lets all that keeps track of the bodies take in those that have come, gone or parted.
     fn mend(&mut self) {
-        let Self { world, solver, grit, ties, .. } = self;
+        let Self { world, solver, grit, ties, journal, .. } = self;
         if !world.is_as_counted() {
             solver.sweep(world);
         }
         grit.review(world);
         let mut may_overlap = std::mem::take(&mut world.bonds.has_followed);
         if may_overlap {
-            ties.fit(world);
+            ties.fit_or_yield(world, journal);
         }
         for ids in std::mem::take(&mut world.bonds.snapped) {
             if let [Some(a), Some(b)] = ids.map(|id| world.index_of(id)) {

@@ -12,8 +12,9 @@ use glam::DVec2;
 use super::fragments;
 use crate::dice::{Dice, Purpose};
 use crate::entrant::{Entrant, Matter};
+use crate::fault::Fault;
 use crate::geometry::{Hull, heading};
-use crate::journal::{Concern, Journal};
+use crate::journal::Journal;
 use crate::world::World;
 
 /// An impact in which at least one body breaks.
@@ -47,8 +48,11 @@ impl Shattering {
         if breaks == [false; 2] {
             return None;
         }
-        if world.len() as u64 + 2 * u64::from(room.shatter_pieces) > limits::BODIES {
-            journal.raise(Concern::TooManyBodies, world.time);
+        // With no cooldown and hardly a least radius, fragments would break without end in an instant.
+        let pieces = u64::from(room.shatter_pieces);
+        let most = (limits::FRAGMENTS + pieces * journal.headcount as u64).min(limits::BODIES);
+        if world.len() as u64 + 2 * pieces > most {
+            journal.fault = Some(Fault::TooManyFragments(world.bodies[pair[0]], most));
             return None;
         }
         let reduced_mass = 1.0 / mobility;

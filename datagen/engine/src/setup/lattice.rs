@@ -70,10 +70,13 @@ pub(crate) fn neighbours(row: &BodyRow) -> Vec<[u32; 2]> {
     // By row and by half a column, they are in order.
     let cells: Vec<[i64; 2]> =
         cells(row).iter().map(|cell| [cell.y as i64, (2.0 * cell.x) as i64]).collect();
-    let around = |(member, &[y, x]): (u32, &[i64; 2])| {
-        let found = [[y, x + 2], [y + 1, x - 1], [y + 1, x], [y + 1, x + 1]]
-            .map(|cell| cells.binary_search(&cell));
-        found.into_iter().flatten().map(move |other| [member, other as u32])
-    };
-    (0..).zip(&cells).flat_map(around).collect()
+    // So are the neighbours in the row below, and one pass finds them.
+    let (mut pairs, mut below) = (Vec::with_capacity(3 * cells.len()), 0);
+    for (member, &[y, x]) in cells.iter().enumerate() {
+        below += cells[below..].iter().take_while(|&&cell| cell < [y + 1, x - 1]).count();
+        let beside = (cells.get(member + 1) == Some(&[y, x + 2])).then_some(member + 1);
+        let under = (below..cells.len()).take_while(|&other| cells[other] <= [y + 1, x + 1]);
+        pairs.extend(beside.into_iter().chain(under).map(|other| [member as u32, other as u32]));
+    }
+    pairs
 }

@@ -7,7 +7,7 @@ use flipbook_formats::animation::{Frame, Rounding, Totals};
 use flipbook_formats::scene::{Engine, EventDetail, Integrator, Precision, Scene};
 use glam::DVec2;
 
-use crate::agenda::Agenda;
+use crate::agenda::{Agenda, Bindings};
 use crate::fault::Fault;
 use crate::instructions::InstructionSet;
 use crate::integrators::Dynamics;
@@ -45,8 +45,9 @@ pub struct Methods {
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
+        let bindings = Bindings::of(scene)?;
         let Cast { mut world, latecomers, objects } = setup::populate(scene, instructions.level())?;
-        let mut agenda = Agenda::new(scene, latecomers, &mut world)?;
+        let mut agenda = Agenda::new(scene, latecomers, bindings, &mut world)?;
         let mut dynamics = Dynamics::new(world);
         dynamics.journal.warnings = advice::on(scene, &dynamics.world);
         agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
@@ -63,13 +64,17 @@ impl<'a> Simulation<'a> {
     pub fn advance(&mut self) -> Result<(), Diagnostic> {
         let Dynamics { world, journal, .. } = &mut self.dynamics;
         journal.events.clear();
+        journal.headcount = world.len();
         journal.keeps_bounces = match world.room.events {
             EventDetail::Auto => world.len() <= FEW_BODIES,
             detail => detail == EventDetail::All,
         };
         self.frame += 1;
         while let Some(stretch) = self.agenda.next_stretch(&self.dynamics.world, self.frame) {
-            self.dynamics.advance(stretch.span).map_err(|fault| self.explain(fault))?;
+            let outcome = self.dynamics.advance(stretch.span);
+            if let Some(fault) = outcome.err().or(self.dynamics.journal.fault) {
+                return Err(self.explain(fault));
+            }
             let Dynamics { world, journal, .. } = &mut self.dynamics;
             world.time = stretch.end;
             if self.agenda.carry_out(world, journal, self.frame) {

@@ -13,7 +13,7 @@ use crate::entrant::Matter;
 use crate::integrators::Dynamics;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 3;
+const LAYOUT: u8 = 4;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.

@@ -62,3 +62,10 @@ fn leapfrog_is_of_second_order() {
     };
     assert_near(error(0.01) / error(0.005), 4.0, 0.1);
 }
+
+#[test]
+fn an_elastic_cloud_too_large_for_adaptive_steps_keeps_its_energy() {
+    let film = film("width=480 height=240 attraction=50", "radius,count\n2,200");
+    assert!(film.drift(Totals::energy) < 0.003 * totals(&film.frames[0]).energy().abs());
+    assert_eq!(film.warnings, "");
+}

@@ -202,3 +202,18 @@ fn a_hub_with_too_many_spokes_to_factor_still_holds_them() {
     assert_near(totals(film.last()).px, totals(&film.frames[0]).px, 1e-6);
     film.last().loads.length.iter().for_each(|&length| assert_near(length, 200.0, 1e-3));
 }
+
+#[test]
+fn ties_that_cannot_all_be_met_yield_with_a_warning_and_fling_nothing() {
+    let bodies = "name,x,y,radius,fixed\np,300,100,3,yes\nq,500,100,3,yes\na,400,150,5\n[bonds]\na,b,length,kind";
+    for bonds in ["p,a,90,rope\nq,a,90,rope", "p,a,70\np,a,92", "p,a,20\nq,a,301", "p,a,2000"] {
+        for film in with_each_solver("gravity=500 frames=60", &format!("{bodies}\n{bonds}")) {
+            assert!(film.warnings.contains("other lengths"), "{bonds}");
+            let fall = 2.0 * 500.0 * 200.0;
+            assert!(
+                film.frames.iter().all(|frame| velocity(frame, 2).length_squared() < fall),
+                "{bonds}"
+            );
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod attraction;
 mod bonds;
 mod futures;
 mod impacts;
+mod mixed_scenes;
 mod objects;
 mod orbits;
 mod outcomes;

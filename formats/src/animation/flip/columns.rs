@@ -6,6 +6,7 @@ use byteorder::{ReadBytesExt, WriteBytesExt};
 use fearless_simd::{Level, dispatch};
 
 use super::invalid;
+use crate::limits;
 
 /// Reusable memory for one column.
 #[derive(Default)]
@@ -95,6 +96,7 @@ impl Column {
         rows: &[T],
         cells: impl Fn(&T) -> [i64; N],
     ) -> io::Result<()> {
+        check_rows(rows.len())?;
         output.write_all(&(rows.len() as u32).to_le_bytes())?;
         for block in rows.chunks(TABLE_BLOCK) {
             let block: Vec<[i64; N]> = block.iter().map(&cells).collect();
@@ -117,9 +119,7 @@ impl Column {
         row: impl Fn([i64; N]) -> Option<T>,
     ) -> io::Result<Vec<T>> {
         let count = input.read_u32::<byteorder::LE>()? as usize;
-        if count as u64 > crate::limits::BODIES {
-            return Err(invalid("a table of a frame has too many rows"));
-        }
+        check_rows(count)?;
         let mut rows = Vec::with_capacity(count);
         while rows.len() < count {
             let length = TABLE_BLOCK.min(count - rows.len());
@@ -140,6 +140,16 @@ impl Column {
             }
         }
         Ok(rows)
+    }
+}
+
+fn check_rows(count: usize) -> io::Result<()> {
+    match count as u64 <= limits::BODIES {
+        true => Ok(()),
+        false => Err(invalid(format!(
+            "a frame has more than {} bodies, bonds or events",
+            limits::BODIES
+        ))),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads the chunks of a `.flip`, in order or by the index.
 
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use byteorder::{ByteOrder, LE};
 use zstd::stream::read::Decoder;
@@ -8,7 +8,7 @@ use zstd::stream::read::Decoder;
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::records::{self, Input, Kind};
-use super::{MAGIC, STATE_PIECE, VERSION};
+use super::{MAGIC, STATE_PIECE, VERSION, invalid};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
 
@@ -49,8 +49,7 @@ impl Reader {
         let mut scene = String::new();
         loop {
             let (kind, payload) = reader.record().map_err(damaged)?.ok_or_else(too_short)?;
-            let unpacked =
-                || Ok(Decoder::new(&payload[..]).map_err(damaged)?.take(2 * limits::SCENE));
+            let unpacked = || unpack(&payload).map_err(damaged);
             match kind {
                 records::SCENE => _ = unpacked()?.read_to_string(&mut scene).map_err(damaged)?,
                 records::HEADER => {
@@ -70,6 +69,9 @@ impl Reader {
         }
         let Some(chunk) = &mut self.chunk else { return Ok(false) };
         chunk.codec.read(&mut chunk.frames, header, frame).map_err(damaged)?;
+        if frame.index + 1 == chunk.end && !chunk.frames.fill_buf().map_err(damaged)?.is_empty() {
+            return Err(damaged("a chunk unpacks to more than its frames"));
+        }
         Ok(true)
     }
 
@@ -148,4 +150,20 @@ impl Reader {
         }
         Ok(None)
     }
+}
+
+/// The content of a compressed record. One that could be past the limit is measured first.
+fn unpack(payload: &[u8]) -> io::Result<impl Read> {
+    /// Zstandard's densest block is 4 bytes for 128 KiB.
+    const MOST_RATIO: u64 = 1 << 15;
+    let open = || Decoder::with_buffer(payload);
+    if payload.len() as u64 * MOST_RATIO > limits::UNPACKED
+        && io::copy(&mut open()?.take(limits::UNPACKED + 1), &mut io::sink())? > limits::UNPACKED
+    {
+        return Err(invalid(format!(
+            "a record unpacks to more than {} GiB",
+            limits::UNPACKED >> 30
+        )));
+    }
+    open()
 }

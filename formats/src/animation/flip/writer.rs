@@ -1,6 +1,6 @@
 //! Gathers frames into chunks and writes them.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IntoInnerError, Write};
 
 use zstd::stream::write::Encoder;
 use zstd::zstd_safe::{CParameter, ParamSwitch};
@@ -25,7 +25,7 @@ pub(in crate::animation) struct Writer<W> {
 struct Chunk {
     head: ChunkHead,
     /// The payload so far, with room for the head.
-    payload: Encoder<'static, Vec<u8>>,
+    payload: BufWriter<Encoder<'static, Vec<u8>>>,
     /// Bodies and bonds, summed over its frames.
     load: usize,
 }
@@ -77,7 +77,7 @@ impl<W: Write> Writer<W> {
     pub fn close_chunk(&mut self) -> io::Result<()> {
         let Some(Chunk { head, payload, .. }) = self.chunk.take() else { return Ok(()) };
         self.codec.restart();
-        let mut payload = payload.finish()?;
+        let mut payload = payload.into_inner().map_err(IntoInnerError::into_error)?.finish()?;
         head.write(&mut payload);
         self.index.push(head, self.offset);
         self.record(records::CHUNK, &payload)
@@ -103,19 +103,25 @@ impl Chunk {
             payload.set_parameter(CParameter::TargetLength(128))?;
             payload.set_parameter(CParameter::LiteralCompressionMode(ParamSwitch::Enable))?;
         }
-        Ok(Self { head: ChunkHead { first: frame.index, frames: 0 }, payload, load: 0 })
+        Ok(Self {
+            head: ChunkHead { first: frame.index, frames: 0 },
+            payload: BufWriter::with_capacity(2048, payload),
+            load: 0,
+        })
     }
 
     /// Long chunks compress better. Short ones are quicker to seek in, and reach the disk sooner,
-    /// so frame 0 goes alone and the next few chunks are brief. No clock has a say: the same film
+    /// so frame 0 goes alone and the next few chunks are brief, the more so if they are slow to make. No clock has a say: the same film
     /// gives the same bytes.
     fn is_full(&self) -> bool {
         const LOAD: usize = 3_000_000;
+        const SLOW_LOAD: usize = 20_000;
         const FRAMES_WORTH_A_KEY: u32 = 24;
 
         let ChunkHead { first, frames } = self.head;
         u64::from(frames) >= (16 * first).min(MOST_FRAMES.into())
-            || (self.load >= LOAD && frames >= FRAMES_WORTH_A_KEY)
-            || self.payload.get_ref().len() >= MOST_BYTES
+            || (self.load >= if 2 * u64::from(frames) >= first { SLOW_LOAD } else { LOAD }
+                && frames >= FRAMES_WORTH_A_KEY)
+            || self.payload.get_ref().get_ref().len() >= MOST_BYTES
     }
 }

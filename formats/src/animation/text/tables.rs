@@ -6,8 +6,8 @@ use csv::{StringRecord, StringRecordIter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Diagnostic;
 use crate::animation::damaged;
+use crate::{Diagnostic, limits};
 
 pub(super) struct TableWriter<W: Write> {
     output: W,
@@ -67,7 +67,8 @@ impl<W: Write> TableWriter<W> {
 }
 
 pub(super) struct TableReader<R> {
-    input: csv::Reader<R>,
+    /// Its limit is renewed for each line.
+    input: csv::Reader<io::Take<R>>,
     record: StringRecord,
     /// Whether `record` is a line that has been looked at and not yet taken.
     is_pending: bool,
@@ -75,7 +76,8 @@ pub(super) struct TableReader<R> {
 
 impl<R: Read> TableReader<R> {
     pub fn new(input: R) -> Self {
-        let input = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(input);
+        let input =
+            csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(input.take(0));
         Self { input, record: StringRecord::new(), is_pending: false }
     }
 
@@ -89,14 +91,23 @@ impl<R: Read> TableReader<R> {
     /// Whether there is a next line.
     fn peek(&mut self) -> Result<bool, Diagnostic> {
         if !self.is_pending {
-            self.is_pending = self.input.read_record(&mut self.record).map_err(damaged)?;
+            self.input.get_mut().set_limit(limits::LINE as u64);
+            let outcome = self.input.read_record(&mut self.record);
+            if self.input.get_ref().limit() == 0 {
+                return Err(damaged(format_args!(
+                    "a line is longer than {} MiB",
+                    limits::LINE >> 20
+                )));
+            }
+            self.is_pending = outcome.map_err(damaged)?;
         }
         Ok(self.is_pending)
     }
 
     /// Whether nothing follows the line that was read last.
     pub fn is_at_last_line(&mut self) -> bool {
-        matches!(self.input.read_byte_record(&mut csv::ByteRecord::new()), Ok(false))
+        self.input.get_ref().limit() > 0
+            && matches!(self.input.read_byte_record(&mut csv::ByteRecord::new()), Ok(false))
     }
 
     pub fn peek_title(&mut self) -> Result<Option<&str>, Diagnostic> {
@@ -144,6 +155,11 @@ impl<R: Read> TableReader<R> {
         let header: StringRecord = self.cells()?.into_iter().flatten().collect();
         let mut rows = Vec::new();
         while self.cells()?.is_some() {
+            if rows.len() as u64 == limits::BODIES {
+                return Err(
+                    self.fault(format_args!("a table has more than {} rows", limits::BODIES))
+                );
+            }
             let row = self.deserialize(Some(&header))?;
             rows.push(convert(row).map_err(|cause| self.fault(cause))?);
         }

@@ -1,0 +1,169 @@
+//! What holds for a whole film, whatever its encoding.
+
+use std::borrow::Cow;
+
+use super::Body;
+use crate::words::fold;
+use crate::{Caption, Picture, Stage, View, limits};
+
+/// What holds for the whole film.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Header {
+    /// The room.
+    pub stage: Stage,
+    /// What the film was made from.
+    pub source: Source,
+    /// The text of the scene file. Only `.flip` keeps it.
+    pub scene: String,
+    /// How it is first shown.
+    pub view: View,
+    /// Text over the picture.
+    pub captions: Vec<Caption>,
+    /// What [`Body::look`] refers to.
+    pub looks: Vec<Look>,
+    /// What [`Look::picture`] and [`Stage::backdrop`] refer to.
+    pub pictures: Vec<Picture>,
+}
+
+words! {
+    /// What a film was made from, which tells whether the classic encoding can hold it.
+    Source {
+        /// Any scene.
+        NamedScene = "named-scene",
+        /// A classic scene whose rectangles stay as they are.
+        ClassicScene = "classic-scene",
+        /// A classic `input.csv`, which has no velocities, masses or totals.
+        ClassicFilm = "classic-film",
+    }
+}
+
+/// The name, picture and outline that one or more bodies share.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Look {
+    /// May be empty.
+    pub name: String,
+    /// Whether a body's [`member`](Body::member) number follows the name.
+    pub numbered: bool,
+    /// The picture that is stretched over the body, in place of its colour.
+    pub picture: Option<u32>,
+    /// The radius in pixels at which a body is drawn, whatever its size.
+    pub draw_radius: Option<f64>,
+    /// The corners of a polygon that takes the place of a body's rectangle: from its middle, right
+    /// and down on screen, as shares of its width and height.
+    pub points: Vec<[f64; 2]>,
+    /// Where the centre of mass lies in a body's rectangle, in the same terms.
+    pub centre: [f64; 2],
+    /// Whether its bodies are the particles of objects, each with a colour and no picture.
+    pub particles: bool,
+    /// Which pixels the classic encoding writes as one gray value. It repeats; empty is none.
+    pub(crate) gray: Vec<bool>,
+}
+
+impl Look {
+    /// The name of a body that has this look.
+    pub fn name_of(&self, body: &Body) -> Cow<'_, str> {
+        if self.numbered {
+            format!("{}[{}]", self.name, body.member).into()
+        } else {
+            (&self.name).into()
+        }
+    }
+
+    fn is_sound(&self) -> bool {
+        let mut shares = self.points.iter().chain([&self.centre]).flatten();
+        self.points.len() <= limits::CORNERS && shares.all(|share| share.abs() <= 0.5)
+    }
+}
+
+impl Header {
+    /// The name of a body: empty, `ball`, or `ball[2]`.
+    pub fn name(&self, body: &Body) -> Cow<'_, str> {
+        self.looks.get(body.look as usize).map_or("".into(), |look| look.name_of(body))
+    }
+
+    /// For each look, whether the name `who` means it, and then which member if only one.
+    fn looks_meant(&self, who: &str) -> Vec<Option<Option<u32>>> {
+        let indexed = who.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+        let (name, member) =
+            indexed.map_or((who, None), |(name, member)| (name, member.parse().ok()));
+        let (whole, name) = (fold(who), fold(name));
+        let meant = |look: &Look| match fold(&look.name) {
+            own if own.is_empty() => None,
+            own if own == whole => Some(None),
+            own => (own == name && member.is_some()).then_some(member),
+        };
+        self.looks.iter().map(meant).collect()
+    }
+
+    /// Whether `who` is a name that the film has, or could be an id.
+    pub fn knows(&self, who: &str) -> bool {
+        who.parse::<u32>().is_ok() || self.looks_meant(who).iter().any(Option::is_some)
+    }
+
+    /// The place among `bodies` of the first that `who` means: `ball`, `ball[2]` or an id.
+    pub fn find(&self, bodies: &[Body], who: &str) -> Option<usize> {
+        let looks = self.looks_meant(who);
+        if looks.iter().all(Option::is_none) {
+            return bodies.binary_search_by_key(&who.parse().ok()?, |body| body.id).ok();
+        }
+        let is_meant = |body: &Body| {
+            looks[body.look as usize].is_some_and(|member| member.is_none_or(|m| m == body.member))
+        };
+        bodies.iter().position(is_meant)
+    }
+
+    /// The picture of a body, if it has one.
+    pub fn picture(&self, body: &Body) -> Option<&Picture> {
+        let look = self.looks.get(body.look as usize).filter(|look| !look.particles)?;
+        self.pictures.get(look.picture? as usize)
+    }
+
+    /// The picture behind the room, if it has one.
+    pub fn backdrop(&self) -> Option<&Picture> {
+        self.pictures.get(self.stage.backdrop? as usize)
+    }
+
+    /// What a reader must not take on trust in a header.
+    pub(super) fn check(&self) -> Result<(), &'static str> {
+        let Stage { width, height, scale, fps, backdrop, .. } = self.stage;
+        let mut pictures = self.looks.iter().filter_map(|look| look.picture).chain(backdrop);
+        if ![width, height].iter().all(|side| (1..=limits::SIDE).contains(side)) {
+            Err("the room's size is out of range")
+        } else if !(is_positive(scale) && is_positive(fps)) {
+            Err("`scale` and `fps` must be above 0")
+        } else if !self.view.is_sound() {
+            Err("its view is out of range")
+        } else if !self.looks.iter().all(Look::is_sound) {
+            Err("an outline is out of range")
+        } else if pictures.any(|index| index as usize >= self.pictures.len()) {
+            Err("it refers to a picture that it lacks")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What a reader must not take on trust in a list of bodies.
+    pub(super) fn check_bodies(&self, bodies: &[Body]) -> Result<(), &'static str> {
+        if bodies.len() as u64 > limits::BODIES {
+            return Err("it has too many bodies");
+        }
+        let mut last = None;
+        bodies.iter().try_for_each(|body| {
+            if last.replace(body.id) >= Some(body.id) {
+                Err("the ids of its bodies are out of order")
+            } else if body.look as usize >= self.looks.len() {
+                Err("a body refers to a look that it lacks")
+            } else if !body.shape.size().into_iter().all(is_positive) {
+                Err("a body has no size")
+            } else {
+                Ok(())
+            }
+        })
+    }
+}
+
+fn is_positive(value: f64) -> bool {
+    value > 0.0 && value.is_finite()
+}
