@@ -117,3 +117,11 @@ fn a_layer_is_refused_where_it_cannot_be_exact() {
     folder.refuses("play export a.flip a.png --layer flow", "cannot hold flow");
     folder.refuses("play export a.flip a.npy --layer mask --trails", "does not show");
 }
+
+#[test]
+fn a_title_over_the_table_of_runs_is_skipped_with_a_warning() {
+    let folder = Folder::with(HIT);
+    folder.write("runs.csv", "My experiment\n\ngravity,ball.vx\n1,2\n3,4\n");
+    assert!(folder.ok("datagen sweep datagen.csv runs.csv films").err.contains("title"));
+    assert_eq!(folder.table("films/000001.flip --frames 0")[0]["vx"], "4.0");
+}

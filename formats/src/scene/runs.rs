@@ -64,9 +64,19 @@ impl<'a> Runs<'a> {
             .map_err(|error| error.in_file(&source))?;
         let mut add = || {
             let mut read = |text: &str| -> Result<Vec<Row>, Diagnostic> {
+                report = Report::default();
                 let rows = Sheet::thorough(text.as_bytes(), &mut report)?;
-                rows.filter(|row| !row.as_ref().is_ok_and(|row| row.is_comment() || row.is_fence()))
-                    .collect()
+                let rows = rows.filter(|row| {
+                    !row.as_ref().is_ok_and(|row| row.is_comment() || row.is_fence())
+                });
+                let mut rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
+                let is_title =
+                    |row: &&Row| row.is_title() && row.cells().all(|cell| self.knob(cell).is_err());
+                let titles = rows.iter().take_while(is_title).count();
+                if rows.get(titles).is_some_and(|heading| self.knob(heading.cell(0)).is_ok()) {
+                    rows.drain(..titles).for_each(|title| report.push(title.skipped_as_title()));
+                }
+                Ok(rows)
             };
             let mut rows = read(&text)?;
             // Under a heading of one cell, a comma can only be a decimal mark.

@@ -58,6 +58,10 @@ impl Bonds {
         self.laws[self.links[self.ties[tie].link].law as usize].strength
     }
 
+    pub fn is_tied(&self, index: usize) -> bool {
+        !self.ties.is_empty() && self.partners(index).any(|(link, _)| self.tie_of(link).is_some())
+    }
+
     fn is_whole(&self, tie: usize) -> bool {
         self.links[self.ties[tie].link].is_whole()
     }
@@ -229,10 +233,13 @@ impl Ties {
         if is_over {
             world.bonds.window = 0.0;
         }
-        if !world.bonds.has_followed
-            && self.system.rows.iter().any(|row| row.strain() > world.room.stage.scale)
-        {
+        let is_strained = |row: &Row| row.strain() > world.room.stage.scale;
+        if !world.bonds.has_followed && self.system.rows.iter().any(is_strained) {
             journal.raise(Concern::Strained, world.time);
+            // Carried into the next step, the load of a tie that fights a wall would grow without end.
+            for row in self.system.rows.iter().filter(|row| is_strained(row)) {
+                world.bonds.ties[row.tie].load = DVec2::ZERO;
+            }
         }
     }
 

@@ -14,11 +14,11 @@ use crate::journal::{Concern, Journal};
 use crate::world::World;
 
 impl Ties {
-    /// Moves bodies, and gives them no speed, until every tie has its length. Gives the largest
-    /// error that there was.
-    pub fn fit(&mut self, world: &mut World) -> f64 {
+    /// Moves bodies, and gives them no speed, until every tie has its length. Those that are
+    /// `walled` slide along the walls. Gives the largest error that there was.
+    fn fit(&mut self, world: &mut World, walled: &BTreeSet<usize>) -> f64 {
         const MOST_TURNS: usize = 200;
-        let mut first = None;
+        let (mut first, arena) = (None, Arena::new(&world.room.stage));
         for _ in 0..MOST_TURNS {
             self.measure(world);
             self.system
@@ -44,16 +44,16 @@ impl Ties {
             let share = shifts.values().map(share).fold(1.0, f64::min);
             for (index, shift) in shifts {
                 let moved = world.position[index] + shift.truncate() * share;
+                if let Some(turn) = world.turns.get_mut(index) {
+                    turn.angle += (shift.z * share).to_degrees();
+                }
                 world.position[index] = if world.bodies[index].fixed {
                     moved
+                } else if walled.contains(&index) {
+                    arena.confined(world.figure(index), moved)
                 } else {
-                    Arena::new(&world.room.stage).wrapped(moved)
+                    arena.wrapped(moved)
                 };
-                world
-                    .turns
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|turn| turn.angle += (shift.z * share).to_degrees());
             }
         }
         first.unwrap_or(0.0)
@@ -71,16 +71,15 @@ impl Ties {
         let state = |index: usize| (index, (world.position[index], world.turn(index)));
         let before: BTreeMap<_, _> =
             self.system.rows.iter().flat_map(|row| row.ends).map(state).collect();
-        let (misfit, arena) = (self.fit(world), Arena::new(&world.room.stage));
+        let arena = Arena::new(&world.room.stage);
+        let is_walled = |&index: &usize| {
+            arena.walls == Walls::Bounce
+                && !arena.is_near_wall(Bounds::around(world.position[index], DVec2::ZERO))
+        };
+        let walled = before.keys().copied().filter(is_walled).collect();
+        let misfit = self.fit(world, &walled);
         self.measure(world);
-        let is_in = |position: DVec2| {
-            arena.walls != Walls::Bounce
-                || !arena.is_near_wall(Bounds::around(position, DVec2::ZERO))
-        };
-        let has_failed = |row: &&Row| {
-            row.strain() > NOTICED * row.grain(world)
-                || row.ends.iter().any(|&end| is_in(before[&end].0) && !is_in(world.position[end]))
-        };
+        let has_failed = |row: &&Row| row.strain() > NOTICED * row.grain(world);
         let failed: BTreeSet<usize> =
             self.system.rows.iter().filter(has_failed).map(|row| row.tie).collect();
         let ties = self
@@ -122,7 +121,7 @@ impl Ties {
         self.is_for_joints = true;
         self.measure(world);
         if self.system.rows.iter().any(|row| row.strain() > STRAINED * row.grain(world)) {
-            self.fit(world);
+            self.fit(world, &BTreeSet::new());
             self.trim(world, h);
         }
     }

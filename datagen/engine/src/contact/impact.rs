@@ -240,12 +240,14 @@ impl Step<'_> {
         if let Some(shattering) = &shattering {
             restitution = restitution.min(shattering.restitution());
         }
-        if self.is_jammed(impact) {
+        let is_wedged = self.is_wedged(impact);
+        if is_wedged || self.is_jammed(impact) {
             restitution = 0.0;
         }
         let change = (1.0 + restitution) * approach;
-        let impulse = self
-            .exchange_through_rods(impact, change)
+        let impulse = (!is_wedged)
+            .then(|| self.exchange_through_rods(impact, change))
+            .flatten()
             .unwrap_or_else(|| self.exchange(impact, change, |mover| &mut mover.path.velocity));
         if restitution < 1.0 {
             self.journal.energy_changed = true;
@@ -303,6 +305,19 @@ impl Step<'_> {
                 self.relaunch(index);
             }
         }
+    }
+
+    /// Whether a tie keeps driving one of the bodies into this impact.
+    #[inline]
+    fn is_wedged(&mut self, impact: &Impact) -> bool {
+        let is_wedged = |index: usize| {
+            self.movers[index].version > STALLS_OF_ONE && self.world.bonds.is_tied(index)
+        };
+        let is_wedged = !self.world.bonds.ties.is_empty() && impact.parties().any(is_wedged);
+        if is_wedged && self.world.restitution(impact.body, impact.other.index()) > 0.0 {
+            self.journal.raise(Concern::Jammed, self.world.time);
+        }
+        is_wedged
     }
 
     /// Counts the stalls of an impact's bodies, and tells whether one has had too many.

@@ -306,6 +306,10 @@ impl Race<'_> {
             .index()
             .is_some_and(|other| fuses(self.world.collide(body).max(self.world.collide(other))));
         let [own, all] = if is_elastic { ELASTIC } else { INELASTIC };
+        // The larger number is for a light body between heavy ones, and too dear for a lasting jam.
+        let is_wedged = journal.has_raised(Concern::Jammed)
+            || parties.iter().any(|&index| self.world.bonds.is_tied(index));
+        let all = if is_wedged { all / 50 } else { all };
         if !is_fusing
             && parties.iter().any(|&index| {
                 self.runners[index].version as usize > own.max(all / self.world.len())

@@ -217,3 +217,22 @@ fn ties_that_cannot_all_be_met_yield_with_a_warning_and_fling_nothing() {
         }
     }
 }
+
+#[test]
+fn a_rod_that_would_pull_a_body_into_a_corner_yields() {
+    let rest = "name,x,y,radius,speed,direction,fixed\nball,20,20,20,800,45\npin,12,12,1,,,yes\n[bonds]\na,b,length\nball,pin,5";
+    for film in with_each_solver("width=64 height=64 gravity=3000 frames=10", rest) {
+        assert!(film.warnings.contains("other lengths"), "{}", film.warnings);
+        assert!(totals(film.last()).kinetic <= totals(&film.frames[0]).kinetic);
+        assert!(film.frames.iter().all(|frame| position(frame, 0).min_element() > 19.5));
+    }
+}
+
+#[test]
+fn a_rod_that_is_longer_than_its_gap_slides_a_body_along_the_floor() {
+    let rest = "name,x,y,radius,fixed\nball,130,190,10\npin,100,150,1,yes\n[bonds]\na,b,length\nball,pin,85";
+    for film in with_each_solver("width=400 height=200 frames=1", rest) {
+        // A right triangle of 40, 75 and 85.
+        assert_near(position(&film.frames[0], 0).distance(DVec2::new(175.0, 190.0)), 0.0, 1e-4);
+    }
+}
