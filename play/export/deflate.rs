@@ -18,6 +18,7 @@ pub(super) struct Deflater<W> {
     pixel: usize,
     /// The code of a run of each length. Below 3 there is none.
     repeats: [Code; LONGEST + 1],
+    changes: Changes,
     bytes: Vec<u8>,
     /// Those that do not fill a byte yet.
     bits: Code,
@@ -76,11 +77,19 @@ impl<W: Write> Deflater<W> {
                 |length| if length < 3 { Code(0, 0) } else { Code::repeat(length, pixel) },
             );
         // The last block, with fixed codes.
-        Self { output, pixel, repeats, bytes: Vec::new(), bits: Code(0b011, 3) }
+        Self {
+            output,
+            pixel,
+            repeats,
+            changes: Changes::default(),
+            bytes: Vec::new(),
+            bits: Code(0b011, 3),
+        }
     }
 
     pub fn add(&mut self, picture: &[u8]) -> io::Result<()> {
-        let (pixel, repeats, mut place) = (self.pixel, &self.repeats, 0);
+        self.changes.find(picture, self.pixel);
+        let (changes, repeats, mut place) = (&self.changes, &self.repeats, 0);
         // No code of a byte is longer than 9 bits.
         self.bytes.resize(self.bytes.len().max(picture.len() * 9 / 8 + 16), 0);
         let (bytes, mut bits, mut filled) = (&mut self.bytes[..], self.bits, 0);
@@ -89,8 +98,8 @@ impl<W: Write> Deflater<W> {
             bytes[filled..filled + 8].copy_from_slice(&word.to_le_bytes());
             (filled, bits) = (filled + count as usize / 8, Code(word >> (count & !7), count % 8));
         };
-        dispatch!(Level::new(), simd => while let Some(&byte) = picture.get(place) {
-            let length = repeated(simd, picture, place, pixel);
+        while let Some(&byte) = picture.get(place) {
+            let length = changes.run(place);
             if length < 3 {
                 put(LITERALS[usize::from(byte)]);
                 place += 1;
@@ -100,7 +109,7 @@ impl<W: Write> Deflater<W> {
             let rest = length % LONGEST;
             put(repeats[rest]);
             place += length - if rest < 3 { rest } else { 0 };
-        });
+        }
         self.bits = bits;
         self.output.write_all(&self.bytes[..filled])
     }
@@ -111,17 +120,40 @@ impl<W: Write> Deflater<W> {
     }
 }
 
-/// How many bytes from `place` on are those that lie `distance` before them.
-#[inline(always)]
-fn repeated<S: Simd>(simd: S, bytes: &[u8], place: usize, distance: usize) -> usize {
-    let Some(source) = place.checked_sub(distance) else { return 0 };
-    let [(new, rest), (old, _)] = [place, source].map(|start| bytes[start..].as_chunks::<64>());
-    for (index, (new, old)) in new.iter().zip(old).enumerate() {
-        let same = u8x64::from_slice(simd, new).simd_eq(u8x64::from_slice(simd, old)).to_bitmask();
-        if same != u64::MAX {
-            return 64 * index + same.trailing_ones() as usize;
+/// A bit for each byte of a picture, set unless it repeats the byte a pixel before it. Set bits follow.
+#[derive(Default)]
+struct Changes(Vec<u64>);
+
+impl Changes {
+    fn find(&mut self, picture: &[u8], pixel: usize) {
+        let differs = |place: usize| {
+            place < pixel || place >= picture.len() || picture[place] != picture[place - pixel]
+        };
+        let word =
+            |index: usize| (0..64).map(|bit| u64::from(differs(64 * index + bit)) << bit).sum();
+        let [new, old] = [64, 64 - pixel]
+            .map(|start| picture.get(start..).unwrap_or_default().as_chunks::<64>().0);
+        self.0.resize(picture.len() / 64 + 1, 0);
+        let words = &mut self.0[..];
+        dispatch!(Level::new(), simd => for ((word, new), old) in words[1..].iter_mut().zip(new).zip(old) {
+            *word = !u8x64::from_slice(simd, new).simd_eq(u8x64::from_slice(simd, old)).to_bitmask();
+        });
+        for index in std::iter::once(0).chain(new.len() + 1..words.len()) {
+            words[index] = word(index);
         }
     }
-    let done = 64 * new.len();
-    done + rest.iter().zip(&bytes[source + done..]).take_while(|(new, old)| new == old).count()
+
+    /// How many bytes from `place` on are repeats.
+    #[inline(always)]
+    fn run(&self, place: usize) -> usize {
+        let (mut index, near) = (place / 64, self.0[place / 64] >> (place % 64));
+        if near != 0 {
+            return near.trailing_zeros() as usize;
+        }
+        index += 1;
+        while self.0[index] == 0 {
+            index += 1;
+        }
+        64 * index + self.0[index].trailing_zeros() as usize - place
+    }
 }

@@ -7,6 +7,7 @@ mod index;
 mod prediction;
 mod reader;
 mod records;
+mod unpacker;
 mod writer;
 
 pub(super) use reader::Reader;

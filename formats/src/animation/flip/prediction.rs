@@ -166,7 +166,10 @@ impl Track {
     #[inline(always)]
     fn decode(&mut self, start: usize, rate: Option<&Self>, step: Option<f64>, values: &mut [f64]) {
         let Some(values) = values.chunks_mut(BLOCK).nth(start / BLOCK) else { return };
-        let cells = &mut [0; BLOCK][..values.len()];
+        // Clearing a whole block would take longer than decoding a few bodies.
+        const FEW: usize = 16;
+        let room: &mut [i64] = if values.len() <= FEW { &mut [0; FEW] } else { &mut [0; BLOCK] };
+        let cells = &mut room[..values.len()];
         self.planes.unpack(start, cells);
         self.advance(start, cells, rate, |cell, guess| cell.wrapping_add(guess));
         let pairs = values.iter_mut().zip(&self.last[start..]);

@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use byteorder::{ByteOrder, LE};
-use zstd::stream::read::Decoder;
 
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::records::{self, Input, Kind};
+use super::unpacker::{Unpacker, unpacker};
 use super::{MAGIC, STATE_PIECE, VERSION, invalid};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
@@ -27,7 +27,7 @@ pub(in crate::animation) struct Reader {
 struct Chunk {
     /// The index of the frame after its last.
     end: u64,
-    frames: BufReader<Decoder<'static, Cursor<Vec<u8>>>>,
+    frames: BufReader<Unpacker<Cursor<Vec<u8>>>>,
     codec: FrameCodec,
 }
 
@@ -137,7 +137,7 @@ impl Reader {
                     let end = first + u64::from(ChunkHead::read(&payload, first)?.frames);
                     let mut payload = Cursor::new(payload);
                     payload.set_position(ChunkHead::SIZE as u64);
-                    let frames = BufReader::new(Decoder::with_buffer(payload)?);
+                    let frames = BufReader::new(unpacker(payload)?);
                     return Ok(Some(Chunk { end, frames, codec: FrameCodec::default() }));
                 }
                 Some((records::TAIL, _)) => (self.is_at_tail, self.cut_at) = (true, None),
@@ -156,7 +156,7 @@ impl Reader {
 fn unpack(payload: &[u8]) -> io::Result<impl Read> {
     /// Zstandard's densest block is 4 bytes for 128 KiB.
     const MOST_RATIO: u64 = 1 << 15;
-    let open = || Decoder::with_buffer(payload);
+    let open = || unpacker(payload);
     if payload.len() as u64 * MOST_RATIO > limits::UNPACKED
         && io::copy(&mut open()?.take(limits::UNPACKED + 1), &mut io::sink())? > limits::UNPACKED
     {
