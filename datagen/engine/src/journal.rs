@@ -19,6 +19,7 @@ pub(crate) enum Concern {
     Misfit,
     Strained,
     Yielded,
+    Rammed,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -102,6 +103,10 @@ impl Journal {
             Concern::Yielded => (
                 "no place in the room is found that fits all rods, ropes and hinges of a body, so they take other lengths",
                 "check that they can reach, or make one a `spring`",
+            ),
+            Concern::Rammed => (
+                "a body is driven into a wall too fast or too hard to follow, so it is put back",
+                "set a smaller `dt`, or make the masses that meet more alike",
             ),
             Concern::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",

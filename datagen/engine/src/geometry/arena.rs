@@ -92,6 +92,24 @@ impl Arena {
         holds(figure.boxed()) || (!figure.is_plain() && figure.parts().all(holds_corners))
     }
 
+    /// The least [`gap`](Self::gap) of a body, its normal, and the corner that has it. A disc is one
+    /// corner with a radius.
+    pub fn nearest_corner(&self, figure: Figure, position: DVec2) -> (f64, DVec2, DVec2) {
+        let mut nearest = (f64::INFINITY, DVec2::X, DVec2::ZERO);
+        for convex in figure.parts().map(|part| figure.piece(part).convex()) {
+            let hull = Hull { half: DVec2::ZERO, radius: convex.radius };
+            for &corner in convex.corners() {
+                for &wall in self.walls_of(hull) {
+                    let (gap, normal) = self.gap(wall, hull, position + corner);
+                    if gap < nearest.0 {
+                        nearest = (gap, normal, corner);
+                    }
+                }
+            }
+        }
+        nearest
+    }
+
     /// A position near `position` at which a body is inside walls that bounce.
     pub fn confined(&self, figure: Figure, mut position: DVec2) -> DVec2 {
         let (centre, hull) = figure.boxed();

@@ -11,6 +11,7 @@ mod mirror;
 mod shapes;
 mod spots;
 mod step;
+mod walls;
 
 use flipbook_formats::Walls;
 use impacts::Outlook;
@@ -112,7 +113,10 @@ fn substep(world: &World, mirror: &Mirror) -> f64 {
         |index: usize| if mirror.is_held(index) { world.acceleration[index].length() } else { 0.0 };
     let hardest = quantile(world.len(), 1.0, pull).max(world.gravity().length());
     let (frame, bodies) = (world.room.frame_time(), world.len() - world.census.particles.len());
-    let affordable = (BUDGET / bodies.max(1) as f64).clamp(200.0, 3000.0) / world.room.stage.fps;
+    let held = (0..world.len()).filter(|&index| mirror.is_held(index));
+    let useful =
+        (walls::rate_for_bend(world, held) * world.room.time_scale).clamp(3000.0, 60_000.0);
+    let affordable = (BUDGET / bodies.max(1) as f64).clamp(200.0, useful) / world.room.stage.fps;
     let needed = frame * (hardest / (SAG * mirror.grain())).sqrt();
     frame / f64::from((affordable.max(needed.min(1024.0)).ceil() as u32).next_power_of_two())
 }
@@ -126,9 +130,12 @@ fn step(
     h: f64,
     most: u32,
 ) -> u32 {
+    let arena = Arena::new(&world.room.stage);
+    let mut before = walls::places(world);
     let Outlook { substeps, mut clocks, mut leaning } =
         impacts::take(world, journal, &|index| mirror.is_held(index), h, most);
     if let Some(stays) = world.sweep() {
+        retain(&mut before, &stays);
         retain(&mut clocks, &stays);
         retain(&mut leaning, &stays);
     }
@@ -139,7 +146,6 @@ fn step(
     ties.bear(world, journal, dt);
     ties.aim(world, journal, dt, |_| false);
     mirror.step(world, &leaning, h, substeps);
-    let arena = Arena::new(&world.room.stage);
     for index in 0..world.len() {
         // An impact has taken some bodies ahead of the others.
         let clock = clocks.get(index).copied().unwrap_or(0.0);
@@ -147,6 +153,7 @@ fn step(
             world.position[index] =
                 arena.wrapped(world.position[index] - world.velocity[index] * clock);
             world.turns[index] = world.turns[index].after(-clock);
+            walls::follow_bend(world, &arena, index, dt - clock);
             journal.energy_changed = true;
         } else {
             fly(world, journal, index, dt - clock);
@@ -165,6 +172,7 @@ fn step(
     }
     ties.bear_again(world, dt);
     ties.settle(world, journal, dt);
+    walls::put_back(world, journal, &arena, &before);
     world.sweep();
     mirror.reflect(world);
     substeps

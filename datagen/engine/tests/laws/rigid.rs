@@ -92,6 +92,34 @@ fn a_disc_slides_around_a_round_room_without_loss() {
 }
 
 #[test]
+fn a_round_wall_turns_a_fast_disc_and_only_friction_slows_it_to_a_roll() {
+    for (speed, friction, kept, tolerance) in
+        [(3e3, 0.0, 1.0, 0.001), (3e3, 0.5, 2.0 / 3.0, 0.005), (2e4, 0.0, 1.0, 0.05)]
+    {
+        let film = film(
+            &format!(
+                "width=240 height=240 origin=center room_shape=circle restitution=0 friction={friction} solver=rigid duration=2"
+            ),
+            &format!("x,y,vy,radius\n115,0,{speed},5"),
+        );
+        assert_near(velocity(film.last(), 0).length() / speed, kept, tolerance);
+        assert_near(position(film.last(), 0).length(), 115.0, 0.01);
+        assert_eq!(film.warnings, "");
+    }
+}
+
+#[test]
+fn a_light_bar_that_a_heavy_one_rams_stays_in_the_room_with_a_warning() {
+    let bodies =
+        "x,y,width,height,mass,vx,vy,spin,angle\n100,0,2,100,0.001,,,,10\n0,0,20,2,1e6,2e4,900,,30";
+    let film = film("width=320 height=240 origin=center frames=20", bodies);
+    for frame in &film.frames {
+        assert!(position(frame, 0).abs().cmple(DVec2::new(160.0, 120.0)).all(), "{}", frame.index);
+    }
+    assert!(film.warnings.contains("is put back"), "{}", film.warnings);
+}
+
+#[test]
 fn a_bar_that_is_struck_off_its_centre_spins() {
     let film = film(
         "origin=center solver=rigid frames=70",
