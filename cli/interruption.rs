@@ -1,36 +1,45 @@
-//! Ctrl-C as a request to stop in good order.
+//! Ctrl-C and SIGTERM as a request to stop in good order.
 
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
-/// Whether the next Ctrl-C is taken as a request. If not, it ends the program at once.
-static IS_AWAITED: AtomicBool = AtomicBool::new(false);
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
-/// While it lives, the first Ctrl-C is only noted.
+struct Flags {
+    /// Whether nobody is watching, so that a signal ends the program at once.
+    is_unwatched: Arc<AtomicBool>,
+    has_come: Arc<AtomicBool>,
+}
+
+static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
+    let flags = Flags { is_unwatched: Arc::default(), has_come: Arc::default() };
+    // Without a handler a signal still ends the program, as any kill may. A second SIGTERM is no
+    // sign of impatience: `timeout` and Slurm send it to a process and again to its group.
+    let _ = flag::register_conditional_shutdown(SIGINT, 2, flags.has_come.clone());
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_shutdown(signal, 2, flags.is_unwatched.clone());
+        let _ = flag::register(signal, flags.has_come.clone());
+    }
+    flags
+});
+
+/// While it lives, the first Ctrl-C and any SIGTERM are only noted.
 pub struct Interruption(());
 
 impl Interruption {
     pub fn watch() -> Self {
-        static HANDLER: Once = Once::new();
-        IS_AWAITED.store(true, Ordering::Relaxed);
-        // Without a handler Ctrl-C still ends the program, as any kill may.
-        HANDLER.call_once(|| {
-            let _ = ctrlc::set_handler(|| {
-                if !IS_AWAITED.swap(false, Ordering::Relaxed) {
-                    std::process::exit(2);
-                }
-            });
-        });
+        FLAGS.is_unwatched.store(false, Ordering::Relaxed);
         Self(())
     }
 
     pub fn has_come(&self) -> bool {
-        !IS_AWAITED.load(Ordering::Relaxed)
+        FLAGS.has_come.load(Ordering::Relaxed)
     }
 }
 
 impl Drop for Interruption {
     fn drop(&mut self) {
-        IS_AWAITED.store(false, Ordering::Relaxed);
+        FLAGS.is_unwatched.store(true, Ordering::Relaxed);
     }
 }

@@ -4,9 +4,11 @@
 
 mod crew;
 mod cue;
+pub mod export_mark;
 mod interruption;
 mod lookout;
 mod manual;
+mod overwrite;
 mod staged;
 mod tether;
 
@@ -23,7 +25,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use interruption::Interruption;
 pub use lookout::Lookout;
 pub use manual::Manual;
-pub use staged::{Handover, Staged};
+pub use overwrite::{Force, Output, Overwrite};
+pub use staged::{Handover, Staged, is_named, link_target, part_of, remove_if_there};
 pub use tether::{Tethered, hold_tether};
 
 /// Reports how a program ended, and gives its exit status. A closed pipe is no failure.

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap_complete::Shell;
 
+use crate::{Output, Overwrite, Staged};
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Installation")]
 pub struct Manual {
@@ -30,9 +32,20 @@ impl Manual {
             io::stdout().write_all(&script)?;
         }
         if let Some(folder) = &self.man {
+            let pages = tempfile::tempdir()?;
             std::fs::create_dir_all(folder)
-                .and_then(|()| clap_mangen::generate_to(program, folder))
+                .and_then(|()| clap_mangen::generate_to(program, &pages))
                 .with_context(|| format!("cannot write the pages into {}", folder.display()))?;
+            // SoX has a `play.1` too.
+            for page in pages.path().read_dir()? {
+                let page = page?;
+                let mut output = Staged::create(
+                    &folder.join(page.file_name()),
+                    &Overwrite::of(Output::ManualPage),
+                )?;
+                output.write_all(&std::fs::read(page.path())?)?;
+                output.commit()?;
+            }
         }
         Ok(())
     }

@@ -9,11 +9,17 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 
 use anyhow::{Context, Result};
 
-use crate::{Cue, staged};
+use crate::{Cue, Interruption, staged};
 
-/// The child's side: from now on it gives up when its input ends, or at Ctrl-C.
+/// The child's side: from now on it gives up when its input ends, or at an [`Interruption`].
 pub fn hold_tether() {
-    let _ = ctrlc::set_handler(|| staged::abandon_all());
+    let interruption = Interruption::watch();
+    std::thread::spawn(move || {
+        while !interruption.has_come() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        staged::abandon_all()
+    });
     std::thread::spawn(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
         staged::abandon_all()

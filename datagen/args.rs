@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
-use flipbook_cli::{Manual, Threads};
+use flipbook_cli::{Force, Manual, Output, Overwrite, Threads};
 use flipbook_formats::scene::settings_summary;
 
 /// Simulates a scene and writes its film, for `play` to show.
@@ -36,7 +36,7 @@ pub enum Command {
     },
     /// Validate a scene and sum it up, without simulating it
     Check {
-        /// The scene file
+        /// The scene: a CSV file, or an `.xlsx` or `.ods` workbook
         #[arg(default_value = "datagen.csv")]
         scene: PathBuf,
         #[command(flatten)]
@@ -48,7 +48,7 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Run {
-    /// The scene file
+    /// The scene: a CSV file, or an `.xlsx` or `.ods` workbook
     #[arg(default_value = "datagen.csv")]
     pub scene: PathBuf,
     /// The film: `.csv` is text, `.flip` binary, `-` binary on standard output [default: input.csv]
@@ -88,6 +88,8 @@ pub struct Run {
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
     #[command(flatten)]
+    pub force: Force,
+    #[command(flatten)]
     pub threads: Threads,
     /// Show no progress and no summary
     #[arg(short, long)]
@@ -119,6 +121,10 @@ pub struct Overrides {
 impl Run {
     pub fn output(&self) -> &Path {
         self.output.as_deref().or(self.out.as_deref()).unwrap_or(Path::new("input.csv"))
+    }
+
+    pub fn policy(&self, output: Output) -> Overwrite {
+        self.force.policy(output).reading(&self.scene)
     }
 }
 

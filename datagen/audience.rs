@@ -48,8 +48,18 @@ impl Audience {
         let usher = thread::spawn(move || {
             let Ok(ended) = play.wait_with_output() else { return false };
             // The film is written all the same, so what stops the window is only a warning here.
-            if let Some((_, cause)) = String::from_utf8_lossy(&ended.stderr).split_once("error: ") {
-                say(format_args!("warning: no preview: {}", cause.trim_end()));
+            if !ended.status.success() {
+                let said = String::from_utf8_lossy(&ended.stderr);
+                match said.split_once("error: ") {
+                    Some((_, cause)) => {
+                        say(format_args!("warning: no preview: {}", cause.trim_end()))
+                    }
+                    None => say(format!(
+                        "warning: no preview: `play` ended with {}\n{said}",
+                        ended.status
+                    )
+                    .trim_end()),
+                }
             }
             ended.status.success()
         });

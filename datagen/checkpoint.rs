@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use flipbook_cli::{Staged, extension, say, suffixed};
+use flipbook_cli::{
+    Output, Overwrite, Staged, extension, is_named, link_target, part_of, say, suffixed,
+};
 use flipbook_engine::Simulation;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Header, Reader, Writer};
@@ -19,8 +21,6 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Checkpoints<'a> {
     film: &'a Path,
-    /// The scene's file.
-    input: &'a Path,
     path: PathBuf,
     /// As little as a `.flip` needs.
     header: Header,
@@ -50,11 +50,12 @@ struct Stored {
 }
 
 impl<'a> Checkpoints<'a> {
-    pub fn new(scene: &Scene, input: &'a Path, film: &'a Path) -> Self {
-        let (path, fingerprint) = (suffixed(film, ".ckpt"), format!("{:08x}", scene.fingerprint()));
+    pub fn new(scene: &Scene, film: &'a Path) -> Self {
+        let (path, fingerprint) =
+            (suffixed(&link_target(film), ".ckpt"), format!("{:08x}", scene.fingerprint()));
         let mut header = Header::default();
         header.stage = scene.room.stage;
-        Self { film, input, path, header, fingerprint, due: Instant::now() }
+        Self { film, path, header, fingerprint, due: Instant::now() }
     }
 
     /// The latest point from which the film can go on to frame `last`.
@@ -63,7 +64,7 @@ impl<'a> Checkpoints<'a> {
         let was_interrupted = checkpoint.is_some();
         if let Some(stored) = checkpoint {
             self.accept(&stored, &self.path)?;
-            if let Some(start) = stored.with(&suffixed(self.film, ".part"), last) {
+            if let Some(start) = stored.with(&part_of(self.film), last) {
                 return Ok(start);
             }
         }
@@ -117,11 +118,15 @@ impl<'a> Checkpoints<'a> {
         /// Checkpoints take at most this share of a run, and come no closer than that.
         const SHARE: f64 = 0.02;
         const CLOSEST: Duration = Duration::from_millis(250);
+        // Where there are no locks another run may have taken the name, and its frames are not ours.
+        if !is_named(part, &part_of(self.film)) {
+            return Ok(());
+        }
         let started = Instant::now();
         if frame > 0 {
             part.sync_data()?;
         }
-        let mut output = Staged::create(&self.path, self.input)?;
+        let mut output = Staged::create(&self.path, &Overwrite::of(Output::Film).forced())?;
         let writer = Writer::new(&mut output, &self.header, Encoding::Flip)?;
         writer.finish_with_state(|| self.state(simulation, frame))?;
         output.commit()?;

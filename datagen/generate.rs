@@ -4,7 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use flipbook_cli::{
-    Cue, Tethered, describe, encoding_for, hold_tether, is_standard_stream, say, sibling, warn,
+    Cue, Output, Tethered, describe, encoding_for, hold_tether, is_standard_stream, say, sibling,
+    warn,
 };
 use flipbook_engine::InstructionSet;
 use flipbook_formats::animation::{Encoding, Header, Source};
@@ -23,6 +24,11 @@ pub fn run(args: &Run) -> Result<()> {
         return Err(Diagnostic::error(cause, remedy).into());
     }
     args.video.as_deref().map_or(Ok(()), flipbook_cli::check_export_name)?;
+    // The film could take hours, and under `--watch` no save would mend these.
+    for (path, output) in [(Some(target), Output::Film), (args.video.as_deref(), Output::Export)] {
+        let path = path.filter(|path| !is_standard_stream(path));
+        path.map_or(Ok(()), |path| args.policy(output).check(path))?;
+    }
     let mut audience = if args.preview { Audience::Expected } else { Audience::Nobody };
     if args.tethered {
         hold_tether();
@@ -67,8 +73,10 @@ fn generate(args: &Run, audience: &mut Audience) -> Result<()> {
         let remedy = "name one, as in `datagen scene.csv film.flip --resume`";
         return Err(Diagnostic::error("`--resume` needs a `.flip` file", remedy).into());
     }
+    let video = args.policy(Output::Export).reading_scene(&args.scene, &scene);
+    args.video.as_ref().map_or(Ok(()), |path| video.check(path))?;
     record::film(args, &scene, &name, (&header, encoding), audience)?;
-    args.video.as_ref().map_or(Ok(()), |video| export(target, video, args.quiet))
+    args.video.as_ref().map_or(Ok(()), |video| export(target, video, args))
 }
 
 pub fn instruction_set() -> Result<InstructionSet, Diagnostic> {
@@ -92,9 +100,11 @@ fn warn_of_what_classic_drops(stage: &Stage) {
     }
 }
 
-fn export(film: &Path, video: &Path, is_quiet: bool) -> Result<()> {
+fn export(film: &Path, video: &Path, args: &Run) -> Result<()> {
     let mut play = sibling("play")?;
-    play.args(["export", "--tethered"]).args(is_quiet.then_some("--quiet"));
+    play.args(["export", "--tethered"])
+        .args(args.quiet.then_some("--quiet"))
+        .args(args.force.force.then_some("--force"));
     let status = Tethered::start(play.arg("--").args([film, video]))?.wait()?;
     let (cause, remedy) = (
         format!("{} was not written", video.display()),

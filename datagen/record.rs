@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use flipbook_cli::{Cue, Interruption, Staged, is_standard_stream, progress_bar, say};
+use flipbook_cli::{Cue, Interruption, Output, Staged, is_standard_stream, progress_bar, say};
 use flipbook_engine::Simulation;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Header, Writer};
@@ -36,7 +36,7 @@ pub fn film(
     let in_scene = |error: Diagnostic| error.in_file(name);
     let tell = |news: String| (!args.quiet).then(|| say(news));
     let mut summary = Summary::start();
-    let mut checkpoints = Checkpoints::new(scene, &args.scene, target);
+    let mut checkpoints = Checkpoints::new(scene, target);
     let (mut waypoints, start) = match &args.draft {
         Some(_) => Waypoints::new(scene, &args.scene, target, args.after.as_deref())
             .map(|(a, b)| (Some(a), b))?,
@@ -48,11 +48,13 @@ pub fn film(
         return Ok(());
     }
     let mut simulation = Simulation::new(scene, instruction_set()?).map_err(in_scene)?;
+    let interruption = (!is_standard_stream(target) && !args.tethered).then(Interruption::watch);
+    let policy = args.policy(Output::Film).reading_scene(&args.scene, scene);
     let (mut output, mut handover) = match start {
         Start::From { is_part: true, .. } => {
-            Staged::create_aside(target, &args.scene).map(|(a, b)| (a, Some(b)))?
+            Staged::create_aside(target, &policy).map(|(a, b)| (a, Some(b)))?
         }
-        _ => (Staged::create(target, &args.scene)?, None),
+        _ => (Staged::create(target, &policy)?, None),
     };
     // What a watcher cancels is of no more use, while an editor may go on from it.
     let keeps_part = !args.tethered || args.draft.is_some();
@@ -81,8 +83,6 @@ pub fn film(
         progress.reset_eta();
         simulation.restore(&state).map_err(|error| error.in_file(film.name()))?;
     }
-
-    let interruption = (!is_standard_stream(target) && !args.tethered).then(Interruption::watch);
 
     let (mut fault, mut warnings) = (None, Vec::new());
     let (started, mut flushed) = (Instant::now(), Instant::now());

@@ -22,7 +22,7 @@ pub fn expected(scene: &Scene, simulation: &Simulation, first: &Frame) -> [Decim
     let moving = bodies(scene, simulation, |_| true)
         - first.bodies.iter().filter(|body| body.fixed).count() as u64;
     let turning = if first.motion.angle.is_empty() { 0 } else { moving };
-    let costs = if first.rounding.is_some() {
+    let costs = if simulation.rounding().is_some() {
         [[3, 12, 1], [45, 40, 55]]
     } else {
         [[20, 12, 12], [80, 40, 70]]

@@ -7,7 +7,6 @@ use flipbook_formats::{Color, View};
 use flipbook_render::{Align, Canvas, Renderer, Shot};
 use glam::DVec2;
 
-use crate::export::images;
 use crate::film::{self, Frames};
 
 /// Pixels of the lines of text above and below, and between the panels.
@@ -17,13 +16,7 @@ const INK: Color = Color::rgb(226, 234, 250);
 
 /// Draws frame `index` of each film, or the last of one that is shorter, and beside them the
 /// pixels that differ. `body` is the id of the one to mark.
-pub fn save(
-    films: [&Path; 2],
-    index: u64,
-    body: Option<u32>,
-    caption: &str,
-    out: &Path,
-) -> Result<()> {
+pub fn draw(films: [&Path; 2], index: u64, body: Option<u32>, caption: &str) -> Result<Canvas> {
     let stage = film::open(films[0])?.header().stage;
     let room = DVec2::new(stage.width.into(), stage.height.into());
     let [width, height] =
@@ -68,8 +61,7 @@ pub fn save(
         Align::Left,
         INK,
     );
-    let is_second = same_file::is_same_file(out, films[1]).unwrap_or(false);
-    images::save(&sheet, out, films[usize::from(is_second)])
+    Ok(sheet)
 }
 
 fn panel(

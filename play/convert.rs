@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use flipbook_cli::{Staged, encoding_for};
+use flipbook_cli::{Force, Output, Staged, encoding_for};
 use flipbook_formats::animation::{Encoding, Source, Writer};
 
 use crate::film::{self, Frames};
@@ -19,6 +19,8 @@ pub struct Args {
     /// Write a classic scene's film as PyxDyn's input.csv, which keeps whole-pixel positions alone
     #[arg(long)]
     classic: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -30,7 +32,8 @@ pub fn run(args: &Args) -> Result<()> {
         _ if args.classic => Encoding::Classic,
         lossless => lossless,
     };
-    let mut output = Staged::create(&args.output, &args.input)?;
+    let policy = args.force.policy(Output::Film).reading(&args.input);
+    let mut output = Staged::create(&args.output, &policy)?;
     let mut writer = Writer::new(&mut output, film.header(), encoding)?;
     Frames::ALL.visit(&mut film, |_, frame| Ok(writer.write(frame)?))?;
     writer.finish()?;

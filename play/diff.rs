@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use flipbook_cli::{extension, is_standard_stream, warn};
+use flipbook_cli::{Force, Output, extension, is_standard_stream, warn};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::diff::compare;
 
@@ -26,6 +26,8 @@ pub struct Args {
     /// Draw the first difference in a PNG: both frames, and the pixels that differ
     #[arg(long, value_name = "OUT.png")]
     image: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {
@@ -57,7 +59,11 @@ pub fn run(args: &Args) -> Result<ExitCode> {
 
     if let Some((first, out)) = found.first.as_ref().zip(args.image.as_ref()) {
         let frame = first.frame.unwrap_or(*frames.start());
-        crate::contrast::save([&args.a, &args.b], frame, first.body, &first.to_string(), out)?;
+        let policy = args.force.policy(Output::Export);
+        let policy = policy.reading_film(&args.a, a.header()).reading_film(&args.b, b.header());
+        let sheet =
+            crate::contrast::draw([&args.a, &args.b], frame, first.body, &first.to_string())?;
+        crate::export::images::save(&sheet, out, &policy)?;
     }
     let mut lines = vec![match &found.first {
         Some(first) => format!("first difference: {first}"),

@@ -35,15 +35,35 @@ impl Frames {
     pub fn visit(
         self,
         film: &mut Reader,
+        visit: impl FnMut(&Header, &Frame) -> Result<()>,
+    ) -> Result<()> {
+        self.visit_after(film, None, visit)
+    }
+
+    /// The same, and `before` gets frames that are read but not visited: the last of these is the
+    /// one before the first that is.
+    pub fn visit_after(
+        self,
+        film: &mut Reader,
+        mut before: Option<&mut dyn FnMut(&Frame)>,
         mut visit: impl FnMut(&Header, &Frame) -> Result<()>,
     ) -> Result<()> {
         let (first, last) = match self {
             Self::Between(first, last) => (first, last),
             Self::Last => (film.frame_count()?.unwrap_or(0).saturating_sub(1), u64::MAX),
         };
-        film.seek(first)?;
         let (mut frame, mut next, mut found) = (Frame::default(), Frame::default(), false);
+        if let Some(before) = before.as_mut().filter(|_| first > 0) {
+            film.seek(first - 1)?;
+            if film.read(&mut frame)? {
+                before(&frame);
+            }
+        }
+        film.seek(first)?;
         while !(found && frame.index == last) && film.read(&mut next)? {
+            if let Some(before) = before.as_mut().filter(|_| found && self == Self::Last) {
+                before(&frame);
+            }
             found = true;
             std::mem::swap(&mut frame, &mut next);
             if self != Self::Last {

@@ -5,12 +5,12 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use flipbook_cli::{extension, suffixed};
+use flipbook_cli::{extension, part_of};
 
 /// The file that has a film now: `OUT.part` becomes OUT at any moment, and before that there may be
 /// no OUT.
 pub fn open(path: &Path) -> io::Result<File> {
-    let other = if is_part(path) { path.with_extension("") } else { suffixed(path, ".part") };
+    let other = if is_part(path) { path.with_extension("") } else { part_of(path) };
     File::open(path).or_else(|error| match error.kind() {
         io::ErrorKind::NotFound => File::open(other).or_else(|_| File::open(path)),
         _ => Err(error),

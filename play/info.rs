@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use flipbook_cli::warn;
 use flipbook_formats::Stage;
-use flipbook_formats::animation::{Encoding, Frame};
+use flipbook_formats::animation::{Encoding, Frame, Rounding};
 use indicatif::DecimalBytes;
 use serde::Serialize;
 
@@ -43,6 +43,28 @@ struct Info {
     collisions: Option<u64>,
     /// False if the film is cut short.
     complete: bool,
+    /// In frame 1, as frame 0 is exact. `None` keeps every bit.
+    rounding: Option<Steps>,
+    rounding_at_end: Option<Steps>,
+}
+
+/// The steps to which a frame is rounded, in the scene's units.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+struct Steps {
+    position: f64,
+    velocity: f64,
+}
+
+impl Steps {
+    fn of(frame: &Frame) -> Option<Self> {
+        frame.rounding.map(|Rounding { position, velocity }| Self { position, velocity })
+    }
+
+    fn describe(steps: Option<Self>) -> String {
+        steps.map_or("none, every value is exact".into(), |Self { position, velocity }| {
+            format!("positions to {:?} and velocities to {:?}", position as f32, velocity as f32)
+        })
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -61,7 +83,11 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(film::no_such_frame(film.name(), 0, 0).into());
     }
     let bodies = last.bodies.len();
-    if let Some(count @ 2..) = film.frame_count()? {
+    if film.read(&mut next)? {
+        std::mem::swap(&mut last, &mut next);
+    }
+    let rounding = Steps::of(&last);
+    if let Some(count @ 3..) = film.frame_count()? {
         film.seek(count - 1)?;
     }
     while film.read(&mut next)? {
@@ -80,6 +106,8 @@ pub fn run(args: &Args) -> Result<()> {
         bodies_at_end: last.bodies.len(),
         collisions: last.totals.map(|totals| totals.collisions),
         complete: !film.is_cut_short(),
+        rounding,
+        rounding_at_end: Steps::of(&last),
     };
     let text =
         if args.json { serde_json::to_string_pretty(&info)? } else { info.lines().join("\n") };
@@ -99,6 +127,12 @@ impl Info {
             format!("bodies   {bodies} at the start, {bodies_at_end} at the end"),
         ];
         lines.extend(self.collisions.map(|count| format!("impacts  {count}")));
+        let [start, end] = [self.rounding, self.rounding_at_end].map(Steps::describe);
+        lines.push(match (self.format, self.rounding.or(self.rounding_at_end)) {
+            (Encoding::Classic, _) => "rounding positions to whole pixels".into(),
+            (_, None) => format!("rounding {start}"),
+            _ => format!("rounding in frame 1: {start}\n         in the last frame: {end}"),
+        });
         lines
     }
 }

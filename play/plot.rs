@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use flipbook_cli::{Staged, extension};
+use flipbook_cli::{Force, Output, Staged, export_mark, extension};
 use flipbook_formats::animation::{Frame, Header};
 use flipbook_formats::{Color, Diagnostic};
 use flipbook_render::chart::{Chart, Curve};
@@ -33,6 +33,8 @@ pub struct Args {
     /// The size in pixels
     #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = export::size)]
     size: [u32; 2],
+    #[command(flatten)]
+    force: Force,
 }
 
 /// A curve, and where its values come from.
@@ -49,7 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(Diagnostic::error(cause, "end it in `.svg` or `.png`").into());
     }
     let mut traces = traces(args)?;
-    args.frames.visit(&mut film::open(&args.file)?, |header, frame| {
+    let mut film = film::open(&args.file)?;
+    let policy = args.force.policy(Output::Export).reading_film(&args.file, film.header());
+    args.frames.visit(&mut film, |header, frame| {
         traces.iter_mut().for_each(|trace| trace.extend(header, frame));
         Ok(())
     })?;
@@ -69,14 +73,16 @@ pub fn run(args: &Args) -> Result<()> {
     let letters = (size.min_element() / 36.0).max(9.0).round();
     let chart = Chart::new(&curves, None, Rect::new(DVec2::ZERO, size), letters, Color::WHITE);
     if kind == "svg" {
-        let mut output = Staged::create(&args.out, &args.file)?;
-        output.write_all(chart.to_svg().as_bytes())?;
+        let mut output = Staged::create(&args.out, &policy)?;
+        let svg =
+            chart.to_svg().replacen(">\n", &format!(">\n<!-- {} -->\n", export_mark::TEXT), 1);
+        output.write_all(svg.as_bytes())?;
         output.commit()?;
         return Ok(());
     }
     let mut canvas = Canvas::new(size.x as usize, size.y as usize);
     chart.paint(&mut canvas.painter());
-    images::save(&canvas, &args.out, &args.file)
+    images::save(&canvas, &args.out, &policy)
 }
 
 fn traces(args: &Args) -> Result<Vec<Trace<'_>>, Diagnostic> {

@@ -1,12 +1,13 @@
 //! `play table`: a film's values as CSV, in numbers that read back to the same bits.
 
+use std::cell::Cell;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use flipbook_cli::{describe, say};
-use flipbook_formats::animation::{Frame, Totals};
+use flipbook_formats::animation::{EventKind, Frame, Totals};
 use flipbook_formats::{Diagnostic, as_text_cell};
 use flipbook_render::Shot;
 use flipbook_render::truth::Truth;
@@ -47,6 +48,8 @@ struct Output {
     heading: Option<String>,
     /// The last cell of each row, if the table is of a folder.
     film: Option<String>,
+    /// Whether the user has heard that events are missing.
+    has_warned: bool,
 }
 
 impl Output {
@@ -69,6 +72,7 @@ pub fn run(args: &Args) -> Result<()> {
             .from_writer(io::stdout().lock()),
         heading: Some([args.table.columns(), if is_folder { ",film" } else { "" }].concat()),
         film: None,
+        has_warned: false,
     };
     if !is_folder {
         return tabulate(args, &args.file, &mut output);
@@ -91,14 +95,51 @@ fn tabulate(args: &Args, film: &Path, output: &mut Output) -> Result<()> {
     let mut film = film::open(film)?;
     let (view, stage) = (args.framing.applied_to(film.header())?, film.header().stage);
     let size = args.size.unwrap_or([stage.width, stage.height]).map(|side| side as usize);
-    args.frames.visit(&mut film, |header, frame| {
-        output
-            .heading
-            .take()
-            .map_or(Ok(()), |heading| output.writer.write_record(heading.split(',')))?;
-        Ok(args.table.write(output, &Shot::new(header, &view, frame), size)?)
-    })?;
+    let (name, impacts) = (film.name().to_owned(), Cell::new(0));
+    let mut count_impacts =
+        |frame: &Frame| impacts.set(frame.totals.map_or(0, |totals| totals.collisions));
+    let is_of_events = args.table == Table::Events;
+    args.frames.visit_after(
+        &mut film,
+        is_of_events.then_some(&mut count_impacts),
+        |header, frame| {
+            if is_of_events
+                && !output.has_warned
+                && let Some(warning) = missing_events(frame, &impacts)
+            {
+                say(warning.in_file(&name));
+                output.has_warned = true;
+            }
+            output
+                .heading
+                .take()
+                .map_or(Ok(()), |heading| output.writer.write_record(heading.split(',')))?;
+            Ok(args.table.write(output, &Shot::new(header, &view, frame), size)?)
+        },
+    )?;
     Ok(output.writer.flush()?)
+}
+
+/// Why a frame lacks some of its events, if it does. `impacts` is the count up to the frame before,
+/// and is brought up to this one.
+fn missing_events(frame: &Frame, impacts: &Cell<u64>) -> Option<Diagnostic> {
+    use EventKind::{Absorb, Bounce, Merge, Wall};
+    let Some(totals) = frame.totals else {
+        return Some(Diagnostic::warning(
+            "a classic film holds no events",
+            "write the film as `.flip`",
+        ));
+    };
+    let counted = totals.collisions.saturating_sub(impacts.replace(totals.collisions));
+    let stored =
+        frame.events.iter().filter(|event| matches!(event.kind, Bounce | Wall | Merge | Absorb));
+    (counted > stored.count() as u64).then(|| {
+        Diagnostic::warning(
+            "bounces are counted in `totals` but missing here: they are not stored above 1,000 bodies, \
+             with `events` on `structural`, or beyond a million in a frame",
+            "make the film again with `--set events=all`",
+        )
+    })
 }
 
 impl Table {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use flipbook_cli::{Threads, extension, warn};
+use flipbook_cli::{Force, Output, Overwrite, Threads, extension, warn};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::scene::Scene;
 use flipbook_formats::scene::runs::Runs;
@@ -16,7 +16,7 @@ use crate::args::{Overrides, assignment};
 pub struct Args {
     /// The scene file
     pub scene: PathBuf,
-    /// A CSV file with a row for each run, under room settings or `body.column`; may be left out
+    /// A CSV file or a workbook with a row for each run, under room settings or `body.column`; may be left out
     #[arg(value_name = "RUNS")]
     first: PathBuf,
     /// The folder for the films and `manifest.csv`
@@ -34,6 +34,8 @@ pub struct Args {
     #[command(flatten)]
     pub overrides: Overrides,
     #[command(flatten)]
+    pub force: Force,
+    #[command(flatten)]
     pub threads: Threads,
     /// Show no progress and no summary
     #[arg(short, long)]
@@ -42,8 +44,14 @@ pub struct Args {
 
 #[derive(Clone, Copy)]
 pub struct Shard {
-    pub index: u64,
-    pub count: u64,
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub fn has(self, run: u64) -> bool {
+        run % self.count == self.index
+    }
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
@@ -72,12 +80,20 @@ impl Args {
         self.second.as_ref().map(|_| self.first.as_path())
     }
 
+    pub fn policy(&self, output: Output) -> Overwrite {
+        self.table()
+            .into_iter()
+            .fold(self.force.policy(output).reading(&self.scene), Overwrite::reading)
+    }
+
     pub fn runs<'a>(
         &'a self,
         scene: &'a Scene,
         overrides: &'a [(String, String)],
     ) -> Result<Runs<'a>> {
-        if self.folder().is_file() || extension(self.folder()) == "csv" {
+        if self.folder().is_file()
+            || matches!(extension(self.folder()).as_str(), "csv" | "xlsx" | "ods")
+        {
             let remedy = "end the command with the folder for the films";
             return Err(Diagnostic::error(
                 format!("{} is no folder", self.folder().display()),

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use csv::StringRecord;
-use flipbook_cli::Staged;
+use flipbook_cli::{Output, Staged};
 use flipbook_formats::animation::Frame;
+use flipbook_formats::as_text_cell;
 use flipbook_formats::scene::runs::Runs;
-use flipbook_formats::{Diagnostic, as_text_cell};
 
 use super::{Args, file_name};
 
-const NAME: &str = "manifest.csv";
+pub const NAME: &str = "manifest.csv";
 const RESULTS: &str = "status,file,frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,error";
 
 pub struct Entry {
@@ -45,23 +45,6 @@ impl Ending {
     }
 }
 
-/// Refuses a sweep whose manifest would take the place of one of its inputs.
-pub fn check_place(args: &Args) -> Result<(), Diagnostic> {
-    let path = args.folder().join(NAME);
-    match [Some(args.scene.as_path()), args.table()]
-        .into_iter()
-        .flatten()
-        .any(|input| same_file::is_same_file(input, &path).unwrap_or(false))
-    {
-        true => Err(Diagnostic::error(
-            "the manifest would overwrite an input",
-            "give that another name",
-        )
-        .in_file(path.display())),
-        false => Ok(()),
-    }
-}
-
 /// The cells that a run's row starts with.
 fn parameters(runs: &Runs, run: u64) -> Vec<String> {
     let cell = |value: String| {
@@ -71,22 +54,46 @@ fn parameters(runs: &Runs, run: u64) -> Vec<String> {
 }
 
 /// Adds these entries to those of other shards of the same sweep, and gives the file's path.
-pub fn update(folder: &Path, runs: &Runs, entries: &[Entry]) -> Result<PathBuf> {
-    let path = folder.join(NAME);
-    let mut output = Staged::create_in_turn(&path, Path::new(""))?;
-    let headings = runs.headings().map(as_text_cell);
+/// `removed` are the runs whose stale films have been removed, in order.
+pub fn update(args: &Args, runs: &Runs, entries: &[Entry], removed: &[u64]) -> Result<PathBuf> {
+    let path = args.folder().join(NAME);
+    let has_lost_film = |run: u64| {
+        removed.binary_search(&run).is_ok() && !args.folder().join(file_name(run)).exists()
+    };
+    Staged::rewrite_in_turn(&path, &args.policy(Output::Manifest), |output| {
+        write(output, &path, runs, entries, &has_lost_film)
+    })?;
+    Ok(path)
+}
+
+fn write(
+    output: &mut Staged,
+    path: &Path,
+    runs: &Runs,
+    entries: &[Entry],
+    has_lost_film: &dyn Fn(u64) -> bool,
+) -> Result<()> {
+    // A remark may have the name of one of our own columns.
+    let headings = runs.headings().map(|name| {
+        match name == "run" || RESULTS.split(',').any(|own| own == name) {
+            true => format!("#{name}").into(),
+            false => as_text_cell(name),
+        }
+    });
     let heading: StringRecord = ["run".into()]
         .into_iter()
         .chain(headings)
         .chain(RESULTS.split(',').map(Into::into))
         .collect();
     let mut rows = BTreeMap::new();
-    if let Ok(mut earlier) = csv::Reader::from_path(&path)
+    if let Ok(mut earlier) = csv::Reader::from_path(path)
         && earlier.headers().is_ok_and(|own| *own == heading)
     {
         for row in earlier.records().flatten() {
             let is_of = |run: &u64| {
-                *run < runs.count() && parameters(runs, *run).iter().zip(&row).all(|(a, b)| a == b)
+                *run < runs.count()
+                    && !has_lost_film(*run)
+                    && parameters(runs, *run).iter().zip(&row).all(|(a, b)| a == b)
             };
             rows.extend(row[0].parse().ok().filter(is_of).map(|run| (run, row.clone())));
         }
@@ -107,10 +114,7 @@ pub fn update(folder: &Path, runs: &Runs, entries: &[Entry]) -> Result<PathBuf> 
         }
         rows.insert(*run, row);
     }
-    let mut writer = csv::Writer::from_writer(&mut output);
+    let mut writer = csv::Writer::from_writer(output);
     std::iter::once(&heading).chain(rows.values()).try_for_each(|row| writer.write_record(row))?;
-    writer.flush()?;
-    drop(writer);
-    output.commit()?;
-    Ok(path)
+    Ok(writer.flush()?)
 }

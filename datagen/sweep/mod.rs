@@ -2,6 +2,7 @@
 
 mod args;
 mod manifest;
+mod stale;
 
 use std::io::BufWriter;
 use std::path::Path;
@@ -10,7 +11,9 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 pub use args::Args;
-use flipbook_cli::{Interruption, Staged, describe, progress_bar, say, share_out, warn};
+use flipbook_cli::{
+    Interruption, Output, Overwrite, Staged, describe, progress_bar, say, share_out, warn,
+};
 use flipbook_engine::{InstructionSet, Simulation};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Reader, Writer};
@@ -27,6 +30,8 @@ const MOST_MESSAGES: usize = 20;
 struct Sweep<'a> {
     args: &'a Args,
     runs: Runs<'a>,
+    /// For the films.
+    policy: Overwrite,
     instructions: InstructionSet,
     interruption: Interruption,
 }
@@ -39,11 +44,16 @@ pub fn run(args: &Args) -> Result<()> {
     let (runs, folder) = (args.runs(&scene, &overrides)?, args.folder());
     std::fs::create_dir_all(folder)
         .with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    manifest::check_place(args)?;
-    let own: Vec<u64> =
-        (0..runs.count()).filter(|run| run % args.shard.count == args.shard.index).collect();
-    let sweep =
-        Sweep { args, runs, instructions: instruction_set()?, interruption: Interruption::watch() };
+    args.policy(Output::Manifest).check(&folder.join(manifest::NAME))?;
+    let own: Vec<u64> = (0..runs.count()).filter(|&run| args.shard.has(run)).collect();
+    let sweep = Sweep {
+        args,
+        runs,
+        policy: args.policy(Output::Film),
+        instructions: instruction_set()?,
+        interruption: Interruption::watch(),
+    };
+    let removed = sweep.clear_folder()?;
     let (progress, told) =
         (progress_bar("run", own.len() as u64, args.quiet), [0, 0].map(AtomicUsize::new));
     let tell = |run: u64, message: String| {
@@ -67,7 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
         Entry { run, outcome }
     });
     drop(progress);
-    let manifest = manifest::update(folder, &sweep.runs, &entries)?;
+    let manifest = manifest::update(args, &sweep.runs, &entries, &removed)?;
 
     let failed = entries.iter().filter(|entry| entry.outcome.is_err()).count();
     let kept = entries
@@ -101,9 +111,8 @@ fn file_name(run: u64) -> String {
 
 impl Sweep<'_> {
     fn film(&self, run: u64, warn: impl Fn(Diagnostic)) -> Result<Ending> {
-        let (scene, target) = (self.runs.scene(run)?, self.args.folder().join(file_name(run)));
-        let (checkpoints, last) =
-            (Checkpoints::new(&scene, &self.args.scene, &target), scene.room.last_frame());
+        let (scene, target) = (self.runs.scene(run)?, self.path_of(run));
+        let (checkpoints, last) = (Checkpoints::new(&scene, &target), scene.room.last_frame());
         if checkpoints.is_complete(last)
             && let Some(frame) = last_frame(&target, last)
         {
@@ -111,7 +120,7 @@ impl Sweep<'_> {
         }
         let in_scene = |error: Diagnostic| error.in_file(self.args.scene.display());
         let mut simulation = Simulation::new(&scene, self.instructions).map_err(in_scene)?;
-        let mut output = Staged::create(&target, &self.args.scene)?;
+        let mut output = Staged::create(&target, &self.policy)?;
         let mut writer = Writer::new(BufWriter::new(&mut output), &scene.header(), Encoding::Flip)?;
         let mut frame = Frame::default();
         loop {

@@ -5,21 +5,32 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-/// One error or warning about a file.
+use crate::workbook::CellNames;
+
+/// One error, warning or note about a file.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
-    is_error: bool,
+    severity: Severity,
     cause: String,
     remedy: String,
     file: Option<String>,
     place: Option<Place>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
 #[derive(Clone, Debug)]
 struct Place {
+    /// Its name in a workbook, such as `B7`.
+    cell: Option<String>,
     line: usize,
     text: String,
     span: Range<usize>,
@@ -29,12 +40,34 @@ impl Diagnostic {
     /// Something that stops the work.
     pub fn error(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         let (cause, remedy) = (cause.into(), remedy.into());
-        Self(Box::new(Details { is_error: true, cause, remedy, file: None, place: None }))
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            cause,
+            remedy,
+            file: None,
+            place: None,
+        }))
     }
 
     /// Something that the user should know of, although the work goes on.
     pub fn warning(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self::error(cause, remedy).lenient()
+    }
+
+    /// Something that was decided for the user.
+    pub fn note(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        let mut note = Self::error(cause, remedy);
+        note.0.severity = Severity::Note;
+        note
+    }
+
+    /// Names the cell that it points at, if its text came from a workbook and it names no file yet.
+    pub(crate) fn in_workbook(mut self, names: Option<&CellNames>) -> Self {
+        if let (Some(names), Some(place), None) = (names, &mut self.0.place, &self.0.file) {
+            place.cell =
+                place.text.get(..place.span.start).map(|before| names.at(place.line, before));
+        }
+        self
     }
 
     /// Names the file, unless one is named already.
@@ -45,18 +78,24 @@ impl Diagnostic {
 
     /// Whether this is an error rather than a warning.
     pub fn is_error(&self) -> bool {
-        self.0.is_error
+        self.0.severity == Severity::Error
+    }
+
+    /// Puts what follows from its cause before that.
+    pub(crate) fn because(mut self, effect: &str) -> Self {
+        self.0.cause = format!("{effect}: {}", self.0.cause);
+        self
     }
 
     /// Turns an error into a warning.
     pub(crate) fn lenient(mut self) -> Self {
-        self.0.is_error = false;
+        self.0.severity = Severity::Warning;
         self
     }
 
     /// Turns a warning into an error with another remedy.
     pub(crate) fn or_strict(mut self, remedy: &str) -> Self {
-        if !std::mem::replace(&mut self.0.is_error, true) {
+        if std::mem::replace(&mut self.0.severity, Severity::Error) != Severity::Error {
             self.0.remedy = remedy.to_owned();
         }
         self
@@ -64,7 +103,7 @@ impl Diagnostic {
 
     /// Points at the bytes `span` of `text`, which is line number `line`.
     pub(crate) fn at(mut self, line: usize, text: &str, span: Range<usize>) -> Self {
-        self.0.place = Some(Place { line, text: text.to_owned(), span });
+        self.0.place = Some(Place { cell: None, line, text: text.to_owned(), span });
         self
     }
 }
@@ -79,8 +118,14 @@ pub(crate) fn quoted(text: &str) -> String {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { is_error, cause, remedy, file, place } = &*self.0;
-        let level = if *is_error { Level::ERROR } else { Level::WARNING };
+        let Details { severity, cause, remedy, file, place } = &*self.0;
+        let level = match severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let cell = place.as_ref().and_then(|place| place.cell.as_ref());
+        let cause = &cell.map_or_else(|| cause.clone(), |cell| format!("cell {cell}: {cause}"));
         let group = match (place, file) {
             (Some(place), _) => level.primary_title(cause).element(
                 Snippet::source(&place.text)
@@ -133,6 +178,12 @@ impl Report {
     pub fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.listed = self.listed.into_iter().map(|entry| entry.in_file(&file)).collect();
         self.listed.sort_by_key(|entry| entry.0.place.as_ref().map_or(usize::MAX, |at| at.line));
+        self
+    }
+
+    /// See [`Diagnostic::in_workbook`].
+    pub(crate) fn in_workbook(mut self, names: Option<&CellNames>) -> Self {
+        self.listed = self.listed.into_iter().map(|entry| entry.in_workbook(names)).collect();
         self
     }
 

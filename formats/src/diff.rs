@@ -1,13 +1,13 @@
 //! Compares two films by their decoded values.
 //!
-//! It looks at the room, and in every frame at the time, the bodies and the bonds. Totals and
+//! It looks at the room, the view and the captions, and in every frame at the time, the bodies and the bonds. Totals and
 //! events follow from those, and are left out. So is a value that one of the films lacks.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use crate::animation::{Body, Frame, Header, Motion, Reader, Source, classic};
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Stage, View};
 
 /// One value on which two films disagree.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,6 +81,14 @@ fn presence(found: bool) -> &'static str {
     if found { "present" } else { "missing" }
 }
 
+fn or_absent(value: Option<impl fmt::Display>) -> String {
+    value.map_or("absent".into(), |value| value.to_string())
+}
+
+fn quoted(text: &str) -> String {
+    format!("{text:?}")
+}
+
 struct Judge<'a> {
     headers: &'a [Header; 2],
     tolerance: f64,
@@ -111,8 +119,41 @@ impl Judge<'_> {
         self.words(room, "fps", stages.map(|stage| stage.fps));
         self.words(room, "room_shape", stages.map(|stage| stage.room_shape));
         self.words(room, "background", stages.map(|stage| stage.background));
+        self.words(room, "walls", stages.map(|stage| stage.walls));
         if !self.found.in_whole_pixels {
             self.pictures(room, self.headers.each_ref().map(Header::backdrop));
+            self.views();
+            self.captions();
+        }
+    }
+
+    fn views(&mut self) {
+        let (view, views): (Subject, _) =
+            (&|| "the view".into(), self.headers.each_ref().map(|header| &header.view));
+        self.words(view, "trails", views.map(|view| view.trails));
+        self.words(view, "zoom", views.map(|view| view.zoom));
+        let point = |view: &View| view.look_x.zip(view.look_y).map(|(x, y)| format!("{x} {y}"));
+        self.words(view, "look_at", views.map(|view| or_absent(point(view))));
+        self.words(view, "follow", views.map(|view| quoted(&view.follow)));
+        self.words(view, "color_by", views.map(|view| view.color_by));
+        self.words(view, "names", views.map(|view| view.names));
+        self.words(view, "vectors", views.map(|view| view.vectors));
+        self.words(view, "grid", views.map(|view| or_absent(view.grid)));
+    }
+
+    fn captions(&mut self) {
+        let [a, b] = self.headers.each_ref().map(|header| &header.captions);
+        self.words(&|| "the room".into(), "the number of captions", [a.len(), b.len()]);
+        for (number, (a, b)) in (1..).zip(a.iter().zip(b)) {
+            let (subject, both): (Subject, _) = (&|| format!("caption {number}"), [a, b]);
+            self.words(subject, "text", both.map(|caption| quoted(&caption.text)));
+            self.words(subject, "x", both.map(|caption| or_absent(caption.x)));
+            self.words(subject, "y", both.map(|caption| or_absent(caption.y)));
+            self.words(subject, "size", both.map(|caption| caption.size));
+            self.words(subject, "color", both.map(|caption| or_absent(caption.color)));
+            self.words(subject, "start", both.map(|caption| caption.start));
+            self.words(subject, "end", both.map(|caption| or_absent(caption.end)));
+            self.words(subject, "body", both.map(|caption| quoted(&caption.body)));
         }
     }
 

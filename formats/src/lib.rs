@@ -7,6 +7,7 @@ mod words;
 
 pub mod animation;
 mod classic;
+mod decoding;
 mod diagnostic;
 pub mod diff;
 mod picture;
@@ -14,6 +15,7 @@ pub mod scene;
 mod sheet;
 mod stage;
 mod view;
+mod workbook;
 
 pub use diagnostic::{Diagnostic, Report};
 pub use picture::{Color, Picture};

@@ -1,7 +1,9 @@
 //! Colours and the pictures of sprites and backgrounds.
 
 use std::fmt;
+use std::path::Path;
 
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
 use serde::{Deserialize, Serialize};
 
 /// Red, green, blue and opacity in sRGB, not premultiplied.
@@ -71,6 +73,27 @@ impl Picture {
         let whole = !pixels.is_empty() && pixels.len().is_multiple_of(width as usize);
         let clear = pixels.iter().filter(|pixel| pixel.is_clear()).count();
         whole.then_some(Self { width, pixels, clear })
+    }
+
+    /// The width and height of an image file, as it is stored.
+    pub(crate) fn size_of_file(path: &Path) -> ImageResult<[u32; 2]> {
+        Ok(ImageReader::open(path)?.with_guessed_format()?.into_dimensions()?.into())
+    }
+
+    /// An image file's first picture, turned as its camera noted. `None` if it has no pixels.
+    pub(crate) fn from_file(path: &Path) -> ImageResult<Option<Self>> {
+        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+        let orientation = decoder.orientation()?;
+        let mut image = DynamicImage::from_decoder(decoder)?;
+        image.apply_orientation(orientation);
+        let image = image.into_rgba8();
+        Ok(Self::new(image.width(), image.pixels().map(|pixel| Color(pixel.0)).collect()))
+    }
+
+    /// Whether an image file holds just this picture.
+    pub fn is_in_file(&self, path: &Path) -> bool {
+        Self::size_of_file(path).is_ok_and(|size| size == [self.width, self.height()])
+            && Self::from_file(path).is_ok_and(|picture| picture.as_ref() == Some(self))
     }
 
     /// Pixels in a row.

@@ -33,7 +33,7 @@ fn edited(text: &str) -> String {
 fn comments_order_separator_and_unknown_columns_stay() {
     let before = "sep=;\r\n# Mine\r\n[Bodies];;;\r\nY;remark;X;;\r\n2,5;\"a;\r\nb\";1;;\r\n# between\r\n3 ; keep ; 4\r\n\r\n\
         [room]\r\ngravity_y;1\r\n# the end";
-    let after = "sep=;\r\n# Mine\r\n[Bodies];;;\r\nY;remark;X;mass;\r\n2,5;\"a;\nb\";1,1250;7;\r\n# between\r\n3 ; keep ; 4\r\n9;;8\r\n\r\n\
+    let after = "sep=;\r\n# Mine\r\n[Bodies];;;\r\nY;remark;X;mass;\r\n2,5;\"a;\r\nb\";1,1250;7;\r\n# between\r\n3 ; keep ; 4\r\n9;;8\r\n\r\n\
         [room]\r\ngravity_y;5\r\n# the end";
     assert_eq!(edited(before), after);
 }
@@ -43,8 +43,8 @@ fn a_bare_table_gains_its_sections() {
     let room = "[room]\ngravity,5\n\n[bodies]\n";
     assert_eq!(edited("# x,y\n1,2"), format!("{room}x,y,mass\n1.125,2,7\n8,9\n"));
     assert_eq!(
-        edited(",x,y\n0,1,2\n1,3,4\n"),
-        format!("{room},x,y,mass\n0,1.125,2,7\n1,3,4\n,8,9\n")
+        edited(",x,y\n0,1,2\n1,30,40\n"),
+        format!("{room},x,y,mass\n0,1.125,2,7\n1,30,40\n,8,9\n")
     );
     assert_eq!(
         edited("```csv\nx,y\n1,2\n```\n"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use flipbook_cli::Lookout;
+use flipbook_cli::{Lookout, Output, Overwrite, Staged};
 use flipbook_formats::Report;
 use flipbook_formats::scene::Scene;
 use flipbook_formats::scene::draft::Draft;
@@ -45,9 +45,9 @@ pub struct Document {
 impl Document {
     pub fn open(path: &Path) -> Result<Self> {
         let on_disk = path.exists().then(|| Scene::bytes_of(path)).transpose()?;
-        let (now, is_classic) = read(on_disk.as_deref().unwrap_or_default(), path)?;
-        let (path, on_disk) =
-            if is_classic { (name_for_named(path), None) } else { (path.to_owned(), on_disk) };
+        let (now, suffix) = read(on_disk.as_deref().unwrap_or_default(), path)?;
+        let (path, on_disk) = suffix
+            .map_or((path.to_owned(), on_disk), |suffix| (free_name_beside(path, suffix), None));
         let (saved, lookout) = (now.clone(), Lookout::on(&path));
         Ok(Self { path, now, saved, past: Vec::new(), future: Vec::new(), on_disk, lookout })
     }
@@ -98,9 +98,9 @@ impl Document {
         let Some(bytes) = is_due.then(|| self.changed_outside()).flatten() else {
             return Ok(false);
         };
-        let (version, is_classic) = read(&bytes, &self.path)?;
+        let (version, suffix) = read(&bytes, &self.path)?;
         self.take(version, false);
-        (self.saved, self.on_disk) = (self.now.clone(), Some(bytes).filter(|_| !is_classic));
+        (self.saved, self.on_disk) = (self.now.clone(), Some(bytes).filter(|_| suffix.is_none()));
         Ok(true)
     }
 
@@ -118,32 +118,29 @@ impl Document {
     }
 }
 
-/// The named scene that a file's bytes come to, and whether they are a classic one.
-fn read(bytes: &[u8], path: &Path) -> Result<(Rc<Version>, bool)> {
+/// The named scene that a file's bytes come to. A classic scene or a workbook is not written back:
+/// for those it also gives what the name of a CSV file beside it gains.
+fn read(bytes: &[u8], path: &Path) -> Result<(Rc<Version>, Option<&'static str>)> {
     let bytes = if bytes.trim_ascii().is_empty() { EMPTY_ROOM.as_bytes() } else { bytes };
     let scene = Scene::from_bytes(bytes, path, &[])?;
-    Ok((Version::of(Draft::of(&scene)?.to_string(), path)?, scene.is_classic()))
+    let suffix = scene.is_workbook().then_some("").or(scene.is_classic().then_some("-named"));
+    Ok((Version::of(Draft::of(&scene)?.to_string(), path)?, suffix))
 }
 
-/// A free name beside a classic scene.
-fn name_for_named(classic: &Path) -> PathBuf {
-    let stem = classic.file_stem().unwrap_or_default().display();
-    let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
+fn free_name_beside(original: &Path, suffix: &str) -> PathBuf {
+    let stem = original.file_stem().unwrap_or_default().display();
+    let numbers = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
     let mut names =
-        suffixes.map(|suffix| classic.with_file_name(format!("{stem}-named{suffix}.csv")));
+        numbers.map(|number| original.with_file_name(format!("{stem}{suffix}{number}.csv")));
     names.find(|path| !path.exists()).unwrap_or_default()
 }
 
-/// A link keeps pointing at the file, and the file keeps its permissions.
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let permissions = path.metadata().ok().map(|about| about.permissions());
     anyhow::ensure!(
-        permissions.as_ref().is_none_or(|permissions| !permissions.readonly()),
+        !path.metadata().is_ok_and(|about| about.permissions().readonly()),
         "it is read-only"
     );
-    let mut output = flipbook_cli::Staged::create(&path, Path::new(""))?;
+    let mut output = Staged::create(path, &Overwrite::of(Output::Scene))?;
     output.write_all(bytes)?;
-    permissions.map_or(Ok(()), |permissions| output.file()?.set_permissions(permissions))?;
     Ok(output.commit().map(drop)?)
 }

@@ -15,7 +15,7 @@ mod subject;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use flipbook_cli::extension;
+use flipbook_cli::{Force, Output, Overwrite, extension};
 use flipbook_formats::Diagnostic;
 
 use crate::window::{self, UiScale};
@@ -29,7 +29,16 @@ pub struct Args {
     #[arg(short, long, value_name = "FILM")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     scale: UiScale,
+}
+
+impl Args {
+    /// For the film.
+    fn policy(&self) -> Overwrite {
+        self.force.policy(Output::Film).reading(&self.scene)
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -37,5 +46,7 @@ pub fn run(args: &Args) -> Result<()> {
         let cause = format!("the editor cannot keep its film as {}", output.display());
         return Err(Diagnostic::error(cause, "end the name in `.flip`").into());
     }
+    args.output.as_ref().map_or(Ok(()), |output| args.policy().check(output))?;
+    window::prepare();
     window::present(&mut editor::Editor::new(args)?)
 }

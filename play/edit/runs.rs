@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use flipbook_cli::{Cue, Staged, Tethered, sibling, suffixed};
+use flipbook_cli::{Cue, Overwrite, Staged, Tethered, sibling, suffixed};
 use tempfile::TempDir;
 
 use super::document::Version;
@@ -126,13 +126,13 @@ impl Runs {
     }
 
     /// Copies the film of the run that has ended.
-    pub fn keep(&self, target: &Path, scene: &Path) -> Result<()> {
+    pub fn keep(&self, target: &Path, policy: &Overwrite) -> Result<()> {
         anyhow::ensure!(
             !self.has_failed,
             "{} is not written, as the run has failed",
             target.display()
         );
-        let mut output = Staged::create(target, scene)?;
+        let mut output = Staged::create(target, policy)?;
         std::io::copy(&mut File::open(self.film())?, &mut output)?;
         Ok(output.commit().map(drop)?)
     }

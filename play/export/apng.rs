@@ -3,29 +3,38 @@
 use anyhow::Result;
 use flipbook_cli::Staged;
 use flipbook_render::Canvas;
-use png::{ColorType, Encoder, Writer};
+use png::{ColorType, Writer};
 
-use super::{Cuts, Sink, Studio, changed};
+use super::cuts::Delays;
+use super::images::png_encoder;
+use super::{Sink, Studio, changed};
+
+/// In seconds. Browsers stretch a shorter delay to a tenth of a second.
+const SHORTEST: f64 = 0.011;
 
 pub(super) struct Apng {
     writer: Writer<std::fs::File>,
     staged: Staged,
-    cuts: Cuts,
+    delays: Delays,
     is_transparent: bool,
     previous: Vec<u32>,
 }
 
 impl Apng {
     pub fn new(staged: Staged, studio: &mut Studio) -> Result<Self> {
-        let ([width, height], is_transparent) = (studio.size, studio.is_transparent);
-        let mut encoder = Encoder::new(staged.file()?, width, height);
-        encoder.set_color(if is_transparent { ColorType::Rgba } else { ColorType::Rgb });
+        let (is_transparent, fps, count) =
+            (studio.is_transparent, studio.cuts.fps, studio.count()?);
+        // A delay is a fraction of two 16-bit numbers.
+        let rate = if fps.fract() == 0.0 { fps } else { (fps * 60_000.0).min(60_000.0).floor() };
+        let delays = studio.cuts.thin_out(count, rate, (SHORTEST * rate).ceil() as u64);
+        let color = if is_transparent { ColorType::Rgba } else { ColorType::Rgb };
+        let mut encoder = png_encoder(staged.file()?, studio.size, color)?;
         encoder.set_compression(png::Compression::Balanced);
         encoder.set_animated(studio.count()?.try_into()?, 0)?;
         Ok(Self {
             writer: encoder.write_header()?,
             staged,
-            cuts: studio.cuts,
+            delays,
             is_transparent,
             previous: Vec::new(),
         })
@@ -34,11 +43,7 @@ impl Apng {
 
 impl Sink for Apng {
     fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
-        // A delay is a fraction of two 16-bit numbers.
-        let fps = self.cuts.fps;
-        let rate = if fps.fract() == 0.0 { fps } else { (fps * 60_000.0).min(60_000.0).floor() };
-        let delay = self.cuts.start(number + 1, rate) - self.cuts.start(number, rate);
-        self.writer.set_frame_delay(delay as u16, rate as u16)?;
+        self.writer.set_frame_delay(self.delays.of(number), self.delays.rate as u16)?;
 
         let [left, top, width, height] = changed(&self.previous, canvas.pixels(), canvas.width());
         self.writer.reset_frame_position()?;

@@ -1,10 +1,10 @@
 //! NumPy's `.npy`, and the same compressed in a `.npz`.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use flipbook_cli::Staged;
+use flipbook_cli::export_mark;
 use flipbook_render::Canvas;
 use rawzip::{CompressionMethod, DataDescriptorOutput, ZipArchiveWriter};
 
@@ -16,7 +16,7 @@ pub(super) type Add<'a> = &'a mut (dyn FnMut(&Canvas) -> Result<()> + Send);
 
 /// Writes the `count` pictures that `fill` adds along the first axis, or one without that axis.
 pub(super) fn write(
-    staged: Staged,
+    file: &mut (dyn Write + Send),
     kind: &str,
     format: Format,
     count: Option<u64>,
@@ -26,11 +26,11 @@ pub(super) fn write(
         put(&header(format, count))?;
         fill(&mut |canvas| Ok(put(&format.bytes(canvas))?))
     };
-    let mut file = BufWriter::with_capacity(1 << 17, staged);
     if kind == "npz" {
         let name =
             format!("{}.npy", format.layer.to_possible_value().unwrap_or_default().get_name());
-        let mut zip = ZipArchiveWriter::new(&mut file);
+        let mut zip = ZipArchiveWriter::new(file);
+        zip.set_comment(export_mark::TEXT);
         let (mut entry, _) =
             zip.new_file(&name).compression_method(CompressionMethod::DEFLATE).start()?;
         let (mut checksum, mut size) = (crc32fast::Hasher::new(), 0);
@@ -46,7 +46,6 @@ pub(super) fn write(
     } else {
         pour(&mut |bytes| file.write_all(bytes))?;
     }
-    file.into_inner().map_err(|error| error.into_error())?.commit()?;
     Ok(())
 }
 
@@ -54,7 +53,9 @@ fn header(format: Format, count: Option<u64>) -> Vec<u8> {
     let ((element, channels), [width, height]) = (format.element(), format.size.map(u64::from));
     let sides = [count, Some(height), Some(width), channels].into_iter().flatten();
     let shape = sides.map(|side| side.to_string()).collect::<Vec<_>>().join(", ");
-    let fields = format!("{{'descr': '{element}', 'fortran_order': False, 'shape': ({shape}), }}");
-    // Version 1.0, and 118 bytes of fields, so that the numbers start at byte 128.
-    [b"\x93NUMPY\x01\x00\x76\x00", format!("{fields:117}\n").as_bytes()].concat()
+    let fields = format!("{{'descr': '{element}', 'fortran_order': False, 'shape': ({shape}),");
+    // The signature, version 1.0, and the length of the rest of the header.
+    let (start, end) = (b"\x93NUMPY\x01\x00\x76\x00", export_mark::NPY_HEADER_END);
+    let width = export_mark::NPY_HEADER_SIZE - start.len() - end.len();
+    [start, format!("{fields:width$}{end}").as_bytes()].concat()
 }

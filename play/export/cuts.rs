@@ -44,8 +44,33 @@ impl Cuts {
 
     /// When a picture starts, in ticks of which a second has `rate`. Delays taken as the
     /// differences of these never add up to an error.
-    pub fn start(&self, picture: u64, rate: f64) -> u64 {
+    fn start(&self, picture: u64, rate: f64) -> u64 {
         (picture as f64 * rate / self.fps).round() as u64
+    }
+
+    /// Keeps every second picture, or third, if they come faster than one in `shortest` ticks, of
+    /// which a second has `rate`. `count` is their number before that.
+    pub fn thin_out(&mut self, count: u64, rate: f64, shortest: u64) -> Delays {
+        let duration = self.start(count, rate);
+        let thinning = (self.fps * shortest as f64 / rate).ceil();
+        (self.fps, self.step) = (self.fps / thinning, self.step * thinning);
+        Delays { cuts: *self, rate, shortest, duration }
+    }
+}
+
+/// How long each picture of a GIF or an APNG shows, in ticks.
+pub struct Delays {
+    cuts: Cuts,
+    pub rate: f64,
+    shortest: u64,
+    duration: u64,
+}
+
+impl Delays {
+    pub fn of(&self, picture: u64) -> u16 {
+        let end = self.cuts.start(picture + 1, self.rate).min(self.duration);
+        end.saturating_sub(self.cuts.start(picture, self.rate))
+            .clamp(self.shortest, u16::MAX.into()) as u16
     }
 }
 

@@ -3,13 +3,14 @@
 use std::io::BufWriter;
 
 use anyhow::Result;
-use flipbook_cli::Staged;
+use flipbook_cli::{Staged, export_mark};
 use flipbook_render::Canvas;
-use gif::{DisposalMethod, Encoder, Frame, Repeat};
+use gif::{DisposalMethod, Encoder, Extension, Frame, Repeat};
 use indicatif::ProgressBar;
 
+use super::cuts::Delays;
 use super::palette::{Census, Palette};
-use super::{Cuts, Sink, Studio, changed};
+use super::{Sink, Studio, changed};
 
 /// Delays are in hundredths of a second, and viewers slow down any that is shorter than two.
 const TICKS: f64 = 100.0;
@@ -18,9 +19,7 @@ const SHORTEST: u64 = 2;
 pub(super) struct Gif {
     encoder: Encoder<BufWriter<Staged>>,
     palette: Palette,
-    cuts: Cuts,
-    /// In ticks.
-    duration: u64,
+    delays: Delays,
     is_transparent: bool,
     previous: Vec<u8>,
 }
@@ -29,20 +28,16 @@ impl Gif {
     /// Thins out the studio's pictures evenly, if they come faster than a GIF can show them.
     pub fn new(staged: Staged, studio: &mut Studio) -> Result<Self> {
         let count = studio.count()?;
-        let duration = studio.cuts.start(count, TICKS);
-        let thinning = (studio.cuts.fps * SHORTEST as f64 / TICKS).ceil();
-        (studio.cuts.fps, studio.cuts.step) =
-            (studio.cuts.fps / thinning, studio.cuts.step * thinning);
-
+        let delays = studio.cuts.thin_out(count, TICKS, SHORTEST);
         let (palette, [width, height]) = (choose_palette(studio)?, studio.size);
         let mut encoder =
             Encoder::new(BufWriter::new(staged), width as u16, height as u16, &palette.to_bytes())?;
         encoder.set_repeat(Repeat::Infinite)?;
+        encoder.write_raw_extension(Extension::Comment.into(), &[export_mark::TEXT.as_bytes()])?;
         Ok(Self {
             encoder,
             palette,
-            cuts: studio.cuts,
-            duration,
+            delays,
             is_transparent: studio.is_transparent,
             previous: Vec::new(),
         })
@@ -78,11 +73,8 @@ impl Sink for Gif {
                 .filter(|_| self.previous.get(place) == Some(&indices[place]))
                 .unwrap_or(indices[place])
         };
-        let end = self.cuts.start(number + 1, TICKS).min(self.duration);
         self.encoder.write_frame(&Frame {
-            delay: end
-                .saturating_sub(self.cuts.start(number, TICKS))
-                .clamp(SHORTEST, u16::MAX.into()) as u16,
+            delay: self.delays.of(number),
             dispose: if self.is_transparent {
                 DisposalMethod::Background
             } else {

@@ -4,18 +4,19 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
-use flipbook_cli::{Staged, extension};
+use flipbook_cli::{Overwrite, Staged, export_mark, extension};
 use flipbook_formats::Diagnostic;
 use flipbook_render::Canvas;
-use image::codecs::{bmp::BmpEncoder, png::PngEncoder};
+use image::codecs::bmp::BmpEncoder;
 use image::{ExtendedColorType, ImageEncoder};
+use png::{BitDepth, ColorType};
 
 use super::layer::{Format, Layer};
 use super::{Cuts, Sink, Target, arrays};
 
-/// Writes a BMP if the name says so, and else a PNG. `input` is never overwritten.
-pub fn save(canvas: &Canvas, path: &Path, input: &Path) -> Result<()> {
-    store(&picture(canvas, &extension(path))?, Staged::create(path, input)?)
+/// Writes a BMP if the name says so, and else a PNG.
+pub fn save(canvas: &Canvas, path: &Path, policy: &Overwrite) -> Result<()> {
+    store(&picture(canvas, &extension(path))?, Staged::create(path, policy)?)
 }
 
 fn store(file: &[u8], mut staged: Staged) -> Result<()> {
@@ -23,17 +24,46 @@ fn store(file: &[u8], mut staged: Staged) -> Result<()> {
     Ok(staged.commit().map(drop)?)
 }
 
+/// An encoder that marks its file as an export.
+pub(super) fn png_encoder<W: Write>(
+    output: W,
+    [width, height]: [u32; 2],
+    color: ColorType,
+) -> Result<png::Encoder<'static, W>> {
+    let mut encoder = png::Encoder::new(output, width, height);
+    encoder.set_color(color);
+    encoder.add_text_chunk("Software".into(), export_mark::TEXT.into())?;
+    Ok(encoder)
+}
+
+fn png(canvas: &Canvas, color: ColorType, depth: BitDepth, bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut file = Vec::new();
+    let mut encoder =
+        png_encoder(&mut file, [canvas.width() as u32, canvas.height() as u32], color)?;
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(bytes)?;
+    writer.finish()?;
+    Ok(file)
+}
+
 fn picture(canvas: &Canvas, kind: &str) -> Result<Vec<u8>> {
-    let (bytes, layout) = match canvas.is_opaque() {
-        true => (canvas.to_bytes::<3>(), ExtendedColorType::Rgb8),
-        false => (canvas.to_bytes::<4>(), ExtendedColorType::Rgba8),
+    let (bytes, layout, color) = match canvas.is_opaque() {
+        true => (canvas.to_bytes::<3>(), ExtendedColorType::Rgb8, ColorType::Rgb),
+        false => (canvas.to_bytes::<4>(), ExtendedColorType::Rgba8, ColorType::Rgba),
     };
-    let (width, height, mut file) = (canvas.width() as u32, canvas.height() as u32, Vec::new());
-    if kind == "bmp" {
-        BmpEncoder::new(&mut file).write_image(&bytes, width, height, layout)?;
-    } else {
-        PngEncoder::new(&mut file).write_image(&bytes, width, height, layout)?;
+    if kind != "bmp" {
+        return png(canvas, color, BitDepth::Eight, &bytes);
     }
+    let (mut file, (place, mark)) = (Vec::new(), export_mark::BMP);
+    BmpEncoder::new(&mut file).write_image(
+        &bytes,
+        canvas.width() as u32,
+        canvas.height() as u32,
+        layout,
+    )?;
+    file[place..place + mark.len()].copy_from_slice(mark);
     Ok(file)
 }
 
@@ -44,24 +74,17 @@ fn mask(canvas: &Canvas) -> Result<Vec<u8>> {
             format!("a PNG holds ids up to {}, and the mask has {}", u16::MAX - 1, highest - 1);
         return Err(Diagnostic::error(cause, "write `.npy` or `.npz`").into());
     }
-    let (levels, mut file) =
-        (canvas.pixels().iter().map(|&label| label as u16).collect::<Vec<_>>(), Vec::new());
-    let (width, height) = (canvas.width() as u32, canvas.height() as u32);
-    PngEncoder::new(&mut file).write_image(
-        bytemuck::cast_slice(&levels),
-        width,
-        height,
-        ExtendedColorType::L16,
-    )?;
-    Ok(file)
+    let levels: Vec<u8> =
+        canvas.pixels().iter().flat_map(|&label| (label as u16).to_be_bytes()).collect();
+    png(canvas, ColorType::Grayscale, BitDepth::Sixteen, &levels)
 }
 
 /// A file for each picture.
 pub(super) struct Images {
-    target: Target,
+    pub target: Target,
     kind: String,
     format: Format,
-    first_number: u64,
+    pub first_number: u64,
 }
 
 impl Images {
@@ -70,15 +93,15 @@ impl Images {
         let first_number = if cuts.step == 1.0 { cuts.first } else { 0 };
         Self { target, kind: kind.to_owned(), format, first_number }
     }
-}
 
-impl Sink for Images {
-    fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
-        let staged = self.target.create(Some(self.first_number + number))?;
+    /// The content of a picture's file.
+    pub fn encode(&self, canvas: &Canvas) -> Result<Vec<u8>> {
         if self.kind.starts_with("np") {
-            return arrays::write(staged, &self.kind, self.format, None, |add| add(canvas));
+            let mut file = Vec::new();
+            arrays::write(&mut file, &self.kind, self.format, None, |add| add(canvas))?;
+            return Ok(file);
         }
-        let file = match self.format.layer {
+        Ok(match self.format.layer {
             Layer::Color => picture(canvas, &self.kind)?,
             Layer::Mask => mask(canvas)?,
             Layer::Flow => [
@@ -87,8 +110,13 @@ impl Sink for Images {
                 &self.format.bytes(canvas),
             ]
             .concat(),
-        };
-        store(&file, staged)
+        })
+    }
+}
+
+impl Sink for Images {
+    fn add(&mut self, canvas: &Canvas, number: u64) -> Result<()> {
+        store(&self.encode(canvas)?, self.target.create(Some(self.first_number + number))?)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {

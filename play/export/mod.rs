@@ -9,14 +9,18 @@ mod gif;
 pub mod images;
 mod layer;
 mod palette;
+mod stale;
 mod studio;
 mod target;
 
+use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use cuts::Cuts;
-use flipbook_cli::{Interruption, Threads, describe, progress_bar, say, share_out};
+use flipbook_cli::{
+    Force, Interruption, Output, Staged, Threads, describe, progress_bar, say, share_out,
+};
 use flipbook_formats::{Diagnostic, limits};
 use flipbook_render::Canvas;
 use indicatif::ProgressBar;
@@ -54,6 +58,11 @@ pub struct Args {
     /// Leave out the background (not in MP4)
     #[arg(long)]
     transparent: bool,
+    #[command(flatten)]
+    force: Force,
+    /// Only check that OUT could be written, as `cluster/render` does before it joins its pieces
+    #[arg(long, hide = true)]
+    check: bool,
     #[command(flatten)]
     threads: Threads,
     /// Show no progress
@@ -124,6 +133,7 @@ struct Plan<'a> {
     layer: Layer,
     frames: Frames,
     is_one_image: bool,
+    listings: stale::Listings,
 }
 
 impl<'a> Plan<'a> {
@@ -140,7 +150,7 @@ impl<'a> Plan<'a> {
             !is_one_image || frames.is_single(),
             Diagnostic::error("several frames would go to one image", remedy)
         );
-        Ok(Self { args, kind, layer, frames, is_one_image })
+        Ok(Self { args, kind, layer, frames, is_one_image, listings: Default::default() })
     }
 
     fn export(
@@ -150,7 +160,12 @@ impl<'a> Plan<'a> {
         interruption: &Interruption,
     ) -> Result<()> {
         let (args, kind) = (self.args, self.kind.as_str());
-        let (mut studio, target) = (Studio::new(self, film)?, Target::new(&args.out, film));
+        let mut studio = Studio::new(self, film)?;
+        let policy = args.force.policy(Output::Export).reading_film(film, &studio.header);
+        let target = Target::new(&args.out, film, policy);
+        if args.check {
+            return Ok(target.policy.check(&target.path(None))?);
+        }
         let shoot = |studio: &mut Studio,
                      add: &mut (dyn FnMut(&Canvas, u64) -> Result<()> + Send)| {
             let goes_on = || !interruption.has_come();
@@ -162,18 +177,31 @@ impl<'a> Plan<'a> {
         let mut sink: Box<dyn Sink> = match kind {
             "gif" => Box::new(gif::Gif::new(target.create(None)?, &mut studio)?),
             "apng" => Box::new(apng::Apng::new(target.create(None)?, &mut studio)?),
-            "mp4" | "webm" => Box::new(ffmpeg::Video::new(target.create(None)?, kind, &studio)?),
+            "mp4" | "webm" => {
+                let staged = Staged::create_private(&target.prepare(None), &target.policy)?;
+                Box::new(ffmpeg::Video::new(staged, kind, &studio)?)
+            }
             "-" => Box::new(images::Raw {
                 output: target.create(None)?,
                 is_transparent: args.transparent,
             }),
             "npy" | "npz" if !Target::is_numbered(&args.out) => {
                 let (format, count) = (studio.format(), studio.count()?);
-                return arrays::write(target.create(None)?, kind, format, Some(count), |add| {
+                let mut file = BufWriter::with_capacity(1 << 17, target.create(None)?);
+                arrays::write(&mut file, kind, format, Some(count), |add| {
                     shoot(&mut studio, &mut |canvas, _| add(canvas))
-                });
+                })?;
+                return Ok(file
+                    .into_inner()
+                    .map_err(|error| error.into_error())?
+                    .commit()
+                    .map(drop)?);
             }
-            _ => Box::new(images::Images::new(target, kind, studio.format(), &studio.cuts)),
+            _ => {
+                let images = images::Images::new(target, kind, studio.format(), &studio.cuts);
+                stale::clear(&images, &mut studio, &self.listings)?;
+                Box::new(images)
+            }
         };
         shoot(&mut studio, &mut |canvas, number| sink.add(canvas, number))?;
         sink.finish()

@@ -69,6 +69,10 @@ impl Studio {
         Ok(self.cuts.count(self.director.reel.wait_for(self.cuts.last)?))
     }
 
+    pub fn has_frame(&mut self, frame: u64) -> Result<bool> {
+        Ok(self.director.reel.wait_for(frame)? > frame)
+    }
+
     /// Gives every `stride`th picture and its number to `put`, for as long as that says true.
     /// One picture is decoded while the one before is drawn and the one before that is put.
     pub fn shoot(

@@ -2,21 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use flipbook_cli::{Staged, check_export_name, extension, is_standard_stream};
+use flipbook_cli::{Overwrite, Staged, check_export_name, extension, is_standard_stream};
 use flipbook_formats::Diagnostic;
 
+use super::stale::Listings;
 use crate::folder::name_of;
 
 const NAME: &str = "{name}";
 
 pub struct Target {
     pattern: PathBuf,
-    film: PathBuf,
+    film_name: String,
+    pub policy: Overwrite,
 }
 
 impl Target {
-    pub fn new(pattern: &Path, film: &Path) -> Self {
-        Self { pattern: pattern.to_owned(), film: film.to_owned() }
+    pub fn new(pattern: &Path, film: &Path, policy: Overwrite) -> Self {
+        Self { pattern: pattern.to_owned(), film_name: name_of(film), policy }
     }
 
     /// The extension, or `-` for standard output.
@@ -33,28 +35,63 @@ impl Target {
     }
 
     pub fn is_numbered(pattern: &Path) -> bool {
-        numbered(pattern, 0).is_some()
+        around_number(pattern).is_some()
     }
 
-    /// Starts the file, for a frame if it has one of its own. With `{name}` its folder is made too.
-    pub fn create(&self, number: Option<u64>) -> Result<Staged, Diagnostic> {
-        let mut path = number
-            .and_then(|number| numbered(&self.pattern, number))
-            .unwrap_or_else(|| self.pattern.clone());
-        if Self::is_named(&path) {
-            path = path.to_string_lossy().replace(NAME, &name_of(&self.film)).into();
+    /// The file, for a frame if it has one of its own.
+    pub fn path(&self, number: Option<u64>) -> PathBuf {
+        match (number.zip(around_number(&self.pattern)), self.pattern.to_str()) {
+            (Some((number, (before, digits, after))), _) => {
+                self.named(&format!("{before}{number:0digits$}{after}")).into()
+            }
+            (None, Some(text)) => self.named(text).into(),
+            (None, None) => self.pattern.clone(),
+        }
+    }
+
+    /// The same, with its folder made if the name has `{name}`.
+    pub fn prepare(&self, number: Option<u64>) -> PathBuf {
+        let path = self.path(number);
+        if Self::is_named(&self.pattern) {
             let _ = path.parent().filter(|folder| !folder.is_dir()).map(std::fs::create_dir_all);
         }
-        Staged::create(&path, &self.film)
+        path
+    }
+
+    /// Starts that file.
+    pub fn create(&self, number: Option<u64>) -> Result<Staged, Diagnostic> {
+        Staged::create(&self.prepare(number), &self.policy)
+    }
+
+    /// The numbers that already have a file, in order.
+    pub(super) fn numbers_present(&self, listings: &Listings) -> Vec<u64> {
+        let Some((before, ..)) = around_number(&self.pattern) else { return Vec::new() };
+        let before = self.named(before);
+        let (folder, prefix) =
+            before.split_at(before.rfind(std::path::is_separator).map_or(0, |place| place + 1));
+        // What follows the number may begin with digits too.
+        let readings = |rest: String| -> Vec<u64> {
+            (1..=rest.len()).map_while(|length| rest.get(..length)?.parse().ok()).collect()
+        };
+        let mut numbers: Vec<u64> =
+            listings.after(folder.as_ref(), prefix).into_iter().flat_map(readings).collect();
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers.retain(|&number| self.path(Some(number)).exists());
+        numbers
+    }
+
+    fn named(&self, text: &str) -> String {
+        text.replace(NAME, &self.film_name)
     }
 }
 
-/// A path with `number` in place of its `%d` or `%05d`.
-fn numbered(path: &Path, number: u64) -> Option<PathBuf> {
+/// What stands before a path's `%d` or `%05d`, the digits that it asks for, and what stands after it.
+fn around_number(path: &Path) -> Option<(&str, usize, &str)> {
     let text = path.to_str()?;
     text.rmatch_indices('%').find_map(|(at, _)| {
         let (digits, after) = text[at + 1..].split_once('d')?;
         let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
-        Some(format!("{}{number:0digits$}{after}", &text[..at]).into())
+        Some((&text[..at], digits, after))
     })
 }

@@ -22,6 +22,7 @@ use layout::Layout;
 use minifb::{ScaleMode, Window, WindowOptions};
 use screening::Screening;
 use show::Show;
+pub use system::prepare;
 
 use crate::view_flags::ViewFlags;
 
@@ -85,12 +86,18 @@ fn ui_scale(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    prepare();
     present(&mut if args.cued { Screening::of_cues(args)? } else { Screening::of_file(args)? })
 }
 
 /// Keeps `content` in a window until its show is done.
 pub fn present<C: Content>(content: &mut C) -> Result<()> {
     while !content.show().is_done {
+        if let Some(depth) = system::unusable_depth() {
+            let cause = format!("cannot open a window on a display with {depth}-bit colour");
+            let remedy = format!("set the display to 24-bit colour; {}", content.alternative());
+            return Err(Diagnostic::error(cause, remedy).into());
+        }
         let window = open(content.show(), C::LEAST).map_err(|error| {
             let cause =
                 format!("cannot open a window, as there seems to be no display ({error:?})");

@@ -294,7 +294,11 @@ impl Show {
             })
         });
         let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
-        match images::save(&self.picture, &path, film) {
+        match images::save(
+            &self.picture,
+            &path,
+            &flipbook_cli::Overwrite::of(flipbook_cli::Output::Export),
+        ) {
             Ok(()) => format!("saved {}", path.display()),
             Err(error) => error.to_string().lines().next().unwrap_or_default().to_owned(),
         }

@@ -1,11 +1,12 @@
-//! What minifb does not tell: the size of the screen, and clicks shorter than one update.
+//! What minifb does not tell or cannot bear: the screen's size and depth, clicks shorter than one
+//! update, and input methods.
 //!
 //! On X11 a second connection asks the server. Elsewhere there is no answer.
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-pub use elsewhere::{Buttons, screen_size};
+pub use elsewhere::{Buttons, prepare, screen_size, unusable_depth};
 #[cfg(all(unix, not(target_os = "macos")))]
-pub use x11::{Buttons, screen_size};
+pub use x11::{Buttons, prepare, screen_size, unusable_depth};
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11 {
@@ -18,6 +19,30 @@ mod x11 {
     use x11rb::rust_connection::RustConnection;
 
     use crate::window::input::Input;
+
+    /// Starts the program anew without an input method, if the desktop names one. minifb crashes
+    /// when that is not running, and a running one would swallow the shortcuts. Dead keys still work.
+    /// It must come before anything is read from standard input.
+    pub fn prepare() {
+        use std::os::unix::process::CommandExt;
+        const NO_METHOD: &str = "@im=none";
+        if std::env::var_os("XMODIFIERS")
+            .is_some_and(|named| !named.is_empty() && named != NO_METHOD)
+            && let Ok(program) = std::env::current_exe()
+        {
+            let mut again = std::process::Command::new(program);
+            let _ = again.args(std::env::args_os().skip(1)).env("XMODIFIERS", NO_METHOD).exec();
+        }
+    }
+
+    /// The screen's bits of colour, if its pixels are not the 32-bit words that minifb needs.
+    pub fn unusable_depth() -> Option<u8> {
+        let (connection, number) = x11rb::connect(None).ok()?;
+        let depth = connection.setup().roots.get(number)?.root_depth;
+        let format =
+            connection.setup().pixmap_formats.iter().find(|format| format.depth == depth)?;
+        (format.bits_per_pixel != 32).then_some(depth)
+    }
 
     pub fn screen_size() -> Option<DVec2> {
         let (connection, number) = x11rb::connect(None).ok()?;
@@ -63,6 +88,12 @@ mod x11 {
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
 mod elsewhere {
+    pub fn prepare() {}
+
+    pub fn unusable_depth() -> Option<u8> {
+        None
+    }
+
     pub fn screen_size() -> Option<glam::DVec2> {
         None
     }

@@ -175,3 +175,19 @@ fn the_editor_refuses_a_broken_scene_and_a_missing_display() {
     Folder::with("x,masss\n1,2\n[room]").refuses("play edit", "outside any section");
     Folder::with(HIT).refuses("play edit", "no display");
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn a_workbook_is_saved_as_a_csv_beside_it() {
+    let (folder, book) =
+        (Folder::with(""), super::workbooks::xlsx(&format!("{ROOM}[bodies]\nx,y\n50,50")));
+    folder.write("book.xlsx", &book);
+    folder.write("book.csv", "mine");
+    let screen = edit(&folder, "book.xlsx -o shown.flip");
+    screen.xdotool("key b");
+    screen.click("to 400 300");
+    screen.save_as(&folder, "a.flip");
+    folder.ok("datagen book-2.csv b.flip");
+    assert_eq!(folder.table("b.flip --frames 0").len(), 2);
+    assert!(folder.read("book.xlsx") == book && folder.text("book.csv") == "mine");
+}

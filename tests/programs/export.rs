@@ -140,14 +140,63 @@ fn a_missing_or_failing_ffmpeg_is_named_and_costs_no_file() {
     for cause in ["install ffmpeg", "no such encoder"] {
         let ended = Ended::from(
             folder
-                .command("play export a.flip a.mp4")
+                .command("play export a.flip a.mp4 --force")
                 .env("PATH", folder.0.path())
                 .output()
                 .unwrap(),
         );
         assert!(ended.status == Some(2) && ended.err.contains(cause), "{ended:?}");
-        assert!(folder.text("a.mp4") == "earlier" && !folder.path("a.mp4.part").exists());
+        let mut paths = folder.path("").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        assert!(
+            folder.text("a.mp4") == "earlier"
+                && !paths.any(|path| path.extension() == Some("part".as_ref()))
+        );
         folder.write("ffmpeg", "#!/bin/sh\necho no such encoder >&2\nexit 1\n");
         std::fs::set_permissions(folder.path("ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
     }
+}
+
+#[test]
+fn an_apng_has_no_delay_that_a_browser_would_stretch() {
+    let folder = Folder::filmed(HIT);
+    for (fps, pictures) in [("90", 91), ("120", 61), ("239.76", 80)] {
+        folder.ok(&format!("play export a.flip a.apng --fps {fps}"));
+        let file = folder.read("a.apng");
+        let controls = file.windows(28).filter(|chunk| chunk.starts_with(b"fcTL"));
+        let number = |bytes: &[u8]| f64::from(u16::from_be_bytes([bytes[0], bytes[1]]));
+        let delays: Vec<f64> =
+            controls.map(|chunk| number(&chunk[24..]) / number(&chunk[26..])).collect();
+        assert!(
+            delays.len() == pictures && delays.iter().all(|&delay| delay >= 0.011),
+            "{delays:?}"
+        );
+        assert!((1.0..1.02).contains(&delays.iter().sum::<f64>()), "{fps}");
+    }
+}
+
+/// This ffmpeg lists no libx264, has an encoder for a card that is not there, and always has a remark.
+#[cfg(unix)]
+#[test]
+#[ignore = "needs ffmpeg"]
+fn any_working_h264_encoder_serves_and_a_remark_is_no_failure() {
+    let folder = Folder::filmed(HIT);
+    let script = r#"#!/bin/bash
+        echo "libtinfo.so.6: no version information available" >&2
+        echo "$*" >>calls
+        case "$*" in
+        *-encoders*) printf ' V..... %s (codec h264)\n' h264_absent h264_other; exit ;;
+        *libx264*) exit 1 ;;
+        esac
+        PATH=${PATH#*:} exec ffmpeg "${@/h264_other/libx264}""#;
+    folder.write("ffmpeg", script);
+    folder.run_after("chmod +x ffmpeg", "play --version");
+    let ended = folder.run_after("PATH=$PWD:$PATH", "play export a.flip a.mp4");
+    assert_eq!(ended.status, Some(0), "{ended:?}");
+    let calls = folder.text("calls");
+    let last = calls.lines().last().unwrap();
+    assert!(
+        last.contains("-c:v h264_other") && last.contains("setparams=colorspace=bt709"),
+        "{calls}"
+    );
+    assert!(folder.read("a.mp4").len() > 500);
 }

@@ -47,7 +47,19 @@ fn a_film_of_every_format_version_still_opens() {
     folder.ok("datagen -o now.flip");
     for name in ["film-1.flip", "film-1.csv"] {
         std::fs::copy(stored("versions").join(name), folder.path(name)).unwrap();
-        folder.ok(&format!("play diff {name} now.flip --frames 0 --tolerance 1e-9"));
+        // Their frame 0 is rounded to a quarter of a pixel, and to 1 for velocities.
+        folder.ok(&format!("play diff {name} now.flip --frames 0 --tolerance 0.5"));
+        let [stored, now] =
+            [name, "now.flip"].map(|film| folder.table(&format!("{film} --frames 0")));
+        for (stored, now) in stored.iter().zip(&now) {
+            let rounded = [("x", 0.25), ("y", 0.25), ("vx", 1.0), ("vy", 1.0)];
+            let exact = ["angle", "spin", "mass", "radius", "width", "height"]
+                .map(|column| (column, 1e-10));
+            for (column, step) in rounded.into_iter().chain(exact) {
+                let [stored, now] = [stored, now].map(|row| row[column].parse().unwrap_or(0.0f64));
+                assert!((stored - (now / step).round_ties_even() * step).abs() <= 1e-9, "{column}");
+            }
+        }
     }
     folder.ok("play diff film-1.flip film-1.csv");
     assert_eq!(folder.table("film-1.flip events"), folder.table("film-1.csv events"));

@@ -11,12 +11,15 @@ mod golden;
 mod limits;
 mod live;
 mod manual;
+mod overwrite;
 mod picture;
 mod play;
 mod resume;
+mod rounding;
 mod screen;
 mod sweep;
 mod window;
+mod workbooks;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

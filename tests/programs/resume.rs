@@ -44,14 +44,16 @@ fn a_killed_run_goes_on_to_the_bytes_of_an_unbroken_one() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_leaves_a_playable_film_that_can_be_resumed() {
-    let folder = Folder::with(GAS);
-    let child = folder.checkpointed(ENDLESS);
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    let ended = Ended::from(child.wait_with_output().unwrap());
-    assert!(ended.status == Some(2) && ended.err.contains("--resume"), "{ended:?}");
-    assert_eq!(folder.ok("play table a.flip.part totals").err, "");
-    folder.assert_resumes();
+fn ctrl_c_or_sigterm_leaves_a_playable_film_that_can_be_resumed() {
+    for kill in ["kill -INT $0", "kill -TERM $0; kill -TERM $0"] {
+        let folder = Folder::with(GAS);
+        let child = folder.checkpointed(ENDLESS);
+        Command::new("sh").args(["-c", kill, &child.id().to_string()]).status().unwrap();
+        let ended = Ended::from(child.wait_with_output().unwrap());
+        assert!(ended.status == Some(2) && ended.err.contains("--resume"), "{ended:?}");
+        assert_eq!(folder.ok("play table a.flip.part totals").err, "");
+        folder.assert_resumes();
+    }
 }
 
 #[test]

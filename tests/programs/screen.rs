@@ -37,27 +37,25 @@ pub fn eventually<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// An X server with so many bits of colour, and its `DISPLAY`.
+pub fn server(depth: u32) -> (Running, String) {
+    let mut server = Command::new("Xvfb");
+    server
+        .args(format!("-displayfd 1 -screen 0 1280x800x{depth} -nolisten tcp -noreset").split(' '));
+    let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is needed"));
+    let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (server, format!(":{number}"))
+}
+
 impl<'a> Screen<'a> {
+    /// As on many desktops, an input method is named that is not running.
     pub fn open(folder: &'a Folder, line: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args([
-            "-displayfd",
-            "1",
-            "-screen",
-            "0",
-            "1280x800x24",
-            "-nolisten",
-            "tcp",
-            "-noreset",
-        ]);
-        let mut server = Running(server.stdout(Stdio::piped()).spawn().expect("Xvfb is needed"));
-        let number =
-            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
+        let (server, display) = server(24);
         let play = Running(
             folder
                 .command(line)
                 .env("DISPLAY", &display)
+                .env("XMODIFIERS", "@im=ibus")
                 .env("TMPDIR", folder.0.path())
                 .spawn()
                 .unwrap(),

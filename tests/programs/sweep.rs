@@ -125,3 +125,26 @@ fn a_title_over_the_table_of_runs_is_skipped_with_a_warning() {
     assert!(folder.ok("datagen sweep datagen.csv runs.csv films").err.contains("title"));
     assert_eq!(folder.table("films/000001.flip --frames 0")[0]["vx"], "4.0");
 }
+
+#[test]
+fn a_column_of_remarks_goes_to_the_manifest_with_a_warning() {
+    let folder = Folder::with(HIT);
+    folder.write(
+        "runs.csv",
+        "label,ball.vx,notes,status\nfirst,2,slow; dull,old\nsecond,4,e.g. fast,new\n",
+    );
+    assert_eq!(
+        folder.ok("datagen sweep datagen.csv runs.csv all").err.matches("as a remark").count(),
+        3
+    );
+    let row = &manifest(&folder)[1];
+    assert_eq!(
+        ["label", "notes", "#status", "status"].map(|name| &row[name]),
+        ["second", "e.g. fast", "new", "ok"]
+    );
+    assert_eq!(folder.table("all/000001.flip --frames 0")[0]["vx"], "4.0");
+    for heading in ["drag,gravty", "drag,ball.speeed", "drag,mass", "notes,more"] {
+        folder.write("runs.csv", format!("{heading}\n1,2\n"));
+        folder.refuses("datagen sweep datagen.csv runs.csv other", "runs.csv:1");
+    }
+}

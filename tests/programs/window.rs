@@ -76,3 +76,14 @@ fn a_room_larger_than_the_screen_is_fitted_to_it() {
     assert!((600..=800).contains(&screen.whole().unwrap().height()));
     screen.quit();
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_display_with_too_few_colours_gives_an_error_and_a_preview_a_warning() {
+    let (folder, (_server, display)) = (Folder::filmed(HIT), super::screen::server(16));
+    for (line, status) in [("play a.flip", 2), ("play edit", 2), ("datagen -o b.flip --preview", 0)]
+    {
+        let ended = Ended::from(folder.command(line).env("DISPLAY", &display).output().unwrap());
+        assert!(ended.status == Some(status) && ended.err.contains("16-bit colour"), "{ended:?}");
+    }
+}

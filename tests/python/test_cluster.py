@@ -63,3 +63,31 @@ def test_a_film_rendered_in_ranges_has_the_frames_of_its_pieces(sh, root, kind):
     whole = decoded(f"my 100%: film.{kind}")
     assert [row[-1] for row in whole] == [row[-1] for row in pieces]
     assert [int(row[2]) for row in whole] == list(range(101))
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_render_goes_on_after_a_refusal_or_a_dead_task_to_the_timing_of_a_direct_export(
+    sh, root, kind
+):
+    Path("s.csv").write_text(SCENE)
+    render = f"{root}/cluster/render 7 a.flip out.{kind}"
+    sh(f"datagen s.csv a.flip; play export a.flip direct.{kind}")
+    sh(f"! SBATCH_PARTITION=absent {render}")
+    # The task whose piece is a link to nowhere dies, and its join is cancelled.
+    dead = Path(f"out.{kind}.pieces/3.{kind}")
+    dead.symlink_to("absent/piece")
+    sh(render)
+    eventually(lambda: not sh("squeue --noheader"))
+    dead.unlink()
+    sh(f"! {render} --size 80x60")
+    sh(f"ln out.{kind}.pieces/0.{kind} kept; {render}; [ kept -ef out.{kind}.pieces/0.{kind} ]")
+    eventually(lambda: not sh("squeue --noheader"))
+
+    def timing(name):
+        entries = "stream=r_frame_rate,avg_frame_rate,color_space:format=duration:frame=pts"
+        return sh(f"ffprobe -v error -show_entries {entries} -of csv=p=0 {name}").replace(",", " ")
+
+    assert timing(f"out.{kind}").split() == timing(f"direct.{kind}").split()
+    video = Path(f"out.{kind}").read_bytes()
+    assert kind == "webm" or video.index(b"moov") < video.index(b"mdat")
+    sh(f"play export a.flip out.{kind}; echo mine > out.{kind}; ! {render}")

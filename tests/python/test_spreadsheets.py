@@ -59,3 +59,22 @@ def test_pandas_changes_no_bare_table(sh, options):
     pd.read_csv("clean.csv").to_csv("saved.csv", **options)
     sh("datagen clean.csv clean.flip; datagen saved.csv saved.flip")
     sh("play diff clean.flip saved.flip")
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_a_workbook_from_calc_gives_the_film_of_its_csv(sh, kind):
+    names = ["cradle", "sprites", "vase", "dominoes", "classic"]
+    for name in names:
+        sh(f"datagen new {name} > {name}.csv")
+    Path("formula.csv").write_text("x,y,vx\n100,200,=A2/8\n")
+    Path("wrong.csv").write_text("\n,x,y\n,100,=1/0\n")
+    profile = Path("profile").absolute().as_uri()
+    sh(
+        f"soffice -env:UserInstallation={profile} --headless --convert-to {kind} "
+        "--infilter=CSV:44,34,76,1,,1033,false,false,false,false,false,-1,true *.csv"
+    )
+    for name in names:
+        sh(f"datagen {name}.csv a.flip --frames 2; datagen {name}.{kind} b.flip --frames 2")
+        sh("play diff a.flip b.flip")
+    assert ",12.5," in sh(f"datagen formula.{kind} - --frames 0 | play table -")
+    assert "cell C3" in sh(f"! datagen check wrong.{kind} 2>&1")

@@ -23,13 +23,15 @@ pub(crate) fn on(scene: &Scene, world: &World) -> Vec<Diagnostic> {
     let about_motion = [
         Advisor::overlap,
         Advisor::weak_gravity,
+        Advisor::upward_gravity,
         Advisor::no_attraction,
         Advisor::bouncing_galaxy,
         Advisor::no_softening,
     ];
     let about_motion =
         about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
-    advisor.outside().into_iter().chain(advisor.swollen()).chain(about_motion).collect()
+    let about_room = [Advisor::metres_as_pixels, Advisor::outside, Advisor::swollen];
+    about_room.into_iter().filter_map(|check| check(&advisor)).chain(about_motion).collect()
 }
 
 struct Advisor<'a> {
@@ -144,6 +146,45 @@ impl Advisor<'_> {
             Diagnostic::warning(
                 format!("`gravity` is too weak to see: a fall through the room takes {fall:.0} s of film"),
                 "in pixels try 500; for metres set `scale` to the length of one pixel, such as 0.01",
+            )
+        })
+    }
+
+    /// Whether `gravity` has the size of the Earth's in metres.
+    fn has_si_gravity(&self) -> bool {
+        (9.7..=10.0).contains(&self.world.room.gravity.abs())
+    }
+
+    fn metres_as_pixels(&self) -> Option<Diagnostic> {
+        /// In pixels: no picture is as small as the first, and no room in metres as large as the second.
+        const SIDES: [u32; 2] = [12, 100];
+        let stage = &self.world.room.stage;
+        let side = stage.width.max(stage.height);
+        let has_tiny_body = self.all().any(|index| self.world.bodies[index].shape.size()[0] < 1.0);
+        let is_in_metres =
+            side <= SIDES[0] || (side <= SIDES[1] && (has_tiny_body || self.has_si_gravity()));
+        (is_in_metres && stage.scale == 1.0 && !self.scene.is_classic()).then(|| {
+            let (width, height) = (stage.width, stage.height);
+            let pixels = if side <= 20 { 100 } else { 10 };
+            Diagnostic::warning(
+                format!("the film is only {width}x{height} pixels: `width` and `height` are in pixels"),
+                format!(
+                    "for a room of {width} by {height} metres, write `width,{}`, `height,{}` and `scale,{}`",
+                    width * pixels, height * pixels, 1.0 / f64::from(pixels)
+                ),
+            )
+        })
+    }
+
+    fn upward_gravity(&self) -> Option<Diagnostic> {
+        let room = &self.world.room;
+        (room.gravity < 0.0 && (room.stage.down() < 0.0 || self.has_si_gravity())).then(|| {
+            Diagnostic::warning(
+                "`gravity` is negative, so bodies fall upward",
+                format!(
+                    "it pulls down the screen whichever way y runs: write `gravity,{}`",
+                    -room.gravity
+                ),
             )
         })
     }

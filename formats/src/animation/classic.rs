@@ -99,7 +99,8 @@ fn first_row(
     warnings: &mut Report,
 ) -> Result<Row, Diagnostic> {
     const MOST_TITLES: usize = 20;
-    for row in rows.take(MOST_TITLES).map_while(Result::ok) {
+    for row in rows.take(MOST_TITLES) {
+        let row = row.map_err(|error| error.because("this is not a film"))?;
         if crate::scene::starts_named_scene(&row) || (row.is_mostly_numbers() && row.len() > 3) {
             let remedy = "give it to `datagen`, and play the film that it writes";
             return Err(row.error("this looks like a scene, not a film", remedy));

@@ -1,14 +1,12 @@
 //! Reads a film of any encoding, known by its content.
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
-
-use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Encoding, Frame, Header, classic, flip, text};
 use crate::sheet::unreadable;
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, Report, decoding};
 
 pub(super) type Stream = Box<dyn Read + Send>;
 
@@ -65,8 +63,11 @@ impl Reader {
             let (header, frames) = flip::Reader::new(flip::Input::Stream(input))?;
             return Ok(Self::new(name, header, Frames::Flip(frames.into()), warnings));
         }
-        let bytes = Cursor::new(start).chain(input);
-        let mut input = DecodeReaderBytesBuilder::new().strip_bom(true).build(bytes);
+        // The names stand in the header, which one read brings. More could wait for a growing film.
+        let mut input = BufReader::with_capacity(1 << 20, input);
+        let sample = [&start, input.fill_buf().map_err(unreadable)?].concat();
+        let (mut input, note) = decoding::decode(Cursor::new(start).chain(input), &sample, false);
+        note.into_iter().for_each(|note| warnings.push(note));
         let start = first_bytes(&mut input, text::MAGIC.len() + 1)?;
         let is_text = String::from_utf8_lossy(&start).contains(text::MAGIC);
         let input: Stream = Box::new(Cursor::new(start).chain(input));
@@ -141,6 +142,25 @@ impl Reader {
             Frames::Flip(frames) => frames.count().map_err(|error| error.in_file(&self.name)),
             _ => Ok(None),
         }
+    }
+
+    /// Whether a file is a film, if perhaps a damaged one. The classic encoding has no signature, so
+    /// all of such a file must read without a warning.
+    pub fn is_film(path: &Path) -> bool {
+        let start = File::open(path)
+            .ok()
+            .and_then(|mut file| first_bytes(&mut file, text::MAGIC.len()).ok());
+        if start
+            .is_some_and(|start| start.starts_with(&flip::MAGIC) || start == text::MAGIC.as_bytes())
+        {
+            return true;
+        }
+        let (Ok(mut film), mut frame) = (Self::open(path), Frame::default()) else { return false };
+        if film.encoding() != Encoding::Classic {
+            return true;
+        }
+        while film.read(&mut frame).is_ok_and(|found| found) {}
+        film.warnings.is_empty()
     }
 
     /// What a `.flip` file was [closed with](super::Writer::finish_with_state). Empty for any other.

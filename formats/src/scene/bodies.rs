@@ -82,6 +82,16 @@ impl BodyRow {
         self.has(Stiffness)
     }
 
+    /// Whether a cell gives its size, or a mass and a density that do.
+    pub(super) fn is_sized(&self) -> bool {
+        SIZES.iter().any(|&size| self.has(size)) || (self.has(Mass) && self.has(Density))
+    }
+
+    /// Whether nothing in it says where its bodies are.
+    pub(super) fn is_placed_at_random(&self) -> bool {
+        !self.has(Orbit) && !self.has(Column::Layout)
+    }
+
     /// Whether a column holds any number but 0.
     pub(super) fn has_some(&self, column: Column) -> bool {
         self.span(column).is_some_and(|span| span != Span::of(0.0))
@@ -132,8 +142,7 @@ impl BodyRow {
 
     fn check<'a>(&self, cell: impl Fn(Column) -> Cell<'a>) -> Result<(), Diagnostic> {
         let name = |column: Column| column.field().name();
-        let has_size =
-            [Radius, Width, Height, Sprite, Points].into_iter().any(|size| self.has(size));
+        let has_size = SIZES.iter().any(|&size| self.has(size));
         let overdetermined = has_size.then_some((Density, Mass));
         for (one, other) in EXCLUSIVE.iter().copied().chain(overdetermined) {
             if self.has(one) && self.has(other) {
@@ -147,6 +156,14 @@ impl BodyRow {
                 let cause = format!("`{}` is given without `{}`", name(one), name(other));
                 return Err(cell(one).error(cause, format!("give `{}` too", name(other))));
             }
+        }
+        let is_plain_disc =
+            ![Width, Height, Sprite, Points, Stiffness].into_iter().any(|shape| self.has(shape));
+        if is_plain_disc && self.has(Speed) && self.has_some(Angle) && !self.has(Direction) {
+            let cause =
+                "`angle` beside `speed` is ambiguous: it turns the disc, and does not aim it";
+            let remedy = "name this column `direction` to aim the disc, or give `direction` too";
+            return Err(cell(Angle).error(cause, remedy));
         }
         let moves = |&column: &Column| self.has_some(column);
         if self.flag(Fixed) == Some(true)
@@ -184,6 +201,31 @@ impl BodyRow {
         }
     }
 }
+
+/// Turns `r,g,b` that are shares into levels: those within 0 to 1 that have a fraction, and whole ones
+/// too in a scene whose levels are all within 0 to 1. Gives a row that could be either.
+pub(super) fn scale_color_shares(rows: &mut [BodyRow]) -> Option<&BodyRow> {
+    let levels = |row: &BodyRow| {
+        let spans = [Red, Green, Blue].map(|column| row.span(column));
+        spans.into_iter().flatten().flat_map(|span| [span.low, span.high])
+    };
+    let has_fraction = |row: &BodyRow| levels(row).any(|level| level.fract() != 0.0);
+    let is_low = |row: &BodyRow| levels(row).all(|level| level <= 1.0);
+    let (all_are_low, any_has_fraction) = (rows.iter().all(is_low), rows.iter().any(has_fraction));
+    if all_are_low && !any_has_fraction {
+        return rows.iter().find(|row| levels(row).any(|level| level == 1.0));
+    }
+    for row in rows.iter_mut().filter(|row| all_are_low || (is_low(row) && has_fraction(row))) {
+        for (column, value) in &mut row.values {
+            if let (Red | Green | Blue, Value::Span(span)) = (column, value) {
+                *span = Span { low: 255.0 * span.low, high: 255.0 * span.high };
+            }
+        }
+    }
+    None
+}
+
+const SIZES: [Column; 5] = [Radius, Width, Height, Sprite, Points];
 
 /// Pairs of columns that say the same thing in two ways, or contradict each other.
 const EXCLUSIVE: &[(Column, Column)] = &[

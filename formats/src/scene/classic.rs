@@ -94,6 +94,9 @@ fn read_objects(
     if let Some(extra) = rows.next().filter(|_| found == count) {
         let cause = format!("the first row announces {count} objects, so the rest is ignored");
         report.push(extra.error(cause, "raise the count to use this row").lenient());
+        if count == 0 {
+            return Err(super::no_body());
+        }
     }
 
     let moves = objects.iter().any(|object| object.velocity != [0.0; 2]);

@@ -84,7 +84,7 @@ columns! {
     Points: ["points", "polygon"], Kind::Corners, "",
         "Makes a polygon, which may be concave: `x y x y …` of its corners in order, from `x`, `y`.";
     Sprite: ["sprite", "image"], Kind::Text, "",
-        "A `[sprite]` or a PNG or BMP file, one pixel to a pixel of the room, or stretched to \
+        "A `[sprite]` or a PNG, JPEG, GIF or BMP file, one pixel to a pixel of the room, or stretched to \
          `width` and `height` or over a disc. It collides as its opaque pixels, or as that disc.";
     DrawRadius: ["draw_radius"], Kind::Number(Positive), "",
         "In pixels, for the picture only: a planet at true scale stays visible.";
@@ -93,7 +93,7 @@ columns! {
         "Mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
     Color: ["color"], Kind::Colors, "",
         "From a palette if absent. `red|blue` picks one for each body.";
-    Red: ["r", "red"], LEVEL, "", "With `g` and `b`, in place of `color`.";
+    Red: ["r", "red"], LEVEL, "", "With `g` and `b`, in place of `color`: from 0 to 255, or as shares from 0 to 1.";
     Green: ["g", "green"], LEVEL, "", "With `r` and `b`.";
     Blue: ["b", "blue"], LEVEL, "", "With `r` and `g`.";
     Fixed: ["fixed", "static"], Kind::Flag, "no", "It never moves, and still attracts.";
@@ -132,7 +132,32 @@ columns! {
 impl Column {
     pub(super) fn named(name: &str) -> Option<Self> {
         let folded = fold(name);
-        COLUMNS.iter().find(|(_, field)| field.is_named(&folded)).map(|(column, _)| *column)
+        Self::listed_as(&folded).or_else(|| Self::of_an_axis(&folded))
+    }
+
+    pub(super) fn is_name(name: &str) -> bool {
+        Self::named(name).is_some()
+    }
+
+    fn listed_as(folded: &str) -> Option<Self> {
+        COLUMNS.iter().find(|(_, field)| field.is_named(folded)).map(|(column, _)| *column)
+    }
+
+    /// A position or velocity as other programs name it: `pos_x`, `xvel`, `v0x`, `initial y`.
+    fn of_an_axis(folded: &str) -> Option<Self> {
+        let mut prefixes = ["initial", "init", "start"].into_iter();
+        let name = prefixes
+            .find_map(|prefix| folded.strip_prefix(prefix))
+            .unwrap_or(folded)
+            .replacen('0', "", 1);
+        [('x', Self::X, Self::Vx), ('y', Self::Y, Self::Vy)].into_iter().find_map(
+            |(axis, position, velocity)| match name.strip_prefix(axis).or(name.strip_suffix(axis))?
+            {
+                "" | "pos" | "position" | "coord" | "coordinate" => Some(position),
+                "v" | "vel" | "velocity" | "speed" => Some(velocity),
+                _ => None,
+            },
+        )
     }
 
     pub(super) fn field(self) -> &'static Field {
@@ -141,20 +166,33 @@ impl Column {
 }
 
 /// What each cell of a table's rows means.
-pub(super) struct Heading(Vec<Slot>);
+pub(super) struct Heading {
+    slots: Vec<Slot>,
+    row: Row,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Slot {
     Known(Column),
+    /// One with a name that means nothing here.
+    Unknown,
+    /// An index, a column of remarks, or one that is already reported as wrong.
     Ignored,
     Unnamed,
 }
 
 impl Heading {
     pub fn read(row: &Row, report: &mut Report) -> Self {
-        let mut heading = Self(Vec::new());
+        let listed: Vec<Column> =
+            row.cells().filter_map(|cell| Column::listed_as(&fold(cell.text))).collect();
+        // Beside `x`, a column such as `x0` is something else.
+        let meaning = |name: &str| {
+            Column::listed_as(&fold(name))
+                .or(Column::named(name).filter(|column| !listed.contains(column)))
+        };
+        let mut heading = Self { slots: Vec::new(), row: row.clone() };
         for (index, cell) in row.cells().enumerate() {
-            let slot = match Column::named(cell.text) {
+            let slot = match meaning(cell.text) {
                 Some(column) if heading.position(column).is_some() => {
                     let cause = format!("there are two `{}` columns", column.field().name());
                     report.push(cell.error(cause, "keep one of them"));
@@ -162,16 +200,58 @@ impl Heading {
                 }
                 Some(column) => Slot::Known(column),
                 None if cell.is_empty() && index > 0 => Slot::Unnamed,
-                None if cell.is_empty() => Slot::Ignored,
+                None if cell.is_empty() || cell.text.starts_with('#') => Slot::Ignored,
+                None if Column::is_name(cell.text) => {
+                    report.push(ignored(cell));
+                    Slot::Unknown
+                }
                 None => {
                     report.push(unknown(cell));
-                    Slot::Ignored
+                    Slot::Unknown
                 }
             };
-            heading.0.push(slot);
+            heading.slots.push(slot);
         }
         report.keep(heading.check_channels(row));
         heading
+    }
+
+    /// Whether a row is a rule, or a marker such as `END DATA`, rather than a body.
+    pub fn passes_over(&self, row: &Row) -> bool {
+        let is_rule = |cell: Cell| cell.text.chars().all(|mark| "-=_*~+|: ".contains(mark));
+        let is_label = match self.slots[0] {
+            Slot::Known(column) if column != Column::Name => {
+                row.cell(0).text.starts_with(char::is_alphabetic)
+                    && column.field().read(row.cell(0)).is_err()
+            }
+            _ => true,
+        };
+        let is_alone = row.len() == 1 && row.width < self.slots.len();
+        let has_places = self.position(Column::X).is_some() && self.position(Column::Y).is_some();
+        (row.cells().all(is_rule) && row.cell(0).text.len() > 2)
+            || (is_alone && is_label && has_places)
+    }
+
+    /// Refuses a table that lacks `x` or `y`, if `row` has numbers under unknown names that could be
+    /// them. It does so once.
+    pub fn check_unknown_numbers(&mut self, row: &Row) -> Result<(), Diagnostic> {
+        if self.position(Column::X).is_some() && self.position(Column::Y).is_some() {
+            return Ok(());
+        }
+        let holds_number =
+            |&index: &usize| self.slots[index] == Slot::Unknown && row.cell(index).is_number();
+        let places: Vec<usize> = (0..self.slots.len()).filter(holds_number).collect();
+        let Some(&first) = places.first() else { return Ok(()) };
+        places.iter().for_each(|&index| self.slots[index] = Slot::Ignored);
+        let names: Vec<String> =
+            places.iter().take(20).map(|&index| self.row.cell(index).quoted()).collect();
+        Err(self.row.cell(first).error(
+            format!(
+                "the numbers under {} would be ignored, and the bodies placed at random",
+                names.join(", ")
+            ),
+            "name the positions `x` and `y`, or start the name of a column of remarks with `#`",
+        ))
     }
 
     /// `r` and `g` are colours only beside each other and `b`.
@@ -179,7 +259,7 @@ impl Heading {
         let found = [Column::Red, Column::Green, Column::Blue].map(|column| self.position(column));
         let present: Vec<usize> = found.into_iter().flatten().collect();
         let Some(&first) = present.first().filter(|_| present.len() < 3) else { return Ok(()) };
-        present.iter().for_each(|&index| self.0[index] = Slot::Ignored);
+        present.iter().for_each(|&index| self.slots[index] = Slot::Ignored);
         let cell = row.cell(first);
         Err(match (present.len(), fold(cell.text).as_str()) {
             (1, "r") => {
@@ -191,7 +271,7 @@ impl Heading {
     }
 
     pub fn position(&self, column: Column) -> Option<usize> {
-        self.0.iter().position(|slot| *slot == Slot::Known(column))
+        self.slots.iter().position(|slot| *slot == Slot::Known(column))
     }
 
     /// The filled cells of a row, by column.
@@ -200,9 +280,9 @@ impl Heading {
         row: &'a Row,
     ) -> impl Iterator<Item = Result<(Column, Cell<'a>), Diagnostic>> {
         let filled = row.cells().enumerate().filter(|(_, cell)| !cell.is_empty());
-        filled.filter_map(|(index, cell)| match self.0.get(index) {
+        filled.filter_map(|(index, cell)| match self.slots.get(index) {
             Some(Slot::Known(column)) => Some(Ok((*column, cell))),
-            Some(Slot::Ignored) => None,
+            Some(Slot::Unknown | Slot::Ignored) => None,
             Some(Slot::Unnamed) | None => Some(Err(cell.error(
                 format!("{} stands under no column", cell.quoted()),
                 "name the column in the header, or look for a stray separator or decimal comma",
@@ -232,6 +312,10 @@ pub(super) fn unknown(cell: Cell) -> Diagnostic {
     let meant = without_unit.and_then(Column::named);
     match meant.or_else(|| closest(cell.text, known).and_then(Column::named)) {
         Some(column) => cell.error(cause, format!("did you mean `{}`?", column.field().name())),
-        None => cell.error(cause, "it is ignored").lenient(),
+        None => ignored(cell),
     }
+}
+
+fn ignored(cell: Cell) -> Diagnostic {
+    cell.error(format!("unknown column {}", cell.quoted()), "it is ignored").lenient()
 }

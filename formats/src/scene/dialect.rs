@@ -26,8 +26,9 @@ pub(super) enum Dialect {
 impl Dialect {
     pub fn of(sheet: Sheet<impl BufRead>) -> Self {
         let (mut found, mut labelled) = (None, false);
-        // NumPy writes the header as a comment. It counts if the row below it is as long.
-        let mut commented: Option<Row> = None;
+        // NumPy writes the header as a comment, and other programs use names of their own. Such a
+        // header counts if the row below it fits it.
+        let mut doubtful: Option<Row> = None;
         for row in sheet.flatten() {
             if section_title(&row).is_some() {
                 return Self::Sections { start: row.line };
@@ -35,21 +36,22 @@ impl Dialect {
             if found.is_some() {
                 continue;
             }
-            let (is_comment, row) =
-                (row.is_comment(), if row.is_comment() { row.uncommented() } else { row });
+            let (is_comment, row) = (row.is_comment(), row.unlabelled(Column::is_name));
             if is_classic_labels(&row) {
                 labelled = true;
             } else if is_heading(&row) && is_comment {
-                commented = Some(row);
+                doubtful = Some(row);
             } else if is_heading(&row) && !labelled {
                 found = Some(Self::BareTable { start: row.line });
             } else if !is_comment {
-                found = match commented.take() {
+                found = match doubtful.take() {
                     Some(heading) if !labelled && fits(&heading, &row) => {
                         Some(Self::BareTable { start: heading.line })
                     }
                     _ => row.is_mostly_numbers().then_some(Self::Classic { start: row.line }),
                 };
+                doubtful =
+                    Some(row).filter(|row| row.len() > 1 && row.is_title() && names_a_column(row));
             }
         }
         found.unwrap_or(Self::Classic { start: usize::MAX })
@@ -64,7 +66,9 @@ impl Dialect {
         let (Self::Classic { start } | Self::Sections { start } | Self::BareTable { start }) = self;
         let mut fenced_off = false;
         sheet.filter_map(move |row| match row {
-            Ok(row) if row.line == start && row.is_comment() => Some(Ok(row.uncommented())),
+            Ok(row) if row.line == start && row.is_comment() => {
+                Some(Ok(row.unlabelled(Column::is_name)))
+            }
             Ok(row) if row.is_fence() => {
                 fenced_off |= row.line > start;
                 None
@@ -79,9 +83,12 @@ impl Dialect {
         if row.is_comment() || (is_classic && is_classic_labels(row)) {
             return None;
         }
-        let known = row.cells().find_map(|cell| {
-            let section = Setting::named(cell.text).map(|_| "room");
-            Some((cell, section.or(Column::named(cell.text).map(|_| "bodies"))?))
+        let first = row.filled_from(0).filter(|_| !is_heading(row));
+        let known = row.cells().find_map(|cell| match first {
+            // A title may mention a setting, as long as it does not begin with one.
+            Some(first) if first.text != cell.text => None,
+            Some(_) if Setting::named(cell.text).is_some() => Some((cell, "room")),
+            _ => Column::is_name(cell.text).then_some((cell, "bodies")),
         });
         Some(match known {
             Some((cell, section)) => cell.error(
@@ -115,6 +122,11 @@ pub(super) fn is_heading(row: &Row) -> bool {
     row.cells().filter(|cell| Column::named(cell.text).is_some()).count() >= 2
 }
 
+/// Whether a row can be the header of a table that is known to be one of bodies.
+pub(super) fn names_a_column(row: &Row) -> bool {
+    row.cells().any(|cell| Column::is_name(cell.text))
+}
+
 fn is_classic_labels(row: &Row) -> bool {
     let columns: Vec<Option<Column>> = row.cells().map(|cell| Column::named(cell.text)).collect();
     matches!(
@@ -124,8 +136,11 @@ fn is_classic_labels(row: &Row) -> bool {
     )
 }
 
-/// Whether `row` can be the first under a commented `heading`, rather than a classic first row.
+/// Whether `row` can be the first under a doubtful `heading`, rather than a classic first row.
 fn fits(heading: &Row, row: &Row) -> bool {
-    row.len() == heading.len()
-        || (row.len() < heading.len() && row.cells().any(|cell| !cell.is_number()))
+    let is_short = row.len() < heading.len() && row.cells().any(|cell| !cell.is_number());
+    match is_heading(heading) {
+        true => row.len() == heading.len() || is_short,
+        false => row.len() == heading.len() && !row.is_title(),
+    }
 }

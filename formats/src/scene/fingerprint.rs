@@ -68,6 +68,8 @@ impl Scene {
             images: _,
             warnings: _,
             text: _,
+            cell_names: _,
+            fit: _,
         } = self;
         let mut hasher = Hasher(crc32fast::Hasher::new());
         hasher.add((

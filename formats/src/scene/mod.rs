@@ -10,6 +10,7 @@ mod dialect;
 #[doc(hidden)]
 pub mod draft;
 mod fingerprint;
+mod fit;
 mod named;
 mod names;
 mod pictures;
@@ -37,10 +38,12 @@ pub use reference::settings_summary;
 pub use room::{
     Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room, Solver,
 };
+use source::Source;
 pub use value::Span;
 
-use crate::animation::{Header, Look, Source};
+use crate::animation::{self, Header, Look};
 use crate::sheet::{Row, Sheet};
+use crate::workbook::CellNames;
 use crate::{Caption, Diagnostic, Picture, Report, Walls};
 
 /// A room and the rows that fill it with bodies.
@@ -66,6 +69,9 @@ pub struct Scene {
     is_classic: bool,
     images: Vec<PathBuf>,
     text: String,
+    /// If the text came from a workbook.
+    cell_names: Option<CellNames>,
+    fit: fit::Fit,
 }
 
 impl Scene {
@@ -92,8 +98,8 @@ impl Scene {
         path: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        let text = source::text(bytes).map_err(|error| error.in_file(path.display()))?;
-        Self::from_text(&text, path, overrides)
+        let source = Source::of_bytes(bytes).map_err(|error| error.in_file(path.display()))?;
+        Self::from_source(source, path, overrides)
     }
 
     /// The same for a text.
@@ -103,7 +109,15 @@ impl Scene {
         path: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        let scene = Self::read(text.to_owned(), path.parent().unwrap_or(Path::new("")), overrides);
+        Self::from_source(Source::of_text(text.to_owned()), path, overrides)
+    }
+
+    fn from_source(
+        source: Source,
+        path: &Path,
+        overrides: &[(String, String)],
+    ) -> Result<Self, Report> {
+        let scene = Self::read(source, path.parent().unwrap_or(Path::new("")), overrides);
         let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
         scene.warnings = scene.warnings.in_file(path.display());
         Ok(scene)
@@ -115,25 +129,46 @@ impl Scene {
         folder: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        Self::read(source::text(bytes)?, folder, overrides)
+        Self::read(Source::of_bytes(bytes)?, folder, overrides)
     }
 
-    fn read(text: String, folder: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
+    fn read(source: Source, folder: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
+        let Source { text, cell_names, notes: mut report } = source;
         let overrides: Vec<Row> =
             overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
-        let dialect = Dialect::of(Sheet::new(text.as_bytes())?);
-        let mut report = Report::default();
-        let sheet = Sheet::thorough(text.as_bytes(), &mut report)?;
-        let rows = dialect.content(sheet);
+        let dialect = Dialect::of(Sheet::new(text.as_bytes(), Column::is_name)?);
+        let rows = dialect.content(Sheet::thorough(text.as_bytes(), Column::is_name, &mut report)?);
         let scene = match dialect {
             Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),
             _ => named::read(rows, &text, folder, &overrides, &mut report),
         };
-        let scene = Self { text, ..scene };
+        let mut scene = Self { text, cell_names, ..scene };
+        if matches!(dialect, Dialect::BareTable { .. }) && !report.has_errors() {
+            let given =
+                || overrides.iter().filter_map(|row| settings::Setting::named(row.cell(0).text));
+            let is_given = |name: &str| given().any(|setting| setting.field.name() == name);
+            fit::apply(&mut scene, is_given).into_iter().for_each(|note| report.push(note));
+        }
         if !report.has_errors() {
             report.keep(scene.check_methods());
         }
+        let report = report.in_workbook(scene.cell_names.as_ref());
         if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, ..scene }) }
+    }
+
+    /// Whether it was read from an `.xlsx` or `.ods` file.
+    pub fn is_workbook(&self) -> bool {
+        self.cell_names.is_some()
+    }
+
+    /// The cells of a scene's text that could name image files, as paths from its folder.
+    pub fn image_names(text: &str) -> Vec<PathBuf> {
+        let rows = Sheet::new(text.as_bytes(), Column::is_name).into_iter().flatten().flatten();
+        let names = |row: Row| -> Vec<PathBuf> {
+            let cells = row.cells().filter(|cell| pictures::Pictures::is_file_name(cell.text));
+            cells.map(|cell| pictures::path_of(cell.text)).collect()
+        };
+        rows.filter(|row| !row.is_comment()).flat_map(names).collect()
     }
 
     /// Whether it is written in the classic dialect.
@@ -162,9 +197,9 @@ impl Scene {
         Header {
             stage: self.room.stage,
             source: if self.is_classic && cast_is_constant && self.solver().0 == Solver::Exact {
-                Source::ClassicScene
+                animation::Source::ClassicScene
             } else {
-                Source::NamedScene
+                animation::Source::NamedScene
             },
             scene: self.text.clone(),
             view: self.room.view.clone(),
@@ -188,7 +223,9 @@ impl Scene {
         let mut lines =
             self.text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
         match lines.nth(line - 1) {
-            Some(text) => diagnostic.at(line, text, 0..text.len()),
+            Some(text) => {
+                diagnostic.at(line, text, 0..text.len()).in_workbook(self.cell_names.as_ref())
+            }
             None => diagnostic,
         }
     }
@@ -200,4 +237,12 @@ impl Scene {
         }
         self.looks.len() as u32 - 1
     }
+}
+
+/// The error for a file all of whose rows have been passed over.
+fn no_body() -> Diagnostic {
+    Diagnostic::error(
+        "no row of this file is read as a body, so the film would be empty",
+        "put a header such as `name,x,y,radius` above the rows, and use one separator throughout",
+    )
 }

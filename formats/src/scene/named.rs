@@ -7,11 +7,11 @@ use super::bonds::{self, BondTable};
 use super::captions::{self, CaptionTable};
 use super::changes::ChangeTable;
 use super::columns::Heading;
-use super::dialect::{is_heading, section_title};
+use super::dialect::{is_heading, names_a_column, section_title};
 use super::names::{self, Names};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
-use super::{BodyRow, Column, Scene, changes, polygon};
+use super::{BodyRow, Column, Scene, bodies, changes, polygon};
 use crate::animation::Look;
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
@@ -38,6 +38,8 @@ struct Reader<'a> {
     pictures: Pictures<'a>,
     section: Section,
     bodies: u64,
+    /// Whether a row among those of the bodies has been skipped.
+    has_skipped: bool,
     /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
     wanted: Vec<(u32, Row, usize)>,
     /// Likewise the rows of the sections that may name any body.
@@ -61,6 +63,7 @@ pub(super) fn read(
         pictures,
         section: Section::Bodies(None),
         bodies: 0,
+        has_skipped: false,
         wanted: Vec::new(),
         bonds: Vec::new(),
         changes: Vec::new(),
@@ -110,18 +113,30 @@ impl Reader<'_> {
                 return Err(row.error("a table's header stands in `[room]`", remedy));
             }
             Section::Room => self.room.read(row, &mut self.pictures)?,
-            Section::Bodies(None) if row.cells().all(|cell| Column::named(cell.text).is_none()) => {
+            Section::Bodies(None) if !names_a_column(row) => {
                 if row.is_title() {
+                    self.has_skipped = true;
                     return Err(row.skipped_as_title());
                 }
                 self.section = Section::Skipped;
                 let remedy = "start the table with its column names, such as `name,x,y,radius`";
                 return Err(row.error("this row names no known column", remedy));
             }
-            Section::Bodies(heading @ None) => *heading = Some(Heading::read(row, self.report)),
+            Section::Bodies(heading @ None) => {
+                *heading =
+                    Some(Heading::read(&row.clone().unlabelled(Column::is_name), self.report))
+            }
+            Section::Bodies(Some(heading)) if heading.passes_over(row) => {
+                self.has_skipped = true;
+                let remedy = "start it with `#`; a body that has only a name needs an empty cell for each column";
+                return Err(row.error("this row is no body, and is skipped", remedy).lenient());
+            }
             Section::Bodies(Some(heading)) => {
                 let sprite = heading.position(Column::Sprite);
                 if let Some(body) = BodyRow::read(row, heading, self.report) {
+                    if body.is_placed_at_random() {
+                        heading.check_unknown_numbers(row)?;
+                    }
                     self.add(body, row, sprite)?;
                 }
             }
@@ -200,7 +215,15 @@ impl Reader<'_> {
             look.picture = picture;
         }
         if self.bodies == 0 && !self.report.has_errors() {
-            self.report.push(Diagnostic::warning("the room is empty", "add rows under `[bodies]`"));
+            self.report.push(match self.has_skipped {
+                true => super::no_body(),
+                false => Diagnostic::warning("the room is empty", "add rows under `[bodies]`"),
+            });
+        }
+        if let Some(line) = bodies::scale_color_shares(&mut self.scene.rows).map(|row| row.line) {
+            let cause = "`r,g,b` are read as levels from 0 to 255, so this colour is nearly black";
+            let warning = Diagnostic::warning(cause, "write 255 in place of 1");
+            self.report.push(self.scene.at_line(line, warning));
         }
         let room = self.room.finish(overrides, &mut self.pictures, self.report);
         for row in self.scene.rows.iter().filter(|row| row.has(Column::Points)) {

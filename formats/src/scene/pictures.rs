@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use image::ImageReader;
-
 use super::value::color;
 use crate::diagnostic::quoted;
 use crate::sheet::{Cell, Row};
@@ -42,21 +40,20 @@ impl<'a> Pictures<'a> {
                 match closest(cell.text, self.names.keys().take(10_000).map(String::as_str)) {
                     Some(name) => format!("did you mean {}?", quoted(name)),
                     None => {
-                        "draw it in a `[sprite NAME]` section, or name a PNG or BMP file".into()
+                        "draw it in a `[sprite NAME]` section, or name a PNG, JPEG, GIF or BMP file"
+                            .into()
                     }
                 };
             return Err(cell.error(format!("there is no sprite {}", cell.quoted()), remedy));
         }
-        let path = self.folder.join(cell.text.replace('\\', "/"));
+        let path = self.folder.join(path_of(cell.text));
         let unreadable = |error: image::ImageError| {
-            let remedy = "name a PNG or BMP file; the path starts at the scene's folder";
+            let remedy = "name a PNG, JPEG, GIF or BMP file; the path starts at the scene's folder";
             cell.error(format!("cannot read {}: {error}", path.display()), remedy)
         };
-        let open = || Ok(ImageReader::open(&path)?.with_guessed_format()?);
-        let (width, height) = open().and_then(ImageReader::into_dimensions).map_err(unreadable)?;
-        self.reserve([width, height].map(|side| side as usize), cell)?;
-        let image = open().and_then(ImageReader::decode).map_err(unreadable)?.into_rgba8();
-        let picture = Picture::new(width, image.pixels().map(|pixel| Color(pixel.0)).collect());
+        let size = Picture::size_of_file(&path).map_err(unreadable)?;
+        self.reserve(size.map(|side| side as usize), cell)?;
+        let picture = Picture::from_file(&path).map_err(unreadable)?;
         let picture =
             picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))?;
         self.files.push(path);
@@ -86,6 +83,11 @@ impl<'a> Pictures<'a> {
         self.all.push(picture);
         self.all.len() as u32 - 1
     }
+}
+
+/// The path that a cell names, with either kind of slash.
+pub(super) fn path_of(text: &str) -> PathBuf {
+    text.replace('\\', "/").into()
 }
 
 /// A sprite's name is spelled freely, and a file's is not.

@@ -114,7 +114,7 @@ words! {
 /// How finely a film stores positions and velocities.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Precision {
-    /// Exact up to 1,000 bodies, else 1/64 pixel.
+    /// Exact up to 1,000 bodies, else 1/64 pixel or finer.
     #[default]
     Auto,
     /// Every bit.

@@ -9,8 +9,10 @@ use std::path::Path;
 use super::draft::{Draft, Table};
 use super::names::Names;
 use super::settings::Setting;
+use super::source::Source;
 use super::{Column, Scene, Target, columns, room_reader};
 use crate::sheet::{Cell, Decimals, Row, Sheet};
+use crate::workbook::CellNames;
 use crate::{Diagnostic, Report, limits};
 
 /// What a column of runs sets.
@@ -21,7 +23,7 @@ enum Knob {
     Cell(Vec<u32>, Column),
     /// One body among others of its row, by a change at time 0.
     Body(String, Column),
-    /// A column whose heading starts with `#`, which only goes to the manifest.
+    /// A column that only goes to the manifest.
     Remark,
 }
 
@@ -31,6 +33,7 @@ struct Factor {
     rows: Vec<Row>,
     /// For messages.
     source: String,
+    cell_names: Option<CellNames>,
 }
 
 pub struct Runs<'a> {
@@ -52,50 +55,98 @@ impl<'a> Runs<'a> {
     }
 
     pub fn add_file(&mut self, path: &Path) -> Result<Report, Report> {
-        let (mut report, source) = (Report::default(), path.display().to_string());
+        let source = path.display().to_string();
         let bytes = super::source::read(path).map_err(|error| {
             Diagnostic::error(
                 format!("cannot read the table of runs: {error}"),
-                "name a CSV file with a row for each run",
+                "name a CSV file or a workbook with a row for each run",
             )
         });
-        let text = bytes
-            .and_then(|bytes| super::source::text(&bytes))
+        let Source { text, cell_names, notes: mut report } = bytes
+            .and_then(|bytes| Source::of_bytes(&bytes))
             .map_err(|error| error.in_file(&source))?;
-        let mut add = || {
-            let mut read = |text: &str| -> Result<Vec<Row>, Diagnostic> {
-                report = Report::default();
-                let rows = Sheet::thorough(text.as_bytes(), &mut report)?;
-                let rows = rows.filter(|row| {
-                    !row.as_ref().is_ok_and(|row| row.is_comment() || row.is_fence())
-                });
-                let mut rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
-                let is_title =
-                    |row: &&Row| row.is_title() && row.cells().all(|cell| self.knob(cell).is_err());
-                let titles = rows.iter().take_while(is_title).count();
-                if rows.get(titles).is_some_and(|heading| self.knob(heading.cell(0)).is_ok()) {
-                    rows.drain(..titles).for_each(|title| report.push(title.skipped_as_title()));
-                }
-                Ok(rows)
-            };
-            let mut rows = read(&text)?;
-            // Under a heading of one cell, a comma can only be a decimal mark.
-            if rows.first().is_some_and(|heading| heading.len() == 1)
-                && rows.iter().any(|row| row.len() == 2)
-            {
-                rows = read(&format!("sep=;\n{text}"))?;
-                rows.iter_mut().for_each(|row| row.line -= 1);
-            }
-            if rows.len() < 2 {
-                return Err(Diagnostic::error(
-                    "there is no run in this file",
-                    "write a header such as `gravity,ball.vx`, and a row for each run",
-                ));
-            }
-            self.add(&rows.remove(0), rows, &source)
+        let added = self.read_table(&text, &mut report).and_then(|(heading, rows)| {
+            let knobs = self.knobs(&heading, &mut report)?;
+            self.add(
+                &heading,
+                Factor { knobs, rows, source: source.clone(), cell_names: cell_names.clone() },
+            )
+        });
+        added.map_err(|error| error.in_workbook(cell_names.as_ref()).in_file(&source))?;
+        Ok(report.in_workbook(cell_names.as_ref()).in_file(&source))
+    }
+
+    /// The header of a table, and its rows.
+    fn read_table(&self, text: &str, report: &mut Report) -> Result<(Row, Vec<Row>), Diagnostic> {
+        let read = |text: &str| -> Result<(Vec<Row>, Report), Diagnostic> {
+            let mut report = Report::default();
+            let rows = Sheet::thorough(text.as_bytes(), is_name_of_knob, &mut report)?;
+            let rows = rows
+                .filter(|row| !row.as_ref().is_ok_and(|row| row.is_comment() || row.is_fence()));
+            let mut rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
+            // A title may mention a setting, as long as it does not begin with one.
+            let names_knob = |row: &Row| row.cells().any(|cell| self.knob(cell).is_ok());
+            let titles = rows.iter().take_while(|row| row.is_title() || names_knob(row)).count();
+            let starts_with_knob = |row: &Row| self.knob(row.cell(0)).is_ok();
+            let heading = rows[..titles].iter().position(starts_with_knob);
+            let heading = heading.or(rows[..titles].iter().rposition(names_knob)).unwrap_or(0);
+            rows.drain(..heading).for_each(|title| report.push(title.skipped_as_title()));
+            Ok((rows, report))
         };
-        add().map_err(|error| error.in_file(&source))?;
-        Ok(report.in_file(&source))
+        let (mut rows, mut warnings) = read(text)?;
+        // Under a header of one cell, a comma can only be a decimal mark, and a space is no separator.
+        if rows.first().is_some_and(|heading| heading.width == 1)
+            && rows.iter().any(|row| row.len() > 1)
+        {
+            (rows, warnings) = read(&format!("sep=;\n{text}"))?;
+            rows.iter_mut().for_each(|row| row.line -= 1);
+        }
+        if rows.len() < 2 {
+            return Err(Diagnostic::error(
+                "there is no run in this file",
+                "write a header such as `gravity,ball.vx`, and a row for each run",
+            ));
+        }
+        report.absorb(warnings);
+        Ok((rows.remove(0), rows))
+    }
+
+    /// What the columns of a file set. One whose name is like no setting or column holds remarks.
+    fn knobs(&self, heading: &Row, report: &mut Report) -> Result<Vec<(Knob, String)>, Diagnostic> {
+        let varies =
+            heading.cells().any(|cell| self.knob(cell).is_ok_and(|knob| knob != Knob::Remark));
+        let knob = |cell: Cell| {
+            let knob = match self.knob(cell) {
+                Err(_) if varies && self.is_heading_of_remarks(cell) => {
+                    let cause =
+                        format!("{} is no setting, so it is taken as a remark", cell.quoted());
+                    let remedy = "it only goes to the manifest; start it with `#` to say so";
+                    report.push(cell.error(cause, remedy).lenient());
+                    Knob::Remark
+                }
+                knob => knob?,
+            };
+            Ok((knob, cell.text.to_owned()))
+        };
+        heading.cells().map(knob).collect()
+    }
+
+    fn is_heading_of_remarks(&self, cell: Cell) -> bool {
+        let settings =
+            super::settings::SETTINGS.iter().flat_map(|setting| setting.field.names).copied();
+        match cell.text.rsplit_once('.') {
+            _ if cell.is_empty() || cell.is_number() => false,
+            Some((body, column)) => {
+                !Column::is_name(column)
+                    && Names::of(&self.scene.rows).target(cell.part(body)).is_err()
+            }
+            None => {
+                let without_unit = cell.text.split(['(', '[', '/']).next().unwrap_or(cell.text);
+                Column::named(cell.text).is_none_or(|column| column == Column::Name)
+                    && Setting::named(without_unit).is_none()
+                    && crate::words::closest(cell.text, settings).is_none()
+            }
+        }
     }
 
     /// A table of one column. `flag` is where it comes from.
@@ -109,22 +160,25 @@ impl<'a> Runs<'a> {
             .take(limits::RUNS as usize + 1)
             .map(|value| Row::from_argument(&value))
             .collect();
-        self.add(&Row::from_argument(name), rows, flag).map_err(|error| error.in_file(flag))
+        let heading = Row::from_argument(name);
+        let added = self.knob(heading.cell(0)).and_then(|knob| {
+            let knobs = vec![(knob, heading.cell(0).text.to_owned())];
+            self.add(&heading, Factor { knobs, rows, source: flag.to_owned(), cell_names: None })
+        });
+        added.map_err(|error| error.in_file(flag))
     }
 
-    fn add(&mut self, heading: &Row, rows: Vec<Row>, source: &str) -> Result<(), Diagnostic> {
-        let mut knobs: Vec<(Knob, String)> = Vec::new();
-        for cell in heading.cells() {
-            let knob = self.knob(cell)?;
-            let mut earlier = self.factors.iter().flat_map(|factor| &factor.knobs).chain(&knobs);
-            if knob != Knob::Remark && earlier.any(|(other, _)| *other == knob) {
+    fn add(&mut self, heading: &Row, factor: Factor) -> Result<(), Diagnostic> {
+        for (index, ((knob, _), cell)) in factor.knobs.iter().zip(heading.cells()).enumerate() {
+            let mut earlier =
+                self.factors.iter().flat_map(|factor| &factor.knobs).chain(&factor.knobs[..index]);
+            if *knob != Knob::Remark && earlier.any(|(other, _)| other == knob) {
                 return Err(
                     cell.error(format!("{} is varied twice", cell.quoted()), "keep one of them")
                 );
             }
-            knobs.push((knob, cell.text.to_owned()));
         }
-        self.factors.push(Factor { knobs, rows, source: source.to_owned() });
+        self.factors.push(factor);
         if self.count() > limits::RUNS {
             return Err(Diagnostic::error(
                 format!("the sweep has more than {} runs", limits::RUNS),
@@ -193,7 +247,9 @@ impl<'a> Runs<'a> {
     pub fn scene(&self, run: u64) -> Result<Scene, Report> {
         let (mut overrides, mut draft) = (self.overrides.to_vec(), None::<Draft>);
         for (factor, row) in self.rows(run) {
-            let in_source = |error: Diagnostic| error.in_file(&factor.source);
+            let in_source = |error: Diagnostic| {
+                error.in_workbook(factor.cell_names.as_ref()).in_file(&factor.source)
+            };
             if let Some(extra) = row.filled_from(factor.knobs.len()) {
                 let cause = format!("{} stands under no column", extra.quoted());
                 return Err(in_source(
@@ -248,6 +304,11 @@ impl<'a> Runs<'a> {
         }
         Ok(())
     }
+}
+
+fn is_name_of_knob(name: &str) -> bool {
+    Setting::named(name).is_some()
+        || name.rsplit_once('.').is_some_and(|(_, column)| Column::is_name(column))
 }
 
 /// A cell with each of its numbers as `spell` writes it. Whole numbers stay, however long they are.

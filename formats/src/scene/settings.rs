@@ -55,7 +55,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         "Where (0, 0) lies. y runs down from `top-left` and up from the others.",
         |v| stage.origin = v.as_word()?),
     setting!(["background", "background_color"], Kind::Text, "black",
-        "A colour, or a PNG or BMP file that is stretched over the room."),
+        "A colour, or a PNG, JPEG, GIF or BMP file that is stretched over the room."),
     setting!(["fps"], Kind::Number(Between(0.01, 10_000.0)), "60", "Frames in a second of film.",
         |v| stage.fps = v.as_number()?),
     setting!(["duration"], Kind::Number(NotNegative), "10",
@@ -130,7 +130,8 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| seed = v.as_whole()?),
     setting!(["precision"], Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive), "auto",
         "The step to which stored positions are rounded, in pixels, and velocities, in pixels \
-         per frame. `auto` is exact up to 1,000 bodies, else 1/64.",
+         per frame. `auto` is exact up to 1,000 bodies. Above that it is 1/64, or as much finer as \
+         keeps velocities within 0.1 % of the frame's median speed. Frame 0 is always exact.",
         |v| precision = match v {
             Value::Word(word) => [Precision::Auto, Precision::Exact][*word],
             step => Precision::Step(step.as_number()?),

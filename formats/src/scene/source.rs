@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
-use crate::{Diagnostic, limits};
+use crate::workbook::{self, CellNames};
+use crate::{Diagnostic, Report, decoding, limits};
 
 const BE_BRIEF: &str =
     "describe many bodies in one row with `count`, and large pictures as PNG files";
@@ -18,16 +17,35 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn text(bytes: &[u8]) -> Result<String, Diagnostic> {
-    check_size(bytes)?;
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let text = detector.guess(None, Utf8Detection::Allow).decode(bytes).0;
-    if text.contains('\0') {
-        let remedy = "it must be a CSV file: in a spreadsheet, choose Save As and then CSV";
-        return Err(Diagnostic::error("this is not a text file", remedy));
+/// The text of a scene or a table of runs.
+pub(super) struct Source {
+    pub text: String,
+    /// If it was a workbook.
+    pub cell_names: Option<CellNames>,
+    /// What the user should hear about its encoding.
+    pub notes: Report,
+}
+
+impl Source {
+    pub fn of_text(text: String) -> Self {
+        Self { text, cell_names: None, notes: Report::default() }
     }
-    Ok(text.into_owned())
+
+    pub fn of_bytes(bytes: &[u8]) -> Result<Self, Diagnostic> {
+        if workbook::is_workbook(bytes) && bytes.len() as u64 <= limits::SCENE {
+            let (text, names) = workbook::to_csv(bytes)?;
+            check_size(text.as_bytes())?;
+            return Ok(Self { cell_names: Some(names), ..Self::of_text(text) });
+        }
+        check_size(bytes)?;
+        let (decoded, note) = decoding::decode(bytes, bytes, true);
+        let text = io::read_to_string(decoded).map_err(crate::sheet::unreadable)?;
+        if text.contains('\0') {
+            let remedy = "save it as CSV in UTF-8, or as an `.xlsx` or `.ods` workbook";
+            return Err(Diagnostic::error("this is not a text file", remedy));
+        }
+        Ok(Self { notes: note.map(Report::from).unwrap_or_default(), ..Self::of_text(text) })
+    }
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), Diagnostic> {

@@ -206,6 +206,14 @@ pub(super) fn color(cell: Cell) -> Result<Color, Diagnostic> {
     let text = cell.unwrapped().text;
     let level = |part| cell.part(part).whole("a colour value", 0..=255).map(|level| level as u8);
     let parts: Vec<&str> = text.split([' ', ',', ';']).filter(|part| !part.is_empty()).collect();
+    let share = |part| cell.part(part).number().ok().filter(|share| (0.0..=1.0).contains(share));
+    if let Some(shares @ [_, _, _]) =
+        parts.iter().map(|part| share(part)).collect::<Option<Vec<_>>>().as_deref()
+        && shares.iter().any(|share| share.fract() != 0.0)
+    {
+        let [red, green, blue] = [0, 1, 2].map(|index| (255.0 * shares[index]).round() as u8);
+        return Ok(Color::rgb(red, green, blue));
+    }
     match parts[..] {
         [red, green, blue] if cell.part(red).is_number() => {
             Ok(Color::rgb(level(red)?, level(green)?, level(blue)?))

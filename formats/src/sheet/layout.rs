@@ -1,57 +1,98 @@
 //! What the first lines of a file tell about all of it: the separator and an index column.
 
-use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 
-use super::lines::{Line, Lines};
-use super::{Row, is_comment};
+use super::{Decimals, Row, Vocabulary, is_comment};
 
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
+/// In order of preference: beside `;` or a tab, a comma is most likely a decimal mark.
+const SEPARATORS: [char; 3] = [';', '\t', ','];
 
 /// The first lines, with enough cells among them to judge by.
-pub(super) fn sample(lines: &mut Lines<impl BufRead>) -> io::Result<VecDeque<Line>> {
-    let (mut sample, mut votes, mut bytes) = (VecDeque::new(), 0, 0);
-    while votes < 100 && bytes < 1 << 20 {
-        let Some(line) = lines.next()? else { break };
-        votes += usize::from(vote(&line.text).is_some());
-        bytes += line.text.len() + 1;
-        sample.push_back(line);
+pub(super) fn sample(input: &mut impl BufRead) -> io::Result<Vec<u8>> {
+    const LINES: usize = 100;
+    const BYTES: u64 = 1 << 20;
+    let (mut input, mut sample, mut lines) = (input.take(BYTES), Vec::new(), 0);
+    while lines < LINES
+        && let length @ 1.. = input.read_until(b'\n', &mut sample)?
+    {
+        let line = sample[sample.len() - length..].trim_ascii();
+        lines +=
+            usize::from(!line.starts_with(b"#") && line.iter().any(|byte| b",;\t ".contains(byte)));
     }
     Ok(sample)
 }
 
-/// The separator that a `sep=` line declares, which is then dropped, or else that of most lines.
-pub(super) fn take_separator(sample: &mut VecDeque<Line>) -> u8 {
-    let declared = sample.front().and_then(|line| {
-        let rest = line.text.trim_start_matches([' ', '"']).to_lowercase();
-        rest.strip_prefix("sep=")?.bytes().next().filter(|byte| b",;\t|".contains(byte))
-    });
-    if let Some(separator) = declared {
-        sample.pop_front();
-        return separator;
-    }
-    // Titles come first, so a tie goes to the later line.
-    let votes: Vec<char> = sample.iter().filter_map(|line| vote(&line.text)).collect();
-    let tally = |separator: &&char| votes.iter().filter(|vote| vote == separator).count();
-    votes.iter().max_by_key(tally).map_or(b',', |&separator| separator as u8)
+/// The separator that a first line such as `sep=;` declares.
+pub(super) fn declared_separator(sample: &str) -> Option<u8> {
+    let (start, rest) = sample.trim_start_matches([' ', '"']).split_at_checked("sep=".len())?;
+    let is_declared = |byte: &u8| start.eq_ignore_ascii_case("sep=") && b",;\t|".contains(byte);
+    rest.bytes().next().filter(is_declared)
 }
 
-/// The separator that one line seems to use. Beside `;` or a tab, commas are decimal marks.
-fn vote(line: &str) -> Option<char> {
+/// The separator of the table's header or, if no line is one, of most lines. A space stands for any
+/// run of spaces.
+pub(super) fn separator(sample: &str, vocabulary: Vocabulary) -> u8 {
+    let lines: Vec<String> = sample.split(['\r', '\n']).filter_map(unquoted).collect();
+    let present: Vec<char> = SEPARATORS
+        .into_iter()
+        .filter(|&mark| lines.iter().any(|line| line.contains(mark)))
+        .collect();
+    let votes: Vec<Split> = lines.iter().filter_map(|line| best_split(line, vocabulary)).collect();
+    let header = votes.iter().filter(|vote| vote.names >= 2).max_by_key(|vote| vote.names);
+    // Titles come first, so a tie goes to the later line.
+    let tally = |one: &&Split| votes.iter().filter(|vote| vote.separator == one.separator).count();
+    let chosen = header.or_else(|| votes.iter().max_by_key(tally)).map(|vote| vote.separator);
+    chosen.or(present.first().copied()).unwrap_or(',') as u8
+}
+
+/// How much sense a line makes when it is cut at one separator.
+struct Split {
+    separator: char,
+    cells: usize,
+    names: usize,
+    numbers: usize,
+}
+
+impl Split {
+    fn of(line: &str, separator: char, vocabulary: Vocabulary) -> Self {
+        let cells = || line.split(separator).map(str::trim).filter(|cell| !cell.is_empty());
+        Self {
+            separator,
+            cells: cells().count(),
+            names: cells()
+                .filter(|cell| cell.starts_with(char::is_alphabetic) && vocabulary(cell))
+                .count(),
+            numbers: cells().filter(|cell| Decimals::is_number(cell)).count(),
+        }
+    }
+
+    fn sense(&self) -> usize {
+        self.names + self.numbers
+    }
+}
+
+/// The split that makes more sense of a line than any other. Spaces separate only a line that has
+/// no other separator and is no sentence.
+fn best_split(line: &str, vocabulary: Vocabulary) -> Option<Split> {
+    let marks = SEPARATORS.into_iter().filter(|&mark| line.contains(mark));
+    let mut splits: Vec<Split> = marks.map(|mark| Split::of(line, mark, vocabulary)).collect();
+    splits.sort_by_key(Split::sense);
+    match splits.pop() {
+        Some(best) => splits.last().is_none_or(|next| next.sense() < best.sense()).then_some(best),
+        None => Some(Split::of(line, ' ', vocabulary))
+            .filter(|split| split.numbers >= 2 && 2 * split.numbers >= split.cells)
+            .map(|split| Split { names: 0, ..split }),
+    }
+}
+
+/// A line without its quotes and the separators inside them. `None` for a comment.
+fn unquoted(line: &str) -> Option<String> {
     let first_cell = line.split(SEPARATORS).next()?.trim_matches([' ', '"']);
-    if is_comment(first_cell) {
-        return None;
-    }
-    let unquoted = line.split('"').step_by(2).collect::<Vec<_>>().join("_");
-    let bare = unquoted.trim();
-    let tabs_pad_commas = bare.contains(",\t") || bare.contains("\t,");
-    if bare.contains(';') {
-        Some(';')
-    } else if bare.contains('\t') && !tabs_pad_commas {
-        Some('\t')
-    } else {
-        bare.contains(',').then_some(',')
-    }
+    let piece = |(index, text): (usize, &str)| match index % 2 {
+        0 => text.to_owned(),
+        _ => text.replace(SEPARATORS, "_").replace(' ', "_"),
+    };
+    (!is_comment(first_cell)).then(|| line.trim().split('"').enumerate().map(piece).collect())
 }
 
 /// Whether the first column has no heading and counts the rows, as pandas and R write it, or is

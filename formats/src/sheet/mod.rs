@@ -1,69 +1,83 @@
 //! CSV as people save it: any separator, line end and decimal mark, with comments and padding.
 
 mod layout;
-mod lines;
 mod number;
+mod records;
 mod row;
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::io::{self, BufRead};
+use std::io::{BufRead, Chain, Cursor, Read};
 
-use csv_core::ReadFieldResult;
-use lines::{Line, Lines};
 pub(crate) use number::Decimals;
 use number::NotANumber;
+use records::Records;
 pub(crate) use row::{Cell, Row};
 
 use crate::{Diagnostic, Report};
 
+/// Tells the names that a file's header may hold.
+pub(crate) type Vocabulary = fn(&str) -> bool;
+
 /// The rows of a file, without the empty ones. Comments are left in.
 pub(crate) struct Sheet<R> {
-    lines: Lines<R>,
-    /// Lines that were read to learn the file's habits.
-    ahead: VecDeque<Line>,
-    parser: csv_core::Reader,
-    separator: u8,
-    decimals: Decimals,
-    has_index: bool,
-    scratch: Vec<u8>,
+    /// Of the lines that were read to learn the file's habits, and then of the rest.
+    records: Records<Chain<Cursor<Vec<u8>>, R>>,
+    habits: Habits,
+    /// The last line that only describes the layout, or 0.
+    preamble: usize,
+}
+
+/// How a file is written.
+#[derive(Clone, Copy)]
+pub(crate) struct Habits {
+    pub separator: u8,
+    pub decimals: Decimals,
+    /// Whether its first column is an index.
+    pub has_index: bool,
 }
 
 impl<R: BufRead> Sheet<R> {
     /// Learns the file's habits from its first rows.
-    pub fn new(input: R) -> Result<Self, Diagnostic> {
-        let mut lines = Lines::new(input);
-        let mut ahead = layout::sample(&mut lines).map_err(unreadable)?;
-        let separator = layout::take_separator(&mut ahead);
-        let mut sheet = Self {
-            lines,
-            ahead,
-            parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
-            separator,
-            decimals: Decimals::new(separator),
-            has_index: false,
-            scratch: Vec::new(),
-        };
-        let sample = sheet.sample_rows();
-        sample.iter().for_each(|row| sheet.observe(row));
-        sheet.has_index = layout::has_index_column(&sample);
-        if sheet.has_index && layout::numbers_the_columns(&sample[0]) {
-            sheet.ahead.retain(|line| line.number != sample[0].line);
+    pub fn new(mut input: R, vocabulary: Vocabulary) -> Result<Self, Diagnostic> {
+        let sample = layout::sample(&mut input).map_err(unreadable)?;
+        let text = String::from_utf8_lossy(&sample);
+        let declared = layout::declared_separator(&text);
+        let separator = declared.unwrap_or_else(|| layout::separator(&text, vocabulary));
+        let mut preamble = usize::from(declared.is_some());
+        let mut records = Records::new(&sample[..], separator);
+        let mut rows: Vec<Row> = std::iter::from_fn(|| records.next().ok()?)
+            .filter(|row| {
+                row.line > preamble && row.len() > 0 && !row.is_comment() && !row.is_fence()
+            })
+            .collect();
+        let mut decimals = Decimals::new(separator);
+        rows.iter().flat_map(Row::cells).for_each(|cell| decimals.observe(cell.text));
+        rows.iter_mut().for_each(|row| row.decimals = decimals);
+        let has_index = layout::has_index_column(&rows);
+        if has_index && layout::numbers_the_columns(&rows[0]) {
+            preamble = rows[0].line;
         }
-        Ok(sheet)
+        let records = Records::new(Cursor::new(sample).chain(input), separator);
+        Ok(Self { records, habits: Habits { separator, decimals, has_index }, preamble })
     }
 
     /// Like `new`, but learns the decimal mark from every cell of the file, and warns if a doubt
     /// remains.
-    pub fn thorough(input: R, report: &mut Report) -> Result<Self, Diagnostic>
+    pub fn thorough(
+        input: R,
+        vocabulary: Vocabulary,
+        report: &mut Report,
+    ) -> Result<Self, Diagnostic>
     where
         R: Copy,
     {
-        let rehearsal = || Ok(Self::new(input)?.flatten().filter(|row| !row.is_comment()));
-        let mut sheet = Self::new(input)?;
-        rehearsal()?.for_each(|row| sheet.observe(&row));
-        if sheet.decimals.is_unsettled() {
-            let wary = sheet.decimals.wary();
+        let rehearsal =
+            || Ok(Self::new(input, vocabulary)?.flatten().filter(|row| !row.is_comment()));
+        let mut sheet = Self::new(input, vocabulary)?;
+        let decimals = &mut sheet.habits.decimals;
+        rehearsal()?.for_each(|row| row.cells().for_each(|cell| decimals.observe(cell.text)));
+        if decimals.is_unsettled() {
+            let wary = decimals.wary();
             let doubt = rehearsal()?.find_map(|row| {
                 let cell =
                     row.cells().find(|cell| wary.parse(cell.text) == Err(NotANumber::Ambiguous))?;
@@ -75,100 +89,34 @@ impl<R: BufRead> Sheet<R> {
         Ok(sheet)
     }
 
-    /// For a file that should hold whole numbers, where `1.234` is more likely to be a thousand.
+    /// For a file with no header that should hold whole numbers, where `1.234` is more likely to be
+    /// a thousand.
     pub fn of_whole_numbers(input: R) -> Result<Self, Diagnostic> {
-        let mut sheet = Self::new(input)?;
-        if sheet.decimals.is_unsettled() {
-            sheet.decimals = sheet.decimals.wary();
+        let mut sheet = Self::new(input, |_| false)?;
+        if sheet.habits.decimals.is_unsettled() {
+            sheet.habits.decimals = sheet.habits.decimals.wary();
         }
         Ok(sheet)
     }
 
-    /// Its separator, its decimal mark, and whether its first column is an index.
-    pub fn habits(&self) -> (u8, Decimals, bool) {
-        (self.separator, self.decimals, self.has_index)
-    }
-
-    fn observe(&mut self, row: &Row) {
-        row.cells().for_each(|cell| self.decimals.observe(cell.text));
-    }
-
-    /// The lines read ahead, each taken as a row of its own.
-    fn sample_rows(&mut self) -> Vec<Row> {
-        let ahead = std::mem::take(&mut self.ahead);
-        let rows = ahead.iter().filter_map(|line| self.split(line));
-        let rows =
-            rows.filter(|row| row.len() > 0 && !row.is_comment() && !row.is_fence()).collect();
-        self.ahead = ahead;
-        rows
-    }
-
-    fn next_line(&mut self) -> Result<Option<Line>, Diagnostic> {
-        match self.ahead.pop_front() {
-            Some(line) => Ok(Some(line)),
-            None => self.lines.next().map_err(unreadable),
-        }
+    pub fn habits(&self) -> Habits {
+        self.habits
     }
 
     fn next_row(&mut self) -> Result<Option<Row>, Diagnostic> {
-        /// Lines that one quoted cell may span.
-        const LONGEST_CELL: usize = 50;
-        let Some(mut line) = self.next_line()? else { return Ok(None) };
-        let first_length = line.text.len();
-        for _ in 0..LONGEST_CELL {
-            if let Some(row) = self.split(&line) {
+        while let Some(mut row) = self.records.next()? {
+            row.decimals = self.habits.decimals;
+            if self.habits.has_index && row.len() > 1 {
+                row.cells.remove(0);
+                row.width -= 1;
+            } else if self.habits.has_index && row.cell(0).is_number() {
+                continue;
+            }
+            if row.len() > 0 && row.line > self.preamble {
                 return Ok(Some(row));
             }
-            if line.text.trim_start().starts_with("# ") {
-                return Ok(Some(Row::default()));
-            }
-            let Some(next) = self.next_line()? else { break };
-            line.text.push('\n');
-            line.text.push_str(&next.text);
         }
-        let text = &line.text[..first_length];
-        let quote = text.rfind('"').unwrap_or(0);
-        Err(Diagnostic::error("a quote is never closed", "close it, or take it out").at(
-            line.number,
-            text,
-            quote..first_length,
-        ))
-    }
-
-    /// The cells of a line, or `None` if it ends inside quotes.
-    fn split(&mut self, line: &Line) -> Option<Row> {
-        let source = line.text.clone() + "\n";
-        let bytes = source.as_bytes();
-        let mut row = Row { line: line.number, ..Row::default() };
-        self.scratch.resize(self.scratch.len().max(bytes.len() + 1), 0);
-        self.parser.reset();
-        let mut start = 0;
-        loop {
-            // Spaces before an opening quote would make it part of the text.
-            let is_padding = |byte: &&u8| matches!(byte, b' ' | b'\t') && **byte != self.separator;
-            start += bytes[start..].iter().take_while(is_padding).count();
-            if start + 1 >= bytes.len() {
-                break;
-            }
-            let (result, read, written) =
-                self.parser.read_field(&bytes[start..], &mut self.scratch);
-            let ReadFieldResult::Field { record_end } = result else { return None };
-            row.push(&String::from_utf8_lossy(&self.scratch[..written]), start..start + read - 1);
-            start += read;
-            if record_end {
-                break;
-            }
-        }
-        while row.cells.pop_if(|(text, _)| text.start == text.end).is_some() {}
-        if self.has_index && row.len() > 1 {
-            row.cells.remove(0);
-        } else if self.has_index && row.cell(0).is_number() {
-            row.cells.clear();
-        }
-        row.source = source;
-        row.source.pop();
-        row.decimals = self.decimals;
-        Some(row)
+        Ok(None)
     }
 }
 
@@ -176,16 +124,11 @@ impl<R: BufRead> Iterator for Sheet<R> {
     type Item = Result<Row, Diagnostic>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            match self.next_row() {
-                Ok(Some(row)) if row.len() == 0 => {}
-                other => return other.transpose(),
-            }
-        }
+        self.next_row().transpose()
     }
 }
 
-pub(crate) fn unreadable(error: io::Error) -> Diagnostic {
+pub(crate) fn unreadable(error: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::error(format!("cannot read it: {error}"), "check that this is the right file")
 }
 

@@ -24,6 +24,12 @@ impl Decimals {
         Self { semicolons: separator == b';', ..Self::default() }
     }
 
+    /// Whether a text is a number under either decimal mark.
+    pub(super) fn is_number(text: &str) -> bool {
+        text.ends_with(|last: char| last.is_ascii_digit() || last == '.')
+            && (read(text, '.').is_some() || read(text, ',').is_some())
+    }
+
     /// Learns from a cell, which may hold a number, a range or neither.
     pub(super) fn observe(&mut self, cell: &str) {
         if !cell.contains([',', '.']) {

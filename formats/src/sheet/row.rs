@@ -2,6 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use super::Vocabulary;
 use super::number::{Decimals, NotANumber};
 use crate::Diagnostic;
 use crate::diagnostic::quoted;
@@ -10,6 +11,8 @@ use crate::diagnostic::quoted;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Row {
     pub line: usize,
+    /// How many cells it has with the empty ones at its end.
+    pub width: usize,
     /// The row as the file has it.
     pub(super) source: String,
     /// The cells' texts, unquoted, end to end.
@@ -40,6 +43,7 @@ impl Row {
         let start = self.texts.len();
         self.texts.push_str(text.trim());
         self.cells.push((start..self.texts.len(), span));
+        self.width += 1;
     }
 
     pub fn len(&self) -> usize {
@@ -105,11 +109,27 @@ impl Row {
         self.error("this row is skipped as a title", "start it with `#`").lenient()
     }
 
-    /// Takes the `#` off a comment.
-    pub fn uncommented(mut self) -> Self {
-        let bare = self.cell(0).text.trim_start_matches(['#', ' ']).len();
+    /// Takes the `#` off a comment, and a label such as `Columns:` off the start of a header.
+    pub fn unlabelled(mut self, vocabulary: Vocabulary) -> Self {
+        let is_comment = self.is_comment();
+        // Between spaces, the mark and each word of the label are cells of their own.
+        let is_spaced = self.source[self.cell(0).span.1..].starts_with(' ');
+        let label_end = self.cells().position(|cell| cell.text.ends_with([':', '=']));
+        if let Some(last) =
+            label_end.or((self.cell(0).text == "#").then_some(0)).filter(|_| is_spaced)
+        {
+            self.cells.drain(..=last);
+            self.width -= last + 1;
+        }
+        let first = self.cell(0).text.trim_start_matches(['#', ' ']);
+        let mut bare = first.rsplit([':', '=']).next().unwrap_or(first).trim_start();
+        if is_comment && !vocabulary(bare) {
+            bare = bare.rsplit(' ').next().filter(|word| vocabulary(word)).unwrap_or(bare);
+        }
+        let length =
+            if is_comment || vocabulary(bare) { bare.len() } else { self.cell(0).text.len() };
         if let Some((text, _)) = self.cells.first_mut() {
-            text.start = text.end - bare;
+            text.start = text.end - length;
         }
         self
     }

@@ -61,7 +61,7 @@ impl<'a> Editor<'a> {
         show.viewer.player.is_playing = false;
         show.keys.splice(..0, controls::HELP.iter().copied());
         if document.path != args.scene {
-            show.tell(format!("a classic scene: it will be saved as {}", document.path.display()));
+            show.tell(format!("this scene will be saved as {}", document.path.display()));
         }
         Ok(Self {
             args,

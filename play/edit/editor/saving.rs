@@ -49,7 +49,7 @@ impl Editor<'_> {
         let is_ready = self.is_now(&self.runs.version) && !self.runs.is_running();
         if let Some(target) = self.args.output.as_ref().filter(|_| self.owes_film && is_ready) {
             self.owes_film = false;
-            if let Err(error) = self.runs.keep(target, &self.document.path) {
+            if let Err(error) = self.runs.keep(target, &self.args.policy()) {
                 say(describe(&error));
                 self.show.announce(Some(describe(&error)));
             }

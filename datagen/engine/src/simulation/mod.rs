@@ -1,11 +1,13 @@
 //! A scene in motion, frame by frame.
 
+mod rounding;
 mod state;
 
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Frame, Rounding, Totals};
-use flipbook_formats::scene::{Engine, EventDetail, Integrator, Precision, Scene};
+use flipbook_formats::scene::{Engine, EventDetail, Integrator, Scene};
 use glam::DVec2;
+use rounding::AutoStep;
 
 use crate::agenda::{Agenda, Bindings};
 use crate::fault::Fault;
@@ -27,6 +29,7 @@ pub struct Simulation<'a> {
     watch: EnergyWatch,
     frame: u64,
     totals: Totals,
+    step: AutoStep,
     /// That of the world in frame 0.
     first_edition: u64,
     objects: Vec<Object>,
@@ -52,10 +55,10 @@ impl<'a> Simulation<'a> {
         dynamics.journal.warnings = advice::on(scene, &dynamics.world);
         agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
         dynamics.review();
-        let (watch, totals) = Default::default();
+        let (watch, totals, step) = Default::default();
         let first_edition = dynamics.world.edition;
         let mut simulation =
-            Self { scene, dynamics, agenda, watch, frame: 0, totals, first_edition, objects };
+            Self { scene, dynamics, agenda, watch, frame: 0, totals, step, first_edition, objects };
         simulation.sum_up();
         Ok(simulation)
     }
@@ -92,6 +95,7 @@ impl<'a> Simulation<'a> {
         let springs = world.bonds.energy(world);
         self.totals.potential += attraction + springs;
         self.totals.collisions = journal.collisions;
+        self.step.follow(&world.room, &world.velocity);
         // A classic scene is defined by its Euler steps, drift and all.
         if !(self.scene.is_classic() && world.room.integrator == Integrator::Euler) {
             self.watch.observe(world, &self.totals, attraction, springs, journal);
@@ -126,16 +130,15 @@ impl<'a> Simulation<'a> {
                 motion.spin.push(turn.spin * on_screen + 0.0);
             }
         }
-        let pixels = match world.room.precision {
-            Precision::Auto => (world.len() > FEW_BODIES).then_some(1.0 / 64.0),
-            Precision::Exact => None,
-            Precision::Step(pixels) => Some(pixels),
-        };
-        let position = pixels.map(|pixels| pixels * world.room.stage.scale);
-        frame.rounding = position
-            .map(|position| Rounding { position, velocity: position / world.room.frame_time() });
+        frame.rounding = self.rounding().filter(|_| self.frame > 0);
         world.bonds.capture(world, frame);
         frame.events.clone_from(&journal.events);
+    }
+
+    /// The steps to which a frame like the present one is stored. Frame 0 keeps every bit all the same.
+    pub fn rounding(&self) -> Option<Rounding> {
+        let world = &self.dynamics.world;
+        self.step.rounding(&world.room, world.len())
     }
 
     /// The methods in use.

@@ -13,17 +13,26 @@ use crate::entrant::Matter;
 use crate::integrators::Dynamics;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 4;
+const LAYOUT: u8 = 5;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
     pub fn save(&self, bytes: &mut Vec<u8>) {
-        let Self { dynamics, agenda, watch, frame, totals, first_edition, scene: _, objects: _ } =
-            self;
+        let Self {
+            dynamics,
+            agenda,
+            watch,
+            frame,
+            totals,
+            step,
+            first_edition,
+            scene: _,
+            objects: _,
+        } = self;
         let Dynamics { world, solver, grit, calm, journal, radau, forces, ties: _ } = dynamics;
         let cast = (world.edition != *first_edition).then_some((&*world.bodies, &world.matter));
         let state = (
-            (frame, totals, watch, agenda.progress()),
+            (frame, totals, step, watch, agenda.progress()),
             (
                 world.time,
                 world.next_id,
@@ -43,7 +52,7 @@ impl Simulation<'_> {
     /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the
     /// same scene, or from one that differs only in its length and in what is yet to happen. After an error the simulation is of no use.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let Self { dynamics, agenda, watch, frame, totals, .. } = self;
+        let Self { dynamics, agenda, watch, frame, totals, step, .. } = self;
         let Dynamics { world, solver, grit, calm, journal, radau, forces, ties } = dynamics;
         let unreadable = || {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
@@ -51,7 +60,7 @@ impl Simulation<'_> {
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
         let (progress, memory, cast): (_, _, Option<(Vec<Body>, Vec<Matter>)>);
         (
-            (*frame, *totals, *watch, progress),
+            (*frame, *totals, *step, *watch, progress),
             (
                 world.time,
                 world.next_id,

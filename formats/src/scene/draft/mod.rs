@@ -10,7 +10,7 @@ mod references;
 use std::fmt;
 
 use super::settings::Setting;
-use super::{Column, Scene};
+use super::{Column, Room, Scene};
 use crate::Diagnostic;
 use crate::sheet::Decimals;
 use crate::words::fold;
@@ -62,13 +62,30 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// A classic scene becomes a named one.
+    /// A classic scene becomes a named one, and a fitted room is written out.
     pub fn of(scene: &Scene) -> Result<Self, Diagnostic> {
         if scene.is_classic {
-            Self::read(&classic::as_named(scene))
-        } else {
-            Self::read(&scene.text)
+            return Self::read(&classic::as_named(scene));
         }
+        let (mut draft, Room { stage, view, .. }) = (Self::read(&scene.text)?, &scene.room);
+        for &name in &scene.fit.settings {
+            let value = match name {
+                "scale" => draft.spell(stage.scale),
+                "origin" => stage.origin.to_string(),
+                "walls" => stage.walls.to_string(),
+                "zoom" => draft.spell(view.zoom),
+                _ => [view.look_x, view.look_y].map(|at| draft.spell(at.unwrap_or(0.0))).join(" "),
+            };
+            draft.set_room(name, &value);
+        }
+        let rows = draft.rows(Table::Bodies);
+        for &dot in &scene.fit.dots {
+            let radius = scene.rows[dot].span(Column::Radius).map(|radius| draft.spell(radius.low));
+            let collide = scene.rows[dot].collide().map(|collide| collide.to_string());
+            draft.set(rows[dot], "radius", &radius.unwrap_or_default());
+            draft.set(rows[dot], "collide", &collide.unwrap_or_default());
+        }
+        Ok(draft)
     }
 
     /// Those of `[bodies]` are in the order of [`Scene::rows`].
@@ -94,6 +111,15 @@ impl Draft {
             let filled = self.lines[heading].cells.iter().rposition(|(_, name)| !name.is_empty());
             let place = filled.map_or(self.margin, |last| last + 1);
             self.put(heading, place, column);
+            // Under `x` and `y`, a name with fewer cells than the header would stop being a body.
+            let role = self.lines[row.0].role;
+            let is_alone = |line: &&mut Line| {
+                line.role == role
+                    && line.cells.iter().filter(|(_, text)| !text.is_empty()).count() == 1
+            };
+            for line in self.lines.iter_mut().filter(is_alone) {
+                line.cells.resize(line.cells.len().max(place + 1), Default::default());
+            }
             place
         });
         self.put(row.0, place, text);
@@ -146,24 +172,32 @@ impl Draft {
         match self.lines[row.0].role {
             Role::Row(Table::Room, _) => Some(self.margin + usize::from(column == "value")),
             Role::Row(table, heading) => {
-                self.lines[heading].cells.iter().position(|(_, name)| means(table, name, column))
+                let names = || self.lines[heading].cells.iter().map(|(_, name)| name);
+                let literal = names().position(|name| fold(name) == fold(column));
+                literal.or_else(|| names().position(|name| means(table, name, column)))
             }
             _ => None,
         }
     }
 
     fn put(&mut self, line: usize, place: usize, text: &str) {
+        let quoted = self.quoted(text);
         let cells = &mut self.lines[line].cells;
         cells.resize(cells.len().max(place + 1), Default::default());
         // Columns that were lined up with spaces stay so, as far as the text fits.
         let old = &cells[place].0;
         let indent = &old[..old.len() - old.trim_start_matches(' ').len()];
-        let written = match text.contains([self.separator, '"', '\n', '\r']) {
-            true => format!("{indent}\"{}\"", text.replace('"', "\"\"")),
-            false if old.ends_with(' ') => format!("{:1$}", format!("{indent}{text}"), old.len()),
-            false => format!("{indent}{text}"),
-        };
+        let width = if old.ends_with(' ') && quoted == text { old.len() } else { 0 };
+        let written = format!("{:width$}", format!("{indent}{quoted}"));
         cells[place] = (written, text.to_owned());
+    }
+
+    /// A text as a cell of this file.
+    fn quoted(&self, text: &str) -> String {
+        match text.contains([self.separator, '"', '\n', '\r']) {
+            true => format!("\"{}\"", text.replace('"', "\"\"")),
+            false => text.to_owned(),
+        }
     }
 
     /// The place in the file of the last line whose role passes.

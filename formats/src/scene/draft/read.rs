@@ -4,24 +4,27 @@ use std::collections::BTreeMap;
 
 use super::{Draft, Line, Role, Table};
 use crate::scene::Column;
-use crate::scene::dialect::{Dialect, section_title};
-use crate::sheet::{Row, Sheet};
+use crate::scene::columns::Heading;
+use crate::scene::dialect::{Dialect, names_a_column, section_title};
+use crate::sheet::{Habits, Row, Sheet};
 use crate::words::fold;
 use crate::{Diagnostic, Report};
 
 impl Draft {
     /// `text` is that of a scene with no errors.
     pub(super) fn read(text: &str) -> Result<Self, Diagnostic> {
-        let dialect = Dialect::of(Sheet::new(text.as_bytes())?);
-        let sheet = Sheet::thorough(text.as_bytes(), &mut Report::default())?;
-        let (separator, decimals, has_index) = sheet.habits();
+        let dialect = Dialect::of(Sheet::new(text.as_bytes(), Column::is_name)?);
+        let sheet = Sheet::thorough(text.as_bytes(), Column::is_name, &mut Report::default())?;
+        let Habits { separator, decimals, has_index } = sheet.habits();
+        // Spaces cannot set off an empty cell, so a table that has them gets commas.
+        let is_spaced = separator == b' ';
         let mut rows: BTreeMap<usize, Row> =
             dialect.content(sheet).flatten().map(|row| (row.line, row)).collect();
         let is_bare = matches!(dialect, Dialect::BareTable { .. });
         let mut draft = Self {
             lines: Vec::new(),
             order: Vec::new(),
-            separator: separator.into(),
+            separator: if is_spaced { ',' } else { separator.into() },
             decimals,
             // Over a bare table an index has an empty heading, under which any cell is ignored.
             margin: usize::from(has_index && !is_bare),
@@ -31,14 +34,25 @@ impl Draft {
                 .unwrap_or("\n")
                 .into(),
         };
-        let mut section = Section { table: is_bare.then_some(Table::Bodies), heading: None };
+        let mut section =
+            Section { table: is_bare.then_some(Table::Bodies), heading: None, columns: None };
         let mut lines = (1..).zip(lines(text));
         while let Some((number, (written, mut ending))) = lines.next() {
             let (mut role, mut cells) = (Role::Aside, vec![(written.to_owned(), String::new())]);
-            if let Some(row) = rows.remove(&number).filter(|row| !row.is_comment()) {
-                (role, cells) =
-                    (section.role(&row, draft.lines.len()), row.pieces(draft.separator, has_index));
-                let further = cells.iter().map(|(written, _)| written.matches('\n').count()).sum();
+            if let Some(mut row) = rows.remove(&number).filter(|row| !row.is_comment()) {
+                role = section.role(&row, draft.lines.len());
+                if role == Role::Heading(Table::Bodies) {
+                    row = row.unlabelled(Column::is_name);
+                }
+                cells = match is_spaced {
+                    true => row
+                        .cells()
+                        .map(|cell| (draft.quoted(cell.text), cell.text.into()))
+                        .collect(),
+                    false => row.pieces(draft.separator, has_index),
+                };
+                let further = cells.iter().flat_map(|(written, _)| self::lines(written));
+                let further = further.filter(|(_, ending)| !ending.is_empty()).count();
                 ending =
                     lines.by_ref().take(further).last().map_or(ending, |(_, (_, ending))| ending);
             }
@@ -52,8 +66,11 @@ impl Draft {
             draft.lines.push(Line { role, cells, ending: ending.into() });
         }
         if let Some(heading) = section.heading.filter(|_| is_bare) {
-            let (first, _) = &mut draft.lines[heading].cells[0];
-            *first = first.replacen("# ", "", 1).replacen('#', "", 1);
+            if let (written, name) = draft.lines[heading].cells[0].clone()
+                && written.contains('#')
+            {
+                draft.put(heading, 0, &name);
+            }
             draft.insert(heading, Role::Title(Table::Bodies), &["[bodies]"]);
         }
         Ok(draft)
@@ -75,6 +92,8 @@ struct Section {
     /// `None` in a sprite.
     table: Option<Table>,
     heading: Option<usize>,
+    /// Of the latest table of bodies.
+    columns: Option<Heading>,
 }
 
 impl Section {
@@ -93,14 +112,19 @@ impl Section {
         }
         match (self.table, self.heading) {
             (None, _) => Role::Content,
-            (Some(table), Some(heading)) => Role::Row(table, heading),
-            (Some(Table::Bodies), None)
-                if row.cells().all(|cell| Column::named(cell.text).is_none()) =>
+            (Some(Table::Bodies), Some(_))
+                if self.columns.as_ref().is_some_and(|columns| columns.passes_over(row)) =>
             {
                 Role::Content
             }
+            (Some(table), Some(heading)) => Role::Row(table, heading),
+            (Some(Table::Bodies), None) if !names_a_column(row) => Role::Content,
             (Some(table), None) => {
                 self.heading = Some(line);
+                self.columns = Some(Heading::read(
+                    &row.clone().unlabelled(Column::is_name),
+                    &mut Report::default(),
+                ));
                 Role::Heading(table)
             }
         }
