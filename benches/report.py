@@ -28,7 +28,7 @@ def plot() -> None:
     """Draws a bar for each row of the page that sets Flipbook against a peer."""
     lines = (line.strip("| ").split(" | ") for line in PAGE.read_text().splitlines())
     rows = [row for row in lines if len(row) == len(VERSUS) and re.fullmatch(r"[\d.]+x", row[4])]
-    rows = [row for row in reversed(rows) if not row[1].startswith(("Flipbook", "Rapier"))]
+    rows = [row for row in reversed(rows) if not row[1].startswith("Flipbook")]
     figure = Figure(figsize=(9, 1 + 0.3 * len(rows)), layout="constrained")
     axes = figure.subplots()
     labels = [f"{work}: {peer}" for work, peer, *_ in rows]

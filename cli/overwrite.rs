@@ -50,7 +50,7 @@ impl Output {
             Self::Manifest => start().lines().next().is_some_and(|header| {
                 header.starts_with("run,")
                     && header.contains(",status,file,frame,time,")
-                    && header.ends_with(",error")
+                    && header.trim_end_matches(",heat,work").ends_with(",error")
             }),
             // `clap_mangen` starts every page so.
             Self::ManualPage => start().starts_with(".ie \\n(.g .ds Aq"),

@@ -26,7 +26,6 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
 
     let (room, methods) = (&scene.room, simulation.methods());
     let Stage { width, height, scale, origin, walls, fps, .. } = room.stage;
-    let (solver, reason) = scene.solver();
     let later = size::bodies(&scene, &simulation, BodyRow::is_late);
     let (at_start, fixed) =
         (first.bodies.len() as u64, first.bodies.iter().filter(|body| body.fixed).count());
@@ -49,7 +48,7 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
             methods.engine.map_or("none: nothing attracts".into(), |engine| engine.to_string())
         ),
         format!("integrator  {}", methods.integrator),
-        format!("solver      {solver}: {reason}"),
+        format!("turns       {}", if room.turns { "yes" } else { "no" }),
         format!("size        about {binary} as .flip, {text} as text, if every body stays"),
     ];
     lines.extend(

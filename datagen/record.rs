@@ -163,6 +163,6 @@ pub fn film(
     }
     let size = output.commit()?;
     resumable.iter().for_each(|_| checkpoints.remove());
-    tell(summary.finish(target, size));
+    tell(summary.finish(target, size, simulation.energy_error()));
     Ok(())
 }

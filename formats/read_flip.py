@@ -50,10 +50,16 @@ def records(path: str) -> Iterator[tuple[bytes, bytes]]:
 
 
 def frames(path: str) -> Iterator[Frame]:
+    ledger = b""
     for kind, payload in records(path):
         if kind == b"CHNK":
             chunk = Chunk(zstandard.ZstdDecompressor().decompressobj().decompress(payload[12:]))
-            yield from (chunk.frame() for _ in range(int.from_bytes(payload[8:12], "little")))
+            entries = struct.iter_unpack("<2d", ledger)
+            for _ in range(int.from_bytes(payload[8:12], "little")):
+                frame = chunk.frame()
+                frame.totals.update(zip(("heat", "work"), next(entries, ()), strict=False))
+                yield frame
+        ledger = payload if kind == b"LDGR" else b""
 
 
 class Chunk:

@@ -2,7 +2,7 @@
 
 use flipbook_formats::animation::Frame;
 
-pub const TOTALS: [&str; 10] = [
+pub const TOTALS: [&str; 12] = [
     "bodies",
     "bonds",
     "mass",
@@ -13,16 +13,19 @@ pub const TOTALS: [&str; 10] = [
     "potential",
     "energy",
     "collisions",
+    "heat",
+    "work",
 ];
 pub const BODY: [&str; 11] =
     ["x", "y", "vx", "vy", "speed", "angle", "spin", "mass", "radius", "width", "height"];
 
 /// In the order of [`TOTALS`], as far as the film has them.
-pub fn total_values(frame: &Frame) -> [Option<f64>; 10] {
+pub fn total_values(frame: &Frame) -> [Option<f64>; 12] {
     let counts = [frame.bodies.len(), frame.bonds.len()].map(|count| count as f64);
     let sums =
         frame.totals.iter().flat_map(|all| all.sums().into_iter().chain([all.collisions as f64]));
-    let mut values = counts.into_iter().chain(sums);
+    let ledger = frame.totals.iter().flat_map(|all| [all.heat, all.work]).flatten();
+    let mut values = counts.into_iter().chain(sums).chain(ledger);
     std::array::from_fn(|_| values.next())
 }
 

@@ -57,6 +57,12 @@ pub fn run(args: &Args) -> Result<()> {
         traces.iter_mut().for_each(|trace| trace.extend(header, frame));
         Ok(())
     })?;
+    // A film of Flipbook 0.1 has no ledger.
+    traces.retain(|trace| {
+        !(args.y.is_empty()
+            && trace.curve.is_empty()
+            && ["heat", "work"].contains(&trace.curve.name.as_str()))
+    });
     if let Some(Trace { curve, .. }) = traces.iter().find(|trace| trace.curve.is_empty()) {
         let remedy = "`play table` shows the names and values that it has";
         return Err(Diagnostic::error(
@@ -87,7 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn traces(args: &Args) -> Result<Vec<Trace<'_>>, Diagnostic> {
     let (known, usual, bodies): (&[&str], &[&str], Vec<_>) = match args.body.is_empty() {
-        true => (&TOTALS, &["energy", "kinetic", "potential"], vec![None]),
+        true => (&TOTALS, &["energy", "kinetic", "potential", "heat", "work"], vec![None]),
         false => (&BODY, &["x", "y"], args.body.iter().map(|name| Some(name.as_str())).collect()),
     };
     let wanted = if args.y.is_empty() {

@@ -149,7 +149,7 @@ impl Table {
                 "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height,left,top,right,bottom"
             }
             Self::Totals => {
-                "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions"
+                "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,heat,work"
             }
             Self::Events => "frame,time,kind,a,b,x,y,impulse",
             Self::Bonds => "frame,time,id,a,b,length,force,kind",
@@ -180,8 +180,15 @@ impl Table {
             Self::Totals => {
                 let sums = |all: Totals| all.sums().map(Some);
                 let counts = (frame.bodies.len(), frame.bonds.len());
+                let ledger = frame.totals.map(|all| [all.heat, all.work]).unwrap_or_default();
                 let collisions = frame.totals.map(|totals| totals.collisions);
-                output.row((when, counts, frame.totals.map(sums).unwrap_or_default(), collisions))
+                output.row((
+                    when,
+                    counts,
+                    frame.totals.map(sums).unwrap_or_default(),
+                    collisions,
+                    ledger,
+                ))
             }
             Self::Events => frame.events.iter().try_for_each(|event| {
                 output.row((

@@ -13,7 +13,7 @@ use flipbook_formats::scene::runs::Runs;
 use super::{Args, file_name};
 
 pub const NAME: &str = "manifest.csv";
-const RESULTS: &str = "status,file,frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,error";
+const RESULTS: &str = "status,file,frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,error,heat,work";
 
 pub struct Entry {
     pub run: u64,
@@ -37,8 +37,12 @@ impl Ending {
         );
         Self {
             cells: format!(
-                "{},{:?},{bodies},{bonds},{sums},{}",
-                frame.index, frame.time, all.collisions
+                "{},{:?},{bodies},{bonds},{sums},{},,{:?},{:?}",
+                frame.index,
+                frame.time,
+                all.collisions,
+                all.heat.unwrap_or_default(),
+                all.work.unwrap_or_default()
             ),
             was_complete,
         }
@@ -101,15 +105,15 @@ fn write(
     for Entry { run, outcome } in entries {
         let mut row = StringRecord::from(parameters(runs, *run));
         match outcome {
-            Ok(ending) => row.extend(
-                ["ok", &file_name(*run)].into_iter().chain(ending.cells.split(',')).chain([""]),
-            ),
+            Ok(ending) => {
+                row.extend(["ok", &file_name(*run)].into_iter().chain(ending.cells.split(',')))
+            }
             Err(error) => {
                 let cause = as_text_cell(
                     error.lines().find_map(|line| line.strip_prefix("error: ")).unwrap_or(error),
                 );
-                let blanks = std::iter::repeat_n("", heading.len() - row.len() - 2);
-                row.extend(["failed"].into_iter().chain(blanks).chain([&*cause]));
+                let blanks = std::iter::repeat_n("", heading.len() - row.len() - 4);
+                row.extend(["failed"].into_iter().chain(blanks).chain([&*cause, "", ""]));
             }
         }
         rows.insert(*run, row);

@@ -137,9 +137,8 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_cause() {
         ("[room]\ngravity,9,8", "one value"),
         ("[room]\nduration,1\nframes,2", "twice"),
         ("[room]\nwidth,20000", "16384"),
-        ("[room]\nfriction,0.5\nsolver,exact", "cannot have `friction`"),
-        ("[room]\nsolver,exact\n[bodies]\nradius,spin\n3,9", "cannot have a `spin`"),
-        ("[room]\nsolver,rigid\nintegrator,adaptive", "with the `rigid` solver"),
+        ("[room]\nsolver,exact\n[bodies]\nradius,spin\n3,9", "does not turn has a `spin`"),
+        ("[room]\nsolver,rigid\nturns,no", "set twice"),
         ("[bodies]\nx,points\n1,0 0 9 9 9 0 0 9", "edges from corners 1 and 3 meet"),
         ("[bodies]\nx,points\n1,0 0 4 4 9 9", "no area"),
         ("[bodies]\nx,points\n1,0 0 4 4 9", "no y"),
@@ -149,7 +148,10 @@ fn what_is_wrong_or_ambiguous_is_refused_with_its_cause() {
         ("[bodies]\nname,x\nball,1\n[bonds]\na,b\nball,ball", "bonded to itself"),
         ("[bodies]\nname,count\np,2\nq,3\n[bonds]\na,b\np,q", "is 2 bodies"),
         ("[bodies]\nname,count\np,2\n[bonds]\na,kind\np,spring", "no `stiffness`"),
-        ("[bodies]\nname,stiffness\np,2\nq\n[bonds]\na,b,kind\np,q,hinge", "cannot hold an object"),
+        (
+            "[bodies]\nname,stiffness\np,2\nq\n[bonds]\na,b,kind,motor\np,q,hinge,9",
+            "cannot grip an object",
+        ),
         (
             "[bodies]\nname,stiffness\np,2\n[changes]\ntime,body,setting,value\n1,p,x,3",
             "of an object",

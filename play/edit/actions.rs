@@ -5,7 +5,7 @@
 
 use flipbook_formats::animation::{BondKind, Shape};
 use flipbook_formats::scene::draft::{Draft, RowId, Table, means};
-use flipbook_formats::scene::{BodyRow, Column, Edit, Solver, Span};
+use flipbook_formats::scene::{BodyRow, Column, Edit, Span};
 use flipbook_render::brief;
 use glam::DVec2;
 
@@ -57,9 +57,6 @@ impl Action {
             draft.spell(rounded(moment.frame.time, 14))
         };
         let mut scribe = Scribe { draft, moment, now };
-        if !scribe.now.is_empty() && moment.scene.room.solver == Solver::Auto {
-            scribe.draft.set_room("solver", &moment.scene.solver().0.to_string());
-        }
         match self {
             Self::Add(shape, state) => scribe.add(*shape, *state),
             Self::Set(subject, cells) => scribe.set(subject, cells)?,

@@ -99,11 +99,16 @@ pub fn graphs(painter: &mut Painter, layout: Layout, findings: &Findings, now: f
         }
         curve
     };
-    let energy = [
+    let mut energy = vec![
         curve("energy", Totals::energy),
         curve("kinetic", |all| all.kinetic),
         curve("potential", |all| all.potential),
     ];
+    let heat: fn(&Totals) -> f64 = |all| all.heat.unwrap_or(0.0);
+    for (name, value) in [("heat", heat), ("work", |all| all.work.unwrap_or(0.0))] {
+        let mut totals = findings.stretches.values().flat_map(|stretch| &stretch.totals);
+        energy.extend(totals.any(|all| value(all) != 0.0).then(|| curve(name, value)));
+    }
     let momentum = [curve("px", |all| all.px), curve("py", |all| all.py)];
     let (picture, margin) = (layout.picture(), 10.0 * layout.unit);
     let size =

@@ -7,7 +7,7 @@ fn it_reads_datagen_csv_writes_input_csv_and_sums_up() {
     let folder = Folder::with(HIT);
     let ended = folder.ok("datagen");
     assert!(
-        ended.out.is_empty() && ended.err.contains("61 frames, 2 bodies, 1 impact, energy drift 0")
+        ended.out.is_empty() && ended.err.contains("61 frames, 2 bodies, 1 impact, energy error 0")
     );
     assert!(folder.text("input.csv").starts_with("flipbook-animation,1\n"));
     assert!(!folder.path("input.csv.part").exists());
@@ -93,7 +93,6 @@ fn what_cannot_be_done_is_refused_by_name() {
     folder.refuses("datagen missing.csv", "missing.csv");
     folder.refuses("datagen datagen.csv film.mp4", ".flip");
     folder.refuses("datagen datagen.csv no/such/folder.csv", "cannot write");
-    folder.refuses("datagen --set solver=exact --set friction=1", "cannot have `friction`");
     folder.refuses("datagen new nothing", "cradle");
 }
 
@@ -137,7 +136,7 @@ fn suns_need_no_scene_and_are_as_wide_as_the_root_of_their_mass() {
 fn check_sums_a_scene_up_and_writes_nothing() {
     let folder = Folder::with("[room]\nattraction,5\n[bodies]\ncount,start\n30\n12,1..2");
     let summary = folder.ok("datagen check datagen.csv").out;
-    for fact in ["30 at the start", "12 later", "simd", "adaptive", "exact", "as .flip"] {
+    for fact in ["30 at the start", "12 later", "simd", "adaptive", "turns       yes", "as .flip"] {
         assert!(summary.contains(fact), "{summary}");
     }
     assert!(!folder.path("input.csv").exists());
@@ -148,12 +147,12 @@ fn check_sums_a_scene_up_and_writes_nothing() {
 }
 
 #[test]
-fn check_tells_the_solver_with_its_reason_and_what_an_object_bears() {
+fn check_tells_whether_bodies_turn_and_what_an_object_bears() {
     let folder = Folder::with(
         "[bodies]\nname,width,height,stiffness,strength,spin\njar,4,5,200,220\ntop,9,9,,,30",
     );
     let told = folder.ok("datagen check datagen.csv").out;
-    for part in ["rigid: line 4 has a `spin`", "`jar`: 20 particles", "speed of about 10"] {
+    for part in ["turns       yes", "`jar`: 20 particles", "speed of about 10"] {
         assert!(told.contains(part), "{told}");
     }
 }

@@ -58,7 +58,7 @@ fn a_scene_built_by_mouse_gives_the_film_that_was_shown() {
     screen.enter(ATTRACTION, "12.5");
     screen.save_as(&folder, "after.flip");
 
-    let saved = "solver,exact\n\n[bodies]\nname,x,y,vx,vy,radius,color,mass,width,height\n\
+    let saved = "\n[bodies]\nname,x,y,vx,vy,radius,color,mass,width,height\n\
         disc1,400,300,0,0,20,#4cb3f5,20000\ndisc2,400,120,160,0,20,#ff7a59\nbox1,150,450,0,0,,#5fd08a,,60,40\n\n\
         [bonds]\na,b,kind,stiffness\nbox1,disc1,spring,85000\n\n[changes]\ntime,body,setting,value\n1,,attraction,12.5\n";
     assert_eq!(folder.text("new.csv"), format!("{ROOM}{saved}"));

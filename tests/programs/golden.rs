@@ -48,7 +48,12 @@ fn a_film_of_every_format_version_still_opens() {
     for name in ["film-1.flip", "film-1.csv"] {
         std::fs::copy(stored("versions").join(name), folder.path(name)).unwrap();
         // Their frame 0 is rounded to a quarter of a pixel, and to 1 for velocities.
-        folder.ok(&format!("play diff {name} now.flip --frames 0 --tolerance 0.5"));
+        // The hinge's first force is now that of the motion which it allows, and is all that differs.
+        let told = folder.run(&format!("play diff {name} now.flip --frames 0 --tolerance 0.5")).out;
+        assert!(
+            told.lines().count() == 2 && told.lines().all(|line| line.contains("bond 11: force")),
+            "{told}"
+        );
         let [stored, now] =
             [name, "now.flip"].map(|film| folder.table(&format!("{film} --frames 0")));
         for (stored, now) in stored.iter().zip(&now) {

@@ -11,8 +11,8 @@ fn the_tables_hold_the_scenes_values() {
     );
     assert_eq!(
         folder.ok("play table a.flip totals --frames last").out,
-        "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions\n\
-         60,1.0,2,0,2.0,60.0,0.0,-1800.0,1800.0,0.0,1800.0,1\n"
+        "frame,time,bodies,bonds,mass,px,py,angular_momentum,kinetic,potential,energy,collisions,heat,work\n\
+         60,1.0,2,0,2.0,60.0,0.0,-1800.0,1800.0,0.0,1800.0,1,0.0,0.0\n"
     );
     assert_eq!(
         folder.ok("play table a.flip events").out,
@@ -96,7 +96,7 @@ fn a_plot_has_its_curves_and_keeps_names_as_text() {
 
     folder.ok("play plot a.flip energy.png --size 300x200");
     assert_eq!(folder.image("energy.png").dimensions(), (300, 200));
-    folder.refuses("play plot a.flip x.svg --y heat", "kinetic");
+    folder.refuses("play plot a.flip x.svg --y warmth", "kinetic");
     folder.refuses("play plot a.flip x.svg --body nobody", "nobody");
 }
 

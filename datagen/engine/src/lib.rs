@@ -1,32 +1,20 @@
 //! Flipbook's physics: turns a [`Scene`](flipbook_formats::scene::Scene) into frames.
 //!
 //! It does no I/O, and gives the same bits for any thread count and instruction set.
-//! `docs/physics.md` has the equations.
+//! `docs/physics.md` has the equations. Imports run one way: `simulation`, `setup`, `step`,
+//! `outcomes`, `dynamics`, `forces`, `collision`, `world`, `math`.
 
-mod advice;
-mod agenda;
-mod bonds;
-mod census;
-mod columns;
-mod contact;
-mod dice;
-mod entrant;
-mod fault;
+mod collision;
+mod dynamics;
 mod forces;
-mod geometry;
-mod grit;
-mod instructions;
-mod integrators;
-mod journal;
+mod math;
 mod outcomes;
-mod rigid;
 mod setup;
 mod simulation;
-mod solver;
-mod threads;
-mod watch;
+mod step;
+mod tolerances;
 mod world;
 
-pub use instructions::InstructionSet;
+pub use math::InstructionSet;
 pub use setup::Object;
 pub use simulation::{Methods, Simulation};

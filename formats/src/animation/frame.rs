@@ -143,6 +143,11 @@ pub struct Totals {
     pub kinetic: f64,
     pub potential: f64,
     pub collisions: u64,
+    /// Unknown in a film of Flipbook 0.1.
+    #[serde(default)]
+    pub heat: Option<f64>,
+    #[serde(default)]
+    pub work: Option<f64>,
 }
 
 impl Totals {

@@ -162,10 +162,10 @@ fn check_hinge(bond: &BondRow, row: &Row, names: &Names) -> Result<(), Diagnosti
         Ends::Chain(rows) => names.means_an_object(&Target::Rows(rows.clone(), None)),
         Ends::Between(ends) => ends.iter().any(|end| names.means_an_object(end)),
     };
-    match is_on_object {
+    match is_on_object && bond.motor.is_some() {
         true => Err(row.error(
-            "a `hinge` cannot hold an object, whose particles do not turn",
-            "use a short `rod`",
+            "a `motor` cannot grip an object, which a hinge holds by one particle",
+            "let the motor turn a solid body, and pin the object to that with two hinges",
         )),
         false => Ok(()),
     }

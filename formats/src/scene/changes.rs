@@ -59,6 +59,7 @@ const CONSTANT_SETTINGS: &[&str] = &[
     "fps",
     "duration",
     "frames",
+    "turns",
     "solver",
     "seed",
     "trails",

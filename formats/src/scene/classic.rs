@@ -45,7 +45,11 @@ pub(super) fn read(
     };
     let objects = report.keep(objects).unwrap_or_default();
     report.absorb(asides);
-    let room = room.finish(overrides, &mut pictures, report);
+    let mut room = room.finish(overrides, &mut pictures, report);
+    if std::mem::take(&mut room.turns) {
+        let remedy = "`play edit` saves it as a named scene, whose bodies can";
+        report.push(Diagnostic::warning("the objects of a classic scene never turn", remedy));
+    }
     let mut scene = Scene {
         room,
         pictures: pictures.all,
@@ -110,6 +114,7 @@ fn read_objects(
     room.dt = Some(time_step);
     room.integrator = Integrator::Euler;
     room.attraction = G;
+    room.turns = false;
     Ok(objects)
 }
 

@@ -127,6 +127,7 @@ columns! {
     Damping: ["damping"], Kind::Range(NotNegative), "",
         "The force per speed with which such a spring resists stretching. If absent, it follows \
          from the restitution.";
+    Turns: ["turns"], Kind::Flag, "", "Overrides the room's.";
 }
 
 impl Column {

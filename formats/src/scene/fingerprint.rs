@@ -94,11 +94,7 @@ impl Scene {
     /// [separate looks](Self::separate_looks).
     #[doc(hidden)]
     pub fn same_until(&self, other: &Self) -> f64 {
-        let room = |scene: &Self| Room {
-            length: Default::default(),
-            solver: scene.solver().0,
-            ..scene.room.clone()
-        };
+        let room = |scene: &Self| Room { length: Default::default(), ..scene.room.clone() };
         if room(self) != room(other) || self.pictures != other.pictures {
             return 0.0;
         }
@@ -111,12 +107,7 @@ impl Scene {
                 hasher.add(&scene.looks[row.look as usize]);
             })
         };
-        // An angle anywhere changes what the engine keeps of every body.
-        let start = |row: &BodyRow| {
-            row.span(Column::Start)
-                .filter(|_| !row.has(Column::Angle))
-                .map_or(0.0, |start| start.low)
-        };
+        let start = |row: &BodyRow| row.span(Column::Start).map_or(0.0, |start| start.low);
         let rows =
             both.map(|scene| scene.rows.iter().map(|own| (row(scene, own), start(own))).collect());
         let bond = |bond: &BondRow| {

@@ -22,7 +22,6 @@ mod room_reader;
 pub mod runs;
 mod settings;
 mod small_table;
-mod solver;
 mod source;
 mod value;
 
@@ -35,9 +34,7 @@ pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
 pub use reference::settings_summary;
-pub use room::{
-    Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room, Solver,
-};
+pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
 use source::Source;
 pub use value::Span;
 
@@ -150,10 +147,25 @@ impl Scene {
             fit::apply(&mut scene, is_given).into_iter().for_each(|note| report.push(note));
         }
         if !report.has_errors() {
-            report.keep(scene.check_methods());
+            report.keep(scene.check_spins());
         }
         let report = report.in_workbook(scene.cell_names.as_ref());
         if report.has_errors() { Err(report) } else { Ok(Self { warnings: report, ..scene }) }
+    }
+
+    /// Whether the bodies of a row turn. An object does, by the motion of its particles.
+    pub fn turns(&self, row: &BodyRow) -> bool {
+        row.flag(Column::Turns).unwrap_or(self.room.turns)
+    }
+
+    fn check_spins(&self) -> Result<(), Diagnostic> {
+        let is_at_odds =
+            |row: &&BodyRow| row.has_some(Column::Spin) && !row.is_object() && !self.turns(row);
+        self.rows.iter().find(is_at_odds).map_or(Ok(()), |row| {
+            let remedy = "set its `turns` to `yes`, or empty its `spin`";
+            Err(self
+                .locate(row, Diagnostic::error("a body that does not turn has a `spin`", remedy)))
+        })
     }
 
     /// Whether it was read from an `.xlsx` or `.ods` file.
@@ -196,7 +208,7 @@ impl Scene {
             && matches!(self.room.collide, Collide::Bounce | Collide::Pass);
         Header {
             stage: self.room.stage,
-            source: if self.is_classic && cast_is_constant && self.solver().0 == Solver::Exact {
+            source: if self.is_classic && cast_is_constant {
                 animation::Source::ClassicScene
             } else {
                 animation::Source::NamedScene

@@ -56,15 +56,11 @@ words! {
     }
 }
 
-words! {
-    /// What sees to contacts.
-    Solver {
-        /// Chosen from the whole scene.
-        Auto = "auto",
-        /// Every impact at its own time. No moving body turns, and there is no friction.
-        Exact = "exact",
-        /// Bodies turn, rub and stack.
-        Rigid = "rigid",
+impl Collide {
+    /// Whether such a body becomes one with whatever solid body it touches.
+    #[inline]
+    pub fn fuses(self) -> bool {
+        matches!(self, Self::Merge | Self::Absorb)
     }
 }
 
@@ -167,8 +163,7 @@ pub struct Room {
     /// `None` is the time of 15 frames.
     pub shatter_cooldown: Option<f64>,
     pub shatter_scatter: f64,
-    /// As written. [`Scene::solver`](super::Scene::solver) is what it comes to.
-    pub solver: Solver,
+    pub turns: bool,
     pub seed: u64,
     pub precision: Precision,
     pub events: EventDetail,

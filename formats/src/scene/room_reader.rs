@@ -37,10 +37,14 @@ impl RoomReader {
         if row.cell(1).is_empty() {
             return Ok(());
         }
-        let slot = if name == "frames" { "duration" } else { name };
+        let slot = match name {
+            "frames" => "duration",
+            "solver" => "turns",
+            name => name,
+        };
         if let Some((_, line)) = self.given.iter().find(|(given, _)| *given == slot) {
             let what =
-                if slot == "duration" { "the film's length".into() } else { format!("`{name}`") };
+                if slot == "duration" { "the film's length".into() } else { format!("`{slot}`") };
             let remedy = format!("line {line} sets it too: keep one of them");
             return Err(row.cell(0).error(format!("{what} is set twice"), remedy));
         }

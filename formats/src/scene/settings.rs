@@ -2,7 +2,7 @@
 
 use super::room::{
     Collide, Engine, EventDetail, ForceLaw, Integrator, Length, MergeRadius, NamedConstant,
-    Precision, Room, Solver,
+    Precision, Room,
 };
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
@@ -122,10 +122,12 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["shatter_scatter"], Kind::Number(Between(0.0, 1.0)), "0.3",
         "The share of an impact's energy that scatters the fragments.",
         |v| shatter_scatter = v.as_number()?),
-    setting!(["solver"], Kind::Word(Solver::SPELLINGS), "auto",
-        "What sees to contacts. `auto` is `rigid` if the scene has friction, a hinge, or a moving \
-         body with an angle, a spin or `points`.",
-        |v| solver = v.as_word()?),
+    setting!(["turns"], Kind::Flag, "yes",
+        "With `no`, bodies keep their angle whatever hits them or rubs on them.",
+        |v| turns = v.as_flag()?),
+    setting!(["solver"], Kind::Word(&[&["auto"], &["rigid"], &["exact"]]), "",
+        "How scenes of Flipbook 0.1 say `turns`: `exact` is `no`, and the others are `yes`.",
+        |v| turns = *v != Value::Word(2)),
     setting!(["seed"], Kind::Whole(0, u64::MAX), "0", "Decides all that is random.",
         |v| seed = v.as_whole()?),
     setting!(["precision"], Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive), "auto",

@@ -6,7 +6,8 @@ use std::f64::consts::PI;
 use flipbook_formats::animation::Shape;
 use glam::DVec2;
 
-use crate::geometry::{Hull, heading};
+use crate::math::heading;
+use crate::world::RoundedBox;
 
 /// Pieces are this much smaller than their places, so that they do not touch.
 const CLEARANCE: f64 = 0.99;
@@ -17,7 +18,7 @@ pub(super) fn mean_radius(shape: Shape, count: u32) -> f64 {
         Shape::Disc { .. } => packing(count),
         Shape::Rectangle { .. } => 1.0 / f64::from(count).sqrt(),
     };
-    CLEARANCE * share * Hull::from(shape).mean_radius()
+    CLEARANCE * share * RoundedBox::from(shape).mean_radius()
 }
 
 /// Each piece's offset and shape. A disc's pattern is turned by `angle`.

@@ -1,20 +1,18 @@
 //! Merging and absorbing: two bodies become one at their centre of mass, with their momentum.
-//! Where bodies turn, it has their angular momentum too.
+//! If it turns, it has their angular momentum too.
 
 use flipbook_formats::animation::{Event, EventKind};
 use flipbook_formats::scene::{Collide, MergeRadius};
 use glam::DVec2;
 
 use super::resized;
-use crate::bonds;
-use crate::geometry::Arena;
-use crate::journal::Journal;
-use crate::world::World;
+use crate::forces::potential_energy;
+use crate::world::{Boundary, EventLog, Rotation, World, bonds};
 
 /// Makes one body of two that touch at `place`. Gives the one that stays and the one that is gone.
 pub(crate) fn fuse(
     world: &mut World,
-    journal: &mut Journal,
+    log: &mut EventLog,
     pair: [usize; 2],
     place: DVec2,
 ) -> [usize; 2] {
@@ -27,25 +25,22 @@ pub(crate) fn fuse(
 
     let speed = world.velocity[kept].distance(world.velocity[gone]);
     let impulse = speed / (world.inverse_mass(kept) + world.inverse_mass(gone));
-    journal.record(Event {
-        x: place.x,
-        y: place.y,
-        impulse,
-        ..world.event(kind, kept, Some(gone))
-    });
+    log.record(Event { x: place.x, y: place.y, impulse, ..world.event(kind, kept, Some(gone)) });
 
+    let kinetic = world.kinetic_energy(kept) + world.kinetic_energy(gone);
+    let potential = potential_energy(world, &pair, true);
     let mass = world.mass(kept) + world.mass(gone);
     let anchor = [kept, gone].into_iter().find(|&index| world.bodies[index].fixed);
     let anchor = anchor.filter(|&index| index == kept || kind == EventKind::Merge);
     let share = anchor.map_or(world.mass(gone) / mass, |index| f64::from(index == gone));
-    let arena = Arena::new(&world.room.stage);
-    let offset = arena.nearest(world.position[gone] - world.position[kept]);
-    let turning = world.is_rigid.then(|| {
-        let own = |index: usize| world.inertia(index) * world.turn(index).spin;
+    let boundary = Boundary::new(&world.room.stage);
+    let offset = boundary.nearest(world.position[gone] - world.position[kept]);
+    let turning = {
+        let own = |index: usize| world.inertia(index) * world.rotation(index).spin;
         let orbit =
             offset.perp_dot(world.velocity[gone] - world.velocity[kept]) * world.mass(kept) * share;
         own(kept) + own(gone) + orbit.to_degrees()
-    });
+    };
     bonds::follow(world, [kept, gone], [offset * share, offset * (share - 1.0)], share);
     world.position[kept] =
         anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
@@ -64,13 +59,15 @@ pub(crate) fn fuse(
     }
     world.body_mut(kept).mass = Some(mass);
     world.body_mut(kept).fixed = anchor.is_some();
-    if let Some(turning) = turning {
-        let turns = world.mobility(kept).z > 0.0;
-        world.turns[kept].spin = if turns { turning / world.inertia(kept) } else { 0.0 };
-    }
+    let spin = if world.turns(kept) { turning / world.inertia(kept) } else { 0.0 };
+    world.set_rotation(kept, Rotation { spin, ..world.rotation(kept) });
     if anchor.is_none() {
-        world.position[kept] = arena.confined(world.figure(kept), world.position[kept]);
+        world.position[kept] = boundary.confined(world.collider(kept), world.position[kept]);
     }
     world.remove(gone);
+    // A new shape may spin faster than the two did, and that is work like its new potential.
+    let loss = kinetic - world.kinetic_energy(kept);
+    log.ledger.add_heat(loss.max(0.0));
+    log.ledger.work += potential_energy(world, &[kept], true) - potential - loss.min(0.0);
     [kept, gone]
 }

@@ -1,31 +1,29 @@
 //! What becomes of two bodies that touch, beyond a bounce.
 //!
-//! A contact solver calls these with the world's time and both bodies brought up to the instant of
+//! The step calls these with the world's time and both bodies brought up to the instant of
 //! the touch. It reads the two back afterwards, with any new bodies at the end of the arrays.
 
-mod blow;
 mod fragments;
 mod fusion;
 mod shatter;
 
-pub(crate) use blow::{Spot, bounce_event, strike};
 use flipbook_formats::animation::{EventKind, Shape};
-use flipbook_formats::scene::Collide;
 pub(crate) use fusion::fuse;
 pub(crate) use shatter::Shattering;
 
-use crate::journal::Journal;
-use crate::world::World;
+use crate::forces::potential_energy;
+use crate::world::{EventLog, World};
 
 /// Takes a body out of the room.
-pub(crate) fn remove(world: &mut World, journal: &mut Journal, index: usize) {
-    journal.record(world.event(EventKind::Remove, index, None));
+pub(crate) fn remove(world: &mut World, log: &mut EventLog, index: usize) {
+    log.record(world.event(EventKind::Remove, index, None));
     world.remove(index);
 }
 
-/// Whether a body that collides in this way becomes one with whatever solid body it touches.
-pub(crate) fn fuses(collide: Collide) -> bool {
-    matches!(collide, Collide::Merge | Collide::Absorb)
+/// The same for one that passes a wall, and takes its energy with it.
+pub(crate) fn leave(world: &mut World, log: &mut EventLog, index: usize) {
+    log.ledger.work -= world.kinetic_energy(index) + potential_energy(world, &[index], false);
+    remove(world, log, index);
 }
 
 /// A body's shape with another radius, or with the area of a disc of that radius.

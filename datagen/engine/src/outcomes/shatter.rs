@@ -10,12 +10,9 @@ use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
 use super::fragments;
-use crate::dice::{Dice, Purpose};
-use crate::entrant::{Entrant, Matter};
-use crate::fault::Fault;
-use crate::geometry::{Hull, heading};
-use crate::journal::Journal;
-use crate::world::World;
+use crate::forces::potential_energy;
+use crate::math::{Purpose, Rng, heading};
+use crate::world::{BodyDef, EventLog, Fault, Material, Rotation, RoundedBox, World};
 
 /// An impact in which at least one body breaks.
 pub(crate) struct Shattering {
@@ -23,51 +20,58 @@ pub(crate) struct Shattering {
     breaks: [bool; 2],
     /// What the fragments of both get, together.
     energy: f64,
-    scatter: f64,
 }
 
 impl Shattering {
-    /// `mobility` is 1/μ at the place of the impact.
+    /// Which of two bodies break at this approach speed.
+    fn breaks(world: &World, pair: [usize; 2], approach: f64) -> [bool; 2] {
+        let room = &world.room;
+        let smallest = room.shatter_min_radius.unwrap_or(room.stage.scale);
+        pair.map(|index| {
+            world.collide(index) == Collide::Shatter
+                && approach >= room.shatter_speed
+                && world.time >= world.material[index].whole_until
+                && !world.bodies[index].fixed
+                && !world.material[index].is_gone
+                && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
+                    >= smallest
+        })
+    }
+
+    /// The most that the bounce of two bodies may give back of their approach speed. Infinite if neither breaks.
+    pub fn most_restitution(world: &World, pair: [usize; 2], approach: f64) -> f64 {
+        if Self::breaks(world, pair, approach) == [false; 2] {
+            f64::INFINITY
+        } else {
+            (1.0 - world.room.shatter_scatter).sqrt()
+        }
+    }
+
+    /// `mobility` is 1/μ at the place of the impact. The fragments get no more than the `heat` of the
+    /// bounce, which is lowered by their share.
     pub fn of(
         world: &World,
-        journal: &mut Journal,
+        log: &mut EventLog,
         pair: [usize; 2],
         approach: f64,
         mobility: f64,
+        heat: &mut f64,
     ) -> Option<Self> {
-        let room = &world.room;
-        let smallest = room.shatter_min_radius.unwrap_or(room.stage.scale);
-        let breaks = pair.map(|index| {
-            world.collide(index) == Collide::Shatter
-                && approach >= room.shatter_speed
-                && world.time >= world.matter[index].whole_until
-                && !world.bodies[index].fixed
-                && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
-                    >= smallest
-        });
+        let (room, breaks) = (&world.room, Self::breaks(world, pair, approach));
         if breaks == [false; 2] {
             return None;
         }
         // With no cooldown and hardly a least radius, fragments would break without end in an instant.
         let pieces = u64::from(room.shatter_pieces);
-        let most = (limits::FRAGMENTS + pieces * journal.headcount as u64).min(limits::BODIES);
+        let most = (limits::FRAGMENTS + pieces * log.population as u64).min(limits::BODIES);
         if world.len() as u64 + 2 * pieces > most {
-            journal.fault = Some(Fault::TooManyFragments(world.bodies[pair[0]], most));
+            log.fault = Some(Fault::TooManyFragments(world.bodies[pair[0]], most));
             return None;
         }
-        let reduced_mass = 1.0 / mobility;
-        let scatter = room.shatter_scatter;
-        Some(Self {
-            pair,
-            breaks,
-            energy: scatter * reduced_mass * approach * approach / 2.0,
-            scatter,
-        })
-    }
-
-    /// The most that the bounce may give back of the approach speed.
-    pub fn restitution(&self) -> f64 {
-        (1.0 - self.scatter).sqrt()
+        let energy =
+            (room.shatter_scatter * approach * approach / (2.0 * mobility)).min(heat.max(0.0));
+        *heat -= energy;
+        Some(Self { pair, breaks, energy })
     }
 
     /// The bodies that break.
@@ -76,38 +80,46 @@ impl Shattering {
     }
 
     /// Replaces them with their fragments, after the `bounce`.
-    pub fn apply(&self, world: &mut World, journal: &mut Journal, bounce: Event) {
+    pub fn apply(&self, world: &mut World, log: &mut EventLog, bounce: Event) {
         // Shared by inverse mass like the impulse's own energy, so a pebble is not blown up by a cliff.
         let weights: f64 = self.broken().map(|index| world.inverse_mass(index)).sum();
         for parent in self.broken() {
             let other = self.pair[usize::from(parent == self.pair[0])];
             let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, Some(other));
-            journal.record(Event { kind, a, b, ..bounce });
-            for fragment in split(world, parent, self.energy * world.inverse_mass(parent) / weights)
-            {
+            log.record(Event { kind, a, b, ..bounce });
+            let (energy, first) = (self.energy * world.inverse_mass(parent) / weights, world.len());
+            let (kinetic, potential) =
+                (world.kinetic_energy(parent) + energy, potential_energy(world, &[parent], true));
+            for fragment in split(world, parent, energy) {
                 let index = world.add(fragment);
                 let pull = world.bonds.pulls.get(parent).copied().unwrap_or_default();
                 world.acceleration[index] = world.acceleration[parent] - pull;
-                journal.record(world.event(EventKind::Fragment, index, Some(parent)));
+                log.record(world.event(EventKind::Fragment, index, Some(parent)));
             }
             world.remove(parent);
+            let fragments: Vec<usize> = (first..world.len()).collect();
+            let loss =
+                kinetic - fragments.iter().map(|&index| world.kinetic_energy(index)).sum::<f64>();
+            log.ledger.add_heat(loss.max(0.0));
+            log.ledger.work += potential_energy(world, &fragments, true) - potential;
         }
     }
 }
 
 /// The fragments of a body, of equal mass, with `energy` in their motion about its centre.
-fn split(world: &World, index: usize, energy: f64) -> Vec<Entrant> {
-    let (room, parent) = (&world.room, world.entrant(index));
-    let mut dice = Dice::new(room.seed, Purpose::Shatter, 0, parent.body.id);
-    let mut pieces = fragments::cut(parent.body.shape, room.shatter_pieces, 360.0 * dice.share());
+fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
+    let (room, parent) = (&world.room, world.def(index));
+    let mut rng = Rng::new(room.seed, Purpose::Shatter, 0, parent.body.id);
+    let mut pieces = fragments::cut(parent.body.shape, room.shatter_pieces, 360.0 * rng.share());
     let count = pieces.len() as f64;
-    if parent.turn != Default::default() {
-        turn_with(world, index, &mut pieces);
-    }
+    let turn = heading(parent.rotation.angle);
+    pieces.iter_mut().for_each(|(offset, _)| *offset = turn.rotate(*offset));
+    let spin = match_inertia(world, index, &mut pieces);
+    let rotation = Rotation { spin, ..parent.rotation };
 
-    let reach = Hull::from(parent.body.shape).mean_radius();
+    let reach = RoundedBox::from(parent.body.shape).mean_radius();
     let mut kicks: Vec<DVec2> =
-        pieces.iter().map(|(offset, _)| *offset / reach + 0.4 * dice.in_disc()).collect();
+        pieces.iter().map(|(offset, _)| *offset / reach + 0.4 * rng.in_disc()).collect();
     let mean = kicks.iter().sum::<DVec2>() / count;
     let turning: f64 =
         pieces.iter().zip(&kicks).map(|((offset, _), kick)| offset.perp_dot(*kick)).sum();
@@ -121,27 +133,28 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<Entrant> {
     .sqrt();
 
     let whole_until = world.time + room.shatter_cooldown.unwrap_or(15.0 * room.frame_time());
-    let fragment = |((offset, shape), kick): ((DVec2, _), DVec2)| Entrant {
+    let fragment = |((offset, shape), kick): ((DVec2, _), DVec2)| BodyDef {
         body: Body { shape, mass: Some(mass), ..parent.body },
-        matter: Matter { whole_until, ..parent.matter },
+        material: Material { whole_until, ..parent.material },
         position: parent.position + offset,
-        velocity: parent.velocity + kick * gain + parent.turn.carries(offset),
-        turn: parent.turn,
+        velocity: parent.velocity + kick * gain + rotation.carries(offset),
+        rotation,
     };
     pieces.into_iter().zip(kicks).map(fragment).collect()
 }
 
-/// Turns the pieces of a body to its angle. If it spins, they are also spread until they have its
-/// moment of inertia, so that they keep its spin, its angular momentum and its energy at once.
-fn turn_with(world: &World, index: usize, pieces: &mut [(DVec2, Shape)]) {
-    let own = |(_, shape): &(_, Shape)| {
-        world.outlines.figure(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
+/// Gives the spin with which the pieces of a body have its angular momentum. If they have less than its
+/// moment of inertia they are spread first, as they would otherwise gain energy.
+fn match_inertia(world: &World, index: usize, pieces: &mut [(DVec2, Shape)]) -> f64 {
+    let gyration = |(_, shape): &(_, Shape)| {
+        world.outlines.collider(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
     };
-    let wanted =
-        world.upright(index).gyration() * pieces.len() as f64 - pieces.iter().map(own).sum::<f64>();
-    let present: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
-    let spread =
-        if world.turn(index).spin == 0.0 { 1.0 } else { (wanted / present).max(0.01).sqrt() };
-    let turn = heading(world.turn(index).angle) * spread;
-    pieces.iter_mut().for_each(|(offset, _)| *offset = turn.rotate(*offset));
+    let (own, spin) = (pieces.iter().map(gyration).sum::<f64>(), world.rotation(index).spin);
+    let wanted = world.upright(index).gyration() * pieces.len() as f64;
+    let spread: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
+    if spin == 0.0 || own + spread >= wanted {
+        return spin * (wanted / (own + spread));
+    }
+    pieces.iter_mut().for_each(|(offset, _)| *offset *= ((wanted - own) / spread).sqrt());
+    spin
 }

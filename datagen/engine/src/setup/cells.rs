@@ -8,10 +8,9 @@ use flipbook_formats::scene::{BodyRow, Span};
 use flipbook_formats::{Color, Picture};
 use glam::DVec2;
 
-use super::{Fabric, Group};
-use crate::dice::{Dice, Purpose};
-use crate::entrant::{Entrant, Matter, Turn};
-use crate::geometry::{Bounds, heading};
+use super::{Group, SoftMaterial};
+use crate::math::{Aabb, Purpose, Rng, heading};
+use crate::world::{BodyDef, Material, Rotation};
 
 /// In pixels, for a body with neither size nor mass.
 const USUAL_RADIUS: f64 = 5.0;
@@ -32,7 +31,7 @@ const PALETTE: [Color; 10] = [
 const SCENERY: Color = Color::rgb(0x8a, 0x93, 0xa3);
 
 /// The body numbered `member` of the row numbered `number`. `ordinal` picks its usual colour.
-pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> Entrant {
+pub(super) fn def(group: &Group, number: u32, member: u32, ordinal: u32) -> BodyDef {
     let (scene, row, mut cells) = (group.scene, group.row, Cells::of(group, member));
     let picture =
         scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]);
@@ -48,17 +47,19 @@ pub(super) fn entrant(group: &Group, number: u32, member: u32, ordinal: u32) -> 
     let mut body = Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed };
     if row.has(Points) && !row.has(Mass) {
         body.mass =
-            Some(cells.number(Density).unwrap_or(1.0) * group.outlines.figure(&body, 0.0).area());
+            Some(cells.number(Density).unwrap_or(1.0) * group.outlines.collider(&body, 0.0).area());
     }
-    Entrant {
+    BodyDef {
         body,
-        turn: Turn { angle, spin },
-        matter: Matter {
+        rotation: Rotation { angle, spin },
+        material: Material {
             row: number,
             collide: row.collide(),
             restitution: cells.number(Restitution).into(),
             friction: cells.number(Friction).into(),
+            turns: row.flag(Turns),
             is_particle: false,
+            is_gone: false,
             pulls: row.flag(Pulls) != Some(false),
             end: cells.number(End).unwrap_or(f64::INFINITY),
             whole_until: 0.0,
@@ -74,20 +75,24 @@ pub(super) fn start(group: &Group, member: u32) -> f64 {
 }
 
 /// What a body is made of, if it is an object.
-pub(super) fn fabric(group: &Group, member: u32) -> Option<Fabric> {
+pub(super) fn soft_material(group: &Group, member: u32) -> Option<SoftMaterial> {
     let mut cells = group.row.is_object().then(|| Cells::of(group, member))?;
     let strength = cells.number(Strength).unwrap_or(f64::INFINITY);
-    Some(Fabric { stiffness: cells.number(Stiffness)?, strength, damping: cells.number(Damping) })
+    Some(SoftMaterial {
+        stiffness: cells.number(Stiffness)?,
+        strength,
+        damping: cells.number(Damping),
+    })
 }
 
 struct Cells<'a> {
     row: &'a BodyRow,
-    dice: Dice,
+    rng: Rng,
 }
 
 impl<'a> Cells<'a> {
     fn of(group: &Group<'a>, member: u32) -> Self {
-        Self { row: group.row, dice: group.dice(Purpose::Cells, member) }
+        Self { row: group.row, rng: group.rng(Purpose::Cells, member) }
     }
 
     fn number(&mut self, column: Column) -> Option<f64> {
@@ -96,7 +101,7 @@ impl<'a> Cells<'a> {
 
     /// Each column has its own random number, so that changing one cell leaves the others alone.
     fn draw(&mut self, column: Column, span: Span) -> f64 {
-        if span.is_single() { span.low } else { span.at(self.dice.share_for(column as u32)) }
+        if span.is_single() { span.low } else { span.at(self.rng.share_for(column as u32)) }
     }
 
     fn shape_and_mass(&mut self, picture: Option<&Picture>, pixel: f64) -> (Shape, f64) {
@@ -107,7 +112,7 @@ impl<'a> Cells<'a> {
         let rectangle = |size: DVec2| Shape::Rectangle { width: size.x, height: size.y };
         let shape = match (radius, width, height, natural) {
             _ if self.row.has(Points) => {
-                rectangle(Bounds::of(self.row.points().iter().map(|&point| point.into())).size())
+                rectangle(Aabb::of(self.row.points().iter().map(|&point| point.into())).size())
             }
             (Some(radius), ..) => Shape::Disc { radius },
             (_, Some(width), Some(height), _) => Shape::Rectangle { width, height },

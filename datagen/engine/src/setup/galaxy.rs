@@ -5,10 +5,9 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::{Group, orbit};
-use crate::dice::{Dice, Purpose};
-use crate::entrant::Entrant;
 use crate::forces::strength;
-use crate::geometry::heading;
+use crate::math::{Purpose, Rng, heading};
+use crate::world::BodyDef;
 
 /// Scale lengths from the centre to the rim.
 const RIM: f64 = 4.0;
@@ -19,9 +18,9 @@ const RINGS: usize = 48;
 const SPOKES: usize = 12;
 
 /// A star's distance from the centre, as a share of the rim's. Its density is r·exp(−r).
-pub(super) fn radius(dice: &mut Dice) -> f64 {
+pub(super) fn radius(rng: &mut Rng) -> f64 {
     let mut draws =
-        std::iter::repeat_with(|| -libm::log((1.0 - dice.share()) * (1.0 - dice.share())) / RIM);
+        std::iter::repeat_with(|| -libm::log((1.0 - rng.share()) * (1.0 - rng.share())) / RIM);
     draws.find(|&radius| radius <= 1.0).unwrap_or(1.0)
 }
 
@@ -51,19 +50,19 @@ pub(super) fn spin(group: &mut Group) {
     let curve = rotation_curve(group);
     let carried =
         group.host.filter(|_| !has_velocity(group.row)).map_or(DVec2::ZERO, |host| host.velocity);
-    let (mut dice, mut momentum, mut mass) = (group.dice(Purpose::Stir, 0), DVec2::ZERO, 0.0);
+    let (mut rng, mut momentum, mut mass) = (group.rng(Purpose::Stir, 0), DVec2::ZERO, 0.0);
     for star in &mut group.members {
         let offset = star.position - centre;
         let place = (offset.length() / rim * RINGS as f64).min(RINGS as f64);
         let ring = (place as usize).min(RINGS - 1);
         let own = (curve[ring] + (curve[ring + 1] - curve[ring]) * (place - ring as f64)).max(0.0);
-        let host = group.host.filter(|host| host.matter.pulls).map_or(0.0, |host| {
+        let host = group.host.filter(|host| host.material.pulls).map_or(0.0, |host| {
             host.mass()
                 * strength(room, star.position.distance_squared(host.position))
                 * offset.length_squared()
         });
         // A point drawn from a disc has half its radius squared as its mean square.
-        let stray = dice.in_disc() * (WARMTH * (2.0 * own).sqrt());
+        let stray = rng.in_disc() * (WARMTH * (2.0 * own).sqrt());
         let speed = (host + own * (1.0 - WARMTH * WARMTH)).max(0.0).sqrt();
         let motion =
             orbit::along(room, offset.normalize_or_zero(), group.row.sense()) * speed + stray;
@@ -71,7 +70,7 @@ pub(super) fn spin(group: &mut Group) {
         (momentum, mass) = (momentum + motion * star.mass(), mass + star.mass());
     }
     // The chance momentum of many stars would set the whole adrift.
-    if group.members.len() > 100 && group.members[0].matter.pulls {
+    if group.members.len() > 100 && group.members[0].material.pulls {
         group.members.iter_mut().for_each(|star| star.velocity -= momentum / mass);
     }
 }
@@ -82,11 +81,11 @@ fn rotation_curve(group: &Group) -> Vec<f64> {
     /// So many stars stand for all.
     const SAMPLE: usize = 50_000;
     let sample = &group.members[..group.members.len().min(SAMPLE)];
-    let pulling = |stars: &[Entrant]| {
-        stars.iter().filter(|star| star.matter.pulls).map(Entrant::mass).sum::<f64>()
+    let pulling = |stars: &[BodyDef]| {
+        stars.iter().filter(|star| star.material.pulls).map(BodyDef::mass).sum::<f64>()
     };
     let weight = pulling(&group.members) / pulling(sample);
-    let stars = sample.iter().filter(|star| star.matter.pulls);
+    let stars = sample.iter().filter(|star| star.material.pulls);
     let stars: Vec<(DVec2, f64)> =
         stars.map(|star| (star.position - centre, star.mass() * weight)).collect();
     // Blurs a star over the distance to its neighbours, so that a probe beside one is not misled.

@@ -3,9 +3,8 @@
 use flipbook_formats::scene::{BodyRow, Collide, Column, Layout, Scene};
 use glam::DVec2;
 
-use crate::dice::{Dice, Purpose};
-use crate::entrant::Entrant;
-use crate::geometry::{Arena, Bounds, Figure, Hull, Outlines, heading};
+use crate::math::{Aabb, Purpose, Rng, heading};
+use crate::world::{BodyDef, Boundary, Collider, Outlines, RoundedBox};
 
 pub(super) struct Group<'a> {
     pub scene: &'a Scene,
@@ -14,43 +13,42 @@ pub(super) struct Group<'a> {
     /// Keys its random numbers.
     pub key: u64,
     /// The body that it orbits.
-    pub host: Option<Entrant>,
-    pub members: Vec<Entrant>,
+    pub host: Option<BodyDef>,
+    pub members: Vec<BodyDef>,
 }
 
-/// The way from a body's `x`, `y` to its centre of mass, when it has this figure and angle.
-pub(crate) fn offset_from_place(row: &BodyRow, figure: Figure, angle: f64) -> DVec2 {
+/// The way from a body's `x`, `y` to its centre of mass, when it has this collider and angle.
+pub(crate) fn offset_from_place(row: &BodyRow, collider: Collider, angle: f64) -> DVec2 {
     match row.points() {
-        _ if figure.is_plain() => DVec2::ZERO,
-        [] => figure.centre(),
+        _ if collider.is_plain() => DVec2::ZERO,
+        [] => collider.centre(),
         points => {
-            figure.centre()
-                + heading(angle)
-                    .rotate(Bounds::of(points.iter().map(|&point| point.into())).centre())
+            collider.centre()
+                + heading(angle).rotate(Aabb::of(points.iter().map(|&point| point.into())).centre())
         }
     }
 }
 
 impl<'a> Group<'a> {
-    pub fn figure(&self, member: &Entrant) -> Figure<'a> {
-        self.outlines.figure(&member.body, member.turn.angle)
+    pub fn collider(&self, member: &BodyDef) -> Collider<'a> {
+        self.outlines.collider(&member.body, member.rotation.angle)
     }
 
-    pub fn hulls(&self) -> impl Iterator<Item = Hull> {
-        self.members.iter().map(|member| self.figure(member).hull())
+    pub fn hulls(&self) -> impl Iterator<Item = RoundedBox> {
+        self.members.iter().map(|member| self.collider(member).hull())
     }
 
     /// See [`offset_from_place`].
-    pub fn offset(&self, member: &Entrant) -> DVec2 {
-        offset_from_place(self.row, self.figure(member), member.turn.angle)
+    pub fn offset(&self, member: &BodyDef) -> DVec2 {
+        offset_from_place(self.row, self.collider(member), member.rotation.angle)
     }
 
-    pub fn dice(&self, purpose: Purpose, member: u32) -> Dice {
-        Dice::new(self.scene.room.seed, purpose, self.key, member)
+    pub fn rng(&self, purpose: Purpose, member: u32) -> Rng {
+        Rng::new(self.scene.room.seed, purpose, self.key, member)
     }
 
-    pub fn arena(&self) -> Arena {
-        Arena::new(&self.scene.room.stage)
+    pub fn boundary(&self) -> Boundary {
+        Boundary::new(&self.scene.room.stage)
     }
 
     pub fn collide(&self) -> Collide {
@@ -93,10 +91,10 @@ impl<'a> Group<'a> {
 
     /// The point that `x` and `y` give. Without them, the host or the middle of the room.
     pub fn centre(&self) -> DVec2 {
-        let middle = self.host.map_or(self.arena().bounds.centre(), |host| host.position);
+        let middle = self.host.map_or(self.boundary().bounds.centre(), |host| host.position);
         let draw = |axis: usize, column| match self.row.span(column) {
             Some(span) if span.is_single() => span.low,
-            Some(span) => span.at(self.dice(Purpose::Place, 1 + axis as u32).share()),
+            Some(span) => span.at(self.rng(Purpose::Place, 1 + axis as u32).share()),
             None => middle[axis],
         };
         DVec2::new(draw(0, Column::X), draw(1, Column::Y))
@@ -106,7 +104,7 @@ impl<'a> Group<'a> {
     pub fn spread(&self) -> f64 {
         self.row
             .span(Column::Spread)
-            .map_or(0.45 * self.arena().bounds.size().min_element(), |spread| spread.low)
+            .map_or(0.45 * self.boundary().bounds.size().min_element(), |spread| spread.low)
     }
 
     /// The width and height that hold any of its bodies.

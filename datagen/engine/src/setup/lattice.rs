@@ -4,8 +4,7 @@ use flipbook_formats::scene::{BodyRow, Column, Layout};
 use glam::DVec2;
 
 use super::Group;
-use crate::geometry::Bounds;
-use crate::geometry::heading;
+use crate::math::{Aabb, heading};
 
 /// Rows go from the top of the screen down, each from left to right. A ring goes anticlockwise.
 pub(super) fn arrange(group: &mut Group) {
@@ -32,7 +31,7 @@ fn rows(group: &Group, layout: Layout) -> Vec<DVec2> {
     let spacing = group.row.span(Column::Spacing).map_or(roomy, |span| DVec2::splat(span.low));
     let pitch = spacing * DVec2::new(1.0, if nests { 0.75f64.sqrt() } else { 1.0 });
     let cells = cells(group.row);
-    let middle = Bounds::of(cells.iter().copied()).centre()
+    let middle = Aabb::of(cells.iter().copied()).centre()
         * if layout == Layout::Triangle { DVec2::Y } else { DVec2::ONE };
     cells.into_iter().map(|cell| (cell - middle) * pitch).collect()
 }

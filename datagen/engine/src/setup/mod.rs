@@ -18,56 +18,55 @@ use group::Group;
 pub(crate) use group::offset_from_place;
 pub(crate) use lattice::neighbours;
 pub use object::Object;
-pub(crate) use object::{Fabric, enter};
+pub(crate) use object::{SoftMaterial, enter};
 
-use crate::entrant::Entrant;
-use crate::geometry::{Arena, Occupancy, Outlines};
-use crate::world::World;
+use crate::collision::Occupancy;
+use crate::world::{BodyDef, Boundary, Outlines, World};
 
 /// A body that enters after the start.
-pub(crate) struct Latecomer {
+pub(crate) struct PendingBody {
     pub start: f64,
-    pub fabric: Option<Fabric>,
+    pub soft_material: Option<SoftMaterial>,
     /// As it would enter if its host were where the scene puts it.
-    pub draft: Entrant,
+    pub draft: BodyDef,
     /// That position and velocity of its host.
     host_draft: [DVec2; 2],
 }
 
 /// The world at the start, and the bodies that are yet to enter it.
-pub(crate) struct Cast {
+pub(crate) struct Population {
     pub world: World,
-    pub latecomers: Vec<Latecomer>,
+    pub pending_bodies: Vec<PendingBody>,
     pub objects: Vec<Object>,
 }
 
-pub(crate) fn populate(scene: &Scene, level: Level) -> Result<Cast, Diagnostic> {
-    let (mut world, mut latecomers) = (World::new(scene, level), Vec::new());
+pub(crate) fn populate(scene: &Scene, level: Level) -> Result<Population, Diagnostic> {
+    let (mut world, mut pending_bodies) = (World::new(scene, level), Vec::new());
     let outlines = world.outlines.clone();
     let mut groups = draft(scene, &outlines);
     let objects = survey(&groups)?;
     place(scene, &mut groups)?;
     launch(scene, &mut groups);
-    let arena = Arena::new(&scene.room.stage);
+    let boundary = Boundary::new(&scene.room.stage);
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
             let position =
-                if draft.body.fixed { draft.position } else { arena.wrapped(draft.position) };
-            let fabric = cells::fabric(&group, member);
+                if draft.body.fixed { draft.position } else { boundary.wrapped(draft.position) };
+            let soft_material = cells::soft_material(&group, member);
             match group.row.is_late() {
-                true => latecomers.push(Latecomer {
+                true => pending_bodies.push(PendingBody {
                     start: cells::start(&group, member),
-                    fabric,
+                    soft_material,
                     draft,
                     host_draft,
                 }),
-                false => _ = enter(scene, &mut world, Entrant { position, ..draft }, fabric),
+                false => _ = enter(scene, &mut world, BodyDef { position, ..draft }, soft_material),
             }
         }
     }
-    world.sweep();
-    Ok(Cast { world, latecomers, objects })
+    world.compact();
+    Ok(Population { world, pending_bodies, objects })
 }
 
 /// Checks every object, and describes the first of each row.
@@ -75,8 +74,9 @@ fn survey(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
     let (mut objects, mut allowance) = (Vec::new(), (limits::BONDS / 4) as f64);
     for group in groups {
         for (member, whole) in (0..).zip(&group.members) {
-            let Some(fabric) = cells::fabric(group, member) else { break };
-            let object = object::survey(group.scene, group.outlines, whole, fabric, &mut allowance);
+            let Some(soft_material) = cells::soft_material(group, member) else { break };
+            let object =
+                object::survey(group.scene, group.outlines, whole, soft_material, &mut allowance);
             let object = object.map_err(|error| group.scene.locate(group.row, error))?;
             objects.extend((member == 0).then_some(object));
         }
@@ -98,7 +98,7 @@ fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines) -> Vec<Group<'a>> {
         let mut group = Group { scene, outlines, row, key, host: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
         group.members = (0..row.count())
-            .map(|member| cells::entrant(&group, number, member, *ordinal + member))
+            .map(|member| cells::def(&group, number, member, *ordinal + member))
             .collect();
         *ordinal += row.count();
         group
@@ -132,10 +132,10 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
 
     let hulls: Vec<_> =
         groups.iter().filter(|group| !group.row.is_late()).flat_map(Group::hulls).collect();
-    let arena = Arena::new(&scene.room.stage);
-    let mut taken = Occupancy::new(arena, hulls.len(), |index| hulls[index]);
+    let boundary = Boundary::new(&scene.room.stage);
+    let mut taken = Occupancy::new(boundary, hulls.len(), |index| hulls[index]);
     // Bodies that enter later wait for others to move on, which fixed ones never do.
-    let mut scenery = Occupancy::new(arena, hulls.len().min(1000), |index| hulls[index]);
+    let mut scenery = Occupancy::new(boundary, hulls.len().min(1000), |index| hulls[index]);
     let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
     for (turn, &row) in order.iter().enumerate() {
         groups[row].host = scene.rows[row]
@@ -151,10 +151,10 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
         }
         for member in group.members.iter().filter(|_| !is_late && last_scattered > Some(turn)) {
             if !is_scattered {
-                taken.add(member.position, group.figure(member));
+                taken.add(member.position, group.collider(member));
             }
             if member.body.fixed && group.collide() != Collide::Pass {
-                scenery.add(member.position, group.figure(member));
+                scenery.add(member.position, group.collider(member));
             }
         }
     }
@@ -178,17 +178,17 @@ fn launch(scene: &Scene, groups: &mut [Group]) {
     }
 }
 
-impl Latecomer {
+impl PendingBody {
     /// The body as it enters now. `None` while the body that it orbits is not in the room.
-    pub fn entrant(&self, scene: &Scene, world: &World) -> Option<Entrant> {
-        let row = &scene.rows[self.draft.matter.row as usize];
-        let mut entrant = self.draft;
+    pub fn def(&self, scene: &Scene, world: &World) -> Option<BodyDef> {
+        let row = &scene.rows[self.draft.material.row as usize];
+        let mut def = self.draft;
         if let Some(host) = row.host() {
             let is_host = |&index: &usize| {
-                world.matter[index].row == host.row && world.bodies[index].member == host.member
+                world.material[index].row == host.row && world.bodies[index].member == host.member
             };
-            let mut now = world.entrant((0..world.len()).find(is_host)?);
-            if now.matter.is_particle {
+            let mut now = world.def((0..world.len()).find(is_host)?);
+            if now.material.is_particle {
                 let particles = || (0..world.len()).filter(is_host);
                 let mass: f64 = particles().map(|index| world.mass(index)).sum();
                 let mean = |vectors: &[DVec2]| {
@@ -199,20 +199,20 @@ impl Latecomer {
                     (Some(mass), mean(&world.position), mean(&world.velocity));
             }
             let then =
-                Entrant { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
+                BodyDef { position: self.host_draft[0], velocity: self.host_draft[1], ..now };
             if !(row.has(Column::X) || row.has(Column::Y)) {
-                entrant.position += now.position - then.position;
+                def.position += now.position - then.position;
             }
-            let circling = |around: &Entrant, body: &Entrant, room| {
+            let circling = |around: &BodyDef, body: &BodyDef, room| {
                 orbit::velocity(room, around, body, row.sense())
             };
-            entrant.velocity +=
-                circling(&now, &entrant, &world.room) - circling(&then, &self.draft, &scene.room);
+            def.velocity +=
+                circling(&now, &def, &world.room) - circling(&then, &self.draft, &scene.room);
         }
-        Some(entrant)
+        Some(def)
     }
 
     pub fn may_yet_enter(&self, time: f64) -> bool {
-        self.draft.matter.end > time
+        self.draft.material.end > time
     }
 }

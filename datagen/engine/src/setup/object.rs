@@ -9,10 +9,8 @@ use flipbook_formats::{Color, Diagnostic, Picture, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::bonds::Law;
-use crate::entrant::{Entrant, Matter, Turn};
-use crate::geometry::{Arena, Bounds, Outlines, heading};
-use crate::world::World;
+use crate::math::{Aabb, heading};
+use crate::world::{BodyDef, Boundary, Law, Material, Outlines, Rotation, World};
 
 /// The first body of a row that has a `stiffness`.
 #[derive(Clone, Debug)]
@@ -29,7 +27,7 @@ pub struct Object {
 
 /// The cells that make an object of a body.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Fabric {
+pub(crate) struct SoftMaterial {
     pub stiffness: f64,
     pub strength: f64,
     pub damping: Option<f64>,
@@ -66,15 +64,15 @@ impl<'a> Raster<'a> {
 
     /// For each pixel, row by row: its place from the centre of mass and its colour, if it is there.
     fn pixels(&self) -> impl Iterator<Item = Option<(DVec2, Color)>> {
-        let (figure, columns) = (self.outlines.figure(&self.body, 0.0), self.counts.x as usize);
+        let (collider, columns) = (self.outlines.collider(&self.body, 0.0), self.counts.x as usize);
         (0..self.counts.element_product() as usize).map(move |index| {
             let cell = DVec2::new((index % columns) as f64, (index / columns) as f64) + 0.5;
-            let place = (cell - self.counts / 2.0) * self.pitch - figure.centre();
+            let place = (cell - self.counts / 2.0) * self.pitch - collider.centre();
             let color = self.picture.map_or(self.body.color, |picture| picture.pixels()[index]);
-            let mut is_inside = self.picture.is_some() && !figure.is_disc();
+            let mut is_inside = self.picture.is_some() && !collider.is_disc();
             if !is_inside {
-                figure.parts_near(Bounds::around(place, DVec2::ZERO), |part| {
-                    is_inside |= figure.piece(part).gap(place).0 <= 1e-9 * self.pitch.x
+                collider.parts_near(Aabb::around(place, DVec2::ZERO), |part| {
+                    is_inside |= collider.piece(part).gap(place).0 <= 1e-9 * self.pitch.x
                 });
             }
             (is_inside && !(self.picture.is_some() && color.is_clear())).then_some((place, color))
@@ -86,8 +84,8 @@ impl<'a> Raster<'a> {
 pub(super) fn survey(
     scene: &Scene,
     outlines: &Outlines,
-    whole: &Entrant,
-    fabric: Fabric,
+    whole: &BodyDef,
+    soft_material: SoftMaterial,
     allowance: &mut f64,
 ) -> Result<Object, Diagnostic> {
     /// A wave of the speed v puts v·√(k·m/2) on the springs along it, and more at its front.
@@ -107,38 +105,39 @@ pub(super) fn survey(
             "make it larger, or draw an opaque pixel in its sprite",
         ));
     }
-    let impedance = (fabric.stiffness * whole.mass() / particles as f64 / 2.0).sqrt();
+    let impedance = (soft_material.stiffness * whole.mass() / particles as f64 / 2.0).sqrt();
     Ok(Object {
-        row: whole.matter.row as usize,
+        row: whole.material.row as usize,
         particles,
-        bearable_speed: fabric.strength / (OVERSHOOT * impedance),
+        bearable_speed: soft_material.strength / (OVERSHOOT * impedance),
     })
 }
 
-/// Adds a body to the world, as particles if it has a `fabric`, and gives their indices.
+/// Adds a body to the world, as particles if it has a `soft_material`, and gives their indices.
 pub(crate) fn enter(
     scene: &Scene,
     world: &mut World,
-    whole: Entrant,
-    fabric: Option<Fabric>,
+    whole: BodyDef,
+    soft_material: Option<SoftMaterial>,
 ) -> Range<usize> {
     let first = world.len();
-    let Some(Fabric { stiffness, strength, damping }) = fabric else {
+    let Some(SoftMaterial { stiffness, strength, damping }) = soft_material else {
         return first..world.add(whole) + 1;
     };
-    let (outlines, turn) = (world.outlines.clone(), heading(whole.turn.angle));
-    let (raster, arena) = (Raster::of(scene, &outlines, whole.body), Arena::new(&world.room.stage));
+    let (outlines, turn) = (world.outlines.clone(), heading(whole.rotation.angle));
+    let (raster, boundary) =
+        (Raster::of(scene, &outlines, whole.body), Boundary::new(&world.room.stage));
     let (pitch, mass) =
         (raster.pitch.abs(), whole.mass() / raster.pixels().flatten().count() as f64);
     let shape = Shape::Disc { radius: pitch.min_element() / 2.0 };
     let mut particle = |(place, color): (DVec2, Color)| {
         let arm = turn.rotate(place);
-        world.add(Entrant {
+        world.add(BodyDef {
             body: Body { shape, color, mass: Some(mass), ..whole.body },
-            matter: Matter { is_particle: true, ..whole.matter },
-            position: arena.wrapped(whole.position + arm),
-            velocity: whole.velocity + whole.turn.carries(arm),
-            turn: Turn::default(),
+            material: Material { is_particle: true, turns: Some(false), ..whole.material },
+            position: boundary.wrapped(whole.position + arm),
+            velocity: whole.velocity + whole.rotation.carries(arm),
+            rotation: Rotation::default(),
         })
     };
     let indices: Vec<Option<usize>> =
@@ -146,11 +145,8 @@ pub(crate) fn enter(
 
     // Sound crosses a pixel in √(m / 2k), and half a period is one crossing of the whole.
     let ringing = PI * (2.0 * stiffness / mass).sqrt() / raster.counts.max_element();
-    let law = Law::new(stiffness, damping.unwrap_or(0.0), strength).calmed(if damping.is_some() {
-        0.0
-    } else {
-        ringing
-    });
+    let law = Law::new(stiffness, damping.unwrap_or(0.0), strength)
+        .with_ringing(if damping.is_some() { 0.0 } else { ringing });
     let columns = raster.counts.x as usize;
     for (cell, a) in indices.iter().enumerate().filter_map(|(cell, index)| Some((cell, (*index)?)))
     {

@@ -7,8 +7,9 @@ use flipbook_formats::{Diagnostic, Walls};
 use glam::DVec2;
 
 use super::{Group, galaxy, orbit};
-use crate::dice::{Dice, Purpose};
-use crate::geometry::{Arena, Bounds, Hull, Occupancy, heading};
+use crate::collision::Occupancy;
+use crate::math::{Aabb, Purpose, Rng, heading};
+use crate::world::{Boundary, RoundedBox};
 
 /// The share of a region that bodies can fill at random with few retries.
 const LOOSE: f64 = 0.3;
@@ -21,10 +22,10 @@ pub(super) fn place<'a>(
     group: &mut Group<'a>,
     taken: &mut Occupancy<'a>,
 ) -> Result<(), Diagnostic> {
-    let (arena, is_late) = (group.arena(), group.row.is_late());
-    let area: f64 = group.members.iter().map(|member| group.figure(member).area()).sum();
+    let (boundary, is_late) = (group.boundary(), group.row.is_late());
+    let area: f64 = group.members.iter().map(|member| group.collider(member).area()).sum();
     let region = Region::of(group, area);
-    let filled = area / region.area(&arena, group.largest());
+    let filled = area / region.area(&boundary, group.largest());
     let must_fit = matches!(group.collide(), Collide::Bounce | Collide::Shatter) && !is_late;
     let tries = match region {
         _ if must_fit && filled <= 1.0 => TRIES,
@@ -32,20 +33,21 @@ pub(super) fn place<'a>(
         _ if filled <= LOOSE || is_late => TRIES / 100,
         _ => 0,
     };
-    let is_confined = arena.walls == Walls::Bounce || matches!(region, Region::Box([None, None]));
+    let is_confined =
+        boundary.walls == Walls::Bounce || matches!(region, Region::Box([None, None]));
 
     let mut order: Vec<usize> = (0..group.members.len()).collect();
-    order.sort_by_cached_key(|&index| !group.figure(&group.members[index]).area().to_bits());
-    let mut dice = group.dice(Purpose::Place, 0);
+    order.sort_by_cached_key(|&index| !group.collider(&group.members[index]).area().to_bits());
+    let mut rng = group.rng(Purpose::Place, 0);
     for (done, index) in order.into_iter().enumerate() {
-        let figure = group.figure(&group.members[index]);
+        let collider = group.collider(&group.members[index]);
         let (hull, offset) =
-            (figure.hull(), region.given_axes() * group.offset(&group.members[index]));
-        let is_inside = |at| !is_confined || arena.holds(figure, at, 1e-9 * hull.reach().x);
+            (collider.hull(), region.given_axes() * group.offset(&group.members[index]));
+        let is_inside = |at| !is_confined || boundary.holds(collider, at, 1e-9 * hull.reach().x);
         let mut draw = || {
             // A region that lies outside the walls is taken as it is.
             let mut draws =
-                std::iter::repeat_with(|| region.draw(&arena, hull, &mut dice) + offset);
+                std::iter::repeat_with(|| region.draw(&boundary, hull, &mut rng) + offset);
             draws
                 .by_ref()
                 .take(100)
@@ -54,7 +56,7 @@ pub(super) fn place<'a>(
                 .unwrap_or_default()
         };
         let free =
-            std::iter::repeat_with(&mut draw).take(tries).find(|&at| taken.is_free(at, figure));
+            std::iter::repeat_with(&mut draw).take(tries).find(|&at| taken.is_free(at, collider));
         if free.is_none() && must_fit {
             return Err(Diagnostic::error(
                 format!(
@@ -66,7 +68,7 @@ pub(super) fn place<'a>(
             ));
         }
         group.members[index].position = free.unwrap_or_else(draw);
-        free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, figure));
+        free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, collider));
     }
     Ok(())
 }
@@ -128,21 +130,23 @@ impl Region {
     }
 
     /// The area that bodies of at most `size` can cover.
-    fn area(&self, arena: &Arena, size: DVec2) -> f64 {
+    fn area(&self, boundary: &Boundary, size: DVec2) -> f64 {
         let reach = size.max_element() / 2.0;
         let disc = |radius: f64| PI * radius.max(0.0) * radius.max(0.0);
         match *self {
-            Self::Box(spans) => (centres(spans, arena, size / 2.0).size() + size).element_product(),
+            Self::Box(spans) => {
+                (centres(spans, boundary, size / 2.0).size() + size).element_product()
+            }
             Self::Annulus { inner, outer, .. } => disc(outer + reach) - disc(inner - reach),
             Self::Galaxy { outer, .. } => disc(outer + reach),
         }
     }
 
-    fn draw(&self, arena: &Arena, hull: Hull, dice: &mut Dice) -> DVec2 {
-        let (one, other) = (dice.share(), dice.share());
+    fn draw(&self, boundary: &Boundary, hull: RoundedBox, rng: &mut Rng) -> DVec2 {
+        let (one, other) = (rng.share(), rng.share());
         match *self {
             Self::Box(spans) => {
-                let bounds = centres(spans, arena, hull.reach());
+                let bounds = centres(spans, boundary, hull.reach());
                 bounds.min + bounds.size() * DVec2::new(one, other)
             }
             Self::Annulus { centre, inner, outer } => {
@@ -151,19 +155,19 @@ impl Region {
                         * (inner * inner + other * (outer * outer - inner * inner)).sqrt()
             }
             Self::Galaxy { centre, outer } => {
-                centre + heading(360.0 * one) * (outer * galaxy::radius(dice))
+                centre + heading(360.0 * one) * (outer * galaxy::radius(rng))
             }
         }
     }
 }
 
 /// The part of `spans` that keeps a body of this `reach` inside walls that bounce, if any does.
-fn centres(spans: [Option<Span>; 2], arena: &Arena, reach: DVec2) -> Bounds {
-    let mut bounds = arena.bounds.grown(-reach.min(arena.bounds.size() / 2.0));
+fn centres(spans: [Option<Span>; 2], boundary: &Boundary, reach: DVec2) -> Aabb {
+    let mut bounds = boundary.bounds.grown(-reach.min(boundary.bounds.size() / 2.0));
     for (axis, span) in spans.into_iter().enumerate() {
         let Some(Span { low, high }) = span else { continue };
         let inside = (low.max(bounds.min[axis]), high.min(bounds.max[axis]));
-        let is_confined = arena.walls == Walls::Bounce && inside.0 <= inside.1;
+        let is_confined = boundary.walls == Walls::Bounce && inside.0 <= inside.1;
         (bounds.min[axis], bounds.max[axis]) = if is_confined { inside } else { (low, high) };
     }
     bounds

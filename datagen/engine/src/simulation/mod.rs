@@ -1,22 +1,25 @@
 //! A scene in motion, frame by frame.
 
+mod advice;
 mod rounding;
+mod schedule;
 mod state;
+mod watch;
 
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Frame, Rounding, Totals};
 use flipbook_formats::scene::{Engine, EventDetail, Integrator, Scene};
 use glam::DVec2;
 use rounding::AutoStep;
+use schedule::{PendingBonds, Schedule};
+use watch::EnergyWatch;
 
-use crate::agenda::{Agenda, Bindings};
-use crate::fault::Fault;
-use crate::instructions::InstructionSet;
-use crate::integrators::Dynamics;
-use crate::setup::{Cast, Object};
-use crate::threads::join_if;
-use crate::watch::EnergyWatch;
-use crate::{advice, forces, setup};
+use crate::forces;
+use crate::math::{InstructionSet, join_if};
+use crate::setup::{self, Object, Population};
+use crate::step::Pipeline;
+use crate::tolerances::ENERGY_ERROR;
+use crate::world::{Fault, Rotation, Warning};
 
 /// Up to this many bodies, `auto` stores every bit and every bounce.
 const FEW_BODIES: usize = 1000;
@@ -24,14 +27,14 @@ const FEW_BODIES: usize = 1000;
 /// A scene in motion. It uses the threads of the current `rayon` pool.
 pub struct Simulation<'a> {
     scene: &'a Scene,
-    dynamics: Dynamics,
-    agenda: Agenda<'a>,
+    pipeline: Pipeline,
+    schedule: Schedule<'a>,
     watch: EnergyWatch,
     frame: u64,
     totals: Totals,
     step: AutoStep,
     /// That of the world in frame 0.
-    first_edition: u64,
+    first_generation: u64,
     objects: Vec<Object>,
 }
 
@@ -48,63 +51,106 @@ pub struct Methods {
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
-        let bindings = Bindings::of(scene)?;
-        let Cast { mut world, latecomers, objects } = setup::populate(scene, instructions.level())?;
-        let mut agenda = Agenda::new(scene, latecomers, bindings, &mut world)?;
-        let mut dynamics = Dynamics::new(world);
-        dynamics.journal.warnings = advice::on(scene, &dynamics.world);
-        agenda.carry_out(&mut dynamics.world, &mut dynamics.journal, 0);
-        dynamics.review();
+        let pending_bonds = PendingBonds::of(scene)?;
+        let Population { mut world, pending_bodies, objects } =
+            setup::populate(scene, instructions.level())?;
+        let mut schedule = Schedule::new(scene, pending_bodies, pending_bonds, &mut world)?;
+        let mut pipeline = Pipeline::new(world);
+        pipeline.log.warnings = advice::on(scene, &pipeline.world);
+        schedule.carry_out(&mut pipeline.world, &mut pipeline.log, 0);
+        pipeline.review(false);
+        pipeline.log.ledger = Default::default();
         let (watch, totals, step) = Default::default();
-        let first_edition = dynamics.world.edition;
-        let mut simulation =
-            Self { scene, dynamics, agenda, watch, frame: 0, totals, step, first_edition, objects };
+        let first_generation = pipeline.world.generation;
+        let mut simulation = Self {
+            scene,
+            pipeline,
+            schedule,
+            watch,
+            frame: 0,
+            totals,
+            step,
+            first_generation,
+            objects,
+        };
         simulation.sum_up();
         Ok(simulation)
     }
 
     /// Goes on to the next frame. After an error the state is of no use.
     pub fn advance(&mut self) -> Result<(), Diagnostic> {
-        let Dynamics { world, journal, .. } = &mut self.dynamics;
-        journal.events.clear();
-        journal.headcount = world.len();
-        journal.keeps_bounces = match world.room.events {
+        let Pipeline { world, log, .. } = &mut self.pipeline;
+        log.events.clear();
+        log.population = world.len();
+        log.keeps_bounces = match world.room.events {
             EventDetail::Auto => world.len() <= FEW_BODIES,
             detail => detail == EventDetail::All,
         };
         self.frame += 1;
-        while let Some(stretch) = self.agenda.next_stretch(&self.dynamics.world, self.frame) {
-            let outcome = self.dynamics.advance(stretch.span);
-            if let Some(fault) = outcome.err().or(self.dynamics.journal.fault) {
+        while let Some(stretch) = self.schedule.next_stretch(&self.pipeline.world, self.frame) {
+            let outcome = self.pipeline.advance(stretch.span);
+            if let Some(fault) = outcome.err().or(self.pipeline.log.fault) {
                 return Err(self.explain(fault));
             }
-            let Dynamics { world, journal, .. } = &mut self.dynamics;
-            world.time = stretch.end;
-            if self.agenda.carry_out(world, journal, self.frame) {
-                self.dynamics.review();
-            }
+            self.pipeline.world.time = stretch.end;
+            self.carry_out_schedule();
         }
         self.sum_up();
         Ok(())
     }
 
-    fn sum_up(&mut self) {
-        let Dynamics { world, forces, journal, .. } = &mut self.dynamics;
-        let attraction = forces.potential_energy(world);
-        self.totals = world.totals();
-        let springs = world.bonds.energy(world);
-        self.totals.potential += attraction + springs;
-        self.totals.collisions = journal.collisions;
-        self.step.follow(&world.room, &world.velocity);
-        // A classic scene is defined by its Euler steps, drift and all.
-        if !(self.scene.is_classic() && world.room.integrator == Integrator::Euler) {
-            self.watch.observe(world, &self.totals, attraction, springs, journal);
+    /// What the schedule does to the energy is work.
+    fn carry_out_schedule(&mut self) {
+        if !self.schedule.has_due(&self.pipeline.world) {
+            return;
         }
+        let before = self.energies().0.energy();
+        let Pipeline { world, log, .. } = &mut self.pipeline;
+        let (count, revision) = (world.len(), world.bonds.revision);
+        if let Some(is_edited) = self.schedule.carry_out(world, log, self.frame) {
+            let has_only_grown = !is_edited
+                && revision == world.bonds.revision
+                && world.bodies[count..].iter().all(|body| !body.fixed);
+            let heat = log.ledger.heat();
+            self.pipeline.review(has_only_grown);
+            self.pipeline.log.ledger.work +=
+                self.energies().0.energy() - before + (self.pipeline.log.ledger.heat() - heat);
+        }
+    }
+
+    /// The totals, and the parts of their potential that are from attraction and from springs.
+    fn energies(&self) -> (Totals, [f64; 2]) {
+        let Pipeline { world, forces, .. } = &self.pipeline;
+        let (mut totals, parts) =
+            (world.totals(), [forces.potential_energy(world), world.bonds.energy(world)]);
+        totals.potential += parts[0] + parts[1];
+        (totals, parts)
+    }
+
+    fn sum_up(&mut self) {
+        let (totals, parts) = self.energies();
+        let Pipeline { world, log, .. } = &mut self.pipeline;
+        self.step.follow(&world.room, &world.velocity);
+        self.watch.observe(world, &totals, parts, &mut log.ledger);
+        // A classic scene is defined by its Euler steps, error and all.
+        if self.watch.error() > ENERGY_ERROR
+            && !(self.scene.is_classic() && world.room.integrator == Integrator::Euler)
+        {
+            log.raise(Warning::EnergyError, world.time);
+        }
+        self.totals = totals;
+        (self.totals.collisions, self.totals.heat, self.totals.work) =
+            (log.collisions, Some(log.ledger.heat()), Some(log.ledger.work));
+    }
+
+    /// The most by which `energy + heat − work` has moved, as a share of the energy in play.
+    pub fn energy_error(&self) -> f64 {
+        self.watch.error()
     }
 
     /// Puts the present state in `frame`, whose memory it reuses.
     pub fn capture(&self, frame: &mut Frame) {
-        let Dynamics { world, journal, .. } = &self.dynamics;
+        let Pipeline { world, log, .. } = &self.pipeline;
         (frame.index, frame.time, frame.totals) = (self.frame, world.time, Some(self.totals));
         let (indices, motion);
         ((frame.bodies, indices), motion) = (world.in_order_of_id(), &mut frame.motion);
@@ -122,29 +168,29 @@ impl<'a> Simulation<'a> {
         );
         motion.angle.clear();
         motion.spin.clear();
-        if world.is_rigid || world.turns.iter().any(|turn| turn.angle != 0.0) {
+        if world.rotations.iter().any(|&rotation| rotation != Rotation::default()) {
             let on_screen = -world.room.stage.down();
             for rank in 0..world.len() {
-                let turn = world.turns[indices.map_or(rank, |indices| indices[rank] as usize)];
+                let turn = world.rotations[indices.map_or(rank, |indices| indices[rank] as usize)];
                 motion.angle.push(turn.angle * on_screen + 0.0);
                 motion.spin.push(turn.spin * on_screen + 0.0);
             }
         }
         frame.rounding = self.rounding().filter(|_| self.frame > 0);
         world.bonds.capture(world, frame);
-        frame.events.clone_from(&journal.events);
+        frame.events.clone_from(&log.events);
     }
 
     /// The steps to which a frame like the present one is stored. Frame 0 keeps every bit all the same.
     pub fn rounding(&self) -> Option<Rounding> {
-        let world = &self.dynamics.world;
+        let world = &self.pipeline.world;
         self.step.rounding(&world.room, world.len())
     }
 
     /// The methods in use.
     pub fn methods(&self) -> Methods {
-        let engine = forces::engine(&self.dynamics.world);
-        Methods { integrator: self.dynamics.integrator(), engine }
+        let engine = forces::engine(&self.pipeline.world);
+        Methods { integrator: self.pipeline.integrator(), engine }
     }
 
     /// One for each row of the scene that has a `stiffness`.
@@ -154,10 +200,10 @@ impl<'a> Simulation<'a> {
 
     /// What the user should hear, since the last call.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.dynamics.journal.warnings)
+        std::mem::take(&mut self.pipeline.log.warnings)
     }
 
     fn explain(&self, fault: Fault) -> Diagnostic {
-        fault.explain(&advice::name(self.scene, fault.body()), self.dynamics.world.time)
+        fault.explain(&advice::name(self.scene, fault.body()), self.pipeline.world.time)
     }
 }

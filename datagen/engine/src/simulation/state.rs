@@ -9,40 +9,41 @@ use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Body;
 
 use super::Simulation;
-use crate::entrant::Matter;
-use crate::integrators::Dynamics;
+use crate::step::Pipeline;
+use crate::world::Material;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 5;
+const LAYOUT: u8 = 6;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
     pub fn save(&self, bytes: &mut Vec<u8>) {
         let Self {
-            dynamics,
-            agenda,
+            pipeline,
+            schedule,
             watch,
             frame,
             totals,
             step,
-            first_edition,
+            first_generation,
             scene: _,
             objects: _,
         } = self;
-        let Dynamics { world, solver, grit, calm, journal, radau, forces, ties: _ } = dynamics;
-        let cast = (world.edition != *first_edition).then_some((&*world.bodies, &world.matter));
+        let Pipeline { world, contacts, deformation, log, radau, forces } = pipeline;
+        let bodies =
+            (world.generation != *first_generation).then_some((&*world.bodies, &world.material));
         let state = (
-            (frame, totals, step, watch, agenda.progress()),
+            (frame, totals, step, watch, schedule.progress()),
             (
                 world.time,
                 world.next_id,
                 &world.position,
                 &world.velocity,
-                &world.turns,
+                &world.rotations,
                 &world.bonds,
-                cast,
+                bodies,
             ),
-            (solver, grit, calm, journal, radau, forces.memory()),
+            (contacts, deformation, log, radau, forces.memory()),
         );
         bytes.reserve(33 * world.len());
         bytes.push(LAYOUT);
@@ -52,13 +53,13 @@ impl Simulation<'_> {
     /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the
     /// same scene, or from one that differs only in its length and in what is yet to happen. After an error the simulation is of no use.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let Self { dynamics, agenda, watch, frame, totals, step, .. } = self;
-        let Dynamics { world, solver, grit, calm, journal, radau, forces, ties } = dynamics;
+        let Self { pipeline, schedule, watch, frame, totals, step, .. } = self;
+        let Pipeline { world, contacts, deformation, log, radau, forces } = pipeline;
         let unreadable = || {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
-        let (progress, memory, cast): (_, _, Option<(Vec<Body>, Vec<Matter>)>);
+        let (progress, memory, bodies): (_, _, Option<(Vec<Body>, Vec<Material>)>);
         (
             (*frame, *totals, *step, *watch, progress),
             (
@@ -66,23 +67,21 @@ impl Simulation<'_> {
                 world.next_id,
                 world.position,
                 world.velocity,
-                world.turns,
+                world.rotations,
                 world.bonds,
-                cast,
+                bodies,
             ),
-            (*solver, *grit, *calm, *journal, *radau, memory),
+            (*contacts, *deformation, *log, *radau, memory),
         ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
-        if let Some((bodies, matter)) = cast {
-            (world.bodies, world.matter) = (Arc::new(bodies), matter);
+        if let Some((bodies, material)) = bodies {
+            (world.bodies, world.material) = (Arc::new(bodies), material);
             world.acceleration.resize(world.len(), Default::default());
-            world.touch();
+            world.mark_dirty();
         }
-        agenda.skip_to(progress, world);
-        world.sweep();
+        schedule.skip_to(progress, world);
+        world.compact();
         forces.restore(world, memory);
-        solver.restore(world);
-        grit.restore(world);
-        *ties = Default::default();
+        contacts.soft.restore(world);
         Ok(())
     }
 }

@@ -15,7 +15,7 @@ fn the_usual_surprises_get_a_warning_with_the_remedy() {
         (
             "attraction=9000 integrator=euler dt=1 time_scale=30",
             "x,y,vy,radius,mass\n500,400,0,1,100\n550,400,60,1,1",
-            "drifted",
+            "has moved",
         ),
     ] {
         let warnings = film(&format!("frames=5 {room}"), bodies).warnings;

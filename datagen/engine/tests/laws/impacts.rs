@@ -76,7 +76,7 @@ fn no_speed_tunnels_through_a_thin_wall() {
 #[test]
 fn boxes_that_meet_corner_to_corner_do_not_pass_through_each_other() {
     let film = film(
-        "walls=open duration=3",
+        "walls=open duration=3 turns=no",
         "x,y,vx,vy,width,height\n0,0,60,60,10,10\n100,100,-60,-60,10,10",
     );
     assert!(film.frames.iter().all(|frame| worst_overlap(frame, None) < 1e-9));

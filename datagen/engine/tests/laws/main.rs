@@ -1,11 +1,11 @@
 //! The laws of physics, held against formulas.
 
 mod advice;
-mod agenda;
 mod attraction;
 mod bonds;
 mod futures;
 mod impacts;
+mod ledger;
 mod mixed_scenes;
 mod objects;
 mod orbits;
@@ -16,6 +16,7 @@ mod resting;
 mod rigid;
 mod same_bits;
 mod scale;
+mod schedule;
 mod setup;
 
 use std::path::Path;
@@ -57,8 +58,8 @@ fn film(room: &str, rest: &str) -> Film {
     try_film(room, rest).unwrap_or_else(|error| panic!("{error}\n{room}\n{rest}"))
 }
 
-fn with_each_solver(room: &str, rest: &str) -> [Film; 2] {
-    ["exact", "rigid"].map(|solver| film(&format!("{room} solver={solver}"), rest))
+fn upright_and_turning(room: &str, rest: &str) -> [Film; 2] {
+    ["no", "yes"].map(|turns| film(&format!("{room} turns={turns}"), rest))
 }
 
 impl Film {
@@ -80,6 +81,13 @@ impl Film {
         let first = total(&totals(&self.frames[0]));
         self.frames.iter().map(|frame| (total(&totals(frame)) - first).abs()).fold(0.0, f64::max)
     }
+}
+
+/// `FLIPBOOK_SEEDS=0..5000 cargo test --release mixed` tries more. With `-- --nocapture` it shows each scene.
+fn seeds() -> std::ops::Range<u64> {
+    let asked = std::env::var("FLIPBOOK_SEEDS").unwrap_or("0..40".into());
+    let (first, end) = asked.split_once("..").unwrap();
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn totals(frame: &Frame) -> Totals {

@@ -1,7 +1,6 @@
 //! Seeded scenes with every feature at once: none may fail, let a body escape or lose mass.
 
 use std::fmt::Write;
-use std::ops::Range;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
@@ -151,13 +150,6 @@ fn examine(room: &str, rest: &str) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-/// `FLIPBOOK_SEEDS=0..5000 cargo test --release mixed` tries more. With `-- --nocapture` it shows each scene.
-fn seeds() -> Range<u64> {
-    let asked = std::env::var("FLIPBOOK_SEEDS").unwrap_or("0..40".into());
-    let (first, end) = asked.split_once("..").unwrap();
-    first.parse().unwrap()..end.parse().unwrap()
 }
 
 #[test]

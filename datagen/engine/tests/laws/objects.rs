@@ -26,7 +26,7 @@ fn each_opaque_pixel_becomes_a_particle_of_its_colour() {
 #[test]
 fn a_spinning_object_keeps_its_shape_and_angular_momentum() {
     for restitution in [1.0, 0.2] {
-        for film in with_each_solver(
+        for film in upright_and_turning(
             &format!("restitution={restitution} duration=1"),
             &format!("{BLOCK}\n100,100,,9,5,45,1e5,,90"),
         ) {
@@ -40,7 +40,7 @@ fn a_spinning_object_keeps_its_shape_and_angular_momentum() {
 #[test]
 fn a_column_is_squeezed_as_its_springs_say() {
     let bodies = "x,y,width,height,mass,stiffness,damping\n100,763,1,10,10,2e4,900";
-    for film in with_each_solver("gravity=100 restitution=0 duration=3", bodies) {
+    for film in upright_and_turning("gravity=100 restitution=0 duration=3", bodies) {
         assert_near(position(film.last(), 0).y, 758.5 + 45.0 * 100.0 / 2e4, 0.002);
     }
 }
@@ -53,14 +53,14 @@ fn an_object_holds_below_its_bearable_speed_and_breaks_well_above() {
         Simulation::new(&scene, InstructionSet::Best).unwrap().objects()[0].bearable_speed;
     for restitution in [1.0, 0.3] {
         let room = format!("width=100 height=100 frames=15 restitution={restitution}");
-        for film in with_each_solver(&room, &rest(0.8 * bearable)) {
+        for film in upright_and_turning(&room, &rest(0.8 * bearable)) {
             assert_eq!(film.events(EventKind::Break), []);
             assert!(
                 totals(film.last()).px < 0.0
                     && totals(film.last()).energy() < 1.01 * totals(&film.frames[0]).energy()
             );
         }
-        for film in with_each_solver(&room, &rest(2.5 * bearable)) {
+        for film in upright_and_turning(&room, &rest(2.5 * bearable)) {
             assert_eq!(
                 film.events(EventKind::Break).len(),
                 film.frames[0].bonds.len() - film.last().bonds.len()
@@ -73,7 +73,7 @@ fn an_object_holds_below_its_bearable_speed_and_breaks_well_above() {
 #[test]
 fn a_shot_object_keeps_mass_and_momentum_and_its_pieces_collide() {
     let bodies = format!("{BLOCK}\n100,100,,14,14,196,1e6,2e4\n80,101,900,3,3,40");
-    for film in with_each_solver("walls=open restitution=0.5 frames=20", &bodies) {
+    for film in upright_and_turning("walls=open restitution=0.5 frames=20", &bodies) {
         assert!(film.drift(|totals| totals.px) + film.drift(|totals| totals.py) < 1e-7);
         assert!(
             film.frames.iter().all(|frame| totals(frame).energy() <= 40.0 * 900.0 * 900.0 / 2.0)
@@ -86,7 +86,7 @@ fn a_shot_object_keeps_mass_and_momentum_and_its_pieces_collide() {
 
 #[test]
 fn a_soft_object_does_not_fold_through_itself() {
-    for film in with_each_solver(
+    for film in upright_and_turning(
         "height=60 gravity=500 restitution=0.3 duration=2",
         &format!("{BLOCK}\n50,20,,10,10,100,2e4"),
     ) {
@@ -111,7 +111,7 @@ fn friction_brakes_an_object_as_it_does_a_box() {
 #[test]
 fn particles_are_absorbed_and_removed_like_other_bodies() {
     let bodies = "x,y,vx,width,height,radius,mass,stiffness,collide\n40,30,100,4,4,,16,1e4\n70,30,,,,9,84,,absorb\n5,70,-99,3,3,,9,1e4";
-    for film in with_each_solver("width=200 height=100 walls=remove duration=1", bodies) {
+    for film in upright_and_turning("width=200 height=100 walls=remove duration=1", bodies) {
         assert_eq!(
             (film.events(EventKind::Absorb).len(), film.events(EventKind::Remove).len()),
             (16, 9)

@@ -76,7 +76,7 @@ fn shattering_keeps_mass_and_both_momenta_and_scatters_its_share_of_the_energy()
     for pieces in [2, 3, 7, 30] {
         for shape in ["20,,", ",40,30"] {
             let room = format!(
-                "walls=open collide=shatter shatter_pieces={pieces} shatter_cooldown=99 restitution=0 duration=1"
+                "walls=open collide=shatter shatter_pieces={pieces} shatter_cooldown=99 restitution=0 duration=1 turns=no"
             );
             let film = film(
                 &room,
@@ -94,7 +94,7 @@ fn shattering_keeps_mass_and_both_momenta_and_scatters_its_share_of_the_energy()
             ));
             let worst =
                 film.frames.iter().map(|frame| worst_overlap(frame, None)).fold(0.0, f64::max);
-            assert!(worst < 0.1, "{worst}");
+            assert!(worst < 0.05, "{worst}");
             assert!(shape.starts_with(',') || film.drift(|totals| totals.angular_momentum) < 1e-8);
         }
     }

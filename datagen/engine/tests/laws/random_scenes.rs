@@ -15,8 +15,9 @@ fn crowd(seed: u64, with_fixed: bool) -> String {
     )
 }
 
+/// The checks of overlap take boxes to be upright.
 fn room(seed: u64, more: &str) -> String {
-    format!("width={} height={} seed={seed} frames=90 {more}", ROOM.x, ROOM.y)
+    format!("width={} height={} seed={seed} frames=90 turns=no {more}", ROOM.x, ROOM.y)
 }
 
 fn assert_inside(frame: &Frame, slack: f64) {

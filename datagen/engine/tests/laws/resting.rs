@@ -36,7 +36,7 @@ fn carts_on_a_floor_hit_with_their_restitution_however_slowly() {
 
 #[test]
 fn boxes_and_discs_slide_over_tiles_as_over_one_floor() {
-    for (shape, tolerance) in [("10,,", 0.5), (",20,20", 1e-6)] {
+    for (shape, tolerance) in [("10,,", 0.2), (",20,20", 1e-6)] {
         let bodies = format!(
             "x,y,vx,radius,width,height,fixed,count,layout,spacing\n30,480,70,{shape}\n500,500,,,25,20,yes,40,line,25"
         );
@@ -116,8 +116,10 @@ fn rubble_holds_together_by_its_own_attraction() {
 
 #[test]
 fn bodies_that_start_overlapping_part_with_a_warning_and_no_speed() {
-    let film =
-        film("duration=4", "x,y,radius,width,height\n5,100,20\n30,110,20\n30,110,8\n50,90,,30,30");
+    let film = film(
+        "duration=4 turns=no",
+        "x,y,radius,width,height\n5,100,20\n30,110,20\n30,110,8\n50,90,,30,30",
+    );
     assert!(film.warnings.contains("overlapping"));
     assert_eq!(film.drift(|totals| totals.kinetic), 0.0);
     assert!(worst_overlap(film.last(), None) < 0.02 && position(film.last(), 0).x > 19.98);

@@ -1,8 +1,6 @@
-//! Turning, friction and hinges, and what the `rigid` solver must do like the `exact` one.
+//! Turning, friction and hinges.
 
 use std::f64::consts::TAU;
-
-use flipbook_formats::scene::Solver;
 
 use super::*;
 
@@ -13,29 +11,14 @@ fn spin(frame: &Frame, index: usize) -> f64 {
 }
 
 #[test]
-fn auto_takes_the_rigid_solver_only_for_what_needs_it() {
-    let solver = |room, rest| scene(room, rest).unwrap().solver().0;
-    for rest in [
-        "x,angle,fixed\n1,30,yes",
-        "x,points,fixed\n1,0 0 9 0 0 9,yes",
-        "x,spin,stiffness\n1,9,9",
-        "x,spin,friction\n1,0,0",
-    ] {
-        assert_eq!(solver("", rest), Solver::Exact, "{rest}");
-    }
-    let hinged = "name,x\na,1\nb,40\n[bonds]\na,b,kind\na,b,hinge";
-    let freed = "x,angle,fixed\n1,30,yes\n[changes]\ntime,body,setting,value\n9,0,fixed,no";
-    for rest in [
-        "x,angle\n1,30",
-        "x,spin\n1,9",
-        "x,points\n1,0 0 9 0 0 9",
-        "x,friction\n1,1",
-        hinged,
-        freed,
-    ] {
-        assert_eq!(solver("", rest), Solver::Rigid, "{rest}");
-    }
-    assert_eq!(solver("friction=0.1", "x,y\n1,1"), Solver::Rigid);
+fn bodies_turn_unless_told_not_to() {
+    let spins = |room: &str, turns: &str| {
+        let rest =
+            format!("x,y,vx,width,height,radius,turns\n100,115,100,,,5,\n150,100,0,10,60,,{turns}");
+        film(&format!("{room} frames=60"), &rest).last().motion.spin.iter().any(|&spin| spin != 0.0)
+    };
+    assert!(spins("", "") && spins("turns=no", "yes") && spins("solver=rigid", ""));
+    assert!(!spins("", "no") && !spins("turns=no", "") && !spins("solver=exact", ""));
 }
 
 #[test]
@@ -109,14 +92,13 @@ fn a_round_wall_turns_a_fast_disc_and_only_friction_slows_it_to_a_roll() {
 }
 
 #[test]
-fn a_light_bar_that_a_heavy_one_rams_stays_in_the_room_with_a_warning() {
+fn a_light_bar_that_a_heavy_one_rams_stays_in_the_room() {
     let bodies =
         "x,y,width,height,mass,vx,vy,spin,angle\n100,0,2,100,0.001,,,,10\n0,0,20,2,1e6,2e4,900,,30";
     let film = film("width=320 height=240 origin=center frames=20", bodies);
     for frame in &film.frames {
         assert!(position(frame, 0).abs().cmple(DVec2::new(160.0, 120.0)).all(), "{}", frame.index);
     }
-    assert!(film.warnings.contains("is put back"), "{}", film.warnings);
 }
 
 #[test]
@@ -142,7 +124,7 @@ fn impacts_are_as_exact_as_in_the_other_solver() {
         ("walls=open frames=1", bullets),
         ("walls=wrap duration=9", cradle),
     ] {
-        let [exact, rigid] = with_each_solver(room, bodies);
+        let [exact, rigid] = upright_and_turning(room, bodies);
         for index in 0..exact.last().bodies.len() {
             assert_at(position(rigid.last(), index), position(exact.last(), index), 0.02);
         }

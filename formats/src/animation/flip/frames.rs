@@ -47,8 +47,9 @@ impl FrameCodec {
         if let Some(Rounding { position, velocity }) = rounding {
             write_floats(output, [position, velocity])?;
         }
-        if let Some(Totals { mass, px, py, angular_momentum, kinetic, potential, collisions }) =
-            frame.totals
+        if let Some(Totals {
+            mass, px, py, angular_momentum, kinetic, potential, collisions, ..
+        }) = frame.totals
         {
             write_floats(output, [mass, px, py, angular_momentum, kinetic, potential])?;
             output.write_u64::<LE>(collisions)?;
@@ -90,8 +91,17 @@ impl FrameCodec {
         if flags & TOTALS != 0 {
             let [mass, px, py, angular_momentum, kinetic, potential] = read_floats(input)?;
             let collisions = input.read_u64::<LE>()?;
-            frame.totals =
-                Some(Totals { mass, px, py, angular_momentum, kinetic, potential, collisions });
+            frame.totals = Some(Totals {
+                mass,
+                px,
+                py,
+                angular_momentum,
+                kinetic,
+                potential,
+                collisions,
+                heat: None,
+                work: None,
+            });
         }
 
         let gone = self.column.read_table(input, |[id]| id.try_into().ok())?;

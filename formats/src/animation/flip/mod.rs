@@ -4,6 +4,7 @@ mod bonds;
 mod columns;
 mod frames;
 mod index;
+mod ledger;
 mod prediction;
 mod reader;
 mod records;

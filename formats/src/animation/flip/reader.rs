@@ -6,6 +6,7 @@ use byteorder::{ByteOrder, LE};
 
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
+use super::ledger::Ledger;
 use super::records::{self, Input, Kind};
 use super::unpacker::{Unpacker, unpacker};
 use super::{MAGIC, STATE_PIECE, VERSION, invalid};
@@ -29,6 +30,7 @@ struct Chunk {
     end: u64,
     frames: BufReader<Unpacker<Cursor<Vec<u8>>>>,
     codec: FrameCodec,
+    ledger: Ledger,
 }
 
 impl Reader {
@@ -69,6 +71,7 @@ impl Reader {
         }
         let Some(chunk) = &mut self.chunk else { return Ok(false) };
         chunk.codec.read(&mut chunk.frames, header, frame).map_err(damaged)?;
+        chunk.ledger.fill(chunk.end - frame.index, frame);
         if frame.index + 1 == chunk.end && !chunk.frames.fill_buf().map_err(damaged)?.is_empty() {
             return Err(damaged("a chunk unpacks to more than its frames"));
         }
@@ -130,15 +133,36 @@ impl Reader {
         Ok(record)
     }
 
+    /// The ledger of a chunk that a file has been read from without it, after a jump or a wait.
+    fn ledger_before(&mut self, chunk: u64, frames: u32) -> io::Result<Ledger> {
+        let offset = chunk.checked_sub(Ledger::record_size(frames));
+        let Some(offset) = offset.filter(|_| matches!(self.input, Input::File(_))) else {
+            return Ok(Ledger::default());
+        };
+        Ok(match self.input.head(offset) {
+            Ok(Some(head)) if head.kind == records::LEDGER => {
+                Ledger(self.input.record(offset)?.unwrap_or_default().1)
+            }
+            _ => Ledger::default(),
+        })
+    }
+
     fn next_chunk(&mut self, first: u64) -> io::Result<Option<Chunk>> {
+        let mut ledger = None;
         while !self.is_at_tail {
+            let offset = self.offset;
             match self.record()? {
+                Some((records::LEDGER, payload)) => ledger = Some(Ledger(payload)),
                 Some((records::CHUNK, payload)) => {
-                    let end = first + u64::from(ChunkHead::read(&payload, first)?.frames);
+                    let count = ChunkHead::read(&payload, first)?.frames;
+                    let ledger = ledger.map_or_else(|| self.ledger_before(offset, count), Ok)?;
+                    let ledger =
+                        Some(ledger).filter(|ledger| ledger.covers(count)).unwrap_or_default();
+                    let end = first + u64::from(count);
                     let mut payload = Cursor::new(payload);
                     payload.set_position(ChunkHead::SIZE as u64);
                     let frames = BufReader::new(unpacker(payload)?);
-                    return Ok(Some(Chunk { end, frames, codec: FrameCodec::default() }));
+                    return Ok(Some(Chunk { end, frames, codec: FrameCodec::default(), ledger }));
                 }
                 Some((records::TAIL, _)) => (self.is_at_tail, self.cut_at) = (true, None),
                 Some(_) => {}

@@ -7,6 +7,7 @@ use zstd::zstd_safe::{CParameter, ParamSwitch};
 
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
+use super::ledger::Ledger;
 use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
 use crate::animation::{Frame, Header, text};
 
@@ -28,6 +29,7 @@ struct Chunk {
     payload: BufWriter<Encoder<'static, Vec<u8>>>,
     /// Bodies and bonds, summed over its frames.
     load: usize,
+    ledger: Ledger,
 }
 
 impl<W: Write> Writer<W> {
@@ -54,6 +56,7 @@ impl<W: Write> Writer<W> {
             none => none.insert(Chunk::starting_with(frame)?),
         };
         self.codec.write(&mut chunk.payload, frame)?;
+        chunk.ledger.push(frame);
         chunk.head.frames += 1;
         chunk.load += frame.bodies.len() + frame.bonds.len();
         if chunk.is_full() { self.close_chunk() } else { Ok(()) }
@@ -75,10 +78,13 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn close_chunk(&mut self) -> io::Result<()> {
-        let Some(Chunk { head, payload, .. }) = self.chunk.take() else { return Ok(()) };
+        let Some(Chunk { head, payload, ledger, .. }) = self.chunk.take() else { return Ok(()) };
         self.codec.restart();
         let mut payload = payload.into_inner().map_err(IntoInnerError::into_error)?.finish()?;
         head.write(&mut payload);
+        if ledger.covers(head.frames) {
+            self.record(records::LEDGER, &ledger.0)?;
+        }
         self.index.push(head, self.offset);
         self.record(records::CHUNK, &payload)
     }
@@ -107,6 +113,7 @@ impl Chunk {
             head: ChunkHead { first: frame.index, frames: 0 },
             payload: BufWriter::with_capacity(2048, payload),
             load: 0,
+            ledger: Ledger::default(),
         })
     }
 

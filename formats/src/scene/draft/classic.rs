@@ -17,6 +17,7 @@ pub(super) fn as_named(scene: &Scene) -> String {
         ("time_scale", number(room.time_scale)),
         ("dt", room.dt.map_or("auto".into(), number)),
         ("integrator", room.integrator.to_string()),
+        ("turns", "no".into()),
         ("attraction", number(room.attraction)),
     ];
     let mut lines = vec!["[room]".to_owned()];

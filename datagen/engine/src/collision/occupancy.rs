@@ -1,0 +1,69 @@
+//! Bodies at one instant, to ask whether a place is free.
+
+use std::collections::BTreeMap;
+
+use glam::DVec2;
+
+use super::Grid;
+use crate::math::{Aabb, quantile};
+use crate::world::{Boundary, Collider, RoundedBox};
+
+pub(crate) struct Occupancy<'a> {
+    boundary: Boundary,
+    grid: Grid,
+    placed: Vec<(DVec2, RoundedBox)>,
+    /// Those that are not plain, by their place among all.
+    colliders: BTreeMap<usize, Collider<'a>>,
+}
+
+impl<'a> Occupancy<'a> {
+    /// An empty room, for about `count` bodies with these hulls.
+    pub fn new(boundary: Boundary, count: usize, hull: impl Fn(usize) -> RoundedBox) -> Self {
+        let size = quantile(count, 0.5, |index| hull(index).size());
+        let mut grid = Grid::default();
+        grid.reset(if count > 0 { 2.0 * size } else { boundary.bounds.size().x }, count);
+        Self { boundary, grid, placed: Vec::new(), colliders: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, position: DVec2, collider: Collider<'a>) {
+        self.colliders.extend((!collider.is_plain()).then_some((self.placed.len(), collider)));
+        self.grid.insert(self.placed.len(), collider.bounds().shifted(position));
+        self.placed.push((position, collider.hull()));
+    }
+
+    /// Whether a body would overlap none. Touching, to within rounding, is no overlap.
+    pub fn is_free(&self, position: DVec2, collider: Collider) -> bool {
+        !self.overlaps(position, collider, |_| true)
+    }
+
+    /// Whether it would overlap one that `counts`, by the order in which they were added.
+    pub fn overlaps(
+        &self,
+        position: DVec2,
+        collider: Collider,
+        counts: impl Fn(usize) -> bool,
+    ) -> bool {
+        let (bounds, hull, mut overlaps) =
+            (collider.bounds().shifted(position), collider.hull(), false);
+        self.boundary.for_each_image(bounds, self.grid.extent(), |shift| {
+            self.grid.search(bounds.shifted(shift), |key| {
+                let (other_position, other) = self.placed[key];
+                let (sum, offset) = (hull + other, other_position - position - shift);
+                let is_deep = |gap: f64| gap <= -1e-9 * sum.reach().x;
+                if !overlaps && is_deep(sum.gap(offset).0) && counts(key) {
+                    let other = self.colliders.get(&key).copied().unwrap_or(other.into());
+                    collider.pairs_near(
+                        &other,
+                        Aabb::around(offset, DVec2::ZERO),
+                        |[own, part]| {
+                            overlaps |= is_deep(
+                                collider.piece(own).against(&other.piece(part)).gap(offset).0,
+                            );
+                        },
+                    );
+                }
+            });
+        });
+        overlaps
+    }
+}

@@ -1,0 +1,573 @@
+//! Bodies that contacts and joints hold together, and their step.
+//!
+//! The step is RATTLE, extended to contacts and friction after Breuling, Capobianco, Eugster and Leine
+//! (2024, doi 10.1016/j.nahs.2024.101469). Its first stage is read as constant forces, so that every
+//! member flies a parabola, with the true velocity at any instant at which an impact cuts the step short.
+
+use glam::{DVec2, DVec3};
+
+use super::system::{Bounds, System};
+use super::{Constraint, Kind};
+use crate::collision::{ContactPoint, Feature};
+use crate::math::rotor;
+use crate::tolerances::{
+    ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, LOOP_COMPLIANCE, SEPARATION_RATE,
+    STALL, STEP_GAIN, TOUCHING,
+};
+use crate::world::{Ledger, Rotation, World};
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Member {
+    /// In the world.
+    pub index: usize,
+    pub position: DVec2,
+    /// In degrees.
+    pub angle: f64,
+    /// With the spin in radians in z, as in the next two.
+    pub velocity: DVec3,
+    /// What the constraints add to the acceleration during the step.
+    pub reaction: DVec3,
+    pub mobility: DVec3,
+    /// From the forces.
+    pub acceleration: DVec2,
+}
+
+impl Member {
+    pub fn of(world: &World, index: usize) -> Self {
+        let Rotation { angle, spin } = world.rotation(index);
+        let (position, acceleration) = (world.position[index], world.acceleration[index]);
+        let velocity = world.velocity[index].extend(spin.to_radians());
+        Self {
+            index,
+            position,
+            angle,
+            velocity,
+            reaction: DVec3::ZERO,
+            mobility: world.mobility(index),
+            acceleration,
+        }
+    }
+
+    pub fn rotation(&self) -> Rotation {
+        Rotation { angle: self.angle, spin: self.velocity.z.to_degrees() }
+    }
+
+    /// Its mean velocity over the first `time` of the step.
+    #[inline]
+    pub fn drift(&self, time: f64) -> DVec3 {
+        self.velocity + (self.acceleration.extend(0.0) + self.reaction) * (time / 2.0)
+    }
+
+    /// The product of two velocities under its mass and inertia.
+    pub(super) fn product(&self, a: DVec3, b: DVec3) -> f64 {
+        DVec3::select(self.mobility.cmpgt(DVec3::ZERO), a * b / self.mobility, DVec3::ZERO)
+            .element_sum()
+    }
+}
+
+/// The first member is the ground: all that is fixed.
+#[derive(Default)]
+pub(crate) struct Island {
+    pub members: Vec<Member>,
+    pub constraints: Vec<Constraint>,
+    /// Whether a solution has fallen short of convergence.
+    pub has_failed: bool,
+    pub(super) system: System,
+    /// For each member, its way and its turn in a step.
+    moves: Vec<(DVec2, DVec2)>,
+}
+
+impl Island {
+    pub const GROUND: usize = 0;
+
+    pub fn clear(&mut self) {
+        self.members.clear();
+        self.members.push(Member::default());
+        self.constraints.clear();
+        self.has_failed = false;
+    }
+
+    pub fn bodies(&self) -> &[Member] {
+        &self.members[1..]
+    }
+
+    /// Starts a system of the rows of the constraints that are held, for forces that act during `time`.
+    pub(super) fn lay_out(&mut self, time: f64, velocity: impl Fn(&Member) -> DVec3) {
+        let System { rows, velocities, mobilities, .. } = &mut self.system;
+        rows.clear();
+        rows.extend(
+            self.constraints
+                .iter()
+                .filter(|constraint| constraint.is_held)
+                .flat_map(|constraint| constraint.rows(time)),
+        );
+        velocities.clear();
+        velocities.extend(self.members.iter().map(velocity));
+        mobilities.clear();
+        mobilities.extend(self.members.iter().map(|member| member.mobility));
+        self.system.prepare();
+        self.limit_motors(time);
+        let is_joint = |constraint: &Constraint| matches!(constraint.kind, Kind::Rod | Kind::Hinge);
+        if time > 0.0
+            && self.constraints.iter().filter(|constraint| is_joint(constraint)).count()
+                >= self.members.len()
+        {
+            self.for_each_held(|constraint, row, system| {
+                (0..constraint.row_count())
+                    .filter(|_| is_joint(constraint))
+                    .for_each(|part| system.soften(row + part, LOOP_COMPLIANCE));
+            });
+        }
+    }
+
+    /// A motor with no `torque` that something blocks has no solution. So it stalls at an impulse far above what
+    /// would turn the whole island about it.
+    fn limit_motors(&mut self, time: f64) {
+        let members = std::mem::take(&mut self.members);
+        self.for_each_held(|constraint, row, system| {
+            if let Kind::Motor { spin, torque: f64::INFINITY } = constraint.kind
+                && spin != 0.0
+            {
+                let side = usize::from(constraint.members[0] == Self::GROUND);
+                let pin =
+                    members[constraint.members[side]].position + constraint.point.anchors[side];
+                let needed = |member: &Member| {
+                    let (arm, inertia) = (
+                        member.position.distance(pin),
+                        if member.mobility.z > 0.0 { member.mobility.z.recip() } else { 0.0 },
+                    );
+                    let speed = spin.abs() * arm
+                        + member.velocity.truncate().length()
+                        + member.acceleration.length() * time;
+                    inertia * (spin.abs() + member.velocity.z.abs())
+                        + arm * speed / member.mobility.x
+                };
+                let most = STALL * members[1..].iter().map(needed).sum::<f64>();
+                system.rows[row].bounds = Bounds::Between(-most, most);
+            }
+        });
+        self.members = members;
+    }
+
+    /// Finds the work of a solution, for the choice of a step.
+    pub fn prepare(&mut self) {
+        self.lay_out(0.0, |_| DVec3::ZERO);
+    }
+
+    /// Gives the members the reactions of the constraints' present forces.
+    pub(super) fn react(&mut self) {
+        for constraint in &self.constraints {
+            for row in 0..constraint.row_count() {
+                for (part, place) in
+                    constraint.jacobian(&constraint.point, row).into_iter().zip(constraint.members)
+                {
+                    let member = &mut self.members[place];
+                    member.reaction += part * member.mobility * constraint.force[row];
+                }
+            }
+        }
+    }
+
+    /// Calls `visit` with each constraint that is held, and the number of its first row.
+    pub(super) fn for_each_held(
+        &mut self,
+        mut visit: impl FnMut(&mut Constraint, usize, &mut System),
+    ) {
+        let mut row = 0;
+        for constraint in self.constraints.iter_mut().filter(|constraint| constraint.is_held) {
+            visit(constraint, row, &mut self.system);
+            row += constraint.row_count();
+        }
+    }
+
+    /// Tells whether any impulse has changed.
+    pub(super) fn solve(&mut self, floor: f64) -> bool {
+        let outcome = self.system.solve(floor);
+        self.has_failed |= outcome.is_none();
+        outcome == Some(true)
+    }
+
+    fn set_moves(&mut self, way: impl Fn(usize, &Member, &System) -> DVec3) {
+        self.moves.clear();
+        let ways =
+            self.members.iter().enumerate().map(|(place, member)| way(place, member, &self.system));
+        self.moves.extend(ways.map(|way| (way.truncate(), rotor(way.z))));
+    }
+
+    /// Moves the members by their ways, and the constraints with them.
+    fn displace(&mut self, way: impl Fn(usize, &Member, &System) -> DVec3) {
+        self.set_moves(&way);
+        for (place, member) in self.members.iter_mut().enumerate() {
+            let way = way(place, member, &self.system);
+            (member.position, member.angle) =
+                (member.position + way.truncate(), member.angle + way.z.to_degrees());
+        }
+        self.constraints
+            .iter_mut()
+            .for_each(|constraint| constraint.point = moved(constraint, &self.moves));
+    }
+
+    /// RATTLE's first stage: finds the forces with which every constraint holds at the end of a step.
+    ///
+    /// gap(x + h·u) ≥ 0 for the mean velocity u = v + (a + M⁻¹Jᵀf)·h/2. What J·u lacks of the true gap
+    /// goes into the bias, again and again. An error that a constraint has already is kept, so that
+    /// removing it adds no speed.
+    pub fn solve_positions(&mut self, h: f64) {
+        const ITERATIONS: usize = 12;
+        self.members.iter_mut().for_each(|member| member.reaction = DVec3::ZERO);
+        self.lay_out(h / 2.0, |member| member.drift(h));
+        let mut floor = 0.0f64;
+        self.for_each_held(|constraint, row, system| {
+            (0..constraint.row_count())
+                .for_each(|part| system.apply(row + part, constraint.force[part] * (h / 2.0)));
+            let ContactPoint { anchors, span, .. } = constraint.point;
+            floor = floor
+                .max(2e-15 * (anchors[0].abs() + anchors[1].abs() + span.abs()).max_element() / h);
+        });
+        self.system.check_warm_start();
+        let mut last_change = f64::INFINITY;
+        for iteration in 0..ITERATIONS {
+            self.set_moves(|place, _, system| system.velocities[place] * h);
+            let (moves, mut change) = (std::mem::take(&mut self.moves), 0.0f64);
+            self.for_each_held(|constraint, row, system| {
+                if matches!(constraint.kind, Kind::Motor { .. } | Kind::Dashpot { .. }) {
+                    return;
+                }
+                let (start, end) =
+                    (constraint.gaps_at(&constraint.point), moved(constraint, &moves));
+                let is_open =
+                    constraint.is_unilateral() && start.x > TOUCHING * constraint.tolerance;
+                let mut speeds =
+                    (constraint.gaps_at(&end) - if is_open { DVec2::ZERO } else { start }) / h;
+                if constraint.friction() > 0.0 {
+                    let mean = super::system::Row {
+                        jacobian: constraint.jacobian(&end, 1),
+                        ..system.rows[row + 1]
+                    };
+                    speeds.y = mean
+                        .speed(&system.velocities)
+                        .midpoint(system.rows[row + 1].speed(&system.velocities));
+                }
+                for part in 0..constraint.row_count() {
+                    let bias = speeds[part] - system.rows[row + part].speed(&system.velocities);
+                    change = change.max(
+                        (bias - std::mem::replace(&mut system.rows[row + part].bias, bias)).abs(),
+                    );
+                }
+            });
+            self.moves = moves;
+            // A chain that is pulled straight has no solution near its present shape.
+            let diverges = iteration > 1 && change >= last_change;
+            floor = if iteration == 0 { floor.max(1e-7 * change) } else { floor };
+            if diverges || (!self.solve(floor) && (iteration > 0 || !self.has_failed)) {
+                break;
+            }
+            last_change = change;
+        }
+        self.for_each_held(|constraint, row, system| {
+            constraint.force = impulses(constraint, row, system) * (2.0 / h)
+        });
+        for (member, &velocity) in self.members.iter_mut().zip(&self.system.velocities) {
+            let reaction = (velocity - member.drift(h)) * (2.0 / h);
+            let linear = reaction.truncate().length_squared();
+            let is_noise = member.velocity.z == 0.0
+                && reaction.z * reaction.z * member.mobility.x
+                    <= 1e-22 * linear * member.mobility.z;
+            member.reaction = if is_noise { reaction.with_z(0.0) } else { reaction };
+        }
+    }
+
+    /// Whether the first stage has given the members speed that no force or motor accounts for, as when a chain
+    /// is pulled straight within the step.
+    pub fn gains_energy(&self, h: f64) -> bool {
+        let energy = |velocity: &dyn Fn(&Member) -> DVec3| {
+            self.bodies()
+                .iter()
+                .map(|member| member.product(velocity(member), velocity(member)))
+                .sum::<f64>()
+        };
+        let has_motor =
+            self.constraints.iter().any(|constraint| matches!(constraint.kind, Kind::Motor { .. }));
+        let free = energy(&|member| member.drift(h) - member.reaction * (h / 2.0));
+        !has_motor
+            && energy(&|member| member.drift(h))
+                > (1.0 + STEP_GAIN) * free + energy(&|member| member.acceleration.extend(0.0) * h)
+    }
+
+    /// Whether, after the first stage, nothing would move by more than rounding. If so, nothing will.
+    pub fn comes_to_rest(&mut self, h: f64) -> bool {
+        let tolerance = self
+            .constraints
+            .iter()
+            .map(|constraint| constraint.tolerance)
+            .fold(f64::INFINITY, f64::min);
+        let reach = self
+            .constraints
+            .iter()
+            .flat_map(|constraint| constraint.point.arms())
+            .fold(tolerance, |reach, arm| reach.max(arm.abs().max_element()));
+        let is_still = |velocity: DVec3| {
+            (velocity.abs() * DVec3::new(1.0, 1.0, reach)).max_element() * h <= 1e-11 * tolerance
+        };
+        let rests = self
+            .bodies()
+            .iter()
+            .all(|member| is_still(member.velocity) && is_still(member.drift(h)));
+        for member in self.members.iter_mut().filter(|_| rests) {
+            (member.velocity, member.reaction) = (DVec3::ZERO, -member.acceleration.extend(0.0));
+        }
+        rests
+    }
+
+    /// Flies the members for `time`, which may be less than the step that was solved for, and takes
+    /// RATTLE's second stage: J·v ≥ 0 where the gap is closed, with the laws on the step's whole impulse.
+    /// `unconstrained` is a member's velocity at the end, without the constraints' second half.
+    pub fn solve_velocities(
+        &mut self,
+        time: f64,
+        ledger: &mut Ledger,
+        unconstrained: impl Fn(&Member) -> DVec3,
+    ) {
+        // The speeds of the rows that take or give energy, at the start and in the middle.
+        let before = |constraint: &Constraint| {
+            let (jacobian, [a, b]) = (
+                constraint.jacobian(&constraint.point, working_row(constraint)),
+                constraint.members,
+            );
+            let mean = |member: &Member| member.velocity.midpoint(member.drift(time));
+            constraint.force[working_row(constraint)]
+                * (time / 2.0)
+                * (jacobian[0].dot(mean(&self.members[a]))
+                    + jacobian[1].dot(mean(&self.members[b])))
+        };
+        let (mut heat, mut work) = (0.0, 0.0);
+        let mut book = |constraint: &Constraint, energy: f64| match constraint.kind {
+            Kind::Motor { .. } => work += energy,
+            Kind::Dashpot { .. } => heat -= energy,
+            _ if constraint.friction() > 0.0 => heat -= energy,
+            _ => {}
+        };
+        self.constraints
+            .iter()
+            .filter(|constraint| constraint.is_held)
+            .for_each(|constraint| book(constraint, before(constraint)));
+
+        self.displace(|_, member, _| member.drift(time) * time);
+        for constraint in
+            self.constraints.iter_mut().filter(|constraint| constraint.is_unilateral())
+        {
+            constraint.is_held &=
+                constraint.is_loaded() || constraint.gap() <= TOUCHING * constraint.tolerance;
+        }
+        self.lay_out(time, |member| {
+            if member.mobility.x > 0.0 { unconstrained(member) } else { DVec3::ZERO }
+        });
+        self.for_each_held(|constraint, row, system| {
+            for part in 0..constraint.row_count() {
+                let half = constraint.force[part] * (time / 2.0);
+                system.rows[row + part].impulse = half;
+                system.apply(row + part, half);
+            }
+        });
+        self.solve(0.0);
+        let drifts: Vec<DVec3> = self.members.iter().map(|member| member.drift(time)).collect();
+        self.for_each_held(|constraint, row, system| {
+            constraint.impulse = impulses(constraint, row, system);
+            let (part, own) =
+                (working_row(constraint), &system.rows[row + working_row(constraint)]);
+            let second_half = own.impulse - constraint.force[part] * (time / 2.0);
+            book(
+                constraint,
+                second_half * own.speed(&drifts).midpoint(own.speed(&system.velocities)),
+            );
+        });
+        self.take_velocities();
+        ledger.add_heat(heat);
+        ledger.work += work;
+    }
+
+    /// Gives the members the system's velocities. A spin that is only rounding is dropped.
+    pub(super) fn take_velocities(&mut self) {
+        let energy: f64 = self
+            .members
+            .iter()
+            .map(|member| member.product(member.velocity, member.velocity))
+            .sum();
+        for (member, &velocity) in self.members.iter_mut().zip(&self.system.velocities) {
+            let is_noise = member.velocity.z == 0.0 && {
+                let own = velocity
+                    .truncate()
+                    .length_squared()
+                    .max(member.velocity.length_squared())
+                    .max(energy * member.mobility.x);
+                velocity.z * velocity.z * member.mobility.x <= 1e-22 * own * member.mobility.z
+            };
+            (member.velocity, member.reaction) =
+                (if is_noise { velocity.with_z(0.0) } else { velocity }, DVec3::ZERO);
+        }
+    }
+
+    /// Moves the members, and gives them no speed, to remove overlaps and the errors of joints. An overlap
+    /// goes only as far as is due in so many `seconds` of film. Gives the energy that this takes.
+    pub fn correct_positions(&mut self, seconds: f64) -> Option<f64> {
+        let wanted = |constraint: &Constraint| match constraint.kind {
+            Kind::Contact { .. } if constraint.gap() < 0.0 => {
+                let most = (SEPARATION_RATE[0] * constraint.tolerance
+                    - SEPARATION_RATE[1] * constraint.gap())
+                    * seconds;
+                DVec2::X * constraint.gap().max(-most)
+            }
+            _ => constraint.gaps_at(&constraint.point),
+        };
+        if !self
+            .constraints
+            .iter()
+            .any(|constraint| constraint.violation() > TOUCHING * constraint.tolerance)
+        {
+            return None;
+        }
+        let held: Vec<bool> =
+            self.constraints.iter().map(|constraint| constraint.is_held).collect();
+        self.constraints.iter_mut().for_each(|constraint| constraint.is_held = true);
+        self.lay_out(0.0, |_| DVec3::ZERO);
+        let (mut worst, mut has_joints) = (0.0f64, false);
+        self.for_each_held(|constraint, row, system| {
+            (0..constraint.row_count())
+                .for_each(|part| system.rows[row + part].bias = wanted(constraint)[part]);
+            if constraint.friction() > 0.0 {
+                system.rows[row + 1].bounds = Bounds::Between(0.0, 0.0);
+            }
+            worst = worst.max(constraint.violation().min(wanted(constraint).length()));
+            has_joints |= !matches!(constraint.kind, Kind::Contact { .. });
+        });
+        // Overlaps may contradict each other, and sweeps then still find a compromise.
+        if has_joints {
+            self.system.solve(1e-6 * worst);
+        } else {
+            self.system.relax(20);
+        }
+        self.constraints
+            .iter_mut()
+            .zip(held)
+            .for_each(|(constraint, is_held)| constraint.is_held = is_held);
+        // A taut chain is all but singular, and the linear answer overshoots.
+        let share = |way: &DVec3| (4.0 * worst / way.truncate().length()).min(0.3 / way.z.abs());
+        let share = self.system.velocities.iter().map(share).fold(1.0, f64::min);
+        self.displace(|place, _, system| system.velocities[place] * share);
+        let lifted = |(member, way): (&Member, &DVec3)| {
+            -member.product(member.acceleration.extend(0.0), *way * share)
+        };
+        Some(self.members.iter().zip(&self.system.velocities).map(lifted).sum())
+    }
+
+    /// The longest step: short enough for the fastest swing that its loads and speeds give, as far as its
+    /// size allows. `time_scale` is the time in a second of film.
+    pub fn longest_step(&self, time_scale: f64) -> f64 {
+        let (mut squared, mut rows) = (0.0f64, 0);
+        for constraint in self
+            .constraints
+            .iter()
+            .filter(|constraint| constraint.is_held || constraint.kind == Kind::Rope)
+        {
+            let ([a, b], point) =
+                (constraint.members.map(|place| &self.members[place]), &constraint.point);
+            let load = constraint.force.length();
+            let swing = |member: &Member, anchor: DVec2| match anchor == DVec2::ZERO {
+                true => 0.0,
+                false => {
+                    member.velocity.z * member.velocity.z
+                        + load * anchor.length() * member.mobility.z
+                }
+            };
+            let (curvature, sliding) = (
+                point.curvature().abs(),
+                (b.velocity - a.velocity).truncate().perp_dot(point.normal),
+            );
+            let own = swing(a, point.anchors[0])
+                + swing(b, point.anchors[1])
+                + curvature
+                    * (curvature * sliding * sliding + load * (a.mobility.x + b.mobility.x));
+            if !matches!(constraint.kind, Kind::Motor { .. } | Kind::Dashpot { .. }) {
+                squared = squared.max(own);
+            }
+            rows += constraint.row_count();
+        }
+        // On flat faces the forces stay as they are until sliding stops.
+        let is_steady = |constraint: &Constraint| {
+            let speeds =
+                constraint.members.map(|place| self.members[place].velocity.abs().element_sum());
+            let slides = constraint.friction() > 0.0
+                && constraint.speed(1, &self.members).abs() > 1e-9 * (speeds[0] + speeds[1]);
+            matches!(constraint.kind, Kind::Contact { .. })
+                && constraint.point.curvature() == 0.0
+                && constraint.point.anchors[0] == DVec2::ZERO
+                && !slides
+        };
+        if self.members.len() == 2 && self.constraints.iter().all(is_steady) {
+            return f64::INFINITY;
+        }
+        let [needed, fair, precise] =
+            ISLAND_ANGLES.map(|angle| squared.sqrt() * time_scale / angle);
+        let [for_fair, for_precise] = ISLAND_BUDGETS
+            .map(|budget| budget / (2000.0 + 500.0 * rows as f64 + 4.0 * self.system.work));
+        let rate =
+            needed.max(fair.max(1.0 / ISLAND_STEP).min(for_fair)).max(precise.min(for_precise));
+        // The energy stays bounded only while the step stays the same, so it goes by halves.
+        let halvings = (rate.min(ISLAND_RATES[1]) / ISLAND_RATES[0] * (1.0 - 1e-9)).ceil() as u32;
+        time_scale / (ISLAND_RATES[0] * f64::from(halvings.next_power_of_two()))
+    }
+
+    /// The time within `h` at which a point that is not held closes, or one that is held slides off its
+    /// face. The first is from the parabola through the gaps at both ends of the step.
+    pub fn next_change(&mut self, h: f64, is_watched: impl Fn(&Constraint) -> bool) -> f64 {
+        self.set_moves(|_, member, _| member.drift(h) * h);
+        let time = |constraint: &Constraint| {
+            if constraint.is_held {
+                let Feature::Face(side) = constraint.point.feature else { return h };
+                let [a, b] = constraint.members.map(|place| self.members[place].velocity);
+                let corner = 1 - usize::from(side);
+                let mut levers =
+                    constraint.point.anchors.map(|anchor| anchor.dot(constraint.point.normal));
+                levers[1 - corner] += constraint.point.span.dot(constraint.point.normal)
+                    * if corner == 1 { 1.0 } else { -1.0 };
+                let sliding = (b - a).truncate().dot(constraint.point.normal.perp())
+                    + b.z * levers[1]
+                    - a.z * levers[0];
+                let left = constraint.point.extent[usize::from(sliding > 0.0)];
+                return if constraint.is_loaded() {
+                    (left.max(0.0) + crate::tolerances::SEAM * constraint.tolerance) / sliding.abs()
+                } else {
+                    h
+                };
+            } else if !is_watched(constraint) {
+                return h;
+            }
+            let (gap, opening) = (constraint.gap(), constraint.speed(0, &self.members));
+            let end = constraint.gaps_at(&moved(constraint, &self.moves)).x;
+            crate::math::Path::time_apart(
+                gap.max(0.0),
+                opening,
+                2.0 * (gap + opening * h - end) / (h * h),
+            )
+        };
+        self.constraints.iter().map(time).fold(h, f64::min)
+    }
+}
+
+#[inline]
+fn moved(constraint: &Constraint, moves: &[(DVec2, DVec2)]) -> ContactPoint {
+    let [a, b] = constraint.members.map(|place| moves[place]);
+    constraint.point.moved(b.0 - a.0, [a.1, b.1])
+}
+
+/// The row of a constraint that may take or give energy.
+fn working_row(constraint: &Constraint) -> usize {
+    usize::from(constraint.friction() > 0.0)
+}
+
+pub(super) fn impulses(constraint: &Constraint, row: usize, system: &System) -> DVec2 {
+    DVec2::new(
+        system.rows[row].impulse,
+        if constraint.row_count() == 2 { system.rows[row + 1].impulse } else { 0.0 },
+    )
+}

@@ -1,0 +1,121 @@
+//! Soft steps, for islands too large to be solved to convergence and for the particles of objects.
+//!
+//! Its members are those bodies and all that may reach them in the next step, so that no body of the event
+//! loop can touch one. Each has a fat box, and two whose boxes overlap are a pair.
+
+mod block;
+mod colouring;
+mod joints;
+mod law;
+mod members;
+mod pair;
+mod substep;
+
+use std::collections::BTreeSet;
+
+use colouring::Colouring;
+use glam::DVec2;
+use pair::Pair;
+use serde::{Deserialize, Serialize};
+
+use super::Island;
+use crate::collision::Grid;
+use crate::math::Aabb;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct SoftSolver {
+    /// The moving bodies.
+    members: Vec<u32>,
+    /// For each body of the world, as are the next two. Empty while there is no member.
+    pub is_member: Vec<bool>,
+    sides: Vec<Side>,
+    /// [`Aabb::NOWHERE`] for one that has no pairs with other bodies.
+    boxes: Vec<Aabb>,
+    discs: Colouring,
+    pairs: Vec<Pair>,
+    /// The ids of the bonds whose particles have been given cores.
+    cores: BTreeSet<u32>,
+    /// The number of pairs now, and when they were last listed anew.
+    counts: [usize; 2],
+    /// Whether a contact or a dashpot takes energy.
+    is_dissipative: bool,
+    /// The length tolerance and the size of a small member.
+    smallest: [f64; 2],
+    /// Of a usual member from all but springs, and the highest speed of any.
+    acceleration: f64,
+    top_speed: f64,
+    /// The length of the recent substeps.
+    usual_substep: Option<f64>,
+    /// How many times shorter than usual the substep is, beyond once.
+    tightness: f64,
+    /// Seconds of film: since the pairs were listed, for which all have been still, and for which all stay.
+    age: f64,
+    stillness: f64,
+    spell: f64,
+    /// Whether a member has been moved across the room.
+    has_wrapped: bool,
+    #[serde(skip)]
+    grid: Grid,
+    #[serde(skip)]
+    half_kicks: Vec<DVec2>,
+    #[serde(skip)]
+    joints: Island,
+}
+
+/// What the contacts need to know of a body.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Side {
+    /// The inverse mass and the inverse inertia.
+    mobility: DVec2,
+    /// In radians.
+    spin: f64,
+    /// Its way and its rotor in the last substep.
+    shift: DVec2,
+    turn: DVec2,
+    /// The way by which it is due to leave overlaps.
+    separation: DVec2,
+    /// At least how far any point of it has gone.
+    odometer: f64,
+    /// How far it reaches along each axis at any angle that it may take, and the radius at which it swings.
+    reach: DVec2,
+    swing: f64,
+    tolerance: f64,
+    /// The box within which its pairs are listed.
+    fat: Aabb,
+    /// Its pairs with slack.
+    overlaps: u8,
+}
+
+impl Side {
+    const WALL: Self = Self {
+        mobility: DVec2::ZERO,
+        spin: 0.0,
+        shift: DVec2::ZERO,
+        turn: DVec2::X,
+        separation: DVec2::ZERO,
+        odometer: 0.0,
+        reach: DVec2::ZERO,
+        swing: 0.0,
+        tolerance: f64::INFINITY,
+        fat: Aabb::NOWHERE,
+        overlaps: 0,
+    };
+
+    /// At least that of its fastest point.
+    #[inline]
+    fn speed(&self, velocity: DVec2) -> f64 {
+        velocity.abs().element_sum() + self.spin.abs() * self.swing
+    }
+}
+
+/// Two bodies that are to become one, or that have bounced hard enough to shatter.
+pub(crate) struct DueOutcome {
+    pub pair: [usize; 2],
+    pub place: DVec2,
+    pub approach: f64,
+    /// The inverse of the reduced mass at that place.
+    pub mobility: f64,
+    pub impulse: f64,
+    /// Of the bounce. It is not in the ledger yet.
+    pub heat: f64,
+}

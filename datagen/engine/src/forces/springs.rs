@@ -1,0 +1,263 @@
+//! Bonds that stretch: the tension is k·(length − rest) + c·(rate of stretching).
+//!
+//! Leapfrog is stable while (ω·h)² + 2·γ·h < 4, for the highest frequency ω and the highest rate of
+//! damping γ. No ω² is above the largest sum of k/m over the springs of a bond's two ends, and
+//! likewise for γ with c/m.
+
+use flipbook_formats::animation::Weave;
+use glam::DVec2;
+
+use crate::math::vectorized;
+use crate::world::bonds::{Rates, limited, snap};
+use crate::world::{Boundary, EventLog, Law, Link, Warning, World};
+
+/// The most that a step takes of (ω·h)² and of γ·h, if there were only the one or the other.
+const RINGING: f64 = 1.7;
+const DRAGGING: f64 = 1.0;
+
+/// The springs of an object point all ways, so only half of their sum acts along any one. With
+/// a little less, its highest mode has ω·h = 1.46.
+const WOVEN: f64 = 0.4;
+/// The share of its length at which a spring counts as squeezed.
+const SQUEEZED: f64 = 0.85;
+
+impl Rates {
+    fn of(world: &World) -> Self {
+        let (bonds, mut sums) = (&world.bonds, vec![DVec2::ZERO; world.bonds.pulls.len()]);
+        for link in &bonds.links {
+            let share = if link.weave == Weave::None { 1.0 } else { WOVEN };
+            link.indices().into_iter().for_each(|end| {
+                sums[end] += DVec2::from(bonds.laws[link.law as usize].acting) * share
+            });
+        }
+        sums.iter_mut().enumerate().for_each(|(index, sum)| *sum *= world.inverse_mass(index));
+        let of_link = |link: &Link| link.indices().map(|end| sums[end]).into_iter().sum();
+        let alone = |link: &Link| {
+            bonds.laws[link.law as usize].acting[0]
+                * link.indices().map(|end| world.inverse_mass(end)).iter().sum::<f64>()
+        };
+        let single = bonds
+            .links
+            .iter()
+            .filter(|link| link.weave == Weave::None)
+            .map(alone)
+            .fold(0.0, f64::max);
+        Self(bonds.links.iter().map(of_link).fold(DVec2::ZERO, DVec2::max).into(), single)
+    }
+
+    /// Steps in a unit of time.
+    pub fn needed(self) -> f64 {
+        let half = self.0[1] / DRAGGING / 2.0;
+        half + (half * half + self.0[0] / RINGING).sqrt()
+    }
+}
+
+/// Finds what the springs ask of the step, and softens those that would need more than `most`
+/// steps in a unit of time.
+pub(crate) fn tune(world: &mut World, log: &mut EventLog, most: f64) {
+    world.bonds.laws.iter_mut().for_each(|law| law.acting = law.asked);
+    world.bonds.rates = Rates::of(world);
+    if world.bonds.rates.needed() <= most {
+        return;
+    }
+    let mut crowding = vec![0.0; world.bonds.pulls.len()];
+    for end in world.bonds.links.iter().flat_map(Link::indices) {
+        crowding[end] += world.inverse_mass(end);
+    }
+    let limits = [RINGING * most * most / 2.0, DRAGGING * most / 2.0];
+    for link in &world.bonds.links {
+        let (law, crowding) =
+            (&mut world.bonds.laws[link.law as usize], link.indices().map(|end| crowding[end]));
+        law.acting = [0, 1]
+            .map(|term| law.acting[term].min(limits[term] / (2.0 * crowding[0].max(crowding[1]))));
+    }
+    world.bonds.rates = Rates::of(world);
+    log.raise(Warning::TooStiff, world.time);
+}
+
+/// Brings the bonds' `pulls` up to date, and breaks the springs that are overloaded. `time` is that of the
+/// leapfrog step that has led here, or 0. Gives the numbers of those that are [`SQUEEZED`].
+pub(crate) fn pull(world: &mut World, log: &mut EventLog, time: f64) -> Vec<usize> {
+    let World { bonds, position, velocity, cache, room, level, .. } = world;
+    let is_damped = bonds.rates.0[1] > 0.0;
+    let ends = Ends {
+        boundary: Boundary::new(&room.stage),
+        positions: position,
+        velocities: is_damped.then_some(&velocity[..]),
+    };
+    let (forces, mut overloaded, mut squeezed) = (&mut bonds.pulls[..], Vec::new(), Vec::new());
+    forces.fill(DVec2::ZERO);
+    vectorized!(*level, _simd => {
+        let mut batch = Batch::default();
+        for (first, links) in (0..).step_by(BATCH).zip(bonds.links.chunks(BATCH)) {
+            batch.gather(links, &bonds.laws, &ends);
+            if batch.tense(links.len()) {
+                overloaded.extend((0..links.len()).filter(|&lane| batch.strength[lane] < 0.0).map(|lane| first + lane));
+                squeezed.extend((0..links.len()).filter(|&lane| batch.rest[lane] < 0.0).map(|lane| first + lane));
+            }
+            batch.scatter(links, forces);
+        }
+        for ((force, mass), &is_fixed) in forces.iter_mut().zip(&cache.masses).zip(&cache.is_fixed) {
+            *force *= if is_fixed { 0.0 } else { 1.0 / mass };
+        }
+    });
+    if is_damped {
+        let mut heat = 0.0;
+        bonds.dashpots.resize(bonds.links.len(), [0.0; 2]);
+        for (link, last) in bonds.links.iter().zip(&mut bonds.dashpots) {
+            let (law, (length, _, rate)) = (&bonds.laws[link.law as usize], ends.measure(link));
+            let force =
+                law.tension(length - link.length, rate) - law.tension(length - link.length, 0.0);
+            heat += force.midpoint(last[1]) * (length - last[0]);
+            *last = [length, force];
+        }
+        log.ledger.add_heat(if time > 0.0 { heat } else { 0.0 });
+    }
+    for number in overloaded {
+        let ends = Ends {
+            boundary: Boundary::new(&world.room.stage),
+            positions: &world.position,
+            velocities: Some(&world.velocity),
+        };
+        let link = &world.bonds.links[number];
+        let (law, (length, _, rate)) = (world.bonds.law_of(link), ends.measure(link));
+        // It has not given the half kick that ends the step.
+        log.ledger.add_heat(
+            law.energy(length - link.length)
+                - law.tension(length - link.length, 0.0) * rate * (time / 2.0),
+        );
+        snap(world, log, number);
+    }
+    squeezed
+}
+
+/// Adds the springs' accelerations in another state to `accelerations`, and gives the dashpots' power.
+pub(crate) fn accelerate(
+    world: &World,
+    positions: &[DVec2],
+    velocities: &[DVec2],
+    accelerations: &mut [DVec2],
+) -> f64 {
+    let ends = Ends {
+        boundary: Boundary::new(&world.room.stage),
+        positions,
+        velocities: Some(velocities),
+    };
+    let mut power = 0.0;
+    for link in &world.bonds.links {
+        let (law, [a, b], (length, direction, rate)) =
+            (world.bonds.law_of(link), link.indices(), ends.measure(link));
+        let tension = law.tension(length - link.length, rate);
+        accelerations[a] += direction * (tension * world.inverse_mass(a));
+        accelerations[b] -= direction * (tension * world.inverse_mass(b));
+        power += (tension - law.tension(length - link.length, 0.0)) * rate;
+    }
+    power
+}
+
+/// Whether no spring can go slack or break, so that their forces change smoothly.
+pub(crate) fn are_smooth(world: &World) -> bool {
+    let is_smooth = |law: &Law| law.least < 0.0 && law.strength.is_infinite();
+    world.bonds.links.iter().all(|link| is_smooth(world.bonds.law_of(link)))
+}
+
+struct Ends<'a> {
+    boundary: Boundary,
+    positions: &'a [DVec2],
+    /// `None` if nothing is damped.
+    velocities: Option<&'a [DVec2]>,
+}
+
+impl Ends<'_> {
+    /// A link's length, its direction and its rate of stretching.
+    #[inline]
+    fn measure(&self, link: &Link) -> (f64, DVec2, f64) {
+        let [a, b] = link.indices();
+        let offset = self.boundary.nearest(self.positions[b] - self.positions[a]);
+        let (length, velocity) =
+            (offset.length(), self.velocities.map_or(DVec2::ZERO, |all| all[b] - all[a]));
+        let direction = offset * (1.0 / (length + 1e-300));
+        (length, direction, velocity.dot(direction))
+    }
+}
+
+const BATCH: usize = 32;
+
+/// Some links, laid out so that the loop over them becomes vector instructions.
+#[derive(Default)]
+struct Batch {
+    /// The offset, and then the force.
+    x: [f64; BATCH],
+    y: [f64; BATCH],
+    /// The length at rest, and then what it has beyond being squeezed.
+    rest: [f64; BATCH],
+    stiffness: [f64; BATCH],
+    /// The damping's share of the tension, times the length.
+    drag: [f64; BATCH],
+    least: [f64; BATCH],
+    /// What is left of it under the load.
+    strength: [f64; BATCH],
+}
+
+impl Batch {
+    #[inline(always)]
+    fn gather(&mut self, links: &[Link], laws: &[Law], ends: &Ends) {
+        for (lane, link) in (0..BATCH).zip(links) {
+            let ([a, b], law) = (link.indices(), &laws[link.law as usize]);
+            let offset = ends.boundary.nearest(ends.positions[b] - ends.positions[a]);
+            (self.x[lane], self.y[lane], self.rest[lane]) = (offset.x, offset.y, link.length);
+            (self.stiffness[lane], self.least[lane], self.strength[lane]) =
+                (law.acting[0], law.least, law.strength);
+            if let Some(velocities) = ends.velocities {
+                self.drag[lane] = law.acting[1] * (velocities[b] - velocities[a]).dot(offset);
+            }
+        }
+    }
+
+    /// Tells whether any is squeezed or overloaded. The latter exerts no force.
+    #[inline(always)]
+    fn tense(&mut self, count: usize) -> bool {
+        let mut is_notable = false;
+        for lane in 0..count.min(BATCH) {
+            let length = (self.x[lane] * self.x[lane] + self.y[lane] * self.y[lane]).sqrt();
+            let (inverse, stretch) = (1.0 / (length + 1e-300), length - self.rest[lane]);
+            let tension = limited(
+                self.stiffness[lane] * stretch + self.drag[lane] * inverse,
+                stretch,
+                self.least[lane],
+            );
+            self.strength[lane] -= tension.abs();
+            self.rest[lane] = length - SQUEEZED * self.rest[lane];
+            is_notable |= (self.strength[lane] < 0.0) | (self.rest[lane] < 0.0);
+            let tension = if self.strength[lane] < 0.0 { 0.0 } else { tension };
+            (self.x[lane], self.y[lane]) =
+                (self.x[lane] * inverse * tension, self.y[lane] * inverse * tension);
+        }
+        is_notable
+    }
+
+    #[inline(always)]
+    fn scatter(&self, links: &[Link], forces: &mut [DVec2]) {
+        for (lane, link) in (0..BATCH).zip(links) {
+            let ([a, b], force) = (link.indices(), DVec2::new(self.x[lane], self.y[lane]));
+            forces[a] += force;
+            forces[b] -= force;
+        }
+    }
+}
+
+/// Adds the `pulls` to the accelerations, or with a `sign` of −1 takes them off. The velocities gain
+/// that change for `time`.
+pub(crate) fn apply(world: &mut World, sign: f64, time: f64) {
+    world.bonds.are_pulls_applied = sign > 0.0;
+    let bodies = world.acceleration.iter_mut().zip(&mut world.velocity);
+    for ((acceleration, velocity), pull) in bodies.zip(&world.bonds.pulls) {
+        *acceleration += pull * sign;
+        *velocity += pull * (sign * time);
+    }
+}
+
+/// Whether any bond stretches.
+pub(crate) fn exist(world: &World) -> bool {
+    !world.bonds.is_empty() && world.bonds.rates.0 != [0.0; 2]
+}

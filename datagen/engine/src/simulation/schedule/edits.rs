@@ -1,0 +1,126 @@
+//! A row of `[changes]`, applied to bodies.
+
+use std::collections::BTreeMap;
+
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::Shape;
+use flipbook_formats::scene::{BodyRow, Change, Column, Edit, Scene, Target};
+use glam::DVec2;
+
+use crate::math::{Purpose, Rng, heading};
+use crate::setup::offset_from_place;
+use crate::world::{Rotation, World};
+
+/// What a [`Target`] is made of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Id(u32),
+    /// A row, and which of its bodies if not all.
+    Row(u32, Option<u32>),
+}
+
+fn keys(target: &Target) -> Vec<Key> {
+    match target {
+        Target::Id(id) => vec![Key::Id(*id)],
+        Target::Rows(rows, member) => rows.iter().map(|&row| Key::Row(row, *member)).collect(),
+    }
+}
+
+/// The bodies that some changes name, all found in one pass.
+pub(super) struct Targets(BTreeMap<Key, Vec<usize>>);
+
+impl Targets {
+    pub fn find(world: &World, changes: &[Change]) -> Self {
+        let wanted = changes.iter().flat_map(|change| match &change.edit {
+            Edit::Bodies(target, ..) => keys(target),
+            Edit::Room(_) => Vec::new(),
+        });
+        let mut found: BTreeMap<_, _> = wanted.map(|key| (key, Vec::new())).collect();
+        for index in 0..if found.is_empty() { 0 } else { world.len() } {
+            let (body, row) = (&world.bodies[index], world.material[index].row);
+            for key in [Key::Id(body.id), Key::Row(row, None), Key::Row(row, Some(body.member))] {
+                found.get_mut(&key).into_iter().for_each(|indices| indices.push(index));
+            }
+        }
+        Self(found)
+    }
+
+    pub fn of(&self, target: &Target) -> Vec<usize> {
+        keys(target).iter().flat_map(|key| &self.0[key]).copied().collect()
+    }
+}
+
+/// Gives the bodies that are `meant` the value that `row` has in `column`. `number` keys the random
+/// numbers for a range.
+pub(super) fn apply(
+    scene: &Scene,
+    world: &mut World,
+    number: usize,
+    meant: &[usize],
+    column: Column,
+    row: &BodyRow,
+) {
+    for &index in meant {
+        let share =
+            Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id)
+                .share();
+        match row.span(column) {
+            Some(span) => set_number(scene, world, index, column, span.at(share)),
+            None => set_other(world, index, row, share),
+        }
+        if world.bodies[index].fixed {
+            world.velocity[index] = DVec2::ZERO;
+        }
+    }
+}
+
+fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, value: f64) {
+    let (velocity, [width, height]) = (world.velocity[index], world.bodies[index].shape.size());
+    let on_screen = DVec2::new(1.0, -world.room.stage.down());
+    let offset = offset_from_place(
+        &scene.rows[world.material[index].row as usize],
+        world.collider(index),
+        world.rotation(index).angle,
+    );
+    let (rotation, turned) = (world.rotation(index), value * on_screen.y + 0.0);
+    match column {
+        Column::X => world.position[index].x = value + offset.x,
+        Column::Y => world.position[index].y = value + offset.y,
+        Column::Angle => world.set_rotation(index, Rotation { angle: turned, ..rotation }),
+        Column::Spin => world.set_rotation(index, Rotation { spin: turned, ..rotation }),
+        Column::Friction => world.material[index].friction = Some(value).into(),
+        Column::Vx => world.velocity[index].x = value,
+        Column::Vy => world.velocity[index].y = value,
+        Column::Speed => world.velocity[index] = velocity.normalize_or(DVec2::X) * value,
+        Column::Direction => world.velocity[index] = heading(value) * on_screen * velocity.length(),
+        Column::Radius => world.body_mut(index).shape = Shape::Disc { radius: value },
+        Column::Width => world.body_mut(index).shape = Shape::Rectangle { width: value, height },
+        Column::Height => world.body_mut(index).shape = Shape::Rectangle { width, height: value },
+        Column::Mass => world.body_mut(index).mass = Some(value),
+        Column::Density => world.body_mut(index).mass = Some(value * world.upright(index).area()),
+        Column::Restitution => world.material[index].restitution = Some(value).into(),
+        Column::End => world.material[index].end = value,
+        other => unreachable!("the parser refuses a change of {other:?}"),
+    }
+}
+
+fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
+    let material = &mut world.material[index];
+    material.collide = row.collide().or(material.collide);
+    material.turns = row.flag(Column::Turns).or(material.turns);
+    material.pulls = row.flag(Column::Pulls).unwrap_or(material.pulls);
+    let body = world.body_mut(index);
+    body.fixed = row.flag(Column::Fixed).unwrap_or(body.fixed);
+    body.color = row
+        .colors()
+        .get((share * row.colors().len() as f64) as usize)
+        .copied()
+        .unwrap_or(body.color);
+}
+
+pub(super) fn no_body(time: f64) -> Diagnostic {
+    Diagnostic::warning(
+        format!("at time {time} no such body is in the room, so this change does nothing"),
+        "it has not entered yet, or is gone",
+    )
+}

@@ -1,0 +1,220 @@
+//! The bonds of a scene, each made as soon as its time has come and both its bodies are in the room.
+
+use std::collections::BTreeMap;
+
+use flipbook_formats::animation::{BondKind, Weave};
+use flipbook_formats::scene::{BondRow, Ends, Scene, Target};
+use flipbook_formats::{Diagnostic, limits};
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::math::heading;
+use crate::setup::neighbours;
+use crate::tolerances::STIFF_DAMPING;
+use crate::world::{BodyDef, Boundary, Joint, Law, World};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum End {
+    /// A row, and the number of one of its bodies or objects.
+    Member(u32, u32),
+    Id(u32),
+}
+
+impl End {
+    pub fn of(def: &BodyDef) -> Self {
+        Self::Member(def.material.row, def.body.member)
+    }
+}
+
+/// The bonds that are yet to be made, each as its row and its ends.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct PendingBonds(Vec<(usize, [End; 2])>);
+
+impl PendingBonds {
+    /// It needs no bodies, so that too many bonds are refused before any is made.
+    pub fn of(scene: &Scene) -> Result<Self, Diagnostic> {
+        let mut all = Vec::new();
+        for (number, row) in scene.bonds.iter().enumerate() {
+            let pairs = pairs(scene, &row.ends);
+            if (all.len() + pairs.len()) as u64 > limits::BONDS {
+                return Err(scene.locate_bond(row, too_many()));
+            }
+            all.extend(pairs.into_iter().filter(|[a, b]| a != b).map(|ends| (number, ends)));
+        }
+        Ok(Self(all))
+    }
+
+    /// `world` is that of the start.
+    pub(super) fn check(&self, scene: &Scene, world: &World) -> Result<(), Diagnostic> {
+        let has_pending_bodies = scene.rows.iter().any(|row| row.is_late());
+        let is_missing =
+            |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_pending_bodies);
+        for (earlier, (row, ends)) in (world.bonds.links.len() as u64..).zip(&self.0) {
+            let row = &scene.bonds[*row];
+            if row.start == 0.0 && ends.iter().any(is_missing) {
+                let remedy = format!("there are {} bodies, counted from 0", world.next_id);
+                return Err(
+                    scene.locate_bond(row, Diagnostic::error("no body has this id", remedy))
+                );
+            }
+            if earlier >= limits::BONDS {
+                return Err(scene.locate_bond(row, too_many()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn will_join(&self, scene: &Scene, [a, b]: [End; 2], due: f64) -> bool {
+        let is_due = |row: usize| scene.bonds[row].start <= due;
+        self.0.iter().any(|&(row, ends)| is_due(row) && (ends == [a, b] || ends == [b, a]))
+    }
+
+    /// Takes over what another has yet to make of the bonds that are `due`.
+    pub fn skip_to(&mut self, scene: &Scene, due: f64, other: Self) {
+        let is_due = |row: usize| scene.bonds.get(row).is_some_and(|bond| bond.start <= due);
+        self.0.retain(|&(row, _)| !is_due(row));
+        self.0.extend(other.0.into_iter().filter(|&(row, _)| is_due(row)));
+        self.0.sort_by_key(|&(row, _)| row);
+    }
+
+    /// The first `start` after `time`.
+    pub fn next_start(&self, scene: &Scene, time: f64) -> f64 {
+        let starts = self.0.iter().map(|&(row, _)| scene.bonds[row].start);
+        starts.filter(|&start| start > time).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Makes those that are due by `due` and whose bodies are there. Gives the row of one that cannot
+    /// be made.
+    pub fn bind<'a>(
+        &mut self,
+        scene: &'a Scene,
+        world: &mut World,
+        due: f64,
+    ) -> Option<&'a BondRow> {
+        let mut found: BTreeMap<End, Vec<usize>> =
+            self.0.iter().flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
+        for index in 0..if found.is_empty() { 0 } else { world.len() } {
+            for end in [
+                End::Member(world.material[index].row, world.bodies[index].member),
+                End::Id(world.bodies[index].id),
+            ] {
+                found.get_mut(&end).into_iter().for_each(|indices| indices.push(index));
+            }
+        }
+        let mut failed = None;
+        self.0.retain(|(row, ends)| {
+            let pair = (scene.bonds[*row].start <= due)
+                .then(|| nearest(world, ends.map(|end| &found[&end][..]), scene.bonds[*row].place));
+            let Some(pair) = pair.flatten() else { return true };
+            failed =
+                failed.or((!add(world, &scene.bonds[*row], pair)).then_some(&scene.bonds[*row]));
+            false
+        });
+        failed
+    }
+}
+
+pub(super) const NO_LENGTH: [&str; 2] =
+    ["the two ends of this bond are in one place", "give it a `length`, or make it a `hinge`"];
+
+fn too_many() -> Diagnostic {
+    Diagnostic::error(format!("the scene has more than {} bonds", limits::BONDS), "lower `count`")
+}
+
+fn pairs(scene: &Scene, ends: &Ends) -> Vec<[End; 2]> {
+    let members = |target: &Target| -> Vec<End> {
+        let (rows, only) = match target {
+            Target::Id(id) => return vec![End::Id(*id)],
+            Target::Rows(rows, only) => (rows, *only),
+        };
+        let of_row = |&row: &u32| {
+            let count = scene.rows[row as usize].count();
+            only.map_or(0..count, |member| member..count.min(member + 1))
+                .map(move |member| End::Member(row, member))
+        };
+        rows.iter().flat_map(of_row).collect()
+    };
+    match ends {
+        Ends::Chain(rows) if rows.len() == 1 => {
+            let pairs = neighbours(&scene.rows[rows[0] as usize]).into_iter();
+            pairs.map(|pair| pair.map(|member| End::Member(rows[0], member))).collect()
+        }
+        Ends::Chain(rows) => members(&Target::Rows(rows.clone(), None))
+            .windows(2)
+            .map(|pair| [pair[0], pair[1]])
+            .collect(),
+        Ends::Between(targets) => {
+            let [a, b] = targets.each_ref().map(members);
+            a.iter()
+                .cycle()
+                .zip(b.iter().cycle())
+                .take(a.len().max(b.len()))
+                .map(|(&a, &b)| [a, b])
+                .collect()
+        }
+    }
+}
+
+/// An object is held by its particle that is nearest to the `place` of a hinge, or else to the other end.
+fn nearest(
+    world: &World,
+    [these, those]: [&[usize]; 2],
+    place: Option<[f64; 2]>,
+) -> Option<[usize; 2]> {
+    let closest = |indices: &[usize], point: DVec2| {
+        let distance =
+            |index: usize| (world.position[index].distance_squared(point), world.bodies[index].id);
+        indices.iter().copied().reduce(|a, b| if distance(b) < distance(a) { b } else { a })
+    };
+    let middle =
+        those.iter().map(|&index| world.position[index]).sum::<DVec2>() / those.len() as f64;
+    let a = closest(these, place.map_or(middle, DVec2::from))?;
+    Some([a, closest(those, place.map_or(world.position[a], DVec2::from))?])
+}
+
+/// Tells whether it could be made.
+fn add(world: &mut World, row: &BondRow, pair @ [a, b]: [usize; 2]) -> bool {
+    let boundary = Boundary::new(&world.room.stage);
+    let offset = boundary.nearest(world.position[b] - world.position[a]);
+    let length =
+        if row.kind == BondKind::Hinge { 0.0 } else { row.length.unwrap_or(offset.length()) };
+    if a == b || (length == 0.0 && matches!(row.kind, BondKind::Rod | BondKind::Rope)) {
+        return false;
+    }
+    let damping_rate =
+        row.damping * (world.inverse_mass(a) + world.inverse_mass(b)) * world.room.time_scale;
+    let damping = if row.kind == BondKind::Spring && damping_rate > STIFF_DAMPING {
+        row.damping
+    } else {
+        0.0
+    };
+    let law = Law::new(row.stiffness.unwrap_or(0.0), row.damping - damping, row.strength);
+    world.bonds.add(
+        pair,
+        row.kind,
+        Weave::None,
+        length,
+        if row.kind == BondKind::Rope { law.pulling_only() } else { law },
+    );
+    if row.kind == BondKind::Hinge {
+        let place = row.place.map(DVec2::from).unwrap_or_else(|| match row.ends {
+            Ends::Chain(_) => world.position[a] + offset / 2.0,
+            _ => {
+                world.position
+                    [if world.upright(a).area() < world.upright(b).area() { a } else { b }]
+            }
+        });
+        // A particle does not turn, so it is pinned at its centre.
+        let particle = pair.into_iter().find(|&end| world.material[end].is_particle);
+        let place = particle.map_or(place, |end| world.position[end]);
+        let pins = pair.map(|end| {
+            heading(-world.rotation(end).angle)
+                .rotate(boundary.nearest(place - world.position[end]))
+        });
+        let motor = row.motor.map(|spin| [spin * -world.room.stage.down(), row.torque]);
+        world.bonds.join_last(Joint { pins, motor, ..Joint::default() });
+    } else if row.stiffness.is_none() || damping > 0.0 {
+        world.bonds.join_last(Joint { damping, ..Joint::default() });
+    }
+    true
+}

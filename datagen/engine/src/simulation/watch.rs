@@ -1,0 +1,77 @@
+//! Measures how far `energy + heat − work` moves, which is the error of the run.
+
+use flipbook_formats::animation::Totals;
+use flipbook_formats::scene::ForceLaw;
+use serde::{Deserialize, Serialize};
+
+use crate::world::{Ledger, World};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct EnergyWatch {
+    /// `energy + heat − work` at the start and in the last frame.
+    balances: Option<[f64; 2]>,
+    /// The most energy that has been in play. The total alone may be zero by chance.
+    scale: f64,
+    error: f64,
+}
+
+impl EnergyWatch {
+    /// The largest so far, as a share of the energy in play.
+    pub fn error(&self) -> f64 {
+        self.error
+    }
+
+    /// `attraction` and `springs` are those parts of the potential.
+    pub fn observe(
+        &mut self,
+        world: &World,
+        totals: &Totals,
+        [attraction, springs]: [f64; 2],
+        ledger: &mut Ledger,
+    ) {
+        /// In pixels. A scene at rest is judged by the energy of a fall from this height.
+        const FALL: f64 = 10.0;
+        let (room, mut balance) = (&world.room, totals.energy() + ledger.heat() - ledger.work);
+        let [first, last] = *self.balances.get_or_insert([balance; 2]);
+        if has_one_way_pull(world) {
+            // Summing its work would take a second evaluation of the forces.
+            ledger.work += balance - last;
+            balance = last;
+        }
+        // The logarithm's zero is arbitrary, so the inverse law is judged by its virial.
+        let bound = match room.force_law {
+            ForceLaw::InverseSquare => attraction.abs(),
+            ForceLaw::Inverse => room.attraction.abs() * mass_pairs(world),
+        };
+        let in_play = totals.kinetic
+            + bound
+            + springs
+            + totals.mass * world.gravity().length() * FALL * room.stage.scale;
+        // An explosion must not be its own measure.
+        self.scale = self.scale.max(in_play - (balance - first).max(0.0)).max(ledger.heat());
+        let error = (balance - first).abs();
+        self.error = self.error.max(if error > 1e-12 * balance.abs() {
+            error / self.scale.max(error / 1e6)
+        } else {
+            0.0
+        });
+        self.balances = Some([first, balance]);
+    }
+}
+
+/// Whether a moving body pulls on one that does not pull back, which does work on it.
+fn has_one_way_pull(world: &World) -> bool {
+    world.room.attraction != 0.0
+        && world.cache.sources < world.len()
+        && world
+            .material
+            .iter()
+            .zip(&world.velocity)
+            .any(|(material, velocity)| material.pulls && velocity.length_squared() > 0.0)
+}
+
+/// Σ m₁·m₂ over all pairs.
+fn mass_pairs(world: &World) -> f64 {
+    let add = |(pairs, sum), mass: f64| (pairs + sum * mass, sum + mass);
+    world.cache.masses.iter().copied().fold((0.0, 0.0), add).0
+}

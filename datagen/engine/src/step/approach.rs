@@ -1,0 +1,197 @@
+//! The first touch along the curved paths of an adaptive step, by conservative advancement.
+//!
+//! Two convex bodies stay apart for as long as the line between them separates them. With the gap
+//! g, the opening speed u and at most the acceleration A against it, that is until g + u·t − A·t²/2
+//! reaches zero. Going on by so much, again and again, closes in on a touch and passes a near miss.
+
+use flipbook_formats::Walls;
+use glam::DVec2;
+
+use super::radau::Radau;
+use crate::math::{Aabb, Path};
+use crate::world::{Boundary, Piece, RoundedBox, World};
+
+/// The share of the step at which something is within `precision` of the step from touching: a body,
+/// or a wall that acts on it.
+pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option<f64> {
+    let (boundary, dt) = (Boundary::new(&world.room.stage), step.dt());
+    let mut search = Search { dt, precision, first: None };
+    let solid: Vec<usize> = (0..world.len()).filter(|&index| world.is_solid(index)).collect();
+    let moves = |index: usize| !world.bodies[index].fixed;
+    // A body whose outline turns counts as the disc that it sweeps. Within that, any gap may close at the
+    // speed of its tip.
+    let swings =
+        |index: usize| world.rotation(index).spin != 0.0 && !world.upright(index).is_disc();
+    let hull = |index: usize| {
+        if swings(index) {
+            RoundedBox { half: DVec2::ZERO, radius: world.upright(index).swing() }
+        } else {
+            world.hull(index)
+        }
+    };
+    let tip_speed =
+        |index: usize| world.rotation(index).spin.to_radians().abs() * world.upright(index).swing();
+    let collider_at = |index: usize, share: f64| {
+        world.upright(index).at_angle(world.rotation(index).after(share * dt, 0.0).angle)
+    };
+    let pulls: Vec<[DVec2; 2]> = match (solid.len(), boundary.walls) {
+        (0 | 1, Walls::Open) => return None,
+        _ => (0..world.len()).map(|index| step.acceleration(index)).collect(),
+    };
+
+    for (place, &a) in solid.iter().enumerate() {
+        for &b in
+            solid[..place].iter().filter(|&&b| (moves(a) || moves(b)) && !world.bonds.joins([a, b]))
+        {
+            let (pull, stray) = (pulls[b][0] - pulls[a][0], pulls[a][1] + pulls[b][1]);
+            let is_fusing = world.collide(a).max(world.collide(b)).fuses();
+            // `centre` and `hull` are the box around the offsets at which they overlap.
+            let safe_time = |share: f64,
+                             (centre, hull): (DVec2, RoundedBox),
+                             sum: Option<&Piece>| {
+                let ([here, own], [there, other]) = (step.state(a, share), step.state(b, share));
+                let (offset, velocity) = (boundary.nearest(there - here - centre), other - own);
+                let (gap, normal) =
+                    sum.map_or_else(|| hull.gap(offset), |sum| sum.gap(offset + centre));
+                let mut time = Path::time_apart(
+                    gap,
+                    velocity.dot(normal),
+                    stray.dot(normal.abs()) - pull.dot(normal),
+                );
+                if boundary.wraps() {
+                    // The next image may be hit first: stay short of it.
+                    let clear =
+                        (boundary.bounds.size() - offset.abs() - hull.reach()).min_element();
+                    time = time.min(Path::time_apart(
+                        clear.max(gap),
+                        -velocity.length(),
+                        (pull.abs() + stray).length(),
+                    ));
+                }
+                if is_fusing && gap <= 0.0 { 0.0 } else { time }
+            };
+            if swings(a) || swings(b) {
+                let (discs, tips) = (hull(a) + hull(b), tip_speed(a) + tip_speed(b));
+                let margin = discs.reach().min_element() / 4.0;
+                search.follow(|share| {
+                    let ([here, own], [there, other]) =
+                        (step.state(a, share), step.state(b, share));
+                    let (offset, velocity, pressing) = (
+                        boundary.nearest(there - here),
+                        other - own,
+                        (pull.abs() + stray).length(),
+                    );
+                    let [one, other] = [a, b].map(|index| collider_at(index, share));
+                    let mut time = Path::time_apart(margin, -velocity.length() - tips, pressing);
+                    one.pairs_near(
+                        &other,
+                        Aabb::around(offset, DVec2::splat(margin)),
+                        |[own, part]| {
+                            let (gap, normal) =
+                                one.piece(own).against(&other.piece(part)).gap(offset);
+                            time = time.min(if gap <= 0.0 {
+                                0.0
+                            } else {
+                                Path::time_apart(gap, velocity.dot(normal) - tips, pressing)
+                            });
+                        },
+                    );
+                    if discs.gap(offset).0 > 0.0 {
+                        time.max(safe_time(share, (DVec2::ZERO, discs), None))
+                    } else {
+                        time
+                    }
+                });
+                continue;
+            } else if world.is_plain() {
+                let hull = hull(a) + hull(b);
+                search.follow(|share| safe_time(share, (DVec2::ZERO, hull), None));
+                continue;
+            }
+            let (one, other) = (world.collider(a), world.collider(b));
+            let relative = Path { acceleration: pull, ..world.path(b) - world.path(a) };
+            let offsets = relative.bounds(dt).grown(stray * dt * dt);
+            boundary.for_each_image(offsets, one.bounds() + -other.bounds(), |shift| {
+                one.pairs_near(&other, offsets.shifted(shift), |[own, part]| {
+                    let sum = one.piece(own).against(&other.piece(part));
+                    search.follow(|share| safe_time(share, sum.boxed(), Some(&sum)));
+                });
+            });
+        }
+    }
+    for index in (0..world.len()).filter(|&index| moves(index) && boundary.walls != Walls::Open) {
+        let (collider, [pull, stray]) = (world.collider(index), pulls[index]);
+        let top_speed = world.velocity[index].length() + (pull.abs() + stray).length() * dt;
+        if swings(index) && boundary.bounces() {
+            let pressing = (pull.abs() + stray).length()
+                - boundary.curvature(hull(index)) * top_speed * top_speed;
+            search.follow(|share| {
+                let ([position, velocity], collider, mut time) =
+                    (step.state(index, share), collider_at(index, share), f64::INFINITY);
+                for convex in collider.parts().map(|part| collider.piece(part).convex()) {
+                    for (&corner, &wall) in convex
+                        .corners()
+                        .iter()
+                        .flat_map(|corner| boundary.walls().iter().map(move |wall| (corner, wall)))
+                    {
+                        let (gap, normal) =
+                            boundary.gap(wall, RoundedBox::default(), position + corner);
+                        time = time.min(Path::time_apart(
+                            gap,
+                            -velocity.dot(normal) - tip_speed(index),
+                            pressing,
+                        ));
+                    }
+                }
+                time
+            });
+            continue;
+        }
+        let is_by_parts = boundary.walls == Walls::Bounce && !collider.is_plain();
+        for part in if is_by_parts { collider.parts() } else { 0..1 } {
+            let (centre, hull) = match is_by_parts {
+                true => collider.piece(part).boxed(),
+                false => (DVec2::ZERO, boundary.trigger(hull(index))),
+            };
+            let bend = -boundary.curvature(hull) * top_speed * top_speed;
+            for &wall in boundary.walls_of(hull) {
+                search.follow(|share| {
+                    let [position, velocity] = step.state(index, share);
+                    let (gap, normal) = boundary.gap(wall, hull, position + centre);
+                    let pressing = match boundary.radius {
+                        None => pull.dot(normal) + stray.dot(normal.abs()),
+                        Some(_) => (pull.abs() + stray).length() + bend,
+                    };
+                    Path::time_apart(gap, -velocity.dot(normal), pressing)
+                });
+            }
+        }
+    }
+    search.first
+}
+
+struct Search {
+    dt: f64,
+    precision: f64,
+    first: Option<f64>,
+}
+
+impl Search {
+    /// `safe_time` tells for how long one pair is sure to stay apart, from a share of the step on.
+    fn follow(&mut self, safe_time: impl Fn(f64) -> f64) {
+        /// A pair that needs more is skimming along, which is for the contacts to judge.
+        const MOST_ADVANCES: usize = 400;
+        let mut share = 0.0;
+        for _ in 0..MOST_ADVANCES {
+            let advance = safe_time(share) / self.dt;
+            if share + advance >= self.first.unwrap_or(1.0) {
+                return;
+            }
+            if advance < self.precision {
+                break;
+            }
+            share += advance;
+        }
+        self.first = Some(share);
+    }
+}

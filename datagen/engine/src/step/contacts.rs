@@ -1,0 +1,291 @@
+//! Moves all bodies for a step under constant accelerations, through whatever they meet.
+//!
+//! The [event loop](super::events) has the free bodies and the small islands, and the soft solver the rest.
+//! The two never touch within a step, so one runs after the other.
+//!
+//! Many bodies are sorted by place from time to time, so that neighbours are close in memory, and
+//! a run of indices is a region that a thread can take.
+
+use flipbook_formats::Walls;
+use serde::{Deserialize, Serialize};
+
+use super::events::{EventLoop, Scope, tiles};
+use crate::collision::Occupancy;
+use crate::dynamics::{DueOutcome, Rests, SoftSolver, fit_joints};
+use crate::math::{Renumbering, bisected};
+use crate::outcomes::{self, Shattering};
+use crate::world::{Boundary, EventLog, Fault, World};
+
+/// With fewer solid bodies, all fit the processor's cache in any order.
+const FEWEST_TO_SORT: usize = 2000;
+const STEPS_BETWEEN_SORTS: u32 = 48;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Contacts {
+    #[serde(skip)]
+    events: EventLoop,
+    pub soft: SoftSolver,
+    /// The pairs of the small islands that bear a load or overlap.
+    rests: Rests,
+    /// Bodies that may overlap something, and bodies that are to take soft steps.
+    seeds: Vec<u32>,
+    softened: Vec<u32>,
+    /// Whether the world has been changed from outside since the last step.
+    is_disturbed: bool,
+    steps_to_sort: u32,
+    /// Since the last sort. After a few, the tiles wait for the next.
+    failed_tilings: u32,
+}
+
+impl Contacts {
+    /// Whether nothing rests, overlaps or is jointed.
+    pub fn is_free(&self, world: &World) -> bool {
+        let is_idle = self.rests.is_empty() && self.seeds.is_empty() && self.softened.is_empty();
+        is_idle
+            && self.soft.is_empty()
+            && world.bonds.joints.is_empty()
+            && world.cache.particles.is_empty()
+    }
+
+    /// Takes in bodies that were placed or changed from outside, which may overlap.
+    pub fn review(&mut self, world: &World) {
+        self.is_disturbed = true;
+        if self.soft.is_empty() {
+            self.soft.wake();
+        }
+        let mut is_soft: Vec<bool> = (0..world.len()).map(|index| self.soft.has(index)).collect();
+        self.softened
+            .extend(world.cache.particles.iter().filter(|&&index| !is_soft[index as usize]));
+        self.softened.iter().for_each(|&index| is_soft[index as usize] = true);
+        self.seeds.extend(overlapping(world, &is_soft));
+    }
+
+    /// Takes the bodies that are gone out of the world, and lets the soft solver start anew.
+    pub fn compact(&mut self, world: &mut World) {
+        self.release(world);
+        world.compact().iter().for_each(|places| self.renumber(places));
+    }
+
+    fn release(&mut self, world: &World) {
+        if !self.soft.is_empty() {
+            self.softened.extend(self.soft.release(world, &mut self.rests));
+        }
+    }
+
+    fn renumber(&mut self, places: &Renumbering) {
+        let rests = std::mem::take(&mut self.rests).into_iter();
+        self.rests =
+            rests.filter_map(|(key, resting)| Some((key.renumbered(places)?, resting))).collect();
+        for bodies in [&mut self.seeds, &mut self.softened] {
+            *bodies = bodies.iter().filter_map(|&index| places.of(index)).collect();
+        }
+    }
+
+    /// Gives the soft solver all that it needs for a step of `time`.
+    pub fn prepare(&mut self, world: &World, time: f64) -> Result<(), Fault> {
+        if self.soft.is_stale() {
+            self.release(world);
+        }
+        let mut bodies = std::mem::take(&mut self.softened);
+        bodies.extend(if self.soft.is_empty() { &world.cache.particles[..] } else { &[] });
+        self.soft.admit(world, bodies, &mut self.rests, time)
+    }
+
+    /// With `kicks_first`, as in Euler's method, a free body takes its whole acceleration at the start.
+    pub fn advance(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        dt: f64,
+        kicks_first: bool,
+    ) -> Result<(), Fault> {
+        let (end, mut left) = (world.time + dt, dt);
+        self.sort_when_due(world);
+        self.prepare(world, dt)?;
+        if kicks_first {
+            let mut is_held: Vec<bool> = (0..world.len())
+                .map(|index| self.soft.has(index) || world.bonds.is_jointed(index))
+                .collect();
+            self.rests.keys().flat_map(|key| key.bodies()).for_each(|index| is_held[index] = true);
+            for index in (0..world.len()).filter(|&index| !is_held[index]) {
+                world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
+            }
+        }
+        loop {
+            let (start, first_event) = (world.time, log.events.len());
+            let flown = self.fly(world, log, left)?;
+            if !self.soft.is_empty() {
+                world.time = start;
+                self.take_soft_steps(world, log, flown)?;
+                log.events[first_event..].sort_by(|a, b| a.time.total_cmp(&b.time));
+            }
+            (world.time, left) = (start + flown, left - flown);
+            self.follow_changes(world, log, dt);
+            if left <= 0.0 {
+                break;
+            }
+            self.prepare(world, left)?;
+        }
+        (world.time, self.is_disturbed) = (end, false);
+        Ok(())
+    }
+
+    /// Takes in bodies that have come or gone, and bonds that have broken or followed a merge. `h` is about
+    /// the next step.
+    pub fn follow_changes(&mut self, world: &mut World, log: &mut EventLog, h: f64) {
+        let has_followed = std::mem::take(&mut world.bonds.has_followed);
+        if !world.is_cache_fresh() {
+            self.compact(world);
+        }
+        if has_followed {
+            fit_joints(world, log);
+        }
+        for ids in std::mem::take(&mut world.bonds.snapped) {
+            if let [Some(a), Some(b)] = ids.map(|id| world.index_of(id)) {
+                self.soft.part(world, [a, b], h);
+                self.seeds.extend(
+                    [a, b]
+                        .into_iter()
+                        .filter(|&index| world.is_solid(index))
+                        .map(|index| index as u32),
+                );
+            }
+        }
+    }
+
+    /// Flies until an island needs soft steps, and gives the time flown.
+    fn fly(&mut self, world: &mut World, log: &mut EventLog, dt: f64) -> Result<f64, Fault> {
+        let seeds = std::mem::take(&mut self.seeds);
+        if self.soft.members().len() == world.len() {
+            return Ok(dt);
+        }
+        if self.failed_tilings < 2 && seeds.is_empty() && self.is_free(world) && tiles::suit(world)
+        {
+            if tiles::fly(world, log, dt) {
+                return Ok(dt);
+            }
+            self.failed_tilings += 1;
+        }
+        let scope = Scope::Whole {
+            is_soft: &self.soft.is_member,
+            seeds: &seeds,
+            is_disturbed: self.is_disturbed,
+        };
+        let (flown, handover) = self.events.run(world, log, &mut self.rests, dt, scope)?;
+        if handover.is_hard {
+            self.soft.hold();
+        }
+        self.seeds.extend(seeds.into_iter().filter(|_| !handover.bodies.is_empty()));
+        self.softened.extend(handover.bodies);
+        self.is_disturbed &= flown == 0.0;
+        Ok(flown)
+    }
+
+    fn take_soft_steps(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        time: f64,
+    ) -> Result<(), Fault> {
+        let (start, mut left) = (world.time, time);
+        while left > 0.0 {
+            let (taken, due) = self.soft.advance(world, log, left, Shattering::most_restitution);
+            left -= taken;
+            world.time = start + (time - left);
+            if due.is_empty() {
+                break;
+            }
+            // The others have flown on already, so all members stay, and none is added.
+            let (mut members, count, waiting) =
+                (self.soft.members().to_vec(), world.len(), std::mem::take(&mut self.softened));
+            self.soft.release(world, &mut self.rests);
+            due.into_iter().for_each(|outcome| carry_out(world, log, outcome));
+            log.fault.map_or(Ok(()), Err)?;
+            members.extend(count as u32..world.len() as u32);
+            self.softened = waiting;
+            if let Some(places) = world.compact() {
+                self.renumber(&places);
+                members = members.iter().filter_map(|&index| places.of(index)).collect();
+            }
+            self.soft.admit_only(world, members, &mut self.rests, left)?;
+        }
+        let boundary = Boundary::new(&world.room.stage);
+        for index in self
+            .soft
+            .members()
+            .iter()
+            .map(|&index| index as usize)
+            .filter(|_| boundary.walls == Walls::Remove)
+        {
+            if boundary.has_lost(world.hull(index), world.path(index)) {
+                outcomes::leave(world, log, index);
+            }
+        }
+        Ok(())
+    }
+
+    fn sort_when_due(&mut self, world: &mut World) {
+        if self.steps_to_sort == 0
+            && world.cache.solids >= FEWEST_TO_SORT
+            && (self.soft.is_empty() || self.soft.is_stale())
+        {
+            let order = bisected(&world.position);
+            self.release(world);
+            world.rearrange(&order);
+            self.renumber(&Renumbering::sorting(&order));
+            (self.steps_to_sort, self.failed_tilings) = (STEPS_BETWEEN_SORTS, 0);
+        }
+        self.steps_to_sort = self.steps_to_sort.saturating_sub(1);
+    }
+}
+
+fn carry_out(
+    world: &mut World,
+    log: &mut EventLog,
+    DueOutcome { pair, place, approach, mobility, impulse, mut heat }: DueOutcome,
+) {
+    if pair.iter().all(|&index| !world.material[index].is_gone) {
+        if world.collide(pair[0]).max(world.collide(pair[1])).fuses() {
+            outcomes::fuse(world, log, pair, place);
+        } else if let Some(shattering) =
+            Shattering::of(world, log, pair, approach, mobility, &mut heat)
+        {
+            shattering.apply(
+                world,
+                log,
+                world.bounce_event(pair[0], Some(pair[1]), place, impulse),
+            );
+        }
+    }
+    log.ledger.add_heat(heat);
+}
+
+/// Moving bodies that overlap a wall or another: at least one of each such pair. Those that `is_soft` names
+/// are left out.
+fn overlapping(world: &World, is_soft: &[bool]) -> Vec<u32> {
+    /// So many are more than a small island, and those that they overlap come with them.
+    const ENOUGH: usize = 1000;
+    let boundary = Boundary::new(&world.room.stage);
+    let mut taken = Occupancy::new(boundary, world.cache.solids, |index| world.hull(index));
+    let counts = |&index: &usize| !is_soft[index] && !world.material[index].is_particle;
+    let (fixed, moving): (Vec<usize>, Vec<usize>) =
+        (0..world.len()).filter(counts).partition(|&index| world.cache.is_fixed[index]);
+    let bounces = |index: usize| world.cache.is_solid[index] && !world.collide(index).fuses();
+    fixed
+        .into_iter()
+        .filter(|&index| bounces(index))
+        .for_each(|index| taken.add(world.position[index], world.collider(index)));
+    let mut found = Vec::new();
+    for index in moving {
+        let (position, collider) = (world.position[index], world.collider(index));
+        if (bounces(index) && !taken.is_free(position, collider))
+            || (boundary.bounces() && !boundary.holds(collider, position, 0.0))
+        {
+            found.push(index as u32);
+        }
+        if bounces(index) && (found.len() < ENOUGH || found.last() != Some(&(index as u32))) {
+            taken.add(position, collider);
+        }
+    }
+    found
+}

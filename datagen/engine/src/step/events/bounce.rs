@@ -1,0 +1,205 @@
+//! What happens at the instant when a body meets another or a wall.
+//!
+//! Most impacts are between two free bodies that they neither rub nor turn, and need no island.
+
+use flipbook_formats::animation::Event;
+use flipbook_formats::scene::Collide;
+use glam::DVec2;
+
+use super::Flight;
+use crate::collision::{Other, Outlook, PairKey};
+use crate::dynamics::{Meeting, exchange};
+use crate::math::Path;
+use crate::outcomes::{self, Shattering};
+use crate::tolerances::{COLLAPSE, JAM, SEAM, TOUCHING};
+use crate::world::{RoundedBox, Warning};
+
+impl Flight<'_> {
+    pub(super) fn hit(&mut self, body: usize, other: Other, parts: [u32; 2]) {
+        let key = PairKey::of(self.world, body, other, parts);
+        let collide = other.index().map_or(Collide::Bounce, |other| {
+            self.movers[body].collide.max(self.movers[other].collide)
+        });
+        if collide.fuses() {
+            self.fuse(key);
+        } else if !self.bounce_alone(key, collide) {
+            self.islands.trigger = Some(key);
+            self.interrupt(key.body as usize);
+        }
+    }
+
+    /// Tells whether the impact was one that needs no island.
+    #[inline]
+    fn bounce_alone(&mut self, key: PairKey, collide: Collide) -> bool {
+        let (body, other, room) = (key.body as usize, key.other.index(), &self.world.room);
+        if !key
+            .bodies()
+            .all(|index| self.movers[index].is_simple && self.movers[index].island.is_none())
+        {
+            return false;
+        }
+        let (restitution, friction) =
+            match key.bodies().any(|index| self.movers[index].has_own_surface) {
+                true => (self.world.restitution(body, other), self.world.friction(body, other)),
+                false => (room.restitution, room.friction),
+            };
+        let Some((relative, normal, curvature, place)) =
+            self.simple_contact(key).filter(|_| friction == 0.0)
+        else {
+            return false;
+        };
+        let (mut speeds, mut losses, mut tolerance) = (0.0, 0, f64::INFINITY);
+        for mover in key.bodies().map(|index| &self.movers[index]) {
+            speeds += mover.path_at(self.now).velocity.abs().element_sum();
+            (losses, tolerance) =
+                (losses.max(mover.losses), tolerance.min(mover.hull.tolerance(room.stage.scale)));
+        }
+        let (approach, sliding) =
+            (-relative.velocity.dot(normal), relative.velocity.perp_dot(normal));
+        let meeting = Meeting {
+            approach,
+            pressing: -relative.acceleration.dot(normal) - curvature * sliding * sliding,
+            speeds,
+            tolerance,
+        };
+        let stays = restitution < 1.0
+            && (losses >= COLLAPSE
+                || meeting.is_hop()
+                || (restitution == 0.0 && meeting.pressing > 0.0));
+        if approach <= meeting.resting_speed() || stays {
+            return false;
+        }
+
+        let fragile = other.filter(|_| collide == Collide::Shatter).map(|other| [body, other]);
+        let mut restitution = fragile.map_or(restitution, |pair| {
+            restitution.min(Shattering::most_restitution(self.world, pair, approach))
+        });
+        if self.is_jammed(key, |since| approach * since < TOUCHING * tolerance) {
+            restitution = 0.0;
+        }
+        let inverse_masses = [
+            self.movers[body].inverse_mass,
+            other.map_or(0.0, |other| self.movers[other].inverse_mass),
+        ];
+        let (gains, impulse, mut heat) = exchange(inverse_masses, approach, restitution);
+        for (index, gain) in key.bodies().zip(gains) {
+            let mover = &mut self.movers[index];
+            if !mover.is_fixed() {
+                mover.catch_up(self.now);
+                mover.path.velocity += normal * gain;
+                mover.losses += u32::from(restitution < 1.0);
+            }
+        }
+        let shattering = fragile.and_then(|pair| {
+            Shattering::of(
+                self.world,
+                self.log,
+                pair,
+                approach,
+                inverse_masses[0] + inverse_masses[1],
+                &mut heat,
+            )
+        });
+        if self.owns(body) {
+            self.log.ledger.add_heat(heat);
+            self.log.record_bounce(|| self.world.bounce_event(body, other, place, impulse));
+        }
+        key.bodies().for_each(|index| {
+            if !self.movers[index].is_fixed() {
+                self.relaunch(index)
+            }
+        });
+        if let Some(shattering) = shattering {
+            self.shatter(&shattering, self.world.bounce_event(body, other, place, impulse));
+        }
+        true
+    }
+
+    /// The flight of the other as the body sees it, the normal, the curvature of their way along each other,
+    /// and the place. `None` where a corner of a box meets another, or a round wall.
+    #[inline]
+    fn simple_contact(&self, key: PairKey) -> Option<(Path, DVec2, f64, DVec2)> {
+        let mover = &self.movers[key.body as usize];
+        let (path, hull) = (mover.path_at(self.now), mover.hull);
+        match key.other {
+            Other::Wall(_) if self.boundary.radius.is_some() && !hull.is_disc() => None,
+            Other::Wall(wall) => {
+                let (gap, normal) = self.boundary.gap(wall, hull, path.position);
+                let place = path.position + normal * hull.reach() + normal * gap;
+                Some((Path::default() - path, normal, self.boundary.curvature(hull), place))
+            }
+            Other::Body(index) => {
+                let other = &self.movers[index as usize];
+                let (relative, sum) = (other.path_at(self.now) - path, hull + other.hull);
+                let offset = self.boundary.nearest(relative.position);
+                let (seam, normal) = (
+                    SEAM * RoundedBox::tolerance(sum, self.world.room.stage.scale),
+                    sum.gap(offset).1,
+                );
+                let is_round = sum.is_disc() || normal.element_product() != 0.0;
+                let [low, high] = [-other.hull.half, other.hull.half]
+                    .map(|corner| (offset + corner).clamp(-hull.half, hull.half));
+                let place = path.position + ((low + high) / 2.0 + normal * hull.radius);
+                let is_at_corner =
+                    sum.radius == 0.0 && (offset.abs() - sum.half).abs().max_element() < seam;
+                (!is_at_corner).then_some((
+                    relative,
+                    normal,
+                    if is_round { 1.0 / sum.radius } else { 0.0 },
+                    place,
+                ))
+            }
+        }
+    }
+
+    /// Counts a stall for each body of a pair that `has_stalled` in the time since its flight began. Tells
+    /// whether one has had too many.
+    #[inline]
+    pub(super) fn is_jammed(&mut self, key: PairKey, has_stalled: impl Fn(f64) -> bool) -> bool {
+        let mut stalls = 0;
+        for index in key.bodies() {
+            let mover = &mut self.movers[index];
+            mover.stalls += u32::from(has_stalled(self.now - mover.since) && !mover.is_fixed());
+            stalls = stalls.max(mover.stalls);
+        }
+        let is_jammed = stalls > JAM[0]
+            && (stalls > JAM[1] / self.population() || self.log.has_raised(Warning::Jammed));
+        if is_jammed {
+            self.log.raise(Warning::Jammed, self.world.time);
+        }
+        is_jammed
+    }
+
+    /// Replaces the bodies that break with their fragments.
+    pub(super) fn shatter(&mut self, shattering: &Shattering, bounce: Event) {
+        let first_fragment = self.world.len();
+        shattering.broken().for_each(|index| self.store(index));
+        shattering.apply(self.world, self.log, bounce);
+        shattering.broken().for_each(|index| self.discard(index));
+        (first_fragment..self.world.len()).for_each(|index| self.load(index));
+    }
+
+    fn fuse(&mut self, key: PairKey) {
+        let pair = [key.body as usize, key.other.code() as usize];
+        for index in pair {
+            self.finish_island_of(index);
+            self.store(index);
+        }
+        let [one, other] = pair.map(|index| self.pose(index));
+        let manifold = one.manifold(
+            Some(&other),
+            key,
+            &self.boundary,
+            Outlook { shift: DVec2::ZERO, seam: 0.0 },
+        );
+        let nearest = manifold.points().iter().filter(|point| {
+            point.gap <= manifold.separation + TOUCHING * self.world.tolerance(pair[0])
+        });
+        let (sum, count) = nearest
+            .fold((DVec2::ZERO, 0.0), |(sum, count), point| (sum + point.arms()[0], count + 1.0));
+        let place = self.boundary.wrapped(one.position + sum / f64::max(count, 1.0));
+        let [kept, gone] = outcomes::fuse(self.world, self.log, pair, place);
+        self.discard(gone);
+        self.load(kept);
+    }
+}

@@ -1,0 +1,290 @@
+//! The impacts of an island at one instant. Each may start others, until no point is closing.
+
+use flipbook_formats::animation::Event;
+use flipbook_formats::scene::Collide;
+use glam::DVec2;
+
+use super::Flight;
+use super::islands::Slot;
+use crate::collision::PairKey;
+use crate::dynamics::{Constraint, Island, Kind, Meeting, Source};
+use crate::outcomes::Shattering;
+use crate::tolerances::{ISLAND_IMPACTS, JAM, TOUCHING};
+use crate::world::Warning;
+
+/// A pair whose impact is reported.
+struct Hit {
+    key: PairKey,
+    approach: f64,
+    /// The inverse of the reduced mass at its point.
+    mobility: f64,
+}
+
+impl Flight<'_> {
+    /// Takes all impacts, and decides which constraints the next step holds. It ends early with the bodies
+    /// that are to shatter.
+    pub(super) fn strike(
+        &mut self,
+        slot: &mut Slot,
+        trigger: Option<PairKey>,
+    ) -> Vec<(Shattering, Event)> {
+        let island = &mut slot.island;
+        let is_continued = self.now > 0.0 || !self.is_disturbed;
+        if self.now == 0.0 && is_continued && trigger.is_none() {
+            // The kick that ends a step knows nothing of constraints.
+            island.constraints.iter_mut().for_each(|constraint| {
+                constraint.is_held = constraint.is_loaded() || !constraint.is_unilateral()
+            });
+            island.strike(0.0);
+        }
+        let restitutions: Vec<(Source, f64)> = island
+            .constraints
+            .iter()
+            .map(|constraint| (constraint.source, constraint.restitution))
+            .collect();
+        let mut round = 0;
+        loop {
+            let mut own = restitutions.iter();
+            for constraint in &mut island.constraints {
+                constraint.restitution =
+                    own.find(|(source, _)| *source == constraint.source).map_or(0.0, |own| own.1);
+            }
+            let Some((restitution, hits)) = self.select(island, round, is_continued && round == 0)
+            else {
+                break;
+            };
+            let before: Vec<_> = if self.world.bonds.joints.is_empty() {
+                Vec::new()
+            } else {
+                island.members.clone()
+            };
+            let [mut heat, work] = island.strike(restitution);
+            (round, slot.is_struck) = (round + 1, slot.is_struck || !hits.is_empty());
+            if !before.is_empty() && island.break_weakest(self.world, self.log, true) {
+                island.members = before;
+                continue;
+            }
+            let shatterings = self.report(island, &hits, &mut heat);
+            self.log.ledger.add_heat(heat);
+            self.log.ledger.work += work;
+            if !shatterings.is_empty()
+                || island.has_failed
+                || island
+                    .bodies()
+                    .iter()
+                    .any(|member| self.movers[member.index].losses > ISLAND_IMPACTS)
+            {
+                return shatterings;
+            }
+        }
+        for number in 0..island.constraints.len() {
+            let constraint = &island.constraints[number];
+            if constraint.is_unilateral() {
+                let meeting = self.meeting(island, constraint);
+                let is_lossy = constraint.restitution < 1.0 || constraint.friction() > 0.0;
+                let stays = -meeting.approach <= meeting.resting_speed()
+                    || (is_lossy && meeting.is_hop())
+                    || (constraint.is_loaded() && round == 0 && is_continued);
+                let constraint = &mut island.constraints[number];
+                constraint.is_held = stays && touches(constraint);
+                constraint.force = if constraint.is_held { constraint.force } else { DVec2::ZERO };
+            } else {
+                island.constraints[number].is_held = true;
+            }
+        }
+        Vec::new()
+    }
+
+    /// How the two bodies of a constraint close.
+    fn meeting(&self, island: &Island, constraint: &Constraint) -> Meeting {
+        /// Of its acceleration, so much counts as pressing a body whichever way it points.
+        const ANY_WAY: f64 = 1e-6;
+        let ([a, b], point) =
+            (constraint.members.map(|place| &island.members[place]), &constraint.point);
+        let actual = |place: usize| {
+            if place == Island::GROUND {
+                DVec2::ZERO
+            } else {
+                self.movers[island.members[place].index].path.acceleration
+            }
+        };
+        let closing = |acceleration: DVec2| -constraint.sign() * acceleration.dot(point.normal);
+        let sliding = (b.velocity - a.velocity).truncate().perp_dot(point.normal);
+        let pressing = closing(b.acceleration - a.acceleration)
+            .max(closing(actual(constraint.members[1]) - actual(constraint.members[0])))
+            - constraint.sign() * point.curvature() * sliding * sliding;
+        let least = ANY_WAY * (a.acceleration.abs() + b.acceleration.abs()).element_sum();
+        let speeds = [a, b]
+            .iter()
+            .zip(point.arms())
+            .map(|(member, arm)| {
+                member.velocity.abs().dot(DVec2::ONE.extend(arm.abs().element_sum()))
+            })
+            .sum::<f64>();
+        // A solution of many rows has more rounding than one exchange.
+        Meeting {
+            approach: -constraint.speed(0, &island.members),
+            pressing: pressing.max(least),
+            speeds: 1e3 * speeds,
+            tolerance: constraint.tolerance,
+        }
+    }
+
+    /// Holds the constraints that take part in the next impact, and gives its restitution and its pairs.
+    /// `None` if there is none. While `loads_hold`, a point that bears one cannot be closing.
+    fn select(
+        &mut self,
+        island: &mut Island,
+        round: u32,
+        loads_hold: bool,
+    ) -> Option<(f64, Vec<Hit>)> {
+        let (mut most, mut hits, time_scale) =
+            (None::<f64>, Vec::<Hit>::new(), self.world.room.time_scale);
+        if round == 0
+            && island.constraints.iter().any(|constraint| self.is_violated(island, constraint))
+        {
+            for constraint in &mut island.constraints {
+                constraint.is_held = !constraint.is_unilateral() || constraint.is_loaded();
+            }
+            return Some((0.0, hits));
+        }
+        for number in 0..island.constraints.len() {
+            let constraint = island.constraints[number];
+            let meeting = self.meeting(island, &constraint);
+            let (mut restitution, mut is_held) = (constraint.restitution, true);
+            if !constraint.is_unilateral() {
+                island.constraints[number].is_held = true;
+                continue;
+            } else if touches(&constraint)
+                && meeting.approach > meeting.resting_speed()
+                && !(loads_hold && constraint.is_loaded())
+            {
+                let bodies = constraint
+                    .members
+                    .into_iter()
+                    .filter(|&place| place != Island::GROUND)
+                    .map(|place| island.members[place].index);
+                let losses =
+                    bodies.clone().map(|index| self.movers[index].losses).max().unwrap_or(0);
+                let is_lossy = restitution < 1.0 || constraint.friction() > 0.0;
+                bodies.for_each(|index| self.movers[index].losses += u32::from(is_lossy));
+                restitution = if is_lossy && meeting.is_plastic(losses, time_scale) {
+                    0.0
+                } else {
+                    restitution
+                };
+                let mut is_wedged = false;
+                match constraint.source {
+                    Source::Pair(key) => {
+                        if let Some(pair) = self.fragile_pair(key) {
+                            restitution = restitution.min(Shattering::most_restitution(
+                                self.world,
+                                pair,
+                                meeting.approach,
+                            ));
+                        }
+                        restitution =
+                            if self.is_jammed(key, |_| round > 0) { 0.0 } else { restitution };
+                        is_wedged |= key.bodies().any(|index| self.world.bonds.is_jointed(index));
+                        if !(is_lossy && meeting.is_plastic(losses, time_scale))
+                            && hits.last().is_none_or(|hit| hit.key != key)
+                        {
+                            hits.push(Hit {
+                                key,
+                                approach: meeting.approach,
+                                mobility: constraint.mobility(&island.members),
+                            });
+                        }
+                    }
+                    Source::Joint(_) => is_wedged = true,
+                }
+                // A joint that keeps driving a body into the same impact.
+                if is_wedged && round > JAM[0] {
+                    self.log.raise(Warning::Jammed, self.world.time);
+                    restitution = 0.0;
+                }
+                most = Some(most.unwrap_or(0.0).max(restitution));
+            } else {
+                // A point at rest takes part. One that is parting is hit later, if at all.
+                let is_at_rest = meeting.approach >= -meeting.resting_speed()
+                    || (loads_hold && constraint.is_loaded());
+                is_held = touches(&constraint)
+                    && ((constraint.is_loaded() && is_at_rest) || restitution == 0.0);
+            }
+            (island.constraints[number].restitution, island.constraints[number].is_held) =
+                (restitution, is_held);
+        }
+        most.map(|restitution| (restitution, hits))
+    }
+
+    /// Whether the speeds are not those that a rod, a hinge or a motor allows, as after a change.
+    fn is_violated(&self, island: &Island, constraint: &Constraint) -> bool {
+        let speed = |row: usize| constraint.speed(row, &island.members);
+        match constraint.kind {
+            Kind::Motor { spin, torque } => {
+                torque.is_infinite()
+                    && self.now == 0.0
+                    && self.is_disturbed
+                    && (speed(0) - spin).abs()
+                        > 1e-9 * (spin.abs() + 1.0 / self.world.room.time_scale)
+            }
+            Kind::Rod | Kind::Hinge => (0..constraint.row_count()).any(|row| {
+                speed(row).abs() > 1e3 * self.meeting(island, constraint).resting_speed()
+            }),
+            _ => false,
+        }
+    }
+
+    fn fragile_pair(&self, key: PairKey) -> Option<[usize; 2]> {
+        let pair = key.other.index().map(|other| [key.body as usize, other]);
+        pair.filter(|pair| pair.iter().any(|&index| self.movers[index].collide == Collide::Shatter))
+    }
+
+    /// Logs one bounce for each two bodies that have hit. Gives those that shatter, out of the `heat`.
+    fn report(
+        &mut self,
+        island: &Island,
+        hits: &[Hit],
+        heat: &mut f64,
+    ) -> Vec<(Shattering, Event)> {
+        let mut shatterings: Vec<(Shattering, Event)> = Vec::new();
+        for hits in hits.chunk_by(|a, b| (a.key.body, a.key.other) == (b.key.body, b.key.other)) {
+            let Hit { key, approach, mobility } = hits[0];
+            let is_own = |constraint: &&Constraint| {
+                hits.iter().any(|hit| constraint.source == Source::Pair(hit.key))
+            };
+            let points =
+                || island.constraints.iter().filter(is_own).filter(|constraint| constraint.is_held);
+            let impulse: f64 = points().map(|constraint| constraint.impulse.x).sum();
+            let place = |constraint: &Constraint| {
+                (island.members[constraint.members[0]].position + constraint.point.arms()[0])
+                    * constraint.impulse.x
+            };
+            if impulse <= 0.0 {
+                continue;
+            }
+            let bounce = self.world.bounce_event(
+                key.body as usize,
+                key.other.index(),
+                points().map(place).sum::<DVec2>() / impulse,
+                impulse,
+            );
+            self.log.record(bounce);
+            let is_whole = |pair: &[usize; 2]| {
+                !shatterings
+                    .iter()
+                    .flat_map(|(shattering, _)| shattering.broken())
+                    .any(|index| pair.contains(&index))
+            };
+            let shattering = self.fragile_pair(key).filter(is_whole).and_then(|pair| {
+                Shattering::of(self.world, self.log, pair, approach, mobility, heat)
+            });
+            shatterings.extend(shattering.map(|shattering| (shattering, bounce)));
+        }
+        shatterings
+    }
+}
+
+fn touches(constraint: &Constraint) -> bool {
+    constraint.is_loaded() || constraint.gap() <= TOUCHING * constraint.tolerance
+}

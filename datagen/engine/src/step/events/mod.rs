@@ -1,0 +1,346 @@
+//! Flies all bodies through one step, taking every impact at its own time.
+//!
+//! A body that may meet something is woken, and flies in [`sweeps`], for which its times of impact go
+//! into a queue. An impact starts a new sweep for both bodies, and voids what was predicted for them.
+//! All other bodies just drift, and those that take soft steps are left out.
+
+mod bounce;
+mod impacts;
+mod islands;
+mod mover;
+mod queue;
+mod sweeps;
+pub(super) mod tiles;
+
+use std::ops::Range;
+
+use flipbook_formats::Walls;
+use flipbook_formats::scene::Collide;
+use islands::Islands;
+use mover::{Mover, Movers, usual_sweep};
+use queue::{Prediction, Queue, Trigger};
+
+use crate::collision::{Grid, Other};
+use crate::dynamics::Rests;
+use crate::forces;
+use crate::math::{Aabb, Path, in_parts, select};
+use crate::world::{Boundary, EventLog, Fault, World};
+
+/// The memory that steps share.
+#[derive(Default)]
+pub(super) struct EventLoop {
+    movers: Movers,
+    grid: Grid,
+    queue: Queue,
+    islands: Islands,
+}
+
+/// What a flight covers.
+pub(super) enum Scope<'a> {
+    /// All but the bodies that are soft. It ends early with an island that needs soft steps too. `seeds` may
+    /// overlap something, and with `is_disturbed` any velocity may have been changed from outside.
+    Whole { is_soft: &'a [bool], seeds: &'a [u32], is_disturbed: bool },
+    /// A part of a world, which ends early with any island. Its `sweep` and `population` are those of the
+    /// whole, and it reports the impacts of the bodies that it `owns`.
+    Tile { sweep: f64, population: usize, owns: Range<usize> },
+}
+
+/// The bodies that have ended a flight early.
+#[derive(Default)]
+pub(super) struct Handover {
+    pub bodies: Vec<u32>,
+    /// Whether their island was too hard to solve, and not too large.
+    pub is_hard: bool,
+}
+
+/// One step in progress. Its times count from the start of the step.
+struct Flight<'a> {
+    world: &'a mut World,
+    log: &'a mut EventLog,
+    scope: Scope<'a>,
+    is_soft: &'a [bool],
+    is_disturbed: bool,
+    /// The loads of the islands whose steps have just ended.
+    rests: &'a mut Rests,
+    movers: &'a mut Movers,
+    /// The sweeps, by the place of their mover.
+    grid: &'a mut Grid,
+    queue: &'a mut Queue,
+    islands: &'a mut Islands,
+    handover: Handover,
+    is_stopped: bool,
+    boundary: Boundary,
+    /// The size of the box around a usual sweep.
+    sweep: f64,
+    now: f64,
+    end: f64,
+}
+
+impl EventLoop {
+    /// Flies for up to `dt`. Gives the time flown, and who has ended it if that is less.
+    pub fn run(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        rests: &mut Rests,
+        dt: f64,
+        scope: Scope,
+    ) -> Result<(f64, Handover), Fault> {
+        /// Sweeps and impacts of one body in one step.
+        const MOST_CHANGES: u32 = 100_000_000;
+        let Self { movers, grid, queue, islands } = self;
+        let (boundary, start) = (Boundary::new(&world.room.stage), world.time);
+        let (is_soft, seeds, is_disturbed) = match scope {
+            Scope::Whole { is_soft, seeds, is_disturbed } => (is_soft, seeds, is_disturbed),
+            Scope::Tile { .. } => Default::default(),
+        };
+        let (handover, is_stopped, sweep, now, end) = (Handover::default(), false, 0.0, 0.0, dt);
+        let mut flight = Flight {
+            world,
+            log,
+            scope,
+            is_soft,
+            is_disturbed,
+            rests,
+            movers,
+            grid,
+            queue,
+            islands,
+            handover,
+            is_stopped,
+            boundary,
+            sweep,
+            now,
+            end,
+        };
+        flight.begin(seeds);
+        while let Some(Prediction { time, body, trigger, versions, parts }) = flight.queue.pop() {
+            if versions != flight.versions(body, trigger) || flight.is_stopped {
+                continue;
+            }
+            (flight.now, flight.world.time) = (time, start + time);
+            match trigger {
+                Trigger::Touch(Other::Wall(_)) if boundary.walls == Walls::Remove => {
+                    flight.leave(body)
+                }
+                Trigger::Touch(other) => flight.hit(body, other, parts),
+                Trigger::SweepEnd if flight.movers[body].island.is_some() => flight.interrupt(body),
+                Trigger::SweepEnd => flight.relaunch(body),
+            }
+            if !flight.islands.pending.is_empty() {
+                flight.start_islands();
+            }
+            flight.log.fault.map_or(Ok(()), Err)?;
+            if flight.movers[body].version > MOST_CHANGES {
+                return Err(Fault::TooFast(flight.world.bodies[body]));
+            }
+        }
+        (flight.now, flight.world.time) = (flight.end, start + flight.end);
+        flight.finish();
+        Ok((flight.end, flight.handover))
+    }
+}
+
+impl Flight<'_> {
+    fn begin(&mut self, seeds: &[u32]) {
+        self.queue.clear();
+        self.movers.reset(self.world.len());
+        self.islands.reset();
+        let (world, is_soft) = (&*self.world, self.is_soft);
+        let jointed =
+            world.bonds.joints.iter().flat_map(|joint| world.bonds.links[joint.link].indices());
+        let mut held: Vec<usize> = jointed
+            .chain(self.rests.keys().map(|key| key.body as usize))
+            .chain(seeds.iter().map(|&index| index as usize))
+            .collect();
+        held.retain(|&index| !world.bodies[index].fixed && is_soft.get(index) != Some(&true));
+        held.sort_unstable_by_key(|&index| std::cmp::Reverse(world.bodies[index].id));
+        held.dedup();
+        let woken = self.may_meet_something();
+        if held.is_empty() && woken.iter().all(|&index| self.world.cache.is_fixed[index as usize]) {
+            return self.rests.clear();
+        }
+        self.sweep = match self.scope {
+            Scope::Whole { .. } if woken.is_empty() => {
+                usual_sweep(self.world, held.len(), |each| held[each], self.end)
+            }
+            Scope::Whole { .. } => {
+                usual_sweep(self.world, woken.len(), |each| woken[each] as usize, self.end)
+            }
+            Scope::Tile { sweep, .. } => sweep,
+        };
+        self.movers.awake.reserve(woken.len());
+        self.grid.reset(2.0 * self.sweep, woken.len().min(self.world.cache.solids));
+        // A pair is found by the later of the two to be filed, so those that need not search go first.
+        let fixed = woken
+            .iter()
+            .map(|&index| index as usize)
+            .filter(|&index| self.world.cache.is_fixed[index]);
+        for index in fixed.chain(held.iter().copied()) {
+            let mover = Mover::new(self.world, index, 0.0);
+            if mover.is_solid() {
+                self.grid.insert(self.movers.awake.len(), mover.swept(0.0));
+            }
+            self.movers.add(Mover { is_pending: !mover.is_fixed(), ..mover });
+        }
+        self.launch(&woken);
+        self.islands.pending = held;
+        self.start_islands();
+    }
+
+    /// The solid bodies, and the others that come near a wall.
+    fn may_meet_something(&self) -> Vec<u32> {
+        let (world @ World { cache, .. }, boundary, end) = (&*self.world, self.boundary, self.end);
+        let has_walls = matches!(boundary.walls, Walls::Bounce | Walls::Remove);
+        if cache.solids == world.len() && self.is_soft.is_empty() {
+            return (0..world.len() as u32).collect();
+        } else if cache.solids == 0 && (!has_walls || cache.particles.len() == world.len()) {
+            return Vec::new();
+        }
+        select(world.len(), |index| {
+            if self.is_soft.get(index) == Some(&true) {
+                return false;
+            }
+            let reach = 1.001 * (cache.passing_reach + world.path(index).travel(end));
+            let range = Aabb::around(world.position[index], reach);
+            cache.is_solid[index] || (boundary.is_near_wall(range) && !cache.is_fixed[index])
+        })
+    }
+
+    #[inline]
+    fn wake(&mut self, index: usize) {
+        if self.movers.get(index).is_none() {
+            self.movers.add(Mover::new(self.world, index, 0.0));
+        }
+    }
+
+    /// The number of bodies in the whole world.
+    fn population(&self) -> u32 {
+        match self.scope {
+            Scope::Tile { population, .. } => population as u32,
+            _ => self.world.len() as u32,
+        }
+    }
+
+    /// Whether this flight reports the impacts of a body.
+    fn owns(&self, index: usize) -> bool {
+        !matches!(&self.scope, Scope::Tile { owns, .. } if !owns.contains(&index))
+    }
+
+    fn versions(&self, body: usize, trigger: Trigger) -> [u32; 2] {
+        let version = |index: usize| self.movers.get(index).map_or(0, |mover| mover.version);
+        match trigger {
+            Trigger::Touch(Other::Body(other)) => [version(body), version(other as usize)],
+            _ => [version(body), 0],
+        }
+    }
+
+    fn is_tile(&self) -> bool {
+        matches!(self.scope, Scope::Tile { .. })
+    }
+
+    /// Ends the step now.
+    fn stop(&mut self) {
+        (self.end, self.is_stopped) = (self.now, true);
+        self.queue.clear();
+    }
+
+    /// Voids what was predicted for a body that is in no island, and predicts again.
+    fn relaunch(&mut self, index: usize) {
+        let mover = &mut self.movers[index];
+        mover.catch_up(self.now);
+        mover.version += 1;
+        self.start_sweep(self.movers.place(index));
+    }
+
+    /// Writes a body's present state to the world.
+    fn store(&mut self, index: usize) {
+        let mover = &self.movers[index];
+        let Path { position, velocity, .. } = mover.path_at(self.now);
+        (self.world.position[index], self.world.velocity[index]) = (position, velocity);
+        self.world.set_rotation(index, mover.rotation_at(self.now));
+    }
+
+    /// Takes over a body that an outcome has changed or added.
+    fn load(&mut self, index: usize) {
+        let mover = Mover::new(self.world, index, self.now);
+        match self.movers.get(index) {
+            Some(&Mover { version, .. }) => self.movers[index] = Mover { version, ..mover },
+            None => self.movers.add(mover),
+        }
+        self.relaunch(index);
+        if self.world.bonds.is_jointed(index) && !mover.is_fixed() {
+            self.interrupt(index);
+        }
+    }
+
+    /// Forgets a body that the world has removed.
+    fn discard(&mut self, index: usize) {
+        let mover = &mut self.movers[index];
+        (mover.version, mover.collide, mover.is_pending) =
+            (mover.version + 1, Collide::Pass, false);
+        self.grid.remove(self.movers.place(index));
+        crate::world::bonds::drop_all(self.world, index);
+    }
+
+    /// Takes a body out of the room.
+    fn leave(&mut self, index: usize) {
+        self.finish_island_of(index);
+        self.store(index);
+        crate::outcomes::leave(self.world, self.log, index);
+        self.discard(index);
+    }
+
+    fn finish(&mut self) {
+        if !self.islands.slots.is_empty() {
+            (0..self.movers.awake.len())
+                .for_each(|place| self.finish_island_of(self.movers.awake[place].index as usize));
+        }
+        let is_soft = |index: usize| self.is_soft.get(index) == Some(&true);
+        if self.movers.awake.len() < self.world.len() {
+            let World { position, velocity, acceleration, rotations, cache, .. } = &mut *self.world;
+            let (movers, end) = (&*self.movers, self.end);
+            let drifts = |index: usize| {
+                movers.get(index).is_none() && !cache.is_fixed[index] && !is_soft(index)
+            };
+            in_parts([position, velocity], |start, [positions, velocities]| {
+                for ((index, position), velocity) in (start..).zip(positions).zip(velocities) {
+                    if drifts(index) {
+                        let path = Path {
+                            position: *position,
+                            velocity: *velocity,
+                            acceleration: acceleration[index],
+                        }
+                        .after(end);
+                        (*position, *velocity) = (path.position, path.velocity);
+                    }
+                }
+            });
+            rotations
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, _)| drifts(*index))
+                .for_each(|(_, rotation)| *rotation = rotation.after(end, 0.0));
+        }
+        for mover in self.movers.awake.iter_mut().filter(|mover| !mover.is_fixed()) {
+            mover.catch_up(self.end);
+            let index = mover.index as usize;
+            (self.world.position[index], self.world.velocity[index]) =
+                (mover.path.position, mover.path.velocity);
+            self.world.set_rotation(index, mover.rotation);
+        }
+        for index in (0..if self.boundary.wraps() { self.world.len() } else { 0 })
+            .filter(|&index| !is_soft(index))
+        {
+            if !self.world.bodies[index].fixed && !self.world.material[index].is_gone {
+                self.world.position[index] = forces::wrap(
+                    self.world,
+                    &self.boundary,
+                    &mut self.log.ledger,
+                    index,
+                    self.world.position[index],
+                );
+            }
+        }
+    }
+}

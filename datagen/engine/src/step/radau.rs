@@ -1,0 +1,330 @@
+//! Gauss–Radau collocation of order 15 with error control, after Everhart (1985) and Rein & Spiegel
+//! (2015, "IAS15: a fast, adaptive, high-order integrator for gravitational dynamics").
+//!
+//! Over a step, with s from 0 to 1, each acceleration is a polynomial a(s) = a₀ + Σ bₖ·sᵏ⁺¹, for k
+//! from 0 to 6. Integrated once and twice, it gives velocity and position anywhere in the step.
+//! The b are corrected until the polynomial agrees with the forces at seven nodes. The last of them
+//! measures the error, and sets the next step.
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use crate::forces::{Forces, springs};
+use crate::math::{Path, cut};
+use crate::world::{Fault, World};
+
+const TERMS: usize = 7;
+type Series = [DVec2; TERMS];
+
+/// The roots of P₇(2s − 1) + P₈(2s − 1) but 0, with the Legendre polynomials P.
+const NODES: [f64; TERMS] = [
+    0.05626256053692215,
+    0.18024069173689236,
+    0.3526247171131696,
+    0.5471536263305554,
+    0.7342101772154105,
+    0.8853209468390958,
+    0.9775206135612875,
+];
+
+/// The wanted size of the last term against the acceleration. The error of a step is far smaller.
+const TOLERANCE: f64 = 2e-8;
+
+/// Row n holds the powers s¹ to s⁷ of the Newton polynomial s·Π(s − NODES[j]), over j below n.
+const NEWTON: [[f64; TERMS]; TERMS] = {
+    let mut table = [[0.0; TERMS]; TERMS];
+    table[0][0] = 1.0;
+    let mut cell = TERMS;
+    while cell < TERMS * TERMS {
+        let (row, power) = (cell / TERMS, cell % TERMS);
+        let raised = if power > 0 { table[row - 1][power - 1] } else { 0.0 };
+        table[row][power] = raised - NODES[row - 1] * table[row - 1][power];
+        cell += 1;
+    }
+    table
+};
+
+/// One body's part of a step.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Track {
+    /// At the start, with drag in the acceleration.
+    start: Path,
+    terms: Series,
+    /// The same polynomial in Newton's form: its divided differences.
+    differences: Series,
+    /// What rounding has cut off the position and the velocity so far.
+    residue: [DVec2; 2],
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Radau {
+    tracks: Vec<Track>,
+    /// The step that the tracks hold. 0 if they hold none.
+    dt: f64,
+    /// The step that the error allows. 0 before the first.
+    proposal: f64,
+    /// The point from which positions are given to the forces.
+    origin: DVec2,
+    #[serde(skip)]
+    positions: Vec<DVec2>,
+    #[serde(skip)]
+    velocities: Vec<DVec2>,
+    #[serde(skip)]
+    accelerations: Vec<DVec2>,
+}
+
+impl Radau {
+    /// The world has changed, so that the last step says nothing of the next.
+    pub fn forget(&mut self) {
+        self.dt = 0.0;
+        self.tracks.clear();
+    }
+
+    /// Finds the next of the equal steps into which `left` must be cut, and gives its length.
+    pub fn solve(
+        &mut self,
+        world: &World,
+        forces: &mut Forces,
+        left: f64,
+        longest: f64,
+    ) -> Result<f64, Fault> {
+        self.tracks.resize(world.len(), Track::default());
+        self.positions.resize(world.len(), DVec2::ZERO);
+        self.accelerations.resize(world.len(), DVec2::ZERO);
+        // Measured from the body that is pulled hardest, a close encounter keeps all its digits.
+        let pull = |&index: &usize| world.acceleration[index].length_squared();
+        let hardest = (0..world.len()).max_by(|a, b| pull(a).total_cmp(&pull(b)));
+        self.origin = hardest.map_or(DVec2::ZERO, |index| world.position[index]);
+        self.tracks
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, track)| track.start = world.path(index));
+        self.evaluate(world, forces, 0.0);
+        for (Track { start, .. }, acceleration) in self.tracks.iter_mut().zip(&self.accelerations) {
+            start.acceleration = acceleration - start.velocity * world.room.drag;
+        }
+        let mut is_retry = false;
+        loop {
+            let dt =
+                cut(left, if self.proposal > 0.0 { self.proposal.min(longest) } else { longest });
+            // A short step is no guide to a much longer one.
+            let ratio = Some(dt / self.dt).filter(|&ratio| ratio <= 8.0).unwrap_or(0.0);
+            self.tracks.iter_mut().for_each(|track| track.foresee(ratio, is_retry));
+            self.dt = dt;
+            self.iterate(world, forces);
+            let (excess, worst) = self.excess(world);
+            let growth = libm::pow(excess, -1.0 / 7.0);
+            if growth >= 0.6 {
+                self.proposal = (dt * growth).min(4.0 * dt.max(self.proposal));
+                return Ok(dt);
+            }
+            self.proposal = dt * growth.max(0.05);
+            if self.proposal < 1e-14 * world.room.frame_time() {
+                return Err(Fault::Singular(world.bodies[worst]));
+            }
+            is_retry = true;
+            if growth.is_nan() || growth < 0.05 {
+                self.dt = 0.0;
+            }
+        }
+    }
+
+    /// Finds the accelerations at `share` of the step.
+    fn evaluate(&mut self, world: &World, forces: &mut Forces, share: f64) {
+        for (position, track) in self.positions.iter_mut().zip(&self.tracks) {
+            *position = (track.start.position - self.origin)
+                + (track.displacement(share, self.dt) + track.residue[0]);
+        }
+        forces.at(world, &self.positions, &mut self.accelerations);
+        if !world.bonds.is_empty() {
+            self.velocities.clear();
+            self.velocities.extend(
+                self.tracks.iter().map(|track| track.start.velocity + track.gain(share, self.dt)),
+            );
+            springs::accelerate(world, &self.positions, &self.velocities, &mut self.accelerations);
+        }
+    }
+
+    /// What drag and dashpots take in `share` of the step, by Gauss–Legendre quadrature.
+    pub fn heat(&mut self, world: &World, share: f64) -> f64 {
+        /// The nodes from the middle of a unit interval to either side, with their weights.
+        const RULE: [(f64, f64); 3] = [
+            (0.11930959304159845, 0.23395696728634552),
+            (0.3306046932331323, 0.1803807865240693),
+            (0.466234757101576, 0.08566224618958518),
+        ];
+        if world.room.drag == 0.0 && world.bonds.rates.0[1] == 0.0 {
+            return 0.0;
+        }
+        let mut power = |at: f64| {
+            let (positions, velocities): (Vec<_>, Vec<_>) =
+                (0..world.len()).map(|index| self.state(index, at * share).into()).unzip();
+            let twice_kinetic: f64 = velocities
+                .iter()
+                .zip(&world.cache.masses)
+                .map(|(velocity, mass): (&DVec2, _)| mass * velocity.length_squared())
+                .sum();
+            world.room.drag * twice_kinetic
+                + springs::accelerate(world, &positions, &velocities, &mut self.accelerations)
+        };
+        RULE.iter()
+            .map(|&(offset, weight)| weight * (power(0.5 - offset) + power(0.5 + offset)))
+            .sum::<f64>()
+            * share
+            * self.dt
+    }
+
+    /// Corrects the polynomials until that changes nothing that rounding would not.
+    fn iterate(&mut self, world: &World, forces: &mut Forces) {
+        const MOST_ROUNDS: usize = 12;
+        let (dt, drag) = (self.dt, world.room.drag);
+        let mut last_change = f64::INFINITY;
+        for round in 0..MOST_ROUNDS {
+            let (mut change, mut scale) = (0.0f64, 0.0f64);
+            for (node, &share) in NODES.iter().enumerate() {
+                self.evaluate(world, forces, share);
+                for (track, &acceleration) in self.tracks.iter_mut().zip(&self.accelerations) {
+                    let slowing = if drag > 0.0 {
+                        (track.start.velocity + track.gain(share, dt)) * drag
+                    } else {
+                        DVec2::ZERO
+                    };
+                    // A change at one node alters the step's outcome by about this much of it.
+                    change =
+                        change.max(track.correct(node, acceleration - slowing).abs().max_element());
+                    scale = scale.max(acceleration.abs().max(slowing.abs()).max_element());
+                }
+            }
+            // Each round shrinks the error by the same factor, so the next change can be foretold.
+            let next_change = if round == 0 { change } else { change * (change / last_change) };
+            if next_change <= 0.1 * f64::EPSILON * scale || (round > 1 && change >= last_change) {
+                break;
+            }
+            last_change = change;
+        }
+    }
+
+    /// How many times the tolerance the largest error is, and whose.
+    ///
+    /// An error too small to show in a position is let pass, or rounding noise would shrink the
+    /// step without end. So is one far below the largest acceleration, for a body in balance.
+    fn excess(&self, world: &World) -> (f64, usize) {
+        let size =
+            |track: &Track| (track.start.acceleration.abs() + track.terms[0].abs()).max_element();
+        let floor = 0.01 * self.tracks.iter().map(size).fold(world.gravity().length(), f64::max);
+        let longest_spring = world.bonds.links.iter().map(|link| link.length).fold(0.0, f64::max);
+        let mut worst = (0.0, 0);
+        for (index, track) in self.tracks.iter().enumerate() {
+            let noise = 30.0
+                * f64::EPSILON
+                * ((track.start.position - self.origin).abs().max_element() + longest_spring)
+                / (self.dt * self.dt);
+            let allowed = TOLERANCE * size(track).max(floor) + noise + f64::MIN_POSITIVE;
+            let excess = track.terms[TERMS - 1].abs().element_sum() / allowed;
+            if excess > worst.0 || excess.is_nan() {
+                worst = (excess, index);
+            }
+        }
+        worst
+    }
+
+    pub fn dt(&self) -> f64 {
+        self.dt
+    }
+
+    /// A body's position and velocity at `share` of the step.
+    pub fn state(&self, index: usize, share: f64) -> [DVec2; 2] {
+        let track = &self.tracks[index];
+        if share == 0.0 {
+            return [track.start.position, track.start.velocity];
+        }
+        [
+            track.start.position + track.displacement(share, self.dt),
+            track.start.velocity + track.gain(share, self.dt),
+        ]
+    }
+
+    /// A body's acceleration at the start, and how far at most it strays from that on each axis.
+    pub fn acceleration(&self, index: usize) -> [DVec2; 2] {
+        let track = &self.tracks[index];
+        [track.start.acceleration, track.terms.iter().map(|term| term.abs()).sum()]
+    }
+
+    /// Moves the world on by `share` of the step, with compensated sums.
+    pub fn accept(&mut self, world: &mut World, share: f64) {
+        for (index, track) in self.tracks.iter_mut().enumerate() {
+            let changes = [track.displacement(share, self.dt), track.gain(share, self.dt)];
+            let values = [&mut world.position[index], &mut world.velocity[index]];
+            for ((value, change), residue) in
+                values.into_iter().zip(changes).zip(&mut track.residue)
+            {
+                let (before, change) = (*value, change + *residue);
+                *value += change;
+                *residue = change - (*value - before);
+            }
+        }
+        world
+            .rotations
+            .iter_mut()
+            .for_each(|rotation| *rotation = rotation.after(share * self.dt, 0.0));
+        world.time += share * self.dt;
+    }
+}
+
+impl Track {
+    /// Σ terms[k]·sᵏ⁺¹·weight(k)
+    #[inline(always)]
+    fn series(&self, share: f64, weight: impl Fn(f64) -> f64) -> DVec2 {
+        (0..TERMS)
+            .rev()
+            .fold(DVec2::ZERO, |sum, k| (sum + self.terms[k] * weight(k as f64)) * share)
+    }
+
+    fn displacement(&self, share: f64, dt: f64) -> DVec2 {
+        let curve =
+            self.start.acceleration * 0.5 + self.series(share, |k| 1.0 / ((k + 2.0) * (k + 3.0)));
+        (self.start.velocity + (self.residue[1] + curve * (share * dt))) * (share * dt)
+    }
+
+    /// Of velocity.
+    fn gain(&self, share: f64, dt: f64) -> DVec2 {
+        (self.start.acceleration + self.series(share, |k| 1.0 / (k + 2.0))) * (share * dt)
+    }
+
+    /// Makes the polynomial pass through `acceleration` at a node, and stay as it is at the earlier
+    /// ones. Gives how far it was off.
+    fn correct(&mut self, node: usize, acceleration: DVec2) -> DVec2 {
+        let (mut difference, mut spread) =
+            ((acceleration - self.start.acceleration) * (1.0 / NODES[node]), NODES[node]);
+        for (earlier, &at) in NODES[..node].iter().enumerate() {
+            difference = (difference - self.differences[earlier]) * (1.0 / (NODES[node] - at));
+            spread *= NODES[node] - at;
+        }
+        let change = difference - std::mem::replace(&mut self.differences[node], difference);
+        self.terms.iter_mut().zip(NEWTON[node]).for_each(|(term, weight)| *term += change * weight);
+        change * spread
+    }
+
+    /// Carries the polynomial over to a step `ratio` times as long, which follows the last one or,
+    /// in a retry, replaces it.
+    fn foresee(&mut self, ratio: f64, is_retry: bool) {
+        if ratio == 0.0 {
+            self.terms = Series::default();
+        } else if !is_retry {
+            // Taylor's shift from s to s + 1, without the constant term.
+            for lowest in 0..TERMS {
+                (lowest.max(1)..TERMS).rev().for_each(|k| self.terms[k - 1] += self.terms[k]);
+            }
+        }
+        let mut power = 1.0;
+        for term in &mut self.terms {
+            power *= ratio;
+            *term *= power;
+        }
+        self.differences = self.terms;
+        for row in (0..TERMS).rev() {
+            let difference = self.differences[row];
+            (0..row).for_each(|power| self.differences[power] -= difference * NEWTON[row][power]);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The tolerances and budgets of contacts and joints.
+//!
+//! A length is in units of the *length tolerance* of the bodies concerned: a pixel, or half the radius
+//! of a body that is smaller than two. A time is in seconds of film, so that none depends on `fps`.
+
+// Contact
+
+/// Length. A point with a smaller gap touches. It is far below what a picture shows, and above the
+/// error of a step that an impact cuts short.
+pub(crate) const TOUCHING: f64 = 1e-4;
+/// Length. A point that has borne a load touches up to this gap.
+pub(crate) const LOADED_GAP: f64 = 0.01;
+/// Length. Conservative advancement stops this close. It converges quadratically, so that is cheap.
+pub(crate) const TIME_OF_IMPACT: f64 = 1e-7;
+/// Length. A lower hop ends an inelastic body's bouncing, which would otherwise never end.
+pub(crate) const INELASTIC_HOP: f64 = 0.05;
+/// Length. The same for an elastic body. It is far lower, since ending that hop loses energy.
+pub(crate) const ELASTIC_HOP: f64 = 1e-6;
+/// Length. In an island, two corners that overlap by less slide past each other: a floor may be tiled.
+pub(crate) const SEAM: f64 = 0.01;
+/// Length. The same under soft steps, where it must be more than a resting body sinks in.
+pub(crate) const SOFT_SEAM: f64 = 0.3;
+/// Length in a second, and share of the overlap in a second, at which overlapping bodies are moved apart.
+pub(crate) const SEPARATION_RATE: [f64; 2] = [20.0, 6.0];
+
+// Impacts
+
+/// Inelastic impacts of one body in one step, after which its slowest ones count as plastic. That ends
+/// an inelastic collapse.
+pub(crate) const COLLAPSE: u32 = 12;
+/// Length in a second that each further impact adds to the speed below which that is so.
+pub(crate) const COLLAPSE_SPEED: f64 = 0.25;
+/// Impacts of one body with no way travelled between them that make a jam. Before the first jam, all
+/// bodies together may have the second number: a light block between a wall and a heavy one has that many.
+pub(crate) const JAM: [u32; 2] = [1000, 4_000_000];
+/// Time. An impact has no finite force, so a joint breaks by its mean force over so long.
+pub(crate) const BREAKING_TIME: f64 = 1.0 / 480.0;
+
+// Islands
+
+/// Time. The longest step of an island that moves: a sliding box stops within 0.0001 px of its place.
+pub(crate) const ISLAND_STEP: f64 = 1.0 / 960.0;
+/// Radians that an island's fastest motion may take in a step: to be stable, fair and precise.
+pub(crate) const ISLAND_ANGLES: [f64; 3] = [1.0, 0.2, 0.004];
+/// Products in a second that an island may spend on being fair, and on being precise.
+pub(crate) const ISLAND_BUDGETS: [f64; 2] = [2e9, 1e8];
+/// Steps of an island in a second, at the least and at the most.
+pub(crate) const ISLAND_RATES: [f64; 2] = [240.0, 61_440.0];
+/// Touching points above which an island takes soft steps. It is solved again below half as many.
+pub(crate) const ISLAND_POINTS: usize = 96;
+/// A point between two frictionless discs counts for so many, as soft steps take those in vector lanes.
+pub(crate) const DISC_POINT: usize = 6;
+/// Inelastic impacts of one body in one step that hand its island to the soft steps.
+pub(crate) const ISLAND_IMPACTS: u32 = 200;
+/// Time for which an island that was too hard to solve stays with the soft steps.
+pub(crate) const SOFT_SPELL: f64 = 0.5;
+/// Factorizations that one solution may take.
+pub(crate) const FACTORIZATIONS: usize = 40;
+/// Share of the speed that their impulses give, by which joints that form loops give way. Of all forces that
+/// statics allows they then bear the least, and none builds up from rounding.
+pub(crate) const LOOP_COMPLIANCE: f64 = 1e-7;
+/// A step in which constraints add this share to an island's kinetic energy is taken in shorter ones.
+pub(crate) const STEP_GAIN: f64 = 1e-3;
+/// A solution with so many times the energy that went into it is none.
+pub(crate) const ABSURD_GAIN: f64 = 16.0;
+/// Products for each row above which conjugate gradients stand in for the factorization.
+pub(crate) const FACTORIZATION_WORK: f64 = 20_000.0;
+/// How many times the impulse that would turn its whole island a motor with no `torque` gives at most.
+pub(crate) const STALL: f64 = 3.0;
+/// A rate of damping, in a second, above which a spring's dashpot is solved as a constraint.
+pub(crate) const STIFF_DAMPING: f64 = 500.0;
+
+// Soft steps
+
+/// Length. A substep h has acceleration × h² of this, which is about what one body's weight sinks it in.
+pub(crate) const SAG: f64 = 0.002;
+/// Length. Below the first overlap a shortened substep grows again, above the second it is shortened,
+/// and above the third the user is warned.
+pub(crate) const OVERLAPS: [f64; 3] = [0.2, 0.25, 1.0];
+/// How many times shorter than usual the substep of a heavy pile may get.
+pub(crate) const TIGHTEST: f64 = 8.0;
+/// Share of a usual body's size that the fastest may travel in a substep.
+pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
+/// Substeps in a second, at the least and at the most.
+pub(crate) const SUBSTEP_RATES: [f64; 2] = [240.0, 245_760.0];
+/// Length in a substep. A slower approach of inelastic or loaded bodies is no impact.
+pub(crate) const RESTING_SPEED: f64 = 0.04;
+/// Length in a substep. The most by which an overlap pushes out.
+pub(crate) const PUSH_OUT: f64 = 0.03;
+/// Length. A new pair that overlaps by more is moved apart, and not pushed.
+pub(crate) const SLACK: f64 = 0.05;
+/// Share of a spring's length at which the particles of an object meet each other.
+pub(crate) const CORE: f64 = 0.72;
+/// Time, and growth in their number, after which the pairs are listed anew.
+pub(crate) const RELISTING: (f64, f64) = (0.5, 1.4);
+/// Boxes that overlap, for each body and besides. More than that end the run.
+pub(crate) const CROWD: (usize, usize) = (200, 30_000_000);
+/// Length. The margin of a fat box, and the substeps of way that it holds.
+pub(crate) const FAT_MARGIN: f64 = 0.4;
+pub(crate) const FAT_SUBSTEPS: f64 = 10.0;
+/// Length. Two bodies may move so far against each other before their manifold is made anew.
+pub(crate) const MANIFOLD_DRIFT: f64 = 0.2;
+/// Length in a second, and time: bodies that are all slower for so long fall asleep.
+pub(crate) const SLEEP: [f64; 2] = [0.25, 0.25];
+
+// The ledger
+
+/// Share of the energy in play. A larger error gets a warning.
+pub(crate) const ENERGY_ERROR: f64 = 0.01;
+/// Up to so many bodies are summed to find what a merge or a shattering does to the energy of attraction.
+pub(crate) const EVENT_BODIES: usize = 2000;

@@ -1,0 +1,47 @@
+//! What every step asks of all bodies and seldom changes, in a form that is quick to read.
+
+use flipbook_formats::scene::Collide;
+use glam::DVec2;
+
+use crate::world::World;
+
+#[derive(Clone, Default)]
+pub(crate) struct BodyCache {
+    pub masses: Vec<f64>,
+    pub is_source: Vec<bool>,
+    pub is_fixed: Vec<bool>,
+    pub is_solid: Vec<bool>,
+    pub particles: Vec<u32>,
+    /// Whether any body merges, absorbs or shatters.
+    pub has_outcomes: bool,
+    pub sources: usize,
+    pub solids: usize,
+    /// The farthest that any body which passes through others reaches along each axis.
+    pub passing_reach: DVec2,
+    /// The earliest time at which one leaves.
+    pub first_end: f64,
+}
+
+impl BodyCache {
+    pub fn of(world: &World) -> Self {
+        let mut cache = Self { first_end: f64::INFINITY, ..Self::default() };
+        cache.masses.reserve_exact(world.len());
+        for (index, (body, material)) in world.bodies.iter().zip(&world.material).enumerate() {
+            let is_solid = world.is_solid(index);
+            cache.masses.push(body.mass.unwrap_or_default());
+            cache.is_source.push(material.pulls);
+            cache.is_fixed.push(body.fixed);
+            cache.is_solid.push(is_solid);
+            cache.has_outcomes |= !matches!(world.collide(index), Collide::Bounce | Collide::Pass);
+            cache.sources += usize::from(material.pulls);
+            cache.solids += usize::from(is_solid);
+            cache.first_end = cache.first_end.min(material.end);
+            if material.is_particle {
+                cache.particles.push(index as u32);
+            } else if !is_solid {
+                cache.passing_reach = cache.passing_reach.max(world.hull(index).reach());
+            }
+        }
+        cache
+    }
+}

@@ -1,0 +1,56 @@
+//! The ways in which a run can fail.
+
+use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::Body;
+
+/// Why a run cannot go on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fault {
+    NotFinite(Body),
+    TooFast(Body),
+    /// So many bodies overlap it that their pairs cannot be listed.
+    Crowded(Body),
+    /// It is falling into a point mass, or circling one too fast to follow.
+    Singular(Body),
+    /// With the most bodies that this frame may end with.
+    TooManyFragments(Body, u64),
+}
+
+impl Fault {
+    pub fn body(&self) -> &Body {
+        let (Self::NotFinite(body)
+        | Self::TooFast(body)
+        | Self::Crowded(body)
+        | Self::Singular(body)
+        | Self::TooManyFragments(body, _)) = self;
+        body
+    }
+
+    /// `who` names the body.
+    pub fn explain(&self, who: &str, time: f64) -> Diagnostic {
+        match self {
+            Self::NotFinite(_) => Diagnostic::error(
+                format!("at time {time} the state of {who} is no longer finite"),
+                "set `softening` or a smaller `dt`, or choose units that keep the numbers moderate",
+            ),
+            Self::Singular(_) => Diagnostic::error(
+                format!(
+                    "at time {time} {who} comes so close to another body that the force is no longer finite, or too fast to follow"
+                ),
+                "set `softening`, or let the bodies collide",
+            ),
+            Self::TooManyFragments(_, most) => Diagnostic::error(
+                format!("at time {time} the fragments of {who} would make more than {most} bodies"),
+                "raise `shatter_min_radius`, `shatter_cooldown` or `shatter_speed`, or lower `shatter_pieces`",
+            ),
+            Self::Crowded(_) => Diagnostic::error(
+                format!("at time {time} {who} and thousands of other bodies overlap on one spot"),
+                "give their `x` and `y` a range, spread out their `start`, or set `collide` to `pass`",
+            ),
+            Self::TooFast(_) => Diagnostic::error(
+                format!("at time {time} {who} has too many impacts in one step to follow"),
+                "check its speed against the room's `scale`, or lower `time_scale`",
+            ),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Sprites and polygons, cut into convex parts.
+//!
+//! Lengths are shares of the body's width and height, from its centre of mass, in the scene's axes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use flipbook_formats::Picture;
+use flipbook_formats::animation::{Body, Look};
+use flipbook_formats::scene::Scene;
+use glam::DVec2;
+use parry2d_f64::bounding_volume;
+use parry2d_f64::partitioning::{Bvh, BvhBuildStrategy};
+use parry2d_f64::shape::TriMesh;
+use parry2d_f64::transformation::hertel_mehlhorn;
+
+use super::{Collider, Convex, RoundedBox};
+use crate::math::Aabb;
+
+pub(super) enum Part {
+    Box(Aabb),
+    Polygon(Box<Convex>),
+}
+
+pub(crate) struct Outline {
+    pub(super) parts: Vec<Part>,
+    tree: Bvh,
+    pub(super) bounds: Aabb,
+    /// The centre of mass, from the middle of the box.
+    pub(super) centre: DVec2,
+    pub(super) area: f64,
+    /// The means of x² and of y².
+    pub(super) spread: DVec2,
+}
+
+/// The outline of each look that has one.
+#[derive(Clone, Default)]
+pub(crate) struct Outlines(Arc<[Option<Arc<Outline>>]>);
+
+impl Outlines {
+    /// The objects of a classic scene collide as whole boxes.
+    pub fn of(scene: &Scene) -> Self {
+        let axes = DVec2::new(1.0, scene.room.stage.down());
+        let mut of_pictures = BTreeMap::new();
+        let outline = |look: &Look| {
+            let outline = |parts| Outline::new(parts, DVec2::from(look.centre) * axes);
+            let place = |share: DVec2| (share - DVec2::from(look.centre)) * axes;
+            match look.picture.filter(|_| !scene.is_classic()) {
+                Some(index) => of_pictures
+                    .entry(index)
+                    .or_insert_with(|| outline(rectangles(&scene.pictures[index as usize], place)))
+                    .clone(),
+                None => outline(convex_parts(
+                    look.points.iter().map(|&point| place(point.into())).collect(),
+                )),
+            }
+        };
+        let all: Vec<_> = scene.looks.iter().map(outline).collect();
+        Self(if all.iter().any(Option::is_some) { all.into() } else { Arc::default() })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `angle` is in degrees from x towards y.
+    #[inline]
+    pub fn collider(&self, body: &Body, angle: f64) -> Collider<'_> {
+        Collider::new(
+            body.shape.into(),
+            self.0.get(body.look as usize).and_then(Option::as_deref),
+            angle,
+        )
+    }
+}
+
+impl Outline {
+    fn new(parts: Vec<Part>, centre: DVec2) -> Option<Arc<Self>> {
+        if parts.is_empty() {
+            return None;
+        }
+        let (mut area, mut squares) = (0.0, DVec2::ZERO);
+        for convex in parts.iter().map(Part::convex) {
+            let corners = convex.corners();
+            for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                area += a.perp_dot(b) / 2.0;
+                squares += (a * a + a * b + b * b) * (a.perp_dot(b) / 12.0);
+            }
+        }
+        let boxes = || parts.iter().map(|part| part.convex().bounds());
+        let bounds = boxes().fold(Aabb::NOWHERE, Aabb::union);
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes().map(aabb).enumerate());
+        Some(Arc::new(Self { parts, tree, bounds, centre, area, spread: squares / area }))
+    }
+
+    /// Calls `visit` with each part whose box overlaps `bounds`.
+    pub(super) fn search(&self, bounds: Aabb, visit: impl FnMut(u32)) {
+        self.tree.intersect_aabb(&aabb(bounds)).for_each(visit);
+    }
+}
+
+impl Part {
+    pub(super) fn convex(&self) -> Convex {
+        match self {
+            Self::Box(bounds) => Convex::of_hull(bounds.centre(), RoundedBox::around(*bounds)),
+            Self::Polygon(convex) => **convex,
+        }
+    }
+}
+
+fn aabb(Aabb { min, max }: Aabb) -> bounding_volume::Aabb {
+    bounding_volume::Aabb::new(min.to_array().into(), max.to_array().into())
+}
+
+/// The runs of opaque pixels in each row, joined with those just like them below. So a level
+/// surface has no seam. None for a picture that is opaque all over.
+fn rectangles(picture: &Picture, place: impl Fn(DVec2) -> DVec2) -> Vec<Part> {
+    if picture.coverage() == 1.0 {
+        return Vec::new();
+    }
+    let size = DVec2::new(picture.width().into(), picture.height().into());
+    let corner = |x: usize, y: usize| place(DVec2::new(x as f64, y as f64) / size - 0.5);
+    // For each run of the row above, its ends and the row in which it began.
+    let (mut parts, mut open) = (Vec::new(), BTreeMap::new());
+    for (y, row) in picture.pixels().chunks(picture.width() as usize).chain([&[][..]]).enumerate() {
+        let (mut above, mut x) = (std::mem::take(&mut open), 0);
+        for run in row.chunk_by(|a, b| a.is_clear() == b.is_clear()) {
+            let ends = (x, x + run.len());
+            if !run[0].is_clear() {
+                open.insert(ends, above.remove(&ends).unwrap_or(y));
+            }
+            x = ends.1;
+        }
+        for ((left, right), top) in above {
+            parts.push(Part::Box(Aabb::of([corner(left, top), corner(right, y)].into_iter())));
+        }
+    }
+    parts
+}
+
+/// Triangles by ear clipping, joined again wherever the result stays convex.
+fn convex_parts(mut corners: Vec<DVec2>) -> Vec<Part> {
+    let turn = |corners: &[DVec2], index: usize| {
+        let [a, b, c] =
+            [corners.len() - 1, 0, 1].map(|step| corners[(index + step) % corners.len()]);
+        (b - a).perp_dot(c - b)
+    };
+    let drop_straight = |corners: &mut Vec<DVec2>| {
+        while let Some(index) = (0..corners.len()).find(|&index| turn(corners, index).abs() < 1e-15)
+        {
+            corners.remove(index);
+        }
+    };
+    drop_straight(&mut corners);
+    if corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b)).sum::<f64>()
+        < 0.0
+    {
+        corners.reverse();
+    }
+    let points = corners.iter().map(|corner| corner.to_array().into()).collect();
+    let Some(mesh) = (corners.len() >= 3).then(|| TriMesh::from_polygon(points)).flatten() else {
+        return Vec::new();
+    };
+    let mut parts = Vec::new();
+    for polygon in hertel_mehlhorn(mesh.vertices(), mesh.indices()) {
+        let mut corners: Vec<DVec2> =
+            polygon.iter().map(|corner| corner.to_array().into()).collect();
+        drop_straight(&mut corners);
+        for start in (1..corners.len().saturating_sub(1)).step_by(Convex::MOST_CORNERS - 2) {
+            let fan = corners[start..].iter().take(Convex::MOST_CORNERS - 1);
+            parts.push(Part::Polygon(
+                Convex::new([corners[0]].into_iter().chain(fan.copied()), 0.0).into(),
+            ));
+        }
+    }
+    parts
+}
