@@ -80,6 +80,20 @@ impl Island {
         self.break_weakest(world, log, false);
     }
 
+    /// Moves the members until the joints have their lengths, as after a merge. Gives the energy that this takes.
+    pub fn fit_joints(&mut self) -> f64 {
+        const ITERATIONS: usize = 30;
+        let is_off = |constraint: &Constraint| {
+            matches!(constraint.source, Source::Joint(_))
+                && constraint.violation() > TOUCHING * constraint.tolerance
+        };
+        (0..ITERATIONS)
+            .map_while(|_| {
+                self.constraints.iter().any(is_off).then(|| self.correct_positions(0.0))?
+            })
+            .sum()
+    }
+
     /// Steps are solved for at least this long. The forces of a shorter one would be mostly rounding.
     pub fn briefest_step(world: &World) -> f64 {
         ISLAND_STEP / 128.0 * world.room.time_scale

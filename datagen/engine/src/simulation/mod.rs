@@ -168,10 +168,12 @@ impl<'a> Simulation<'a> {
         );
         motion.angle.clear();
         motion.spin.clear();
-        if world.rotations.iter().any(|&rotation| rotation != Rotation::default()) {
+        if world.cache.may_turn
+            || world.rotations.iter().any(|&rotation| rotation != Rotation::default())
+        {
             let on_screen = -world.room.stage.down();
             for rank in 0..world.len() {
-                let turn = world.rotations[indices.map_or(rank, |indices| indices[rank] as usize)];
+                let turn = world.rotation(indices.map_or(rank, |indices| indices[rank] as usize));
                 motion.angle.push(turn.angle * on_screen + 0.0);
                 motion.spin.push(turn.spin * on_screen + 0.0);
             }

@@ -1,5 +1,6 @@
 //! What every step asks of all bodies and seldom changes, in a form that is quick to read.
 
+use flipbook_formats::animation::{BondKind, Shape};
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
@@ -14,6 +15,8 @@ pub(crate) struct BodyCache {
     pub particles: Vec<u32>,
     /// Whether any body merges, absorbs or shatters.
     pub has_outcomes: bool,
+    /// Whether a contact or a hinge can turn any body.
+    pub may_turn: bool,
     pub sources: usize,
     pub solids: usize,
     /// The farthest that any body which passes through others reaches along each axis.
@@ -33,6 +36,8 @@ impl BodyCache {
             cache.is_fixed.push(body.fixed);
             cache.is_solid.push(is_solid);
             cache.has_outcomes |= !matches!(world.collide(index), Collide::Bounce | Collide::Pass);
+            cache.may_turn |= world.turns(index)
+                && (!matches!(body.shape, Shape::Disc { .. }) || world.friction(index, None) > 0.0);
             cache.sources += usize::from(material.pulls);
             cache.solids += usize::from(is_solid);
             cache.first_end = cache.first_end.min(material.end);
@@ -42,6 +47,12 @@ impl BodyCache {
                 cache.passing_reach = cache.passing_reach.max(world.hull(index).reach());
             }
         }
+        cache.may_turn |= world.room.turns
+            && world
+                .bonds
+                .joints
+                .iter()
+                .any(|joint| world.bonds.links[joint.link].kind == BondKind::Hinge);
         cache
     }
 }

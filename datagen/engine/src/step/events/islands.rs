@@ -130,6 +130,8 @@ impl Flight<'_> {
         let trigger = self.islands.trigger.take();
         let is_small =
             self.gather(&mut slot, trigger.map_or(seed, |key| key.body as usize), trigger);
+        self.log.ledger.work +=
+            if is_small && self.world.bonds.has_followed { slot.island.fit_joints() } else { 0.0 };
         let shatterings = if is_small { self.strike(&mut slot, trigger) } else { Vec::new() };
         self.note_grazes(&mut slot, trigger);
         let is_calm = slot
