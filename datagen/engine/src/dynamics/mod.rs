@@ -6,6 +6,7 @@ mod impact;
 mod island;
 mod joints;
 mod soft;
+mod step_length;
 mod system;
 
 pub(crate) use constraint::{Constraint, Kind, Resting, Rests, Source};

@@ -5,4 +5,4 @@ mod potential;
 pub(crate) mod springs;
 
 pub(crate) use attraction::{Forces, engine, strength, work};
-pub(crate) use potential::{potential_energy, wrap};
+pub(crate) use potential::{potential_energy, wrap, wrap_body};

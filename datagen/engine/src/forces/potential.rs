@@ -76,3 +76,15 @@ pub(crate) fn wrap(
     }
     inside
 }
+
+/// Does that to a body where the world has it, and tells whether it has moved.
+#[inline]
+pub(crate) fn wrap_body(
+    world: &mut World,
+    boundary: &Boundary,
+    ledger: &mut Ledger,
+    index: usize,
+) -> bool {
+    let inside = wrap(world, boundary, ledger, index, world.position[index]);
+    std::mem::replace(&mut world.position[index], inside) != inside
+}

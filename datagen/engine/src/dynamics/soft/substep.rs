@@ -313,9 +313,7 @@ impl SoftSolver {
 
         let boundary = Boundary::new(&world.room.stage);
         for index in self.members.iter().map(|&index| index as usize).filter(|_| boundary.wraps()) {
-            let inside =
-                forces::wrap(world, &boundary, &mut log.ledger, index, world.position[index]);
-            self.has_wrapped |= std::mem::replace(&mut world.position[index], inside) != inside;
+            self.has_wrapped |= forces::wrap_body(world, &boundary, &mut log.ledger, index);
         }
 
         let are_forces_constant = forces::engine(world).is_none()

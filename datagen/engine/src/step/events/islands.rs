@@ -176,13 +176,7 @@ impl Flight<'_> {
         if self.movers[index].member == 0 && !self.world.bodies[index].fixed {
             self.finish_island_of(index);
             self.store(index);
-            self.world.position[index] = forces::wrap(
-                self.world,
-                &self.boundary,
-                &mut self.log.ledger,
-                index,
-                self.world.position[index],
-            );
+            forces::wrap_body(self.world, &self.boundary, &mut self.log.ledger, index);
             let mover = &mut self.movers[index];
             mover.catch_up(self.now);
             (mover.path.position, mover.member) =

@@ -333,13 +333,7 @@ impl Flight<'_> {
             .filter(|&index| !is_soft(index))
         {
             if !self.world.bodies[index].fixed && !self.world.material[index].is_gone {
-                self.world.position[index] = forces::wrap(
-                    self.world,
-                    &self.boundary,
-                    &mut self.log.ledger,
-                    index,
-                    self.world.position[index],
-                );
+                forces::wrap_body(self.world, &self.boundary, &mut self.log.ledger, index);
             }
         }
     }

@@ -1,0 +1,100 @@
+//! How long the next step of an island may be.
+
+use glam::DVec2;
+
+use super::island::moved;
+use super::{Constraint, Island, Kind, Member};
+use crate::collision::Feature;
+use crate::math::Path;
+use crate::tolerances::{ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, SEAM};
+
+impl Island {
+    /// The longest step: short enough for the fastest swing that its loads and speeds give, as far as its
+    /// size allows. `time_scale` is the time in a second of film.
+    pub fn longest_step(&self, time_scale: f64) -> f64 {
+        let (mut squared, mut rows) = (0.0f64, 0);
+        for constraint in self
+            .constraints
+            .iter()
+            .filter(|constraint| constraint.is_held || constraint.kind == Kind::Rope)
+        {
+            let ([a, b], point) =
+                (constraint.members.map(|place| &self.members[place]), &constraint.point);
+            let load = constraint.force.length();
+            let swing = |member: &Member, anchor: DVec2| match anchor == DVec2::ZERO {
+                true => 0.0,
+                false => {
+                    member.velocity.z * member.velocity.z
+                        + load * anchor.length() * member.mobility.z
+                }
+            };
+            let (curvature, sliding) = (
+                point.curvature().abs(),
+                (b.velocity - a.velocity).truncate().perp_dot(point.normal),
+            );
+            let own = swing(a, point.anchors[0])
+                + swing(b, point.anchors[1])
+                + curvature
+                    * (curvature * sliding * sliding + load * (a.mobility.x + b.mobility.x));
+            if !matches!(constraint.kind, Kind::Motor { .. } | Kind::Dashpot { .. }) {
+                squared = squared.max(own);
+            }
+            rows += constraint.row_count();
+        }
+        // On flat faces the forces stay as they are until sliding stops.
+        let is_steady = |constraint: &Constraint| {
+            let speeds =
+                constraint.members.map(|place| self.members[place].velocity.abs().element_sum());
+            let slides = constraint.friction() > 0.0
+                && constraint.speed(1, &self.members).abs() > 1e-9 * (speeds[0] + speeds[1]);
+            matches!(constraint.kind, Kind::Contact { .. })
+                && constraint.point.curvature() == 0.0
+                && constraint.point.anchors[0] == DVec2::ZERO
+                && !slides
+        };
+        if self.members.len() == 2 && self.constraints.iter().all(is_steady) {
+            return f64::INFINITY;
+        }
+        let [needed, fair, precise] =
+            ISLAND_ANGLES.map(|angle| squared.sqrt() * time_scale / angle);
+        let [for_fair, for_precise] = ISLAND_BUDGETS
+            .map(|budget| budget / (2000.0 + 500.0 * rows as f64 + 4.0 * self.system.work));
+        let rate =
+            needed.max(fair.max(1.0 / ISLAND_STEP).min(for_fair)).max(precise.min(for_precise));
+        // The energy stays bounded only while the step stays the same, so it goes by halves.
+        let halvings = (rate.min(ISLAND_RATES[1]) / ISLAND_RATES[0] * (1.0 - 1e-9)).ceil() as u32;
+        time_scale / (ISLAND_RATES[0] * f64::from(halvings.next_power_of_two()))
+    }
+
+    /// The time within `h` at which a point that is not held closes, or one that is held slides off its
+    /// face. The first is from the parabola through the gaps at both ends of the step.
+    pub fn next_change(&mut self, h: f64, is_watched: impl Fn(&Constraint) -> bool) -> f64 {
+        self.set_moves(|_, member, _| member.drift(h) * h);
+        let time = |constraint: &Constraint| {
+            if constraint.is_held {
+                let Feature::Face(side) = constraint.point.feature else { return h };
+                let [a, b] = constraint.members.map(|place| self.members[place].velocity);
+                let corner = 1 - usize::from(side);
+                let mut levers =
+                    constraint.point.anchors.map(|anchor| anchor.dot(constraint.point.normal));
+                levers[1 - corner] += constraint.point.span.dot(constraint.point.normal)
+                    * if corner == 1 { 1.0 } else { -1.0 };
+                let sliding = (b - a).truncate().dot(constraint.point.normal.perp())
+                    + b.z * levers[1]
+                    - a.z * levers[0];
+                let left = constraint.point.extent[usize::from(sliding > 0.0)];
+                return if constraint.is_loaded() {
+                    (left.max(0.0) + SEAM * constraint.tolerance) / sliding.abs()
+                } else {
+                    h
+                };
+            } else if !is_watched(constraint) {
+                return h;
+            }
+            let (gap, opening) = (constraint.gap(), constraint.speed(0, &self.members));
+            let end = constraint.gaps_at(&moved(constraint, &self.moves)).x;
+            Path::time_apart(gap.max(0.0), opening, 2.0 * (gap + opening * h - end) / (h * h))
+        };
+        self.constraints.iter().map(time).fold(h, f64::min)
+    }
+}
