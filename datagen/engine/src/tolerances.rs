@@ -44,10 +44,14 @@ pub(crate) const ISLAND_STEP: f64 = 1.0 / 960.0;
 pub(crate) const ISLAND_ANGLES: [f64; 3] = [1.0, 0.2, 0.004];
 /// Products in a second that an island may spend on being fair, and on being precise.
 pub(crate) const ISLAND_BUDGETS: [f64; 2] = [2e9, 1e8];
+/// A scene with more bodies than this gives each island so much less of the second budget.
+pub(crate) const PRECISE_BODIES: f64 = 30.0;
 /// Steps of an island in a second, at the least and at the most.
 pub(crate) const ISLAND_RATES: [f64; 2] = [240.0, 61_440.0];
 /// Touching points above which an island takes soft steps. It is solved again below half as many.
 pub(crate) const ISLAND_POINTS: usize = 96;
+/// Solid bodies that springs hold together, above which they take soft steps as an object does.
+pub(crate) const NET_BODIES: usize = 200;
 /// A point between two frictionless discs counts for so many, as soft steps take those in vector lanes.
 pub(crate) const DISC_POINT: usize = 6;
 /// Inelastic impacts of one body in one step that hand its island to the soft steps.
@@ -67,6 +71,8 @@ pub(crate) const ABSURD_GAIN: f64 = 16.0;
 pub(crate) const FACTORIZATION_WORK: f64 = 20_000.0;
 /// How many times the impulse that would turn its whole island a motor with no `torque` gives at most.
 pub(crate) const STALL: f64 = 3.0;
+/// A joint that bears so many times all weights is pulled straight, or blocks a motor.
+pub(crate) const LEVERAGE: f64 = 300.0;
 /// A rate of damping, in a second, above which a spring's dashpot is solved as a constraint.
 pub(crate) const STIFF_DAMPING: f64 = 500.0;
 
@@ -83,6 +89,11 @@ pub(crate) const TIGHTEST: f64 = 8.0;
 pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
 /// Substeps in a second, at the least and at the most.
 pub(crate) const SUBSTEP_RATES: [f64; 2] = [240.0, 245_760.0];
+/// A sweep is repeated while it changes the loads by more than this share, up to so many sweeps, and as long as
+/// no more than so many pairs are swept in all. Light bodies between heavy ones need that.
+pub(crate) const SWEEP_CHANGE: f64 = 0.02;
+pub(crate) const MOST_SWEEPS: usize = 16;
+pub(crate) const SWEPT_PAIRS: usize = 600;
 /// Length in a substep. A slower approach of inelastic or loaded bodies is no impact.
 pub(crate) const RESTING_SPEED: f64 = 0.04;
 /// Length in a substep. The most by which an overlap pushes out.
@@ -94,7 +105,7 @@ pub(crate) const CORE: f64 = 0.72;
 /// Time, and growth in their number, after which the pairs are listed anew.
 pub(crate) const RELISTING: (f64, f64) = (0.5, 1.4);
 /// Boxes that overlap, for each body and besides. More than that end the run.
-pub(crate) const CROWD: (usize, usize) = (200, 30_000_000);
+pub(crate) const CROWD: (usize, usize) = (200, 1_000_000);
 /// Length. The margin of a fat box, and the substeps of way that it holds.
 pub(crate) const FAT_MARGIN: f64 = 0.4;
 pub(crate) const FAT_SUBSTEPS: f64 = 10.0;
@@ -102,6 +113,13 @@ pub(crate) const FAT_SUBSTEPS: f64 = 10.0;
 pub(crate) const MANIFOLD_DRIFT: f64 = 0.2;
 /// Length in a second, and time: bodies that are all slower for so long fall asleep.
 pub(crate) const SLEEP: [f64; 2] = [0.25, 0.25];
+
+// Close encounters
+
+/// Pixels in a second. The most speed that attraction gives a bonded body in a leapfrog step.
+pub(crate) const ENCOUNTER_KICK: f64 = 6.0;
+/// Share of a frame. A body that needs a shorter step is falling into a point mass.
+pub(crate) const SHORTEST_STEP: f64 = 1e-14;
 
 // The ledger
 

@@ -130,13 +130,44 @@ impl ContactPoint {
         [self.anchors[0].perp_dot(self.normal), self.anchors[1].perp_dot(self.normal)]
     }
 
-    /// The same for a unit force along `normal.perp()`.
+    /// The same for a unit force along `normal.perp()`. It acts midway across the gap, so that it keeps
+    /// angular momentum.
     #[inline]
     pub fn sliding_levers(&self) -> [f64; 2] {
-        [
-            self.anchors[0].dot(self.normal) + self.radii[0],
-            self.anchors[1].dot(self.normal) - self.radii[1],
-        ]
+        let [own, other] = self.rolling_radii();
+        [self.anchors[0].dot(self.normal) + own, self.anchors[1].dot(self.normal) - other]
+    }
+
+    /// From each anchor to the middle of the gap.
+    #[inline]
+    fn rolling_radii(&self) -> [f64; 2] {
+        let half = if self.feature == Feature::Pin { 0.0 } else { self.gap / 2.0 };
+        [self.radii[0] + half, self.radii[1] + half]
+    }
+
+    /// How far the outlines slide along each other on the way to `end`, which [`moved`](Self::moved) has
+    /// given for these `turns`, in `radians`. It is 0 if they roll, or move as one.
+    pub fn slip(&self, end: &Self, turns: [DVec2; 2], radians: [f64; 2]) -> f64 {
+        let [own, other] = self.rolling_radii();
+        let (swing, along) = match self.feature {
+            Feature::Face(side) => {
+                let side = usize::from(side);
+                let along =
+                    end.normal.perp_dot(end.anchors[side] - turns[side].rotate(self.anchors[side]));
+                (radians[side], if side == 0 { along } else { -along })
+            }
+            feature => {
+                let swing =
+                    libm::atan2(self.normal.perp_dot(end.normal), self.normal.dot(end.normal));
+                let radius = if let Feature::Hollow(distance) = feature {
+                    distance + own + other
+                } else {
+                    0.0
+                };
+                (swing, -radius * swing)
+            }
+        };
+        along + own * (swing - radians[0]) + other * (swing - radians[1])
     }
 
     /// The speed at which the gap opens, for the second body's `velocity` against the first and the

@@ -139,6 +139,30 @@ impl Constraint {
         std::iter::once(main).chain(motor)
     }
 
+    /// A point of a pair, with no load yet.
+    pub fn of_contact(
+        world: &World,
+        key: PairKey,
+        members: [usize; 2],
+        point: ContactPoint,
+    ) -> Self {
+        let (body, other) = (key.body as usize, key.other.index());
+        Self {
+            members,
+            kind: Kind::Contact { friction: world.friction(body, other) },
+            source: Source::Pair(key),
+            point,
+            tolerance: key
+                .bodies()
+                .map(|index| world.tolerance(index))
+                .fold(f64::INFINITY, f64::min),
+            restitution: world.restitution(body, other),
+            force: DVec2::ZERO,
+            impulse: DVec2::ZERO,
+            is_held: false,
+        }
+    }
+
     /// Whether it only pushes, or only pulls.
     pub fn is_unilateral(&self) -> bool {
         matches!(self.kind, Kind::Contact { .. } | Kind::Rope)

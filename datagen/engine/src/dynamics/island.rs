@@ -153,6 +153,7 @@ impl Island {
 
     /// Gives the members the reactions of the constraints' present forces.
     pub(super) fn react(&mut self) {
+        self.members.iter_mut().for_each(|member| member.reaction = DVec3::ZERO);
         for constraint in &self.constraints {
             for row in 0..constraint.row_count() {
                 for (part, place) in
@@ -237,13 +238,9 @@ impl Island {
                 let mut speeds =
                     (constraint.gaps_at(&end) - if is_open { DVec2::ZERO } else { start }) / h;
                 if constraint.friction() > 0.0 {
-                    let mean = super::system::Row {
-                        jacobian: constraint.jacobian(&end, 1),
-                        ..system.rows[row + 1]
-                    };
-                    speeds.y = mean
-                        .speed(&system.velocities)
-                        .midpoint(system.rows[row + 1].speed(&system.velocities));
+                    let [a, b] = constraint.members;
+                    let radians = [system.velocities[a].z * h, system.velocities[b].z * h];
+                    speeds.y = constraint.point.slip(&end, [moves[a].1, moves[b].1], radians) / h;
                 }
                 for part in 0..constraint.row_count() {
                     let bias = speeds[part] - system.rows[row + part].speed(&system.velocities);

@@ -6,8 +6,9 @@ use flipbook_formats::animation::BondKind;
 use glam::DVec2;
 
 use super::{Constraint, Island, Kind, Member, Source};
+use crate::forces::potential_energy;
 use crate::math::{Aabb, heading};
-use crate::tolerances::{BREAKING_TIME, ISLAND_STEP, TOUCHING};
+use crate::tolerances::{BREAKING_TIME, ENCOUNTER_KICK, ISLAND_STEP, LEVERAGE, TOUCHING};
 use crate::world::{Boundary, EventLog, Warning, World, bonds};
 
 impl Island {
@@ -58,7 +59,7 @@ impl Island {
     /// overloaded. A step too brief to tell leaves their forces as they were.
     pub fn load_joints(&mut self, world: &mut World, log: &mut EventLog, time: f64) {
         let window = BREAKING_TIME * world.room.time_scale;
-        let is_telling = time >= Self::briefest_step(world);
+        let is_telling = time >= self.briefest_step(world);
         let mut fading = None;
         for constraint in &mut self.constraints {
             let force = if constraint.is_held { constraint.impulse / time } else { DVec2::ZERO };
@@ -73,40 +74,88 @@ impl Island {
             joint.force = constraint.force.extend(joint.force.z);
             joint.strain += (force - joint.strain)
                 * *fading.get_or_insert_with(|| -libm::expm1(-time / window));
-            if constraint.violation() > world.room.stage.scale && !world.bonds.has_followed {
+            if constraint.violation() > world.room.stage.scale {
                 log.raise(Warning::Strained, world.time);
             }
+        }
+        if is_telling && !log.has_raised(Warning::Unbounded) && self.has_unbounded_force(world) {
+            log.raise(Warning::Unbounded, world.time);
         }
         self.break_weakest(world, log, false);
     }
 
-    /// Moves the members until the joints have their lengths, as after a merge. Gives the energy that this takes.
-    pub fn fit_joints(&mut self) -> f64 {
-        const ITERATIONS: usize = 30;
-        let is_off = |constraint: &Constraint| {
-            matches!(constraint.source, Source::Joint(_))
-                && constraint.violation() > TOUCHING * constraint.tolerance
+    /// Whether a joint bears far more than all weights and speeds account for. Then its true force is infinite,
+    /// and the one that is found depends on the step.
+    fn has_unbounded_force(&self, world: &World) -> bool {
+        let (mut force, mut tolerance) = (0.0f64, f64::INFINITY);
+        for constraint in &self.constraints {
+            match (constraint.source, constraint.kind) {
+                (_, Kind::Motor { torque, .. }) if torque.is_finite() => return false,
+                (_, Kind::Motor { .. } | Kind::Dashpot { .. }) | (Source::Pair(_), _) => {}
+                _ => force = force.max(constraint.force.length_squared()),
+            }
+            tolerance = tolerance.min(constraint.tolerance);
+        }
+        let most = |mass: f64, acceleration: DVec2, twice_kinetic: f64| {
+            LEVERAGE * mass * acceleration.length() + twice_kinetic / tolerance
         };
-        (0..ITERATIONS)
-            .map_while(|_| {
-                self.constraints.iter().any(is_off).then(|| self.correct_positions(0.0))?
-            })
-            .sum()
+        let own = |member: &Member| {
+            most(
+                1.0 / member.mobility.x,
+                member.acceleration,
+                member.product(member.velocity, member.velocity),
+            )
+        };
+        let any = |index: usize| {
+            most(world.mass(index), world.acceleration[index], 2.0 * world.kinetic_energy(index))
+        };
+        let force = force.sqrt();
+        force > self.bodies().iter().map(own).sum() && force > (0..world.len()).map(any).sum()
     }
 
-    /// Steps are solved for at least this long. The forces of a shorter one would be mostly rounding.
-    pub fn briefest_step(world: &World) -> f64 {
-        ISLAND_STEP / 128.0 * world.room.time_scale
+    /// Takes an impact as [`strike`](Self::strike) does. If that breaks a joint, the members keep their
+    /// velocities, and it is to be taken again.
+    pub fn strike_or_break(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        restitution: f64,
+    ) -> Option<[f64; 2]> {
+        let before = (!world.bonds.joints.is_empty()).then(|| self.members.clone());
+        let energies = self.strike(restitution);
+        let Some(before) = before.filter(|_| self.break_weakest(world, log, true)) else {
+            return Some(energies);
+        };
+        self.members = before;
+        None
+    }
+
+    /// Takes it again until all joints that are left bear it.
+    pub fn strike_until_whole(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        restitution: f64,
+    ) -> [f64; 2] {
+        loop {
+            if let Some(energies) = self.strike_or_break(world, log, restitution) {
+                return energies;
+            }
+        }
+    }
+
+    /// Steps are solved for at least this long. The forces of a shorter one would be mostly rounding, unless
+    /// they are as large as in a close encounter.
+    pub fn briefest_step(&self, world: &World) -> f64 {
+        let pull =
+            self.bodies().iter().map(|member| member.acceleration.length()).fold(0.0, f64::max);
+        let kick = ENCOUNTER_KICK * world.room.stage.scale / world.room.time_scale;
+        (ISLAND_STEP / 128.0 * world.room.time_scale).min(kick / pull / 2.0)
     }
 
     /// Breaks the most overloaded joint, which relieves the others, and tells whether there was one. With
     /// `is_impact` the constraints' impulses count too, and are booked if all joints bear them.
-    pub fn break_weakest(
-        &mut self,
-        world: &mut World,
-        log: &mut EventLog,
-        is_impact: bool,
-    ) -> bool {
+    fn break_weakest(&mut self, world: &mut World, log: &mut EventLog, is_impact: bool) -> bool {
         let per_impulse =
             if is_impact { 1.0 / (BREAKING_TIME * world.room.time_scale) } else { 0.0 };
         let joints = || {
@@ -158,7 +207,7 @@ fn for_each_island(world: &mut World, mut visit: impl FnMut(&mut World, &mut Isl
 }
 
 /// Moves bodies, and gives them no speed, until every joint has its length. Gives the largest error
-/// that there was.
+/// that there was. What this does to the potential is work.
 ///
 /// An island that finds no such place within the walls stays where it is. Its joints take the lengths that
 /// they have there, or their forces would grow without end.
@@ -205,6 +254,8 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
         } else {
             misfit = misfit.max(first);
         }
+        let indices: Vec<usize> = island.bodies().iter().map(|member| member.index).collect();
+        log.ledger.work -= potential_energy(world, &indices, false);
         for member in island.bodies() {
             world.position[member.index] = boundary.wrapped(member.position);
             world.set_rotation(
@@ -212,6 +263,7 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
                 crate::world::Rotation { angle: member.angle, ..world.rotation(member.index) },
             );
         }
+        log.ledger.work += potential_energy(world, &indices, false);
         island
             .constraints
             .iter()
@@ -219,6 +271,21 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
             .for_each(|constraint| take_present_length(world, constraint));
     });
     misfit
+}
+
+/// Gives bodies the nearest velocities that their rods, hinges and motors allow. Gives the energy that this
+/// takes, beyond the motors' work.
+pub(crate) fn fit_velocities(world: &mut World, log: &mut EventLog) -> f64 {
+    let mut sum = 0.0;
+    for_each_island(world, |world, island| {
+        let [loss, work] = island.strike_until_whole(world, log, 0.0);
+        (sum, log.ledger.work) = (sum + loss, log.ledger.work + work);
+        for member in island.bodies() {
+            world.velocity[member.index] = member.velocity.truncate();
+            world.set_rotation(member.index, member.rotation());
+        }
+    });
+    sum
 }
 
 fn take_present_length(world: &mut World, constraint: &Constraint) {
@@ -251,7 +318,7 @@ pub(crate) fn weigh_joints(world: &mut World) {
             .skip(1)
             .for_each(|member| member.acceleration += world.bonds.pulls[member.index]);
         island.strike(0.0);
-        island.solve_positions(island.longest_step(world.room.time_scale) / 4.0);
+        island.solve_positions(island.longest_step(world) / 4.0);
         for constraint in &island.constraints {
             if let Source::Joint(joint) = constraint.source
                 && !world.bonds.joints[joint].is_weighed

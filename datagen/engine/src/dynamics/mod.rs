@@ -13,5 +13,5 @@ pub(crate) use constraint::{Constraint, Kind, Resting, Rests, Source};
 pub(crate) use deformation::DeformationDamping;
 pub(crate) use impact::{Meeting, exchange};
 pub(crate) use island::{Island, Member};
-pub(crate) use joints::{fit_joints, weigh_joints};
+pub(crate) use joints::{fit_joints, fit_velocities, weigh_joints};
 pub(crate) use soft::{DueOutcome, SoftSolver};

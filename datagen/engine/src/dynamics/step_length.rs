@@ -6,13 +6,16 @@ use super::island::moved;
 use super::{Constraint, Island, Kind, Member};
 use crate::collision::Feature;
 use crate::math::Path;
-use crate::tolerances::{ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, SEAM};
+use crate::tolerances::{
+    ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, PRECISE_BODIES, SEAM,
+};
+use crate::world::World;
 
 impl Island {
     /// The longest step: short enough for the fastest swing that its loads and speeds give, as far as its
-    /// size allows. `time_scale` is the time in a second of film.
-    pub fn longest_step(&self, time_scale: f64) -> f64 {
-        let (mut squared, mut rows) = (0.0f64, 0);
+    /// size allows.
+    pub fn longest_step(&self, world: &World) -> f64 {
+        let (time_scale, mut squared, mut rows) = (world.room.time_scale, 0.0f64, 0);
         for constraint in self
             .constraints
             .iter()
@@ -59,6 +62,7 @@ impl Island {
             ISLAND_ANGLES.map(|angle| squared.sqrt() * time_scale / angle);
         let [for_fair, for_precise] = ISLAND_BUDGETS
             .map(|budget| budget / (2000.0 + 500.0 * rows as f64 + 4.0 * self.system.work));
+        let for_precise = for_precise / (world.len() as f64 / PRECISE_BODIES).max(1.0);
         let rate =
             needed.max(fair.max(1.0 / ISLAND_STEP).min(for_fair)).max(precise.min(for_precise));
         // The energy stays bounded only while the step stays the same, so it goes by halves.

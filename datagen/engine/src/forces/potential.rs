@@ -1,5 +1,7 @@
 //! The potential energy of a few bodies, by which the ledger follows an event.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 
 use super::attraction::{engine, potential};
@@ -10,9 +12,10 @@ use crate::world::{Boundary, Ledger, World};
 /// `is_local` the mass stays where it is, so that in a large scene far bodies can be left out.
 pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) -> f64 {
     let (mut energy, attracts) = (0.0, engine(world).is_some());
+    let mut counted = BTreeSet::new();
     for (place, &index) in bodies.iter().enumerate() {
-        let is_new =
-            |other: usize| !bodies[..=place].contains(&other) && !world.material[other].is_gone;
+        counted.insert(index);
+        let is_new = |other: usize| !counted.contains(&other) && !world.material[other].is_gone;
         let links = world.bonds.partners(index).filter(|&(_, other)| is_new(other));
         energy += world.bonds.energy_of(world, links.map(|(link, _)| &world.bonds.links[link]));
         let mut field = if world.bodies[index].fixed {

@@ -246,14 +246,17 @@ impl Batch {
     }
 }
 
-/// Adds the `pulls` to the accelerations, or with a `sign` of −1 takes them off. The velocities gain
-/// that change for `time`.
-pub(crate) fn apply(world: &mut World, sign: f64, time: f64) {
-    world.bonds.are_pulls_applied = sign > 0.0;
+/// Has the accelerations hold the `pulls` so many times, in place of what they held. The velocities gain that
+/// change for `time`.
+pub(crate) fn apply(world: &mut World, weight: f64, time: f64) {
+    let change = weight - std::mem::replace(&mut world.bonds.applied_weight, weight);
+    if change == 0.0 {
+        return;
+    }
     let bodies = world.acceleration.iter_mut().zip(&mut world.velocity);
     for ((acceleration, velocity), pull) in bodies.zip(&world.bonds.pulls) {
-        *acceleration += pull * sign;
-        *velocity += pull * (sign * time);
+        *acceleration += pull * change;
+        *velocity += pull * (change * time);
     }
 }
 

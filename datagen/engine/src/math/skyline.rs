@@ -91,10 +91,10 @@ impl Skyline {
 #[inline]
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, rest), (b, other)) = (a.as_chunks::<4>(), b[..a.len()].as_chunks::<4>());
-    let sums = a
-        .iter()
-        .zip(b)
-        .fold([0.0; 4], |sums, (a, b)| [0, 1, 2, 3].map(|lane| sums[lane] + a[lane] * b[lane]));
+    let mut sums = [0.0; 4];
+    for (a, b) in a.iter().zip(b) {
+        (0..4).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
     rest.iter()
         .zip(other)
         .fold((sums[0] + sums[1]) + (sums[2] + sums[3]), |sum, (a, b)| sum + a * b)

@@ -92,8 +92,8 @@ impl Shattering {
                 (world.kinetic_energy(parent) + energy, potential_energy(world, &[parent], true));
             for fragment in split(world, parent, energy) {
                 let index = world.add(fragment);
-                let pull = world.bonds.pulls.get(parent).copied().unwrap_or_default();
-                world.acceleration[index] = world.acceleration[parent] - pull;
+                world.acceleration[index] =
+                    world.acceleration[parent] - world.bonds.applied_pull(parent);
                 log.record(world.event(EventKind::Fragment, index, Some(parent)));
             }
             world.remove(parent);

@@ -73,6 +73,11 @@ impl Advisor<'_> {
             let near = if is_scenery { near.grown(near.size()) } else { near };
             !near.overlaps(Aabb::around(world.position[index], world.hull(index).reach()))
         };
+        // Without walls some bodies may well be far from those that the film is about.
+        let far = self.all().filter(is_far).count();
+        if boundary.walls == Walls::Open && world.len() - far >= far.max(2) {
+            return None;
+        }
         let Aabb { min, max } = boundary.bounds;
         let remedy = format!(
             "the room spans x {:?} to {:?} and y {:?} to {:?}: check `origin`, and set `scale` to the length of one pixel",
@@ -123,8 +128,7 @@ impl Advisor<'_> {
             let is_in_wall = boundary.walls == Walls::Bounce
                 && !boundary.holds(collider, position, 1e-6 * world.tolerance(index));
             let overlaps = is_in_wall
-                || taken
-                    .overlaps(position, collider, |key| !world.bonds.joins([index, added(key)]));
+                || taken.overlaps(position, collider, |key| !world.are_bonded([index, added(key)]));
             taken.add(position, collider);
             overlaps
         });

@@ -111,10 +111,10 @@ impl<'a> Simulation<'a> {
             let has_only_grown = !is_edited
                 && revision == world.bonds.revision
                 && world.bodies[count..].iter().all(|body| !body.fixed);
-            let heat = log.ledger.heat();
+            let (heat, work) = (log.ledger.heat(), log.ledger.work);
             self.pipeline.review(has_only_grown);
-            self.pipeline.log.ledger.work +=
-                self.energies().0.energy() - before + (self.pipeline.log.ledger.heat() - heat);
+            self.pipeline.log.ledger.work = work + self.energies().0.energy() - before
+                + (self.pipeline.log.ledger.heat() - heat);
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Simulation<'a> {
         let (totals, parts) = self.energies();
         let Pipeline { world, log, .. } = &mut self.pipeline;
         self.step.follow(&world.room, &world.velocity);
-        self.watch.observe(world, &totals, parts, &mut log.ledger);
+        self.watch.observe(world, &totals, parts, &log.ledger);
         // A classic scene is defined by its Euler steps, error and all.
         if self.watch.error() > ENERGY_ERROR
             && !(self.scene.is_classic() && world.room.integrator == Integrator::Euler)

@@ -13,7 +13,7 @@ use crate::step::Pipeline;
 use crate::world::Material;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 6;
+const LAYOUT: u8 = 7;
 
 impl Simulation<'_> {
     /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.

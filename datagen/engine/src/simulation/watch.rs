@@ -8,8 +8,8 @@ use crate::world::{Ledger, World};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct EnergyWatch {
-    /// `energy + heat − work` at the start and in the last frame.
-    balances: Option<[f64; 2]>,
+    /// `energy + heat − work` at the start.
+    first_balance: Option<f64>,
     /// The most energy that has been in play. The total alone may be zero by chance.
     scale: f64,
     error: f64,
@@ -27,17 +27,12 @@ impl EnergyWatch {
         world: &World,
         totals: &Totals,
         [attraction, springs]: [f64; 2],
-        ledger: &mut Ledger,
+        ledger: &Ledger,
     ) {
         /// In pixels. A scene at rest is judged by the energy of a fall from this height.
         const FALL: f64 = 10.0;
-        let (room, mut balance) = (&world.room, totals.energy() + ledger.heat() - ledger.work);
-        let [first, last] = *self.balances.get_or_insert([balance; 2]);
-        if has_one_way_pull(world) {
-            // Summing its work would take a second evaluation of the forces.
-            ledger.work += balance - last;
-            balance = last;
-        }
+        let (room, balance) = (&world.room, totals.energy() + ledger.heat() - ledger.work);
+        let first = *self.first_balance.get_or_insert(balance);
         // The logarithm's zero is arbitrary, so the inverse law is judged by its virial.
         let bound = match room.force_law {
             ForceLaw::InverseSquare => attraction.abs(),
@@ -55,19 +50,7 @@ impl EnergyWatch {
         } else {
             0.0
         });
-        self.balances = Some([first, balance]);
     }
-}
-
-/// Whether a moving body pulls on one that does not pull back, which does work on it.
-fn has_one_way_pull(world: &World) -> bool {
-    world.room.attraction != 0.0
-        && world.cache.sources < world.len()
-        && world
-            .material
-            .iter()
-            .zip(&world.velocity)
-            .any(|(material, velocity)| material.pulls && velocity.length_squared() > 0.0)
 }
 
 /// Σ m₁·m₂ over all pairs.

@@ -11,9 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::events::{EventLoop, Scope, tiles};
 use crate::collision::Occupancy;
-use crate::dynamics::{DueOutcome, Rests, SoftSolver, fit_joints};
-use crate::math::{Renumbering, bisected};
+use crate::dynamics::{DueOutcome, Rests, SoftSolver, fit_joints, fit_velocities};
+use crate::forces::springs;
+use crate::math::{DisjointSets, Renumbering, bisected};
 use crate::outcomes::{self, Shattering};
+use crate::tolerances::NET_BODIES;
 use crate::world::{Boundary, EventLog, Fault, World};
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
@@ -38,13 +40,17 @@ pub(crate) struct Contacts {
 }
 
 impl Contacts {
+    /// Whether any body takes soft steps, or is about to.
+    pub fn has_soft_bodies(&self) -> bool {
+        !(self.soft.is_empty() && self.softened.is_empty())
+    }
+
     /// Whether nothing rests, overlaps or is jointed.
     pub fn is_free(&self, world: &World) -> bool {
-        let is_idle = self.rests.is_empty() && self.seeds.is_empty() && self.softened.is_empty();
-        is_idle
-            && self.soft.is_empty()
+        self.rests.is_empty()
+            && self.seeds.is_empty()
+            && !self.has_soft_bodies()
             && world.bonds.joints.is_empty()
-            && world.cache.particles.is_empty()
     }
 
     /// Takes in bodies that were placed or changed from outside, which may overlap.
@@ -55,7 +61,7 @@ impl Contacts {
         }
         let mut is_soft: Vec<bool> = (0..world.len()).map(|index| self.soft.has(index)).collect();
         self.softened
-            .extend(world.cache.particles.iter().filter(|&&index| !is_soft[index as usize]));
+            .extend(soft_bodies(world).into_iter().filter(|&index| !is_soft[index as usize]));
         self.softened.iter().for_each(|&index| is_soft[index as usize] = true);
         self.seeds.extend(overlapping(world, &is_soft));
     }
@@ -69,6 +75,7 @@ impl Contacts {
     fn release(&mut self, world: &World) {
         if !self.soft.is_empty() {
             self.softened.extend(self.soft.release(world, &mut self.rests));
+            self.softened.extend(soft_bodies(world));
         }
     }
 
@@ -86,8 +93,7 @@ impl Contacts {
         if self.soft.is_stale() {
             self.release(world);
         }
-        let mut bodies = std::mem::take(&mut self.softened);
-        bodies.extend(if self.soft.is_empty() { &world.cache.particles[..] } else { &[] });
+        let bodies = std::mem::take(&mut self.softened);
         self.soft.admit(world, bodies, &mut self.rests, time)
     }
 
@@ -100,6 +106,11 @@ impl Contacts {
         kicks_first: bool,
     ) -> Result<(), Fault> {
         let (end, mut left) = (world.time + dt, dt);
+        if self.is_disturbed && !world.bonds.joints.is_empty() {
+            self.release(world);
+            // A velocity that the joints do not allow came from outside, so what it loses is work.
+            log.ledger.work -= fit_velocities(world, log);
+        }
         self.sort_when_due(world);
         self.prepare(world, dt)?;
         if kicks_first {
@@ -133,13 +144,10 @@ impl Contacts {
     /// Takes in bodies that have come or gone, and bonds that have broken or followed a merge. `h` is about
     /// the next step.
     pub fn follow_changes(&mut self, world: &mut World, log: &mut EventLog, h: f64) {
-        let has_followed = std::mem::take(&mut world.bonds.has_followed);
         if !world.is_cache_fresh() {
             self.compact(world);
         }
-        if has_followed {
-            fit_joints(world, log);
-        }
+        follow_merges(world, log);
         for ids in std::mem::take(&mut world.bonds.snapped) {
             if let [Some(a), Some(b)] = ids.map(|id| world.index_of(id)) {
                 self.soft.part(world, [a, b], h);
@@ -207,6 +215,7 @@ impl Contacts {
                 self.renumber(&places);
                 members = members.iter().filter_map(|&index| places.of(index)).collect();
             }
+            follow_merges(world, log);
             self.soft.admit_only(world, members, &mut self.rests, left)?;
         }
         let boundary = Boundary::new(&world.room.stage);
@@ -236,6 +245,33 @@ impl Contacts {
             (self.steps_to_sort, self.failed_tilings) = (STEPS_BETWEEN_SORTS, 0);
         }
         self.steps_to_sort = self.steps_to_sort.saturating_sub(1);
+    }
+}
+
+/// The particles of objects, and the solid bodies of large nets of springs. Their steps are short anyway.
+fn soft_bodies(world: &World) -> Vec<u32> {
+    let mut bodies = world.cache.particles.clone();
+    if world.cache.solids > NET_BODIES && springs::exist(world) {
+        let (mut nets, mut sizes) = (DisjointSets::new(world.len()), vec![0; world.len()]);
+        let moves = |index: usize| !world.bodies[index].fixed;
+        let links =
+            world.bonds.links.iter().filter(|link| world.bonds.law_of(link).acting[0] > 0.0);
+        links
+            .filter(|link| link.indices().into_iter().all(moves))
+            .for_each(|link| nets.join(link.ends));
+        let solids = || (0..world.len() as u32).filter(|&index| world.is_solid(index as usize));
+        solids().for_each(|index| sizes[nets.find(index) as usize] += 1);
+        bodies.extend(solids().filter(|&index| sizes[nets.find(index) as usize] > NET_BODIES));
+    }
+    bodies
+}
+
+/// Fits the joints that have followed a body into a merge.
+fn follow_merges(world: &mut World, log: &mut EventLog) {
+    if std::mem::take(&mut world.bonds.has_followed) {
+        fit_joints(world, log);
+        let loss = fit_velocities(world, log);
+        log.ledger.add_heat(loss);
     }
 }
 

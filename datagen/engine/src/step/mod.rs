@@ -1,23 +1,26 @@
 //! Advances the world in time. Each step finds the accelerations up to date, and leaves them so.
 //!
 //! A step takes the forces, moves the bodies through their [`contacts`] and joints under those forces, and
-//! corrects the velocities for the forces at its end. While nothing touches, [`radau`] takes its place.
+//! corrects the velocities for the forces at its end. While nothing touches, [`radau`] takes its place,
+//! and otherwise it has the bodies in [`free_flight`].
 
 mod approach;
 mod contacts;
 mod events;
+mod free_flight;
 mod radau;
 mod timestep;
 
 use contacts::Contacts;
 use flipbook_formats::scene::{Engine, Integrator};
+use free_flight::FreeFlight;
 use radau::Radau;
 use timestep::{Demand, Effort};
 
 use crate::dynamics::{DeformationDamping, fit_joints, weigh_joints};
-use crate::forces::{self, Forces, springs};
+use crate::forces::{self, Forces, OneWayStep, springs};
 use crate::math::cut;
-use crate::tolerances::ISLAND_STEP;
+use crate::tolerances::{ISLAND_STEP, SHORTEST_STEP};
 use crate::world::{EventLog, Fault, Warning, World};
 
 /// The world and all that acts on it.
@@ -64,20 +67,16 @@ impl Pipeline {
         self.radau.forget();
     }
 
-    /// What `integrator` comes to in the present state.
+    /// What `integrator` comes to for a body in free flight.
     pub fn integrator(&self) -> Integrator {
         let (world, room) = (&self.world, &self.world.room);
-        // Under uniform gravity leapfrog is exact, and constraints are made for its kicks.
-        let is_uniform =
-            forces::engine(world).is_none() && room.drag == 0.0 && !springs::exist(world);
-        let can_adapt = !is_uniform && self.contacts.is_free(world) && springs::are_smooth(world);
+        // Under uniform gravity leapfrog is exact.
+        let varies = forces::engine(world).is_some() || room.drag > 0.0 || springs::exist(world);
         match room.integrator {
             // The tree's error is not smooth, and would defeat the control of the step.
             Integrator::Auto if room.engine == Engine::Tree => Integrator::Leapfrog,
-            Integrator::Auto if can_adapt && timestep::suits_adaptive(world) => {
-                Integrator::Adaptive
-            }
-            Integrator::Adaptive if can_adapt => Integrator::Adaptive,
+            Integrator::Auto if varies && timestep::suits_adaptive(world) => Integrator::Adaptive,
+            Integrator::Adaptive if varies => Integrator::Adaptive,
             Integrator::Euler => Integrator::Euler,
             _ => Integrator::Leapfrog,
         }
@@ -88,23 +87,45 @@ impl Pipeline {
         let mut left = span;
         let mut effort = Effort::allowed(&self.world);
         while left > 0.0 {
-            let integrator = self.integrator();
-            if integrator == Integrator::Adaptive && effort.steps > 0.0 && effort.touches > 0.0 {
+            let (integrator, world) = (self.integrator(), &self.world);
+            let adapts =
+                integrator == Integrator::Adaptive && effort.steps > 0.0 && effort.touches > 0.0;
+            if adapts && self.contacts.is_free(world) && springs::are_smooth(world) {
                 left -= self.adaptive(left, &mut effort)?;
                 continue;
             }
-            if effort.steps <= 0.0 && forces::engine(&self.world).is_some() {
-                self.log.raise(Warning::TooManySteps, self.world.time);
+            if effort.steps <= 0.0 && forces::engine(world).is_some() {
+                self.log.raise(Warning::TooManySteps, world.time);
             }
-            let dt = cut(left, self.longest_step(integrator)?);
+            // Steps that suit constraints follow drag to 1e-8 as it is.
+            let adapts = adapts && (forces::engine(world).is_some() || springs::exist(world));
+            let mut longest = self.longest_step(integrator)?;
+            if adapts && self.world.room.dt.is_none() {
+                longest = self.follow_encounters(longest, &mut effort)?;
+            }
+            let dt = cut(left, longest);
             left -= dt;
+            let one_way_step = OneWayStep::begin(&self.world);
             match integrator {
                 Integrator::Euler => self.euler(dt, left == 0.0)?,
-                _ => self.leapfrog(dt, left == 0.0)?,
+                _ => self.leapfrog(dt, left == 0.0, adapts.then_some(&mut effort))?,
             }
+            self.log.ledger.work += one_way_step.work(&self.world, dt);
         }
         self.tidy_bonds();
         Ok(())
+    }
+
+    /// Shortens a step for a close encounter of bonded bodies, as far as `effort` allows.
+    fn follow_encounters(&mut self, longest: f64, effort: &mut Effort) -> Result<f64, Fault> {
+        let encounter = timestep::encounter_step(&self.world).filter(|&(step, _)| step < longest);
+        let Some((step, index)) = encounter else { return Ok(longest) };
+        if step < SHORTEST_STEP * self.world.room.frame_time() || effort.encounter_steps == 0 {
+            return Err(Fault::Singular(self.world.bodies[index]));
+        }
+        // The adaptive integrator takes the step again, and that is not to use up its budget.
+        (effort.encounter_steps, effort.steps) = (effort.encounter_steps - 1, effort.steps + 1.0);
+        Ok(step)
     }
 
     /// Attraction and drag are held over the shorter steps of springs and islands only where they are dear.
@@ -129,7 +150,7 @@ impl Pipeline {
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
     fn euler(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
         self.slow_down((1.0 - self.world.room.drag * dt).max(0.0));
-        self.drift(dt, true)?;
+        self.drift(dt, true, None)?;
         self.forces.update(&mut self.world, is_last);
         self.world.check_finite()
     }
@@ -137,39 +158,80 @@ impl Pipeline {
     /// Leapfrog as velocity Verlet: fly a parabola, then correct the velocity for the change in
     /// acceleration. In free flight that is kick, drift, kick. Unlike those, it has the true
     /// velocity at an impact, and is exact under uniform gravity. Drag takes half before, half after.
-    fn leapfrog(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
+    ///
+    /// With an `effort` to spend, the bodies in free flight take the step again adaptively.
+    fn leapfrog(
+        &mut self,
+        dt: f64,
+        is_last: bool,
+        effort: Option<&mut Effort>,
+    ) -> Result<(), Fault> {
         let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
+        let mut flight = effort.is_some().then(|| FreeFlight::begin(&self.world));
         self.slow_down(half_drag);
-        self.drift(dt, false)?;
+        self.drift(dt, false, flight.as_mut())?;
+        let arrivals = flight
+            .zip(effort)
+            .map(|(flight, effort)| flight.retake(&mut self.world, &mut self.forces, effort, dt))
+            .transpose()?;
         self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
         self.slow_down(half_drag);
+        if let Some(arrivals) = arrivals {
+            arrivals.kick(&mut self.world, dt);
+            self.measure_springs();
+        }
         self.radau.forget();
         self.world.check_finite()
     }
 
     /// Moves all bodies for `dt` under their present accelerations, their springs and their contacts. Springs
     /// take leapfrog steps of their own (a multiple time step, as in Tuckerman and others 1992).
-    fn drift(&mut self, dt: f64, is_euler: bool) -> Result<(), Fault> {
+    fn drift(
+        &mut self,
+        dt: f64,
+        is_euler: bool,
+        mut flight: Option<&mut FreeFlight>,
+    ) -> Result<(), Fault> {
+        let mut advance = |Self { world, contacts, log, .. }: &mut Self, h: f64| match &mut flight {
+            Some(flight) => {
+                flight.watch(world, h, |world| contacts.advance(world, log, h, is_euler))
+            }
+            None => contacts.advance(world, log, h, is_euler),
+        };
         if !springs::exist(&self.world) {
-            return self.contacts.advance(&mut self.world, &mut self.log, dt, is_euler);
+            return advance(self, dt);
         }
-        springs::apply(&mut self.world, 1.0, 0.0);
         let mut left = dt;
         while left > 0.0 {
-            let h = if is_euler { dt } else { cut(left, self.longest_substep()?) };
-            let (Self { world, contacts, deformation, log, .. }, kick) =
-                (&mut *self, if is_euler { 0.0 } else { h / 2.0 });
-            contacts.advance(world, log, h, is_euler)?;
-            springs::apply(world, -1.0, kick);
-            let squeezed = springs::pull(world, log, h);
-            springs::apply(world, 1.0, kick);
-            deformation.pass(world, &mut log.ledger, h);
-            contacts.soft.add_cores(world, &squeezed);
-            contacts.follow_changes(world, log, h);
-            left -= h;
+            let longest = if is_euler { dt } else { self.longest_substep()? };
+            let weights = timestep::kick_weights(&self.world, self.rings() && !is_euler, longest);
+            let stages = weights.len() - 1;
+            let span = cut(left, longest * stages as f64);
+            let h = span / stages as f64;
+            springs::apply(&mut self.world, weights[0], 0.0);
+            for (stage, &weight) in weights[1..].iter().enumerate() {
+                self.contacts.soft.impact_span = Some(if stage == 0 { stages as u8 } else { 0 });
+                advance(self, h)?;
+                let (Self { world, contacts, deformation, log, .. }, kick) =
+                    (&mut *self, if is_euler { 0.0 } else { h / 2.0 });
+                springs::apply(world, 0.0, kick);
+                let squeezed = springs::pull(world, log, h);
+                springs::apply(world, weight, kick);
+                deformation.pass(world, &mut log.ledger, h);
+                contacts.soft.add_cores(world, &squeezed);
+                contacts.follow_changes(world, log, h);
+            }
+            left -= span;
         }
-        springs::apply(&mut self.world, -1.0, 0.0);
+        springs::apply(&mut self.world, 0.0, 0.0);
+        self.contacts.soft.impact_span = None;
         Ok(())
+    }
+
+    /// Whether there are objects, and nothing damps them.
+    fn rings(&self) -> bool {
+        let World { cache, bonds, .. } = &self.world;
+        !cache.particles.is_empty() && self.deformation.is_idle() && bonds.rates.0[1] == 0.0
     }
 
     /// One Gauss–Radau step of at most `left`, and gives the time taken. If anything touches within
@@ -180,12 +242,12 @@ impl Pipeline {
         let longest = self.world.room.dt.unwrap_or(left);
         let dt = self.radau.solve(&self.world, &mut self.forces, left, longest)?;
         let touch = approach::first_touch(&self.world, &self.radau, BRIEF / 4.0);
-        self.log.ledger.add_heat(self.radau.heat(&self.world, touch.unwrap_or(1.0)));
+        let [heat, work] = self.radau.heat_and_work(&self.world, touch.unwrap_or(1.0));
+        self.log.ledger.add_heat(heat);
+        self.log.ledger.work += work;
         self.radau.accept(&mut self.world, touch.unwrap_or(1.0));
         self.forces.update(&mut self.world, dt == left);
-        if !self.world.bonds.is_empty() {
-            springs::pull(&mut self.world, &mut self.log, 0.0);
-        }
+        self.measure_springs();
         let Some(share) = touch else {
             (effort.steps, effort.stalls) = (effort.steps - 1.0, 0);
             return self.world.check_finite().map(|()| dt);
@@ -196,8 +258,17 @@ impl Pipeline {
         let longest =
             (if dt == left { dt } else { 0.1 * dt }).min(timestep::longest_step(&self.world));
         let brief = (libm::scalbn(BRIEF, effort.stalls) * dt).min(longest).min(rest);
-        self.leapfrog(brief, brief == rest)?;
+        let one_way_step = OneWayStep::begin(&self.world);
+        self.leapfrog(brief, brief == rest, None)?;
+        self.log.ledger.work += one_way_step.work(&self.world, brief);
         Ok(if brief == rest { left } else { taken + brief })
+    }
+
+    /// Takes in bodies that the adaptive integrator has moved.
+    fn measure_springs(&mut self) {
+        if springs::exist(&self.world) {
+            springs::pull(&mut self.world, &mut self.log, 0.0);
+        }
     }
 
     fn slow_down(&mut self, factor: f64) {
@@ -236,11 +307,8 @@ impl Pipeline {
     /// Of the springs' steps.
     fn longest_substep(&mut self) -> Result<f64, Fault> {
         let (world, mut soft) = (&self.world, Demand::default());
-        let springs = Demand::of_springs(
-            world,
-            !world.cache.particles.is_empty() && self.deformation.is_idle(),
-        );
-        if self.contacts.soft.is_empty() && !world.cache.particles.is_empty() {
+        let springs = Demand::of_springs(world, self.rings());
+        if self.contacts.soft.is_empty() && self.contacts.has_soft_bodies() {
             self.contacts.prepare(
                 world,
                 timestep::longest_substep(world, [springs, soft], self.substep_work()),

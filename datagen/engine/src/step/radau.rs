@@ -9,8 +9,9 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::forces::{Forces, springs};
+use crate::forces::{self, Forces, springs};
 use crate::math::{Path, cut};
+use crate::tolerances::SHORTEST_STEP;
 use crate::world::{Fault, World};
 
 const TERMS: usize = 7;
@@ -65,6 +66,11 @@ pub(crate) struct Radau {
     proposal: f64,
     /// The point from which positions are given to the forces.
     origin: DVec2,
+    /// Empty, or the bodies that take no part: they stand still and do not pull.
+    #[serde(skip)]
+    is_held: Vec<bool>,
+    #[serde(skip)]
+    is_source: Vec<bool>,
     #[serde(skip)]
     positions: Vec<DVec2>,
     #[serde(skip)]
@@ -74,6 +80,10 @@ pub(crate) struct Radau {
 }
 
 impl Radau {
+    pub fn holding(is_held: Vec<bool>) -> Self {
+        Self { is_held, ..Self::default() }
+    }
+
     /// The world has changed, so that the last step says nothing of the next.
     pub fn forget(&mut self) {
         self.dt = 0.0;
@@ -91,6 +101,11 @@ impl Radau {
         self.tracks.resize(world.len(), Track::default());
         self.positions.resize(world.len(), DVec2::ZERO);
         self.accelerations.resize(world.len(), DVec2::ZERO);
+        self.is_source.clone_from(&world.cache.is_source);
+        self.is_source
+            .iter_mut()
+            .zip(&self.is_held)
+            .for_each(|(pulls, is_held)| *pulls &= !is_held);
         // Measured from the body that is pulled hardest, a close encounter keeps all its digits.
         let pull = |&index: &usize| world.acceleration[index].length_squared();
         let hardest = (0..world.len()).max_by(|a, b| pull(a).total_cmp(&pull(b)));
@@ -119,7 +134,7 @@ impl Radau {
                 return Ok(dt);
             }
             self.proposal = dt * growth.max(0.05);
-            if self.proposal < 1e-14 * world.room.frame_time() {
+            if self.proposal < SHORTEST_STEP * world.room.frame_time() {
                 return Err(Fault::Singular(world.bodies[worst]));
             }
             is_retry = true;
@@ -135,7 +150,7 @@ impl Radau {
             *position = (track.start.position - self.origin)
                 + (track.displacement(share, self.dt) + track.residue[0]);
         }
-        forces.at(world, &self.positions, &mut self.accelerations);
+        forces.at(world, &self.is_source, &self.positions, &mut self.accelerations);
         if !world.bonds.is_empty() {
             self.velocities.clear();
             self.velocities.extend(
@@ -143,18 +158,27 @@ impl Radau {
             );
             springs::accelerate(world, &self.positions, &self.velocities, &mut self.accelerations);
         }
+        for (acceleration, _) in
+            self.accelerations.iter_mut().zip(&self.is_held).filter(|held| *held.1)
+        {
+            *acceleration = DVec2::ZERO;
+        }
     }
 
-    /// What drag and dashpots take in `share` of the step, by Gauss–Legendre quadrature.
-    pub fn heat(&mut self, world: &World, share: f64) -> f64 {
+    /// The heat of drag and dashpots and the work of one-way pulls in `share` of the step, by Gauss–Legendre
+    /// quadrature.
+    pub fn heat_and_work(&mut self, world: &World, share: f64) -> [f64; 2] {
         /// The nodes from the middle of a unit interval to either side, with their weights.
         const RULE: [(f64, f64); 3] = [
             (0.11930959304159845, 0.23395696728634552),
             (0.3306046932331323, 0.1803807865240693),
             (0.466234757101576, 0.08566224618958518),
         ];
-        if world.room.drag == 0.0 && world.bonds.rates.0[1] == 0.0 {
-            return 0.0;
+        if world.room.drag == 0.0
+            && world.bonds.rates.0[1] == 0.0
+            && !forces::has_one_way_pull(world)
+        {
+            return [0.0; 2];
         }
         let mut power = |at: f64| {
             let (positions, velocities): (Vec<_>, Vec<_>) =
@@ -164,14 +188,16 @@ impl Radau {
                 .zip(&world.cache.masses)
                 .map(|(velocity, mass): (&DVec2, _)| mass * velocity.length_squared())
                 .sum();
-            world.room.drag * twice_kinetic
-                + springs::accelerate(world, &positions, &velocities, &mut self.accelerations)
+            let dashpots =
+                springs::accelerate(world, &positions, &velocities, &mut self.accelerations);
+            DVec2::new(
+                world.room.drag * twice_kinetic + dashpots,
+                forces::one_way_power(world, &positions, &velocities),
+            )
         };
-        RULE.iter()
-            .map(|&(offset, weight)| weight * (power(0.5 - offset) + power(0.5 + offset)))
-            .sum::<f64>()
-            * share
-            * self.dt
+        let term =
+            |&(offset, weight): &(f64, f64)| weight * (power(0.5 - offset) + power(0.5 + offset));
+        (RULE.iter().map(term).sum::<DVec2>() * share * self.dt).into()
     }
 
     /// Corrects the polynomials until that changes nothing that rounding would not.

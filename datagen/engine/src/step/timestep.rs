@@ -6,6 +6,7 @@ use flipbook_formats::scene::Integrator;
 
 use crate::forces;
 use crate::math::over_parts;
+use crate::tolerances::ENCOUNTER_KICK;
 use crate::world::World;
 use crate::world::bonds::Rates;
 
@@ -40,6 +41,8 @@ pub(super) struct Effort {
     pub touches: f64,
     /// Touches in a row with no way made between them. Each doubles the next handover.
     pub stalls: i32,
+    /// Leapfrog steps that a close encounter of bonded bodies shortens.
+    pub encounter_steps: u32,
 }
 
 impl Effort {
@@ -54,7 +57,7 @@ impl Effort {
             }
             _ => f64::INFINITY,
         };
-        Self { steps, touches: steps / 10.0, stalls: 0 }
+        Self { steps, touches: steps / 10.0, stalls: 0, encounter_steps: 100_000 }
     }
 }
 
@@ -108,6 +111,40 @@ pub(super) fn longest_step(world: &World) -> f64 {
     frame_time / (steps.min(MOST_STEPS).ceil() as u32).next_power_of_two() as f64
 }
 
+/// The leapfrog step that follows a close encounter of bonded bodies, which pass through each other, and the
+/// body that needs it. Their joints and contacts may keep them from the adaptive integrator.
+///
+/// Leapfrog's error in the energy is about (a·h)² for each unit of mass, however deep the encounter is.
+pub(super) fn encounter_step(world: &World) -> Option<(f64, usize)> {
+    let kick = ENCOUNTER_KICK * world.room.stage.scale / world.room.time_scale;
+    let ends = world
+        .bonds
+        .links
+        .iter()
+        .flat_map(|link| link.indices())
+        .filter(|&end| !world.bodies[end].fixed);
+    let step = |index: usize| (kick / world.acceleration[index].distance(world.gravity()), index);
+    ends.map(step).min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// How many times shorter than a stable step is that of an object which nothing damps.
+const RINGING: f64 = 3.0;
+
+/// The weights of the springs' kicks before, between and after the substeps of one step.
+///
+/// Leapfrog overstates the energy of a vibration by (ω·h)²/8, which adds up in an object that `rings`. Two
+/// substeps with unequal kicks take that term out, at the same cost (Blanes, Casas and Sanz-Serna 2014, doi
+/// 10.1137/130932740). They need shorter steps to be stable.
+pub(super) fn kick_weights(world: &World, rings: bool, h: f64) -> &'static [f64] {
+    const OUTER: f64 = 0.8;
+    const STABLE: f64 = 0.75;
+    if rings && h * world.bonds.rates.needed() <= STABLE {
+        &[OUTER, 2.0 - OUTER, OUTER]
+    } else {
+        &[1.0; 2]
+    }
+}
+
 /// Steps in a unit of time.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Demand {
@@ -126,16 +163,10 @@ impl Demand {
         const FINE: [f64; 2] = [0.02, 0.001];
         /// ω·h for an energy that is right to a quarter of a per cent.
         const FAIR: f64 = 0.1;
-        /// How many times shorter than a stable step is one that keeps the energy of such an object to 1 %.
-        const RINGING: f64 = 4.0;
         let rates @ Rates([ringing, dragging], single) = world.bonds.rates;
         Self {
             needed: rates.needed(),
-            fair: (single.sqrt() / FAIR).max(if rings && dragging == 0.0 {
-                RINGING * rates.needed()
-            } else {
-                0.0
-            }),
+            fair: (single.sqrt() / FAIR).max(if rings { RINGING * rates.needed() } else { 0.0 }),
             wished: (ringing.sqrt() / FINE[0]).max(dragging / FINE[1]),
         }
     }

@@ -18,6 +18,7 @@ pub(crate) struct BodyCache {
     /// Whether a contact or a hinge can turn any body.
     pub may_turn: bool,
     pub sources: usize,
+    pub moving_sources: usize,
     pub solids: usize,
     /// The farthest that any body which passes through others reaches along each axis.
     pub passing_reach: DVec2,
@@ -39,6 +40,7 @@ impl BodyCache {
             cache.may_turn |= world.turns(index)
                 && (!matches!(body.shape, Shape::Disc { .. }) || world.friction(index, None) > 0.0);
             cache.sources += usize::from(material.pulls);
+            cache.moving_sources += usize::from(material.pulls && !body.fixed);
             cache.solids += usize::from(is_solid);
             cache.first_end = cache.first_end.min(material.end);
             if material.is_particle {

@@ -19,6 +19,7 @@ pub(crate) enum Warning {
     Misfit,
     Strained,
     Yielded,
+    Unbounded,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -106,6 +107,10 @@ impl EventLog {
             Warning::Yielded => (
                 "no place in the room is found that fits all rods, ropes and hinges of a body, so they take other lengths",
                 "check that they can reach, or make one a `spring`",
+            ),
+            Warning::Unbounded => (
+                "a joint would need an infinite force, since a chain is pulled straight or a motor is blocked, so the force that it shows depends on the step",
+                "give the chain some slack or a `stiffness`, or the motor a `torque`",
             ),
             Warning::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",

@@ -16,7 +16,7 @@ pub(crate) use bonds::{Bonds, Joint, Law, Link};
 pub(crate) use cache::BodyCache;
 pub(crate) use fault::Fault;
 use fearless_simd::Level;
-use flipbook_formats::animation::{Body, Event, EventKind, Totals};
+use flipbook_formats::animation::{Body, BondKind, Event, EventKind, Totals};
 use flipbook_formats::scene::{Collide, Room, Scene};
 use glam::{DVec2, DVec3};
 pub(crate) use ledger::Ledger;
@@ -296,6 +296,25 @@ impl World {
     /// Whether it takes part in contacts with other bodies.
     pub fn is_tangible(&self, index: usize) -> bool {
         self.collide(index) != Collide::Pass
+    }
+
+    /// Whether two bodies pass through each other because they are bonded. A hinge on one particle counts for
+    /// its whole object.
+    pub fn are_bonded(&self, pair @ [a, b]: [usize; 2]) -> bool {
+        let object = |index: usize| {
+            let Material { is_particle, row, .. } = self.material[index];
+            is_particle.then_some((row, self.bodies[index].member))
+        };
+        let is_hinged = |(body, particle): (usize, usize)| {
+            let holds = |(link, other): (usize, usize)| {
+                self.bonds.links[link].kind == BondKind::Hinge && object(other) == object(particle)
+            };
+            object(body).is_none()
+                && object(particle).is_some()
+                && self.bonds.partners(body).any(holds)
+        };
+        self.bonds.joins(pair)
+            || (!self.bonds.joints.is_empty() && [(a, b), (b, a)].into_iter().any(is_hinged))
     }
 
     /// Whether it is tangible, and no particle of an object.

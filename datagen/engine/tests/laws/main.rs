@@ -4,7 +4,10 @@ mod advice;
 mod attraction;
 mod bonds;
 mod futures;
+mod generator;
 mod impacts;
+mod invariants;
+mod islands;
 mod ledger;
 mod mixed_scenes;
 mod objects;
@@ -92,6 +95,11 @@ fn seeds() -> std::ops::Range<u64> {
 
 fn totals(frame: &Frame) -> Totals {
     frame.totals.unwrap()
+}
+
+/// What the ledger keeps constant.
+fn balance(totals: &Totals) -> f64 {
+    totals.energy() + totals.heat.unwrap() - totals.work.unwrap()
 }
 
 fn position(frame: &Frame, index: usize) -> DVec2 {

@@ -2,9 +2,7 @@
 
 use std::fmt::Write;
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
-
+use super::generator::Chooser;
 use super::*;
 
 const ROOM: DVec2 = DVec2::new(320.0, 240.0);
@@ -14,7 +12,7 @@ const ROOM: DVec2 = DVec2::new(320.0, 240.0);
 const HARD: [u64; 5] = [120, 856, 1869, 3162, 4438];
 
 struct Author {
-    dice: ChaCha8Rng,
+    chooser: Chooser,
     is_rigid: bool,
     bodies: String,
     bonds: String,
@@ -22,25 +20,11 @@ struct Author {
 }
 
 impl Author {
-    /// Replaces each `{a/b/c}` with one of its choices.
-    fn choose(&mut self, template: &str) -> String {
-        let pieces = template.split(['{', '}']).enumerate().map(|(index, piece)| {
-            let choices: Vec<&str> =
-                if index % 2 == 1 { piece.split('/').collect() } else { vec![piece] };
-            choices[self.dice.next_u32() as usize % choices.len()]
-        });
-        pieces.collect()
-    }
-
-    fn chance(&mut self, percent: u32) -> bool {
-        self.dice.next_u32() % 100 < percent
-    }
-
     /// Adds a row such as `name=a;radius=3`, in `percent` of all scenes.
-    fn body(&mut self, percent: u32, template: &str) -> bool {
-        let is_added = self.chance(percent);
+    fn body(&mut self, percent: usize, template: &str) -> bool {
+        let is_added = self.chooser.chance(percent);
         if is_added {
-            let row = self.choose(template);
+            let row = self.chooser.choose(template);
             let cells = row.split(';').filter_map(|cell| cell.split_once('='));
             let (names, values): (Vec<_>, Vec<_>) = cells.unzip();
             write!(self.bodies, "[bodies]\n{}\n{}\n", names.join(","), values.join(",")).unwrap();
@@ -53,15 +37,17 @@ impl Author {
             return false;
         }
         self.body(100, "name=link;x=160;y=50;radius=4;count={2/6};layout=line;spacing=12;speed={0/0..300};mass={/1..100};end={//0.2..2}");
-        let kind = if self.is_rigid && self.chance(25) {
+        let kind = if self.is_rigid && self.chooser.chance(25) {
             "hinge,,{//1e5/1e7},{/200}"
         } else {
             "{rod,/rope,/spring,1e3/spring,1e5},{//1e5/1e7}"
         };
-        let kind = self.choose(kind);
+        let kind = self.chooser.choose(kind);
         write!(self.bonds, "hook,link[0],{kind}\nlink,,{kind}\n").unwrap();
-        if self.chance(30) {
-            let row = self.choose("{0.2,link[1],y,80/0.3,link[0],fixed,yes/0.25,link,radius,5}\n");
+        if self.chooser.chance(30) {
+            let row = self
+                .chooser
+                .choose("{0.2,link[1],y,80/0.3,link[0],fixed,yes/0.25,link,radius,5}\n");
             self.changes += &row;
         }
         true
@@ -70,22 +56,17 @@ impl Author {
     /// The room's settings and the rest of the scene.
     fn scene(seed: u64) -> (String, String) {
         let [bodies, bonds, changes] = Default::default();
-        let mut author = Self {
-            dice: ChaCha8Rng::seed_from_u64(seed),
-            is_rigid: seed % 2 == 1,
-            bodies,
-            bonds,
-            changes,
-        };
-        let room = author.choose(
+        let mut author =
+            Self { chooser: Chooser::new(seed), is_rigid: seed % 2 == 1, bodies, bonds, changes };
+        let room = author.chooser.choose(
             "frames=40 {walls=bounce/walls=bounce/walls=bounce/room_shape=circle/walls=wrap/walls=open/walls=remove} \
              gravity={0/500/500} restitution={0/0.2/0.5/1} attraction={0/0/0/20} softening=2 drag={0/0/0/0.5} \
              collide={bounce/bounce/bounce/bounce/merge/shatter/absorb/pass} shatter_min_radius=2.5 \
              integrator={auto/auto/auto/auto/leapfrog/euler} engine={auto/auto/tree} force_law={inverse/inverse-square}",
         );
         let solver =
-            author.choose(if author.is_rigid { "rigid friction={0/0.5}" } else { "exact" });
-        let speed = author.choose("speed=0..{50/300/1500}");
+            author.chooser.choose(if author.is_rigid { "rigid friction={0/0.5}" } else { "exact" });
+        let speed = author.chooser.choose("speed=0..{50/300/1500}");
         let turning = if author.is_rigid { "angle=0..360;spin=-300..300" } else { "" };
         author.body(
             50,
@@ -107,12 +88,12 @@ impl Author {
         );
         let object = "name=object;count={1/2};speed=0..{50/300};stiffness={1e3/1e5};strength={/300/1e4};angle=0..360;\
                       spin=-200..200;start={0/0/0.2};{width=6;height=5/sprite=cup;width=12/radius=4}";
-        if author.body(40, object) && has_chain && author.chance(40) {
-            let row = author.choose("link[0],object,{rod/rope/spring,1000}\n");
+        if author.body(40, object) && has_chain && author.chooser.chance(40) {
+            let row = author.chooser.choose("link[0],object,{rod/rope/spring,1000}\n");
             author.bonds += &row;
         }
-        if author.chance(30) {
-            let row = author.choose("{0.3,,gravity_x,300/0.2,,time_scale,0.3/0.33,,restitution,0.1/0.3,,collide,merge}\n");
+        if author.chooser.chance(30) {
+            let row = author.chooser.choose("{0.3,,gravity_x,300/0.2,,time_scale,0.3/0.33,,restitution,0.1/0.3,,collide,merge}\n");
             author.changes += &row;
         }
         let Self { bodies, bonds, changes, .. } = author;

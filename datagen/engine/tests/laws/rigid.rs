@@ -95,7 +95,8 @@ fn a_round_wall_turns_a_fast_disc_and_only_friction_slows_it_to_a_roll() {
 fn a_light_bar_that_a_heavy_one_rams_stays_in_the_room() {
     let bodies =
         "x,y,width,height,mass,vx,vy,spin,angle\n100,0,2,100,0.001,,,,10\n0,0,20,2,1e6,2e4,900,,30";
-    let film = film("width=320 height=240 origin=center frames=20", bodies);
+    // Elastic impacts would take the light bar to 1e8 px/s, and the test to a million of them.
+    let film = film("width=320 height=240 origin=center frames=20 restitution=0.9", bodies);
     for frame in &film.frames {
         assert!(position(frame, 0).abs().cmple(DVec2::new(160.0, 120.0)).all(), "{}", frame.index);
     }

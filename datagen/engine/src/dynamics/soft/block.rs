@@ -107,7 +107,7 @@ impl Block {
         &mut self,
         simd: S,
         velocities: &mut Velocities,
-        Substep { h, share, hops, .. }: Substep,
+        Substep { h, share, horizon, hops, .. }: Substep,
         bounces: &mut Vec<Bounce>,
     ) {
         let ([x, y], [vx, vy]) = (self.normal(simd), velocities.relative(simd, self));
@@ -120,7 +120,7 @@ impl Block {
         let hop = is_elastic.select(tolerance * hops[1], tolerance * hops[0]);
         let is_slow =
             (approach * approach).simd_le(is_loaded.select(loaded_speed * loaded_speed, hop));
-        let closes = gap.simd_lt(approach * is_elastic.select(zero + h / 2.0, zero + h));
+        let closes = gap.simd_lt(approach * is_elastic.select(zero + horizon, zero + h));
         let hits = closes & approach.simd_gt(0.0) & !is_slow;
         let touches = is_slow & gap.simd_le(tolerance * TOUCHING);
         let is_near = gap.simd_lt(approach.abs() * (2.0 * h) + tolerance * (4.0 * PUSH_OUT));

@@ -6,14 +6,16 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::SoftSolver;
-use crate::dynamics::{Island, Kind};
+use super::law::{Bounce, Impacts, Substep};
+use crate::dynamics::{Constraint, Island, Kind, Member, Source};
 use crate::world::{EventLog, Ledger, World};
 
 impl SoftSolver {
     /// Makes one island of all, and gives its longest step.
     pub(super) fn gather_joints(&mut self, world: &World) -> f64 {
-        let (island, mut places) = (&mut self.joints, BTreeMap::new());
+        let (island, places) = (&mut self.joints, &mut self.joint_places);
         island.clear();
+        places.clear();
         for link in world
             .bonds
             .joints
@@ -24,7 +26,7 @@ impl SoftSolver {
             let member =
                 link.indices().into_iter().find(|&end| self.is_member.get(end) == Some(&true));
             if let Some(member) = member.filter(|member| !places.contains_key(member)) {
-                island.add_jointed(world, member, &mut places);
+                island.add_jointed(world, member, places);
             }
         }
         if island.constraints.is_empty() {
@@ -41,7 +43,7 @@ impl SoftSolver {
             .skip(1)
             .for_each(|member| member.velocity.z = self.sides[member.index].spin);
         island.prepare();
-        let longest = island.longest_step(world.room.time_scale);
+        let longest = island.longest_step(world);
         island.react();
         longest
     }
@@ -50,15 +52,93 @@ impl SoftSolver {
         world.velocity[index].extend(self.sides[index].spin)
     }
 
-    fn set_velocities(
-        &mut self,
-        world: &mut World,
-        velocity: impl Fn(&super::super::Member, DVec3) -> DVec3,
-    ) {
+    fn set_velocities(&mut self, world: &mut World, velocity: impl Fn(&Member, DVec3) -> DVec3) {
         for member in self.joints.members.iter().skip(1) {
             let own = velocity(member, self.velocity(world, member.index));
             (world.velocity[member.index], self.sides[member.index].spin) = (own.truncate(), own.z);
         }
+    }
+
+    /// Takes the impacts on jointed bodies and those of ropes that go taut, all together and through the
+    /// joints. Tells whether there were any.
+    pub(super) fn strike_joints(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        substep: Substep,
+        impacts: &mut Impacts,
+    ) -> bool {
+        let is_rope = |constraint: &Constraint| constraint.kind == Kind::Rope;
+        if impacts.on_joints.is_empty() && !self.joints.constraints.iter().any(is_rope) {
+            return false;
+        }
+        let (mut island, jointed) = (std::mem::take(&mut self.joints), self.joint_places.len() + 1);
+        let mut places = BTreeMap::new();
+        for contact in impacts.on_joints.drain(..) {
+            let Source::Pair(key) = contact.source else { continue };
+            let members = [Some(key.body as usize), key.other.index()].map(|index| {
+                let Some(index) = index.filter(|&index| self.has(index)) else {
+                    return Island::GROUND;
+                };
+                self.joint_places.get(&index).copied().unwrap_or_else(|| {
+                    *places.entry(index).or_insert_with(|| {
+                        island.members.push(Member::of(world, index));
+                        island.members.len() - 1
+                    })
+                })
+            });
+            island.constraints.push(Constraint { members, ..contact });
+        }
+        for member in island.members.iter_mut().skip(1) {
+            member.velocity = self.velocity(world, member.index);
+        }
+        let mut restitution = None::<f64>;
+        for constraint in
+            island.constraints.iter_mut().filter(|constraint| constraint.is_unilateral())
+        {
+            let (approach, is_loaded) =
+                (-constraint.speed(0, &island.members), constraint.is_loaded());
+            let is_taut = constraint.gap() < approach * substep.h
+                && approach > 0.0
+                && constraint.restitution > 0.0
+                && !substep.is_slow(
+                    approach,
+                    constraint.tolerance,
+                    is_loaded,
+                    constraint.restitution == 1.0,
+                );
+            let hits = is_taut || !is_rope(constraint);
+            constraint.is_held = hits || is_loaded;
+            if hits {
+                restitution = Some(constraint.restitution.max(restitution.unwrap_or(0.0)));
+            }
+        }
+        if let Some(restitution) = restitution {
+            let [_, work] = island.strike_until_whole(world, log, restitution);
+            log.ledger.work += work;
+        }
+        for contact in island
+            .constraints
+            .extract_if(.., |constraint| matches!(constraint.source, Source::Pair(_)))
+        {
+            if let Source::Pair(key) = contact.source
+                && contact.impulse.x > 0.0
+            {
+                impacts.bounces.push(Bounce {
+                    body: key.body,
+                    other: key.other.index().map(|index| index as u32),
+                    place: world.position[key.body as usize] + contact.point.arms()[0],
+                    impulse: contact.impulse.x,
+                    is_elastic: contact.restitution == 1.0,
+                });
+            }
+        }
+        self.joints = island;
+        self.set_velocities(world, |member, _| member.velocity);
+        self.joints.members.truncate(jointed);
+        self.joints.constraints.iter_mut().for_each(|constraint| constraint.is_held = true);
+        self.joints.react();
+        restitution.is_some()
     }
 
     /// Gives what the joints' last forces give in `time`.

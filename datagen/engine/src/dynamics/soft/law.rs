@@ -9,6 +9,10 @@ use std::f64::consts::TAU;
 
 use glam::DVec2;
 
+use super::DueOutcome;
+use crate::dynamics::Constraint;
+use crate::tolerances::RESTING_SPEED;
+
 /// hω and ζ.
 const STIFFNESS: f64 = 0.25 * TAU;
 const DAMPING: f64 = 10.0;
@@ -27,9 +31,40 @@ pub(super) struct Substep {
     pub share: f64,
     /// The share of the usual way by which overlaps push out, so that a short substep gives them no more speed.
     pub push: f64,
+    /// An elastic impact that is due within this time is taken now.
+    pub horizon: f64,
     /// The squared approach speed, for each unit of length tolerance, below which an inelastic and an
     /// elastic contact that bear no load are at rest.
     pub hops: [f64; 2],
+}
+
+impl Substep {
+    /// Whether two things close too slowly for an impact.
+    #[inline]
+    pub fn is_slow(
+        &self,
+        approach: f64,
+        tolerance: f64,
+        is_loaded: bool,
+        is_elastic: bool,
+    ) -> bool {
+        let loaded_speed = tolerance * (RESTING_SPEED * self.share / self.h);
+        approach * approach
+            <= if is_loaded {
+                loaded_speed * loaded_speed
+            } else {
+                tolerance * self.hops[usize::from(is_elastic)]
+            }
+    }
+}
+
+/// What a sweep over the pairs finds.
+#[derive(Default)]
+pub(super) struct Impacts {
+    pub bounces: Vec<Bounce>,
+    pub outcomes: Vec<DueOutcome>,
+    /// Those on jointed bodies, which are yet to be taken. Their `members` are not set.
+    pub on_joints: Vec<Constraint>,
 }
 
 /// A bounce, as the event log needs it.

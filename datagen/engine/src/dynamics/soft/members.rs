@@ -172,7 +172,7 @@ impl SoftSolver {
             for index in (0..world.len())
                 .filter(|&index| world.bodies[index].fixed && world.is_tangible(index))
             {
-                self.sides[index] = Side::of(world, index);
+                (self.sides[index], self.has_fixed) = (Side::of(world, index), true);
                 self.boxes[index] = world.collider(index).bounds().shifted(world.position[index]);
                 self.grid.insert(index, self.boxes[index]);
             }
@@ -285,16 +285,24 @@ impl SoftSolver {
             }
         }
         found.clear();
-        if !world.is_tangible(index) || world.bonds.is_buried(index) {
+        // A particle inside an object can reach nothing that moves.
+        let is_buried = world.bonds.is_buried(index);
+        if !world.is_tangible(index) || (is_buried && !self.has_fixed) {
             return;
         }
-        let before = std::mem::replace(&mut self.boxes[index], bounds);
         search(&self.grid, &boundary, bounds, |other| found.push(other));
-        found.retain(|&other| other != index && !overlap(&boundary, before, self.boxes[other]));
+        let is_new = |other: usize| match self.is_member[other] {
+            true => !is_buried && !overlap(&boundary, self.boxes[index], self.boxes[other]),
+            false => !overlap(&boundary, before, self.boxes[other]),
+        };
+        found.retain(|&other| other != index && is_new(other));
         found.sort_unstable();
         found.dedup();
-        self.grid.insert(index, bounds);
-        for &other in found.iter().filter(|&&other| !world.bonds.joins([index, other])) {
+        if !is_buried {
+            self.boxes[index] = bounds;
+            self.grid.insert(index, bounds);
+        }
+        for &other in found.iter().filter(|&&other| !world.are_bonded([index, other])) {
             self.add_pair(world, index, Other::Body(other as u32), rests, h);
         }
     }
@@ -317,6 +325,7 @@ impl SoftSolver {
         let is_simple = |index: usize| {
             world.collide(index) == Collide::Bounce
                 && RoundedBox::from(world.bodies[index].shape).is_disc()
+                && !world.bonds.is_jointed(index)
         };
         if let Some(both @ [a, b]) = moving
             .filter(|&[a, b]| is_simple(a) && is_simple(b) && world.friction(a, Some(b)) == 0.0)
@@ -336,7 +345,8 @@ impl SoftSolver {
             .flatten()
             .filter(|_| pair.slack > 0.0)
             .for_each(|index| self.sides[index].overlaps += 1);
-        self.is_dissipative |= pair.restitution < 1.0 || pair.friction > 0.0;
+        self.is_dissipative |=
+            pair.restitution < 1.0 || pair.friction > 0.0 || pair.collide != Collide::Bounce;
         self.pairs.push(pair);
     }
 
@@ -383,7 +393,7 @@ impl SoftSolver {
             .all(|&index| self.boxes.get(index).is_some_and(|&bounds| bounds != Aabb::NOWHERE));
         if are_filed
             && overlap(&boundary, self.boxes[a], self.boxes[b])
-            && !world.bonds.joins(both)
+            && !world.are_bonded(both)
             && both.iter().any(|&index| self.has(index))
         {
             self.add_pair(world, a, Other::Body(b as u32), &rests, h);

@@ -11,7 +11,7 @@ mod members;
 mod pair;
 mod substep;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use colouring::Colouring;
 use glam::DVec2;
@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 use super::Island;
 use crate::collision::Grid;
 use crate::math::Aabb;
+use crate::world::World;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SoftSolver {
@@ -52,14 +53,25 @@ pub(crate) struct SoftSolver {
     age: f64,
     stillness: f64,
     spell: f64,
+    /// Whether any fixed body is filed.
+    has_fixed: bool,
     /// Whether a member has been moved across the room.
     has_wrapped: bool,
+    /// For how many substeps the next one takes the elastic impacts, if not for one.
+    #[serde(skip)]
+    pub impact_span: Option<u8>,
     #[serde(skip)]
     grid: Grid,
+    /// The pairs that are constraints in this substep.
+    #[serde(skip)]
+    resting: Vec<usize>,
     #[serde(skip)]
     half_kicks: Vec<DVec2>,
     #[serde(skip)]
     joints: Island,
+    /// The place of each jointed member in that island.
+    #[serde(skip)]
+    joint_places: BTreeMap<usize, usize>,
 }
 
 /// What the contacts need to know of a body.
@@ -119,3 +131,6 @@ pub(crate) struct DueOutcome {
     /// Of the bounce. It is not in the ledger yet.
     pub heat: f64,
 }
+
+/// The most restitution of two bodies that shatter at an approach speed. It is infinite if they do not.
+pub(crate) type MostRestitution = fn(&World, [usize; 2], f64) -> f64;

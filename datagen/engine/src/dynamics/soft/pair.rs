@@ -4,14 +4,12 @@ use flipbook_formats::scene::Collide;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::law::{BIAS, Bounce, SOFTNESS, Substep};
-use super::{DueOutcome, Side};
+use super::law::{BIAS, Bounce, Impacts, SOFTNESS, Substep};
+use super::{DueOutcome, MostRestitution, Side};
 use crate::collision::{ContactPoint, Other, Outlook, PairKey, Posed, for_each_part};
-use crate::dynamics::{Resting, Rests};
+use crate::dynamics::{Constraint, Resting, Rests};
 use crate::math::Aabb;
-use crate::tolerances::{
-    MANIFOLD_DRIFT, PUSH_OUT, RESTING_SPEED, SEPARATION_RATE, SLACK, SOFT_SEAM, TOUCHING,
-};
+use crate::tolerances::{MANIFOLD_DRIFT, PUSH_OUT, SEPARATION_RATE, SLACK, SOFT_SEAM, TOUCHING};
 use crate::world::{Boundary, World};
 
 #[derive(Serialize, Deserialize)]
@@ -20,7 +18,11 @@ pub(super) struct Pair {
     pub other: Other,
     pub friction: f64,
     pub restitution: f64,
-    collide: Collide,
+    pub collide: Collide,
+    /// Whether either body has a joint.
+    is_jointed: bool,
+    /// Whether one is a wall or a fixed body, which gives no way.
+    pub is_grounded: bool,
     tolerance: f64,
     /// The sum of the two odometers at which its points are found anew.
     due: f64,
@@ -90,11 +92,8 @@ impl Both {
 impl Point {
     #[inline]
     fn weigh(&mut self, mobilities: [DVec2; 2]) {
-        // Friction acts midway across the gap, so that it keeps angular momentum.
-        let (normal, sliding, half) =
-            (self.contact.levers(), self.contact.sliding_levers(), self.contact.gap / 2.0);
-        self.levers =
-            [DVec2::new(normal[0], sliding[0] + half), DVec2::new(normal[1], sliding[1] - half)];
+        let (normal, sliding) = (self.contact.levers(), self.contact.sliding_levers());
+        self.levers = [DVec2::new(normal[0], sliding[0]), DVec2::new(normal[1], sliding[1])];
         let [own, other] = [0, 1].map(|side| {
             self.levers[side] * self.levers[side] * mobilities[side].y + mobilities[side].x
         });
@@ -120,14 +119,16 @@ impl Pair {
             restitution: world.restitution(a, b),
             collide: b.map_or(Collide::Bounce, |b| world.collide(a).max(world.collide(b))),
             tolerance: b.map_or(f64::INFINITY, |b| sides[b].tolerance).min(sides[a].tolerance),
+            is_jointed: [Some(a), b]
+                .into_iter()
+                .flatten()
+                .any(|index| world.bonds.is_jointed(index) && !world.bodies[index].fixed),
+            is_grounded: b.is_none_or(|b| world.bodies[b].fixed),
             due: 0.0,
             slack: 0.0,
             points: Vec::new(),
         };
         pair.find_points(world, sides, h, |key| rests.get(&key).copied().unwrap_or_default());
-        if !pair.is_loaded() && pair.overlap() > SLACK * pair.tolerance {
-            pair.slack = pair.overlap();
-        }
         pair
     }
 
@@ -137,6 +138,11 @@ impl Pair {
 
     fn is_loaded(&self) -> bool {
         self.points.iter().any(|point| point.load.x > 0.0)
+    }
+
+    /// Whether any of its points is a constraint in this substep.
+    pub fn is_resting(&self) -> bool {
+        self.points.iter().any(|point| point.is_resting)
     }
 
     fn overlap(&self) -> f64 {
@@ -242,6 +248,9 @@ impl Pair {
         };
         (self.points, self.due) =
             (points, self.of_sides(|index| sides[index].odometer).iter().sum::<f64>() + way);
+        if !self.is_loaded() && self.overlap() > self.slack + SLACK * self.tolerance {
+            self.slack = self.overlap();
+        }
     }
 
     /// Follows the last move of its bodies.
@@ -307,33 +316,27 @@ impl Pair {
         }
     }
 
-    /// Bounces the points that hit now, and decides which are constraints. `most_restitution` is that of two
-    /// bodies that may shatter, at an approach speed.
+    /// Bounces the points that hit now, and decides which are constraints.
     #[inline]
     pub fn strike(
         &mut self,
-        (motion, positions): (&mut Motion, &[DVec2]),
-        Substep { h, share, hops, .. }: Substep,
-        most_restitution: &dyn Fn([usize; 2], f64) -> f64,
-        (bounces, outcomes): (&mut Vec<Bounce>, &mut Vec<DueOutcome>),
+        world: &World,
+        motion: &mut Motion,
+        substep @ Substep { h, .. }: Substep,
+        most_restitution: MostRestitution,
+        impacts: &mut Impacts,
     ) {
-        let Self { body, other, friction, restitution, collide, tolerance, slack, .. } = *self;
+        let Self {
+            body, other, friction, restitution, collide, tolerance, slack, is_jointed, ..
+        } = *self;
         let is_elastic = restitution == 1.0;
         self.with_bodies(motion, |points, both| {
             for point in points {
                 let (approach, gap, is_loaded) =
                     (-both.speeds(point).x, point.contact.gap + slack, point.load.x > 0.0);
-                let loaded_speed = tolerance * (RESTING_SPEED * share / h);
-                let is_slow = approach * approach
-                    <= if is_loaded {
-                        loaded_speed * loaded_speed
-                    } else {
-                        tolerance * hops[usize::from(is_elastic)]
-                    };
-                let (closes, touches) = (
-                    gap < approach * if is_elastic { h / 2.0 } else { h },
-                    gap <= tolerance * TOUCHING,
-                );
+                let is_slow = substep.is_slow(approach, tolerance, is_loaded, is_elastic);
+                let closes = gap < approach * if is_elastic { substep.horizon } else { h };
+                let touches = gap <= tolerance * TOUCHING;
                 let is_near = gap < approach.abs() * (2.0 * h) + tolerance * (4.0 * PUSH_OUT);
                 point.first_load = point.load;
                 point.is_resting = is_loaded || (is_slow && touches) || (!is_elastic && is_near);
@@ -341,52 +344,42 @@ impl Pair {
                 if !(fuses || (closes && approach > 0.0 && !is_slow)) {
                     continue;
                 }
-                let (pair, place) = (
-                    [body as usize, other.code() as usize],
-                    positions[body as usize] + point.contact.arms()[0],
-                );
-                let most = if collide == Collide::Shatter {
-                    most_restitution(pair, approach)
-                } else {
-                    1.0
+                let pair = [body as usize, other.code() as usize];
+                let place = world.position[body as usize] + point.contact.arms()[0];
+                let most = match collide {
+                    Collide::Shatter => most_restitution(world, pair, approach),
+                    _ => f64::INFINITY,
                 };
                 let restitution = restitution.min(most);
                 let impulse = point.masses.x * approach * (1.0 + restitution);
-                if fuses
-                    || (collide == Collide::Shatter && most_restitution(pair, approach).is_finite())
-                {
+                if fuses || most.is_finite() {
                     let heat =
                         if fuses { 0.0 } else { impulse * (1.0 - restitution) * approach / 2.0 };
-                    outcomes.push(DueOutcome {
+                    let mobility = point.masses.x.recip();
+                    impacts.outcomes.push(DueOutcome {
                         pair,
                         place,
                         approach,
-                        mobility: point.masses.x.recip(),
+                        mobility,
                         impulse,
                         heat,
                     });
-                } else if restitution == 0.0 {
-                    // The constraint stops it at the very surface.
-                    bounces.push(Bounce {
-                        body,
-                        other: other.index().map(|index| index as u32),
-                        place,
-                        impulse,
-                        is_elastic,
-                    });
-                    continue;
                 }
-                if !fuses {
+                // A plastic impact is left to the constraint, which stops it at the very surface.
+                let rebounds = restitution > 0.0 || most.is_finite();
+                if fuses {
+                    continue;
+                } else if rebounds && is_jointed {
+                    let key = PairKey { body, other, parts: point.parts };
+                    let contact = Constraint::of_contact(world, key, [0; 2], point.contact);
+                    impacts.on_joints.push(Constraint { restitution, is_held: true, ..contact });
+                    continue;
+                } else if rebounds {
                     both.push(point, DVec2::X * impulse);
                     both.rub(point, 0.0, friction * impulse);
-                    bounces.push(Bounce {
-                        body,
-                        other: other.index().map(|index| index as u32),
-                        place,
-                        impulse,
-                        is_elastic,
-                    });
                 }
+                let other = other.index().map(|index| index as u32);
+                impacts.bounces.push(Bounce { body, other, place, impulse, is_elastic });
             }
         });
     }
@@ -400,15 +393,18 @@ impl Pair {
     }
 
     /// Corrects the loads, and the velocities with them. Before the drift, overlaps push out. After it all is
-    /// rigid, which takes out the speed that the pushing put in.
+    /// rigid, which takes out the speed that the pushing put in. Gives twice the energy of the corrections, and of
+    /// the loads.
     #[inline]
     pub fn solve<const BEFORE_DRIFT: bool>(
         &mut self,
         motion: &mut Motion,
-        Substep { h, share, push, .. }: Substep,
-    ) {
+        Substep { h, push, .. }: Substep,
+    ) -> DVec2 {
+        let mut energies = DVec2::ZERO;
         let (friction, tolerance, slack, per_time) =
             (self.friction, self.tolerance, self.slack, 1.0 / h);
+        let softness = if self.is_grounded { 1.0 } else { SOFTNESS };
         self.with_bodies(motion, |points, both| {
             for point in points.iter_mut().filter(|point| point.is_resting) {
                 let (gap, mut excess) = (point.contact.gap + slack, -both.speeds(point).x);
@@ -428,21 +424,26 @@ impl Pair {
                         * (h / 2.0);
                 }
                 let impulse = ((point.load.x * h + point.masses.x * excess)
-                    * if overlaps { SOFTNESS } else { 1.0 })
+                    * if overlaps { softness } else { 1.0 })
                 .max(0.0);
                 both.push(point, DVec2::X * (impulse - point.load.x * h));
+                let impulses = DVec2::new(impulse - point.load.x * h, impulse);
+                energies += impulses * impulses / point.masses.x;
                 point.load.x = impulse * per_time;
             }
             for point in points.iter_mut().filter(|point| point.is_resting && friction > 0.0) {
                 point.load.y =
                     both.rub(point, point.load.y * h, friction * point.load.x * h) * per_time;
             }
-            if !BEFORE_DRIFT && share < 1.0 {
-                points
-                    .iter_mut()
-                    .for_each(|point| point.load = point.first_load.lerp(point.load, share));
-            }
         });
+        energies
+    }
+
+    /// Keeps only this share of what the substep has changed of the loads.
+    pub fn keep_share(&mut self, share: f64) {
+        self.points
+            .iter_mut()
+            .for_each(|point| point.load = point.first_load.lerp(point.load, share));
     }
 
     /// Adds to the shifts of its bodies what takes up its slack in so many `seconds` of film.

@@ -2,14 +2,15 @@
 
 use glam::DVec2;
 
-use super::law::{Bounce, Substep};
+use super::law::{Bounce, Impacts, Substep};
 use super::pair::Motion;
-use super::{DueOutcome, SoftSolver};
+use super::{DueOutcome, MostRestitution, SoftSolver};
 use crate::dynamics::Rests;
 use crate::forces::{self, springs};
 use crate::math::{Aabb, cut, quantile, rotor, vectorized};
 use crate::tolerances::{
-    ELASTIC_HOP, INELASTIC_HOP, OVERLAPS, SAG, SLEEP, SUBSTEP_RATES, SUBSTEP_TRAVEL, TIGHTEST,
+    ELASTIC_HOP, INELASTIC_HOP, MOST_SWEEPS, OVERLAPS, SAG, SLEEP, SUBSTEP_RATES, SUBSTEP_TRAVEL,
+    SWEEP_CHANGE, SWEPT_PAIRS, TIGHTEST,
 };
 use crate::world::{Boundary, EventLog, Rotation, Warning, World};
 
@@ -47,13 +48,12 @@ impl SoftSolver {
     }
 
     /// Moves the members for `time`, or until an outcome is due. Gives the time taken, and those outcomes.
-    /// `most_restitution` is that of two bodies that shatter at an approach speed, and infinite if they do not.
     pub fn advance(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
         time: f64,
-        most_restitution: fn(&World, [usize; 2], f64) -> f64,
+        most_restitution: MostRestitution,
     ) -> (f64, Vec<DueOutcome>) {
         if self.is_empty() || self.stillness >= SLEEP[1] {
             return (time, Vec::new());
@@ -70,16 +70,18 @@ impl SoftSolver {
                 self.usual_substep.map_or(longest, |usual| longest.min(h.max(0.95 * usual)));
             self.usual_substep = Some(usual);
             let share = (1.5 * h / usual).min(1.0);
-            // Springs need contacts as stiff as their own steps allow.
-            let push = if springs::exist(world) {
-                share
-            } else {
-                (1.5 * h / self.sagging_substep(world)).min(1.0)
+            let push = (1.5 * h / self.sagging_substep(world)).min(1.0);
+            let horizon = match self.impact_span.unwrap_or(1) {
+                0 => f64::NEG_INFINITY,
+                span => f64::from(span) * h / 2.0,
             };
-            let substep = Substep { h, share, push, hops: [hop(INELASTIC_HOP), hop(ELASTIC_HOP)] };
+            let substep =
+                Substep { h, share, push, horizon, hops: [hop(INELASTIC_HOP), hop(ELASTIC_HOP)] };
             world.time = start + (time - left);
             self.follow_members(world, h);
-            self.strike(world, log, substep, most_restitution, &mut outcomes);
+            let work_before = log.ledger.work;
+            outcomes = self.strike(world, log, substep, most_restitution);
+            work += log.ledger.work - work_before;
             if !outcomes.is_empty() {
                 break;
             }
@@ -145,15 +147,15 @@ impl SoftSolver {
         world: &mut World,
         log: &mut EventLog,
         substep: Substep,
-        most_restitution: fn(&World, [usize; 2], f64) -> f64,
-        outcomes: &mut Vec<DueOutcome>,
-    ) {
+        most_restitution: MostRestitution,
+    ) -> Vec<DueOutcome> {
         /// An elastic impact that is left waits for the next substep.
-        const MOST_SWEEPS: usize = 4;
+        const MOST_ROUNDS: usize = 4;
         self.members.iter().for_each(|&index| self.half_kicks[index as usize] = DVec2::ZERO);
-        let mut velocities = std::mem::take(&mut world.velocity);
-        for sweep in 0..MOST_SWEEPS {
-            let mut bounces = self.discs.sweep(
+        let mut impacts = Impacts::default();
+        for sweep in 0..MOST_ROUNDS {
+            let mut velocities = std::mem::take(&mut world.velocity);
+            impacts.bounces = self.discs.sweep(
                 [&mut velocities, &mut self.half_kicks],
                 |blocks, [mut velocities, mut half_kicks], bounces| {
                     vectorized!(world.level, simd => for block in blocks {
@@ -164,22 +166,18 @@ impl SoftSolver {
                     });
                 },
             );
-            for bounce in &mut bounces {
+            for bounce in &mut impacts.bounces {
                 bounce.place = world.position[bounce.body as usize]
                     + bounce.place * self.sides[bounce.body as usize].reach.x;
             }
             let mut motion = Motion { velocities: &mut velocities, sides: &mut self.sides };
-            let most_restitution = |pair, approach| most_restitution(world, pair, approach);
             for pair in &mut self.pairs {
-                pair.strike(
-                    (&mut motion, &world.position),
-                    substep,
-                    &most_restitution,
-                    (&mut bounces, outcomes),
-                );
+                pair.strike(world, &mut motion, substep, most_restitution, &mut impacts);
             }
-            let goes_on = outcomes.is_empty() && bounces.iter().any(|bounce| bounce.is_elastic);
-            for Bounce { body, other, place, impulse, is_elastic } in bounces {
+            world.velocity = velocities;
+            let has_jerked = self.strike_joints(world, log, substep, &mut impacts);
+            let goes_on = has_jerked || impacts.bounces.iter().any(|bounce| bounce.is_elastic);
+            for &Bounce { body, other, place, impulse, is_elastic } in &impacts.bounces {
                 let (body, other) = (body as usize, other.map(|other| other as usize));
                 if (sweep == 0 || is_elastic)
                     && other.is_none_or(|other| !world.bonds.joins([body, other]))
@@ -187,11 +185,11 @@ impl SoftSolver {
                     log.record_bounce(|| world.bounce_event(body, other, place, impulse));
                 }
             }
-            if !goes_on {
+            if !goes_on || !impacts.outcomes.is_empty() {
                 break;
             }
         }
-        world.velocity = velocities;
+        impacts.outcomes
     }
 
     /// Gives the work of the forces and the motors.
@@ -209,8 +207,8 @@ impl SoftSolver {
             self.half_kicks[index] += world.acceleration[index] * (h / 2.0);
             world.velocity[index] += self.half_kicks[index];
         }
-        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
-        self.pairs.iter_mut().for_each(|pair| pair.warm_start(&mut motion, h));
+        self.list_resting_pairs();
+        self.warm_start_pairs(world, h);
         self.kick_joints(world, h / 2.0);
         self.discs.sweep::<()>(
             [&mut world.velocity, &mut self.half_kicks],
@@ -220,15 +218,13 @@ impl SoftSolver {
                 });
             },
         );
-        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
-        self.pairs.iter_mut().for_each(|pair| pair.solve::<true>(&mut motion, substep));
+        self.solve_pairs::<true>(world, substep);
         self.aim_joints(world, h);
 
         let (work, lifting) = self.drift(world, h);
 
         self.pairs.iter_mut().for_each(|pair| pair.measure(world, &self.sides, h));
-        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
-        self.pairs.iter_mut().for_each(|pair| pair.warm_start(&mut motion, h));
+        self.warm_start_pairs(world, h);
         self.kick_joints(world, h / 2.0);
         let positions = &world.position;
         self.discs.sweep::<()>(
@@ -245,12 +241,40 @@ impl SoftSolver {
                 });
             },
         );
-        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
-        self.pairs.iter_mut().for_each(|pair| pair.solve::<false>(&mut motion, substep));
+        self.solve_pairs::<false>(world, substep);
+        if substep.share < 1.0 {
+            self.pairs.iter_mut().for_each(|pair| pair.keep_share(substep.share));
+        }
         self.project_joints(world, log, h);
         let motors = log.ledger.work - work_before;
         log.ledger.work += lifting;
         work + motors
+    }
+
+    /// What is fixed comes last, so that nothing is pressed through it.
+    fn list_resting_pairs(&mut self) {
+        self.resting.clear();
+        self.resting
+            .extend((0..self.pairs.len()).filter(|&number| self.pairs[number].is_resting()));
+        self.resting.sort_by_key(|&number| self.pairs[number].is_grounded);
+    }
+
+    fn warm_start_pairs(&mut self, world: &mut World, h: f64) {
+        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
+        self.resting.iter().for_each(|&number| self.pairs[number].warm_start(&mut motion, h));
+    }
+
+    /// Sweeps once, and again while there are few pairs and their loads still change.
+    fn solve_pairs<const BEFORE_DRIFT: bool>(&mut self, world: &mut World, substep: Substep) {
+        let mut motion = Motion { velocities: &mut world.velocity, sides: &mut self.sides };
+        for _ in 0..(SWEPT_PAIRS / self.resting.len().max(1)).clamp(1, MOST_SWEEPS) {
+            let solve =
+                |&number: &usize| self.pairs[number].solve::<BEFORE_DRIFT>(&mut motion, substep);
+            let energies: DVec2 = self.resting.iter().map(solve).sum();
+            if energies.x <= SWEEP_CHANGE * SWEEP_CHANGE * energies.y {
+                break;
+            }
+        }
     }
 
     /// Moves the members, and gives them the second half kick. Gives the work of the forces, and the work

@@ -100,10 +100,16 @@ pub(crate) fn engine(world: &World) -> Option<Engine> {
 
 /// The work of one evaluation, in ordered pairs of the direct sum.
 pub(crate) fn work(world: &World) -> f64 {
+    work_of(world, world.cache.sources)
+}
+
+/// The same if so many bodies were the sources.
+pub(super) fn work_of(world: &World, sources: usize) -> f64 {
+    let direct = world.len() as f64 * sources as f64;
     match engine(world) {
         None => 0.0,
-        Some(Engine::Tree) => tree_work(world).min(direct_work(world)),
-        Some(_) => direct_work(world),
+        Some(Engine::Tree) => tree_work(world).min(direct),
+        Some(_) => direct,
     }
 }
 
@@ -139,7 +145,8 @@ impl Forces {
     /// acceleration for `time`.
     pub fn update_and_kick(&mut self, world: &mut World, for_totals: bool, time: f64) {
         let mut columns = [&mut world.acceleration, &mut world.velocity].map(std::mem::take);
-        let acceleration_of = self.evaluate(world, &world.position, for_totals);
+        let acceleration_of =
+            self.evaluate(world, &world.cache.is_source, &world.position, for_totals);
         in_parts(
             columns.each_mut().map(Vec::as_mut_slice),
             |start, [accelerations, velocities]| {
@@ -155,15 +162,22 @@ impl Forces {
         [world.acceleration, world.velocity] = columns;
     }
 
-    /// The accelerations that the world's bodies would have at other positions.
-    pub fn at(&mut self, world: &World, positions: &[DVec2], accelerations: &mut [DVec2]) {
-        let acceleration_of = self.evaluate(world, positions, false);
+    /// The accelerations that the world's bodies would have at other positions, and with other sources.
+    pub fn at(
+        &mut self,
+        world: &World,
+        is_source: &[bool],
+        positions: &[DVec2],
+        accelerations: &mut [DVec2],
+    ) {
+        let acceleration_of = self.evaluate(world, is_source, positions, false);
         (0..).zip(accelerations).for_each(|(index, slot)| *slot = acceleration_of(index));
     }
 
     fn evaluate<'a>(
         &'a mut self,
         world: &'a World,
+        is_source: &[bool],
         positions: &[DVec2],
         with_potential: bool,
     ) -> impl Fn(usize) -> DVec2 + Sync + use<'a> {
@@ -174,10 +188,10 @@ impl Forces {
             accuracy: room.accuracy,
             positions,
             masses: &cache.masses,
-            is_source: &cache.is_source,
+            is_source,
             with_potential,
         };
-        let engine = engine(world);
+        let engine = engine(world).filter(|_| is_source.contains(&true));
         match engine {
             None => self.field.energy = 0.0,
             Some(Engine::Naive) => naive::sum(sum, &mut self.field),

@@ -1,6 +1,6 @@
 //! Bodies that enter after the start, each when its time has come and its place is free.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use flipbook_formats::animation::EventKind;
 use flipbook_formats::scene::{Collide, Scene};
@@ -12,7 +12,7 @@ use crate::math::Path;
 use crate::setup::{PendingBody, enter};
 use crate::world::{BodyDef, Boundary, Collider, EventLog, RoundedBox, Warning, World};
 
-/// Seconds of film that a body waits before that is reported.
+/// Seconds of film that a body waits, with no other of its row entering, before that is reported.
 const PATIENCE: f64 = 3.0;
 
 pub(super) struct Entries {
@@ -20,13 +20,15 @@ pub(super) struct Entries {
     ahead: Vec<PendingBody>,
     /// Those whose place was taken, the earliest first.
     waiting: Vec<PendingBody>,
+    /// For each row, when the last of its bodies entered.
+    pub last_entries: BTreeMap<u32, f64>,
 }
 
 impl Entries {
     pub fn new(mut pending_bodies: Vec<PendingBody>) -> Self {
         pending_bodies.sort_by(|a, b| a.start.total_cmp(&b.start));
         pending_bodies.reverse();
-        Self { ahead: pending_bodies, waiting: Vec::new() }
+        Self { ahead: pending_bodies, waiting: Vec::new(), last_entries: BTreeMap::new() }
     }
 
     pub fn who_waits(&self) -> Vec<End> {
@@ -96,16 +98,17 @@ impl Entries {
                 taken.add(def.position, collider(&def));
                 takers.push(End::of(&def));
             }
+            self.last_entries.insert(def.material.row, world.time);
             for index in enter(scene, world, def, pending.soft_material) {
                 log.record(world.event(EventKind::Add, index, None));
             }
             false
         });
-        if self
-            .waiting
-            .first()
-            .is_some_and(|first| world.time - first.start > PATIENCE * world.room.time_scale)
-        {
+        let is_blocked = |pending: &PendingBody| {
+            let last_entry = self.last_entries.get(&pending.draft.material.row).unwrap_or(&0.0);
+            world.time - pending.start.max(*last_entry) > PATIENCE * world.room.time_scale
+        };
+        if self.waiting.iter().any(is_blocked) {
             log.raise(Warning::Blocked, world.time);
         }
         world.len() > count_before

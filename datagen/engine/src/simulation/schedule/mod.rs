@@ -4,6 +4,8 @@ mod edits;
 mod entries;
 mod pending_bonds;
 
+use std::collections::BTreeMap;
+
 use flipbook_formats::scene::{Column, Edit, Room, Scene, Span};
 use serde::{Deserialize, Serialize};
 
@@ -34,12 +36,13 @@ pub(crate) struct Schedule<'a> {
     anchor: (f64, f64),
 }
 
-/// How far an schedule has got.
+/// How far a schedule has got.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Progress {
     changed: usize,
     anchor: (f64, f64),
     waiting: Vec<End>,
+    last_entries: BTreeMap<u32, f64>,
     pending_bonds: PendingBonds,
 }
 
@@ -77,6 +80,7 @@ impl<'a> Schedule<'a> {
             changed,
             anchor,
             waiting: entries.who_waits(),
+            last_entries: entries.last_entries.clone(),
             pending_bonds: pending_bonds.clone(),
         }
     }
@@ -85,7 +89,7 @@ impl<'a> Schedule<'a> {
     /// yet to happen is as its own scene has it, whatever the scene of the `Progress` had.
     pub fn skip_to(
         &mut self,
-        Progress { changed, anchor, waiting, pending_bonds }: Progress,
+        Progress { changed, anchor, waiting, last_entries, pending_bonds }: Progress,
         world: &mut World,
     ) {
         let (scene, due, mut has_set_ends) = (self.scene, world.time * (1.0 + SAME), false);
@@ -96,7 +100,7 @@ impl<'a> Schedule<'a> {
                 _ => {}
             }
         }
-        (self.changed, self.anchor) = (changed, anchor);
+        (self.changed, self.anchor, self.entries.last_entries) = (changed, anchor, last_entries);
         self.entries.skip_to(due, &waiting);
         self.pending_bonds.skip_to(scene, due, pending_bonds);
         self.next_bond = self.pending_bonds.next_start(scene, due);

@@ -201,5 +201,9 @@ impl Flight<'_> {
         let [kept, gone] = outcomes::fuse(self.world, self.log, pair, place);
         self.discard(gone);
         self.load(kept);
+        // Its joints are to be fitted before anything goes on.
+        if self.world.bonds.has_followed {
+            self.stop();
+        }
     }
 }

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::Flight;
 use super::islands::Slot;
 use crate::collision::PairKey;
-use crate::dynamics::{Constraint, Island, Kind, Meeting, Source};
+use crate::dynamics::{Constraint, Island, Meeting, Source};
 use crate::outcomes::Shattering;
 use crate::tolerances::{ISLAND_IMPACTS, JAM, TOUCHING};
 use crate::world::Warning;
@@ -53,17 +53,12 @@ impl Flight<'_> {
             else {
                 break;
             };
-            let before: Vec<_> = if self.world.bonds.joints.is_empty() {
-                Vec::new()
-            } else {
-                island.members.clone()
-            };
-            let [mut heat, work] = island.strike(restitution);
-            (round, slot.is_struck) = (round + 1, slot.is_struck || !hits.is_empty());
-            if !before.is_empty() && island.break_weakest(self.world, self.log, true) {
-                island.members = before;
+            slot.is_struck |= !hits.is_empty();
+            let Some([mut heat, work]) = island.strike_or_break(self.world, self.log, restitution)
+            else {
                 continue;
-            }
+            };
+            round += 1;
             let shatterings = self.report(island, &hits, &mut heat);
             self.log.ledger.add_heat(heat);
             self.log.ledger.work += work;
@@ -140,14 +135,6 @@ impl Flight<'_> {
     ) -> Option<(f64, Vec<Hit>)> {
         let (mut most, mut hits, time_scale) =
             (None::<f64>, Vec::<Hit>::new(), self.world.room.time_scale);
-        if round == 0
-            && island.constraints.iter().any(|constraint| self.is_violated(island, constraint))
-        {
-            for constraint in &mut island.constraints {
-                constraint.is_held = !constraint.is_unilateral() || constraint.is_loaded();
-            }
-            return Some((0.0, hits));
-        }
         for number in 0..island.constraints.len() {
             let constraint = island.constraints[number];
             let meeting = self.meeting(island, &constraint);
@@ -215,24 +202,6 @@ impl Flight<'_> {
                 (restitution, is_held);
         }
         most.map(|restitution| (restitution, hits))
-    }
-
-    /// Whether the speeds are not those that a rod, a hinge or a motor allows, as after a change.
-    fn is_violated(&self, island: &Island, constraint: &Constraint) -> bool {
-        let speed = |row: usize| constraint.speed(row, &island.members);
-        match constraint.kind {
-            Kind::Motor { spin, torque } => {
-                torque.is_infinite()
-                    && self.now == 0.0
-                    && self.is_disturbed
-                    && (speed(0) - spin).abs()
-                        > 1e-9 * (spin.abs() + 1.0 / self.world.room.time_scale)
-            }
-            Kind::Rod | Kind::Hinge => (0..constraint.row_count()).any(|row| {
-                speed(row).abs() > 1e3 * self.meeting(island, constraint).resting_speed()
-            }),
-            _ => false,
-        }
     }
 
     fn fragile_pair(&self, key: PairKey) -> Option<[usize; 2]> {

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::Flight;
 use crate::collision::{ContactPoint, Other, Outlook, PairKey, Posed, for_each_part};
-use crate::dynamics::{Constraint, Island, Kind, Member, Source};
+use crate::dynamics::{Constraint, Island, Member, Source};
 use crate::forces;
 use crate::math::{Aabb, Path, cut};
 use crate::tolerances::{
@@ -130,8 +130,6 @@ impl Flight<'_> {
         let trigger = self.islands.trigger.take();
         let is_small =
             self.gather(&mut slot, trigger.map_or(seed, |key| key.body as usize), trigger);
-        self.log.ledger.work +=
-            if is_small && self.world.bonds.has_followed { slot.island.fit_joints() } else { 0.0 };
         let shatterings = if is_small { self.strike(&mut slot, trigger) } else { Vec::new() };
         self.note_grazes(&mut slot, trigger);
         let is_calm = slot
@@ -353,7 +351,7 @@ impl Flight<'_> {
                 .filter(|_| is_trigger)
                 .filter_map(passing)
                 .fold(slot.grazing, |time, own| {
-                    time.min(2.0 * own + Island::briefest_step(self.world))
+                    time.min(2.0 * own + slot.island.briefest_step(self.world))
                 });
             return 0;
         }
@@ -361,10 +359,6 @@ impl Flight<'_> {
             self.enlist(&mut slot.island, body),
             other.map_or(Island::GROUND, |other| self.enlist(&mut slot.island, other)),
         ];
-        let (kind, restitution) = (
-            Kind::Contact { friction: self.world.friction(body, other) },
-            self.world.restitution(body, other),
-        );
         // Joining an island has ended its step, which has moved its members a little.
         let manifold = self.pose(body).manifold(
             other.map(|other| self.pose(other)).as_ref(),
@@ -374,23 +368,12 @@ impl Flight<'_> {
         );
         for (&point, force) in manifold.points().iter().zip(resting.forces(manifold.points())) {
             let force = if point.gap <= LOADED_GAP * tolerance { force } else { DVec2::ZERO };
-            let source = Source::Pair(key);
-            slot.island.constraints.push(Constraint {
-                members,
-                kind,
-                source,
-                point,
-                tolerance,
-                restitution,
-                force,
-                impulse: DVec2::ZERO,
-                is_held: false,
-            });
+            let contact = Constraint::of_contact(self.world, key, members, point);
+            slot.island.constraints.push(Constraint { force, ..contact });
         }
         let is_disc = |index: usize| self.movers[index].hull.is_disc();
         let is_of_discs = !members.contains(&Island::GROUND) && key.bodies().all(is_disc);
-        count
-            * if is_of_discs && kind == (Kind::Contact { friction: 0.0 }) { DISC_POINT } else { 1 }
+        count * if is_of_discs && self.world.friction(body, other) == 0.0 { DISC_POINT } else { 1 }
     }
 
     /// Finds the forces and the length of an island's next step. Tells whether it needs one.
@@ -414,13 +397,13 @@ impl Flight<'_> {
             }
         }
         island.prepare();
-        let longest = island.longest_step(time_scale).min(if is_easing {
+        let longest = island.longest_step(self.world).min(if is_easing {
             ISLAND_STEP * time_scale
         } else {
             f64::INFINITY
         });
         let mut h = if longest.is_finite() { cut(left, longest) } else { left }.min(slot.grazing);
-        let briefest = Island::briefest_step(self.world);
+        let briefest = island.briefest_step(self.world);
         self.log.ledger.work += island.correct_positions(h / time_scale).unwrap_or(0.0);
         island.solve_positions(h.max(briefest));
         while h > briefest && island.gains_energy(h) {

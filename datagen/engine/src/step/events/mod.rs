@@ -114,6 +114,7 @@ impl EventLoop {
             end,
         };
         flight.begin(seeds);
+        flight.log.fault.map_or(Ok(()), Err)?;
         while let Some(Prediction { time, body, trigger, versions, parts }) = flight.queue.pop() {
             if versions != flight.versions(body, trigger) || flight.is_stopped {
                 continue;

@@ -60,6 +60,10 @@ impl Queue {
         Some(Prediction { time, body, trigger, versions, parts })
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

@@ -11,8 +11,8 @@ use super::queue::{Prediction, Trigger};
 use crate::collision::{Grid, Other, PairKey, Trajectory, for_each_impact, for_each_wall_impact};
 use crate::forces;
 use crate::math::Path;
-use crate::tolerances::SEAM;
-use crate::world::{RoundedBox, World};
+use crate::tolerances::{CROWD, SEAM};
+use crate::world::{Fault, RoundedBox, World};
 
 impl Flight<'_> {
     /// Wakes bodies at the start of the step, and starts their sweeps.
@@ -41,6 +41,10 @@ impl Flight<'_> {
             }
             if pairs.len() > BATCH {
                 self.predict_pairs(&mut pairs);
+            }
+            if self.queue.len() > CROWD.0 * self.world.len() + CROWD.1 {
+                self.log.fault = Some(Fault::Crowded(self.world.bodies[index]));
+                return;
             }
         }
         self.predict_pairs(&mut pairs);

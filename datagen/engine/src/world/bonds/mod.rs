@@ -80,7 +80,8 @@ pub(crate) struct Bonds {
     woven: Vec<u8>,
     /// The acceleration that springs give each body.
     pub pulls: Vec<DVec2>,
-    pub are_pulls_applied: bool,
+    /// How many times the accelerations hold those at present.
+    pub applied_weight: f64,
     next_id: u32,
     /// The ids of the ends of those that have broken in this step.
     pub snapped: Vec<[u32; 2]>,
@@ -104,7 +105,7 @@ impl Default for Bonds {
             first: Vec::new(),
             woven: Vec::new(),
             pulls: Vec::new(),
-            are_pulls_applied: false,
+            applied_weight: 0.0,
             next_id: 0,
             snapped: Vec::new(),
             has_followed: false,
@@ -182,7 +183,7 @@ impl Bonds {
 
     /// What springs have added to a body's acceleration at present.
     pub fn applied_pull(&self, index: usize) -> DVec2 {
-        self.pulls.get(index).copied().filter(|_| self.are_pulls_applied).unwrap_or_default()
+        self.pulls.get(index).map_or(DVec2::ZERO, |pull| pull * self.applied_weight)
     }
 
     /// Whether a bond joins the two, so that they do not collide.

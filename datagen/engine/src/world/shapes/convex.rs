@@ -26,6 +26,7 @@ impl Convex {
     /// Of one that is not the sum of two.
     pub const MOST_CORNERS: usize = 8;
 
+    #[inline]
     pub fn new(corners: impl IntoIterator<Item = DVec2>, radius: f64) -> Self {
         let mut convex = Self { corners: Default::default(), count: 0, radius };
         corners.into_iter().for_each(|corner| convex.push(corner));
@@ -33,6 +34,7 @@ impl Convex {
     }
 
     /// A disc has one corner.
+    #[inline]
     pub fn of_hull(centre: DVec2, hull: RoundedBox) -> Self {
         let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(DVec2::from);
         let corners = signs.into_iter().take(if hull.is_disc() { 1 } else { 4 });
@@ -55,8 +57,10 @@ impl Convex {
         self.corners[if index < self.count { index } else { index - self.count }]
     }
 
-    pub fn mapped(&self, map: impl Fn(DVec2) -> DVec2) -> Self {
-        Self::new(self.corners().iter().map(|&corner| map(corner)), self.radius)
+    #[inline]
+    pub fn mapped(mut self, map: impl Fn(DVec2) -> DVec2) -> Self {
+        self.corners[..self.count].iter_mut().for_each(|corner| *corner = map(*corner));
+        self
     }
 
     pub fn bounds(&self) -> Aabb {

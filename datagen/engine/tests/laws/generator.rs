@@ -1,0 +1,198 @@
+//! Seeded scenes that mix all features, and that can be written mirrored or in other units.
+//!
+//! Everything has a cell of a grid to itself, so nothing starts in an overlap.
+
+use std::fmt::Write;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// The height of the thin, fixed slab that may span the room below all bodies.
+pub const SLAB: f64 = -84.0;
+const CELL: f64 = 36.0;
+
+/// How a scene is written.
+#[derive(Clone, Copy)]
+pub struct Units {
+    pub length: f64,
+    pub time: f64,
+    pub mass: f64,
+    /// −1 mirrors it from left to right.
+    pub hand: f64,
+}
+
+impl Units {
+    pub const PIXELS: Self = Self { length: 1.0, time: 1.0, mass: 1.0, hand: 1.0 };
+
+    /// A cell such as `vx=30` in these units. Words and pure numbers stay as they are.
+    fn convert<'a>(&self, cell: &'a str) -> (&'a str, String) {
+        let (Self { length, time, mass, hand }, (name, value)) =
+            (self, cell.split_once('=').unwrap());
+        let factor = |place: usize| match name {
+            "x" => length * hand,
+            "points" => length * if place.is_multiple_of(2) { *hand } else { 1.0 },
+            "y" | "radius" | "width" | "height" | "length" | "scale" | "softening" => *length,
+            "shatter_min_radius" => *length,
+            "vx" => length / time * hand,
+            "vy" | "shatter_speed" => length / time,
+            "angle" => *hand,
+            "spin" | "motor" => hand / time,
+            "mass" => *mass,
+            "time_scale" | "start" | "end" => *time,
+            "drag" => 1.0 / time,
+            "gravity" => length / (time * time),
+            "attraction" => length.powi(3) / (mass * time * time),
+            "stiffness" => mass / (time * time),
+            "damping" => mass / time,
+            "strength" => mass * length / (time * time),
+            "torque" => mass * length * length / (time * time),
+            _ => 1.0,
+        };
+        let word = |(place, word): (usize, &str)| {
+            word.parse()
+                .map_or(word.into(), |number: f64| (number * factor(place) + 0.0).to_string())
+        };
+        (name, value.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// Rows are cells such as `x=3;y=4`.
+#[derive(Clone)]
+pub struct Mix {
+    pub room: String,
+    pub bodies: Vec<String>,
+    pub bonds: Vec<String>,
+}
+
+impl Mix {
+    /// Whether any row has a cell that starts with this.
+    pub fn has(&self, start: &str) -> bool {
+        let rows = [&self.room].into_iter().chain(&self.bodies).chain(&self.bonds);
+        rows.flat_map(|row| row.split(';')).any(|cell| cell.starts_with(start))
+    }
+
+    /// The same with every body's `vx` multiplied.
+    pub fn faster(&self, factor: f64) -> Self {
+        let cell = |cell: &str| match cell.strip_prefix("vx=") {
+            Some(speed) => format!("vx={}", speed.parse::<f64>().unwrap() * factor),
+            None => cell.into(),
+        };
+        let row = |row: &String| row.split(';').map(cell).collect::<Vec<_>>().join(";");
+        Self { bodies: self.bodies.iter().map(row).collect(), ..self.clone() }
+    }
+
+    /// The room's settings and the rest of the scene.
+    pub fn write(&self, units: Units) -> (String, String) {
+        let mut room = String::from("width=320 height=240 origin=center frames=60");
+        for (name, value) in self.room.split(';').map(|cell| units.convert(cell)) {
+            write!(room, " {name}={value}").unwrap();
+        }
+        let mut rest = String::from("radius\n");
+        for (section, rows) in [("bodies", &self.bodies), ("bonds", &self.bonds)] {
+            for row in rows {
+                let cells = row.split(';').filter(|cell| !cell.is_empty());
+                let (names, values): (Vec<_>, Vec<_>) =
+                    cells.map(|cell| units.convert(cell)).unzip();
+                write!(rest, "[{section}]\n{}\n{}\n", names.join(","), values.join(",")).unwrap();
+            }
+        }
+        (room, rest)
+    }
+}
+
+pub struct Chooser(ChaCha8Rng);
+
+impl Chooser {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    fn below(&mut self, count: usize) -> usize {
+        self.0.next_u32() as usize % count
+    }
+
+    pub fn chance(&mut self, percent: usize) -> bool {
+        self.below(100) < percent
+    }
+
+    /// Replaces each `{a/b/c}` with one of its choices, and each `{1:9}` with a number between the two.
+    pub fn choose(&mut self, template: &str) -> String {
+        let piece = |(index, piece): (usize, &str)| match piece.split_once(':') {
+            _ if index % 2 == 0 => piece.to_owned(),
+            Some((low, high)) => {
+                let [low, high]: [f64; 2] = [low, high].map(|bound| bound.parse().unwrap());
+                (low + (high - low) * self.below(1 << 20) as f64 / f64::from(1 << 20)).to_string()
+            }
+            None => piece.split('/').nth(self.below(piece.split('/').count())).unwrap().to_owned(),
+        };
+        template.split(['{', '}']).enumerate().map(piece).collect()
+    }
+}
+
+const ROOM: &str = "scale=1;time_scale=1;{walls=bounce/walls=bounce/room_shape=circle/walls=open/walls=open/walls=wrap};\
+    gravity={0/500};attraction={0/0/0/300};shatter_min_radius=2;shatter_speed=60";
+const LOSSES: &str = "restitution={1/0.8/0.5/0};friction={0/0.5/0.5};drag={0/0/0/0.5}";
+const MOTION: &str = "vx={-200:200};vy={-200:200};mass={20:200}";
+const TURNING: &str = "angle={0:360};spin={-300:300}";
+const SHAPES: [&str; 3] =
+    ["radius={3:12}", "width={5:22};height={5:22}", "points=-9 -9 9 -9 9 9 0 -4 -9 9"];
+
+pub fn mix(seed: u64) -> Mix {
+    let mut chooser = Chooser::new(seed);
+    let is_lossless = chooser.chance(35);
+    let losses = if is_lossless { "restitution=1;friction=0;drag=0" } else { LOSSES };
+    let outcome =
+        chooser.choose(if is_lossless { "" } else { "{///collide=merge/collide=shatter}" });
+    let room = chooser.choose(&format!("{ROOM};{losses};seed={seed}"));
+    let mut mix = Mix { room, bodies: Vec::new(), bonds: Vec::new() };
+
+    if chooser.chance(70) {
+        add_chain(&mut mix, &mut chooser, is_lossless);
+    }
+    let (has_fixed, has_objects) = (chooser.chance(50), chooser.chance(25));
+    // Nothing keeps the particles of a crushed object from falling into each other.
+    mix.room += &chooser.choose(if has_objects { ";softening=2" } else { ";softening={0/2}" });
+    for cell in 0..15 {
+        let (x, y) = (CELL * f64::from(cell % 5 - 2), CELL * f64::from(cell / 5) - 56.0);
+        let shape = SHAPES[chooser.below(SHAPES.len())];
+        let row = if has_fixed && chooser.chance(15) {
+            format!("{shape};mass=100;angle={{0:360}};fixed=yes")
+        } else if has_objects && chooser.chance(15) {
+            "width=5;height=4;mass=40;stiffness={2e4/2e5};vx={-100:100};vy={-100:100}".into()
+        } else if chooser.chance(70) {
+            let outcome = if chooser.chance(40) { &outcome } else { "" };
+            let turning = if chooser.chance(10) { "turns=no" } else { TURNING };
+            format!("{shape};{MOTION};{turning};{outcome};pulls={{yes/yes/yes/yes/yes/no}}")
+        } else {
+            continue;
+        };
+        mix.bodies.push(chooser.choose(&format!("x={x};y={y};{row}")));
+    }
+    if has_fixed && mix.has("walls=bounce") && !mix.has("collide=merge") {
+        mix.bodies.push(format!("name=slab;x=0;y={SLAB};width=320;height=1;mass=1;fixed=yes"));
+    }
+    mix
+}
+
+/// Up to four bodies in a row above the others, of which the first may be fixed.
+fn add_chain(mix: &mut Mix, chooser: &mut Chooser, is_lossless: bool) {
+    for link in 0..2 + chooser.below(3) {
+        let (x, shape) = (30.0 * link as f64 - 45.0, SHAPES[chooser.below(2)]);
+        let motion = if link == 0 && chooser.chance(50) { "mass=100;fixed=yes" } else { MOTION };
+        mix.bodies.push(chooser.choose(&format!("name=link{link};x={x};y=60;{shape};{motion}")));
+        let kinds = [
+            "kind=rod",
+            "kind=rope;length={30:45}",
+            "kind=hinge",
+            "kind=hinge;motor={-300:300};torque={1e5:3e6}",
+            "kind={spring/rope};stiffness={1e3:1e5}",
+            "kind=spring;stiffness={1e3:1e5};damping={10:300}",
+            "kind={rod/hinge};strength={1e5:1e7}",
+            "kind=spring;stiffness=1e4;strength={1e4:1e5}",
+        ];
+        let kind = kinds[chooser.below(if is_lossless { 5 } else { kinds.len() })];
+        if link > 0 {
+            mix.bonds.push(chooser.choose(&format!("a=link{};b=link{link};{kind}", link - 1)));
+        }
+    }
+}
