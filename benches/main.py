@@ -11,8 +11,9 @@ import editing
 import files
 import objects
 import orbits
-import pyramid
 import report
+import rigid
+import rigid_scenes
 import tree
 from harness import Table
 
@@ -23,7 +24,11 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "gas": contacts.gas,
     "pile": contacts.pile,
     "object": objects.run,
-    "pyramid": pyramid.run,
+    "pyramid": rigid.benchmark(rigid_scenes.pyramid),
+    "smash": rigid.benchmark(rigid_scenes.smash),
+    "tumbler": rigid.benchmark(rigid_scenes.tumbler),
+    "joint-grid": rigid.benchmark(rigid_scenes.joint_grid),
+    "rough-pile": rigid.benchmark(rigid_scenes.rough_pile),
     "scaling": files.scaling,
     "files": files.run,
     "orbits": orbits.run,

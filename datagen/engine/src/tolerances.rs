@@ -73,6 +73,8 @@ pub(crate) const FACTORIZATION_WORK: f64 = 20_000.0;
 pub(crate) const STALL: f64 = 3.0;
 /// A joint that bears so many times all weights is pulled straight, or blocks a motor.
 pub(crate) const LEVERAGE: f64 = 300.0;
+/// Time. Such a force that ends sooner was an impact.
+pub(crate) const UNBOUNDED_TIME: f64 = 0.05;
 /// A rate of damping, in a second, above which a spring's dashpot is solved as a constraint.
 pub(crate) const STIFF_DAMPING: f64 = 500.0;
 
@@ -82,7 +84,7 @@ pub(crate) const STIFF_DAMPING: f64 = 500.0;
 pub(crate) const SAG: f64 = 0.002;
 /// Length. Below the first overlap a shortened substep grows again, above the second it is shortened,
 /// and above the third the user is warned.
-pub(crate) const OVERLAPS: [f64; 3] = [0.2, 0.25, 1.0];
+pub(crate) const OVERLAPS: [f64; 3] = [0.18, 0.22, 1.0];
 /// How many times shorter than usual the substep of a heavy pile may get.
 pub(crate) const TIGHTEST: f64 = 8.0;
 /// Share of a usual body's size that the fastest may travel in a substep.
@@ -90,14 +92,22 @@ pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
 /// Substeps in a second, at the least and at the most.
 pub(crate) const SUBSTEP_RATES: [f64; 2] = [240.0, 245_760.0];
 /// A sweep is repeated while it changes the loads by more than this share, up to so many sweeps, and as long as
-/// no more than so many pairs are swept in all. Light bodies between heavy ones need that.
+/// no more than so many blocks of contacts are swept in all. Light bodies between heavy ones need that.
 pub(crate) const SWEEP_CHANGE: f64 = 0.02;
 pub(crate) const MOST_SWEEPS: usize = 16;
-pub(crate) const SWEPT_PAIRS: usize = 600;
+pub(crate) const SWEPT_BLOCKS: usize = 128;
+/// Of bodies that all overlap, each is moved out of so many at a time.
+pub(crate) const MOST_OVERLAPS: u8 = 12;
 /// Length in a substep. A slower approach of inelastic or loaded bodies is no impact.
 pub(crate) const RESTING_SPEED: f64 = 0.04;
 /// Length in a substep. The most by which an overlap pushes out.
 pub(crate) const PUSH_OUT: f64 = 0.03;
+/// Share of the energy in play, and time. If contacts give the bodies so much speed within about so long, those
+/// that open may drop all their load in a substep, and otherwise a share in proportion.
+pub(crate) const REBOUND_ENERGY: f64 = 0.002;
+pub(crate) const REBOUND_TIME: f64 = 0.05;
+/// How many times what would stop its opening a contact drops then, within that share.
+pub(crate) const UNLOADING: f64 = 100.0;
 /// Length. A new pair that overlaps by more is moved apart, and not pushed.
 pub(crate) const SLACK: f64 = 0.05;
 /// Share of a spring's length at which the particles of an object meet each other.
@@ -123,6 +133,8 @@ pub(crate) const SHORTEST_STEP: f64 = 1e-14;
 
 // The ledger
 
+/// Pixels. The energy in play includes that of a fall from this height, by which a scene at rest is judged.
+pub(crate) const FALL: f64 = 10.0;
 /// Share of the energy in play. A larger error gets a warning.
 pub(crate) const ENERGY_ERROR: f64 = 0.01;
 /// Up to so many bodies are summed to find what a merge or a shattering does to the energy of attraction.

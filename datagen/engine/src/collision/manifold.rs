@@ -208,10 +208,11 @@ pub(crate) struct Manifold {
 }
 
 /// The face along which two polygons are farthest apart.
+#[derive(Clone, Copy)]
 pub(super) struct Axis {
     /// Which of the two has the face.
-    side: usize,
-    face: Face,
+    pub side: usize,
+    pub face: Face,
     pub separation: f64,
     /// Whether they only graze each other's corners.
     is_seam: bool,
@@ -343,6 +344,15 @@ impl Axis {
         polygons[1 - self.side].corners().iter().map(point)
     }
 
+    /// The edge of the other polygon that faces the face. Corners that graze each other have none.
+    pub fn facing_edge(&self, polygons: [&Convex; 2]) -> Option<Face> {
+        let facing = |edge: &Face| edge.normal.dot(self.face.normal);
+        polygons[1 - self.side]
+            .faces()
+            .min_by(|a, b| facing(a).total_cmp(&facing(b)))
+            .filter(|_| !self.is_seam)
+    }
+
     fn oriented(&self, point: ContactPoint) -> ContactPoint {
         if self.side == 0 { point } else { point.reversed() }
     }
@@ -352,12 +362,7 @@ impl Axis {
     pub fn clip(&self, polygons: [&Convex; 2], offset: DVec2) -> Manifold {
         let mut manifold = Manifold { separation: self.separation, ..Manifold::default() };
         let (face, offset) = (&self.face, if self.side == 0 { offset } else { -offset });
-        let facing =
-            |a: &Face, b: &Face| a.normal.dot(face.normal).total_cmp(&b.normal.dot(face.normal));
-        let Some(edge) = polygons[1 - self.side].faces().min_by(facing).filter(|_| !self.is_seam)
-        else {
-            return manifold;
-        };
+        let Some(edge) = self.facing_edge(polygons) else { return manifold };
         let length = face.along.dot(face.end - face.start);
         let [low, high] =
             [edge.end, edge.start].map(|corner| face.along.dot(corner + offset - face.start));

@@ -5,10 +5,12 @@ mod grid_level;
 mod manifold;
 mod occupancy;
 mod pair;
+mod patch;
 mod time_of_impact;
 
 pub(crate) use broad_phase::Grid;
 pub(crate) use manifold::{ContactPoint, Feature, Manifold, Outlook};
 pub(crate) use occupancy::Occupancy;
 pub(crate) use pair::{Other, PairKey, Posed, for_each_part};
+pub(crate) use patch::{Patch, Surface};
 pub(crate) use time_of_impact::{Trajectory, for_each_impact, for_each_wall_impact};

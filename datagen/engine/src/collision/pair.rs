@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Manifold, Outlook};
 use crate::math::{Aabb, Renumbering};
-use crate::world::{Boundary, Collider, RoundedBox, Wall, World};
+use crate::world::{Boundary, Collider, Convex, RoundedBox, Wall, World};
 
 /// What a body touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -91,17 +91,30 @@ impl Posed<'_> {
         let own = self.collider.piece(key.parts[0]).convex();
         match (other, key.other) {
             (Some(other), _) => {
-                let (piece, offset) =
-                    (other.collider.piece(key.parts[1]), other.position - self.position);
-                let middle = || own.bounds().centre() - piece.bounds().centre();
-                let offset =
-                    if boundary.wraps() { boundary.nearest_to(middle(), offset) } else { offset };
-                Manifold::between(&own, &piece.convex(), offset, outlook)
+                let part = other.collider.piece(key.parts[1]).convex();
+                Manifold::between(
+                    &own,
+                    &part,
+                    self.offset_to(other, [&own, &part], boundary),
+                    outlook,
+                )
             }
             (None, Other::Wall(wall)) => {
                 Manifold::against_wall(&own, self.position, boundary, wall)
             }
             (None, Other::Body(_)) => Manifold::default(),
+        }
+    }
+
+    /// To the other's centre. Where the room wraps, it is to the image in which their two `parts` are nearest.
+    #[inline]
+    pub fn offset_to(&self, other: &Self, parts: [&Convex; 2], boundary: &Boundary) -> DVec2 {
+        let offset = other.position - self.position;
+        match boundary.wraps() {
+            true => {
+                boundary.nearest_to(parts[0].bounds().centre() - parts[1].bounds().centre(), offset)
+            }
+            false => offset,
         }
     }
 

@@ -72,20 +72,31 @@ impl Resting {
         self.points[usize::from(self.points[0].is_some())] = Some((anchor, force));
     }
 
-    /// The forces of the points of a new manifold. Each old point goes to the nearest new one.
-    pub fn forces(&self, points: &[ContactPoint]) -> [DVec2; 2] {
+    /// The forces at the `anchors` of a new manifold. Each old point goes to the nearest new one.
+    pub fn forces(&self, anchors: &[DVec2]) -> [DVec2; 2] {
         let mut forces = [DVec2::ZERO; 2];
         for &(anchor, force) in self.points.iter().flatten() {
-            let distance = |point: &ContactPoint| point.anchors[0].distance_squared(anchor);
-            forces
-                [usize::from(points.len() == 2 && distance(&points[1]) < distance(&points[0]))] +=
-                force;
+            let distance = |point: usize| anchors[point].distance_squared(anchor);
+            forces[usize::from(anchors.len() == 2 && distance(1) < distance(0))] += force;
         }
         forces
     }
 
-    pub fn is_loaded(&self) -> bool {
-        self.points.iter().flatten().any(|(_, force)| force.x > 0.0)
+    /// The same for the points of a manifold.
+    pub fn forces_at(&self, points: &[ContactPoint]) -> [DVec2; 2] {
+        let mut anchors = [DVec2::ZERO; 2];
+        anchors.iter_mut().zip(points).for_each(|(anchor, point)| *anchor = point.anchors[0]);
+        self.forces(&anchors[..points.len()])
+    }
+
+    /// The force of the points `within` a distance of an anchor.
+    pub fn force_near(&self, anchor: DVec2, within: f64) -> DVec2 {
+        self.points
+            .iter()
+            .flatten()
+            .filter(|point| point.0.distance(anchor) <= within)
+            .map(|point| point.1)
+            .sum()
     }
 }
 

@@ -6,7 +6,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::system::{Bounds, System};
+use super::system::{Bounds, System, inertial_product};
 use super::{Constraint, Kind};
 use crate::collision::ContactPoint;
 use crate::math::rotor;
@@ -57,8 +57,7 @@ impl Member {
 
     /// The product of two velocities under its mass and inertia.
     pub(super) fn product(&self, a: DVec3, b: DVec3) -> f64 {
-        DVec3::select(self.mobility.cmpgt(DVec3::ZERO), a * b / self.mobility, DVec3::ZERO)
-            .element_sum()
+        inertial_product(self.mobility, a, b)
     }
 }
 

@@ -8,7 +8,9 @@ use glam::DVec2;
 use super::{Constraint, Island, Kind, Member, Source};
 use crate::forces::potential_energy;
 use crate::math::{Aabb, heading};
-use crate::tolerances::{BREAKING_TIME, ENCOUNTER_KICK, ISLAND_STEP, LEVERAGE, TOUCHING};
+use crate::tolerances::{
+    BREAKING_TIME, ENCOUNTER_KICK, ISLAND_STEP, LEVERAGE, TOUCHING, UNBOUNDED_TIME,
+};
 use crate::world::{Boundary, EventLog, Warning, World, bonds};
 
 impl Island {
@@ -60,12 +62,13 @@ impl Island {
     pub fn load_joints(&mut self, world: &mut World, log: &mut EventLog, time: f64) {
         let window = BREAKING_TIME * world.room.time_scale;
         let is_telling = time >= self.briefest_step(world);
-        let mut fading = None;
+        let (mut fading, mut first_joint) = (None, None::<usize>);
         for constraint in &mut self.constraints {
             let force = if constraint.is_held { constraint.impulse / time } else { DVec2::ZERO };
             constraint.force =
                 if is_telling || !constraint.is_held { force } else { constraint.force };
             let Source::Joint(number) = constraint.source else { continue };
+            first_joint = Some(first_joint.map_or(number, |first| first.min(number)));
             let joint = &mut world.bonds.joints[number];
             if let Kind::Motor { .. } = constraint.kind {
                 joint.force.z = constraint.force.x;
@@ -78,8 +81,15 @@ impl Island {
                 log.raise(Warning::Strained, world.time);
             }
         }
-        if is_telling && !log.has_raised(Warning::Unbounded) && self.has_unbounded_force(world) {
-            log.raise(Warning::Unbounded, world.time);
+        if let Some(joint) =
+            first_joint.filter(|_| is_telling && !log.has_raised(Warning::Unbounded))
+        {
+            let seconds = world.bonds.joints[joint].unbounded_for + time / world.room.time_scale;
+            world.bonds.joints[joint].unbounded_for =
+                if self.has_unbounded_force(world) { seconds } else { 0.0 };
+            if world.bonds.joints[joint].unbounded_for > UNBOUNDED_TIME {
+                log.raise(Warning::Unbounded, world.time);
+            }
         }
         self.break_weakest(world, log, false);
     }

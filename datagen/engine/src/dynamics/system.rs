@@ -77,6 +77,12 @@ pub(super) struct System {
     values: Vec<f64>,
 }
 
+/// The product of two velocities under a body's mass and inertia, whose inverses are its `mobility`.
+#[inline]
+pub(super) fn inertial_product(mobility: DVec3, a: DVec3, b: DVec3) -> f64 {
+    DVec3::select(mobility.cmpgt(DVec3::ZERO), a * b / mobility, DVec3::ZERO).element_sum()
+}
+
 const NO_END: u32 = u32::MAX;
 const LEAST_REGULARIZATION: f64 = 1e-9;
 
@@ -243,10 +249,7 @@ impl System {
     }
 
     fn energy_of(&self, velocities: &[DVec3]) -> f64 {
-        let each = |(velocity, mobility): (&DVec3, &DVec3)| {
-            DVec3::select(mobility.cmpgt(DVec3::ZERO), velocity * velocity / mobility, DVec3::ZERO)
-                .element_sum()
-        };
+        let each = |(&velocity, &mobility)| inertial_product(mobility, velocity, velocity);
         velocities.iter().zip(&self.mobilities).map(each).sum()
     }
 

@@ -103,13 +103,14 @@ pub(crate) fn pull(world: &mut World, log: &mut EventLog, time: f64) -> Vec<usiz
     });
     if is_damped {
         let mut heat = 0.0;
-        bonds.dashpots.resize(bonds.links.len(), [0.0; 2]);
+        bonds.dashpots.resize(bonds.links.len(), None);
         for (link, last) in bonds.links.iter().zip(&mut bonds.dashpots) {
             let (law, (length, _, rate)) = (&bonds.laws[link.law as usize], ends.measure(link));
             let force =
                 law.tension(length - link.length, rate) - law.tension(length - link.length, 0.0);
-            heat += force.midpoint(last[1]) * (length - last[0]);
-            *last = [length, force];
+            if let Some(last) = last.replace([length, force]) {
+                heat += force.midpoint(last[1]) * (length - last[0]);
+            }
         }
         log.ledger.add_heat(if time > 0.0 { heat } else { 0.0 });
     }

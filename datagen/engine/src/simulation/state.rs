@@ -81,7 +81,7 @@ impl Simulation<'_> {
         schedule.skip_to(progress, world);
         world.compact();
         forces.restore(world, memory);
-        contacts.soft.restore(world);
+        contacts.soft.restore();
         Ok(())
     }
 }

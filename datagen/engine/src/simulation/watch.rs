@@ -4,6 +4,7 @@ use flipbook_formats::animation::Totals;
 use flipbook_formats::scene::ForceLaw;
 use serde::{Deserialize, Serialize};
 
+use crate::tolerances::FALL;
 use crate::world::{Ledger, World};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -29,8 +30,6 @@ impl EnergyWatch {
         [attraction, springs]: [f64; 2],
         ledger: &Ledger,
     ) {
-        /// In pixels. A scene at rest is judged by the energy of a fall from this height.
-        const FALL: f64 = 10.0;
         let (room, balance) = (&world.room, totals.energy() + ledger.heat() - ledger.work);
         let first = *self.first_balance.get_or_insert(balance);
         // The logarithm's zero is arbitrary, so the inverse law is judged by its virial.

@@ -32,7 +32,7 @@ pub(crate) struct Contacts {
     /// Bodies that may overlap something, and bodies that are to take soft steps.
     seeds: Vec<u32>,
     softened: Vec<u32>,
-    /// Whether the world has been changed from outside since the last step.
+    /// Whether the world has been changed since the last step: from outside, or by a merge of bonded bodies.
     is_disturbed: bool,
     steps_to_sort: u32,
     /// Since the last sort. After a few, the tiles wait for the next.
@@ -94,7 +94,7 @@ impl Contacts {
             self.release(world);
         }
         let bodies = std::mem::take(&mut self.softened);
-        self.soft.admit(world, bodies, &mut self.rests, time)
+        self.soft.admit(world, bodies, true, &mut self.rests, time)
     }
 
     /// With `kicks_first`, as in Euler's method, a free body takes its whole acceleration at the start.
@@ -125,6 +125,7 @@ impl Contacts {
         loop {
             let (start, first_event) = (world.time, log.events.len());
             let flown = self.fly(world, log, left)?;
+            self.is_disturbed &= flown == 0.0;
             if !self.soft.is_empty() {
                 world.time = start;
                 self.take_soft_steps(world, log, flown)?;
@@ -137,7 +138,7 @@ impl Contacts {
             }
             self.prepare(world, left)?;
         }
-        (world.time, self.is_disturbed) = (end, false);
+        world.time = end;
         Ok(())
     }
 
@@ -147,7 +148,7 @@ impl Contacts {
         if !world.is_cache_fresh() {
             self.compact(world);
         }
-        follow_merges(world, log);
+        self.is_disturbed |= follow_merges(world, log);
         for ids in std::mem::take(&mut world.bonds.snapped) {
             if let [Some(a), Some(b)] = ids.map(|id| world.index_of(id)) {
                 self.soft.part(world, [a, b], h);
@@ -185,7 +186,6 @@ impl Contacts {
         }
         self.seeds.extend(seeds.into_iter().filter(|_| !handover.bodies.is_empty()));
         self.softened.extend(handover.bodies);
-        self.is_disturbed &= flown == 0.0;
         Ok(flown)
     }
 
@@ -216,7 +216,7 @@ impl Contacts {
                 members = members.iter().filter_map(|&index| places.of(index)).collect();
             }
             follow_merges(world, log);
-            self.soft.admit_only(world, members, &mut self.rests, left)?;
+            self.soft.admit(world, members, false, &mut self.rests, left)?;
         }
         let boundary = Boundary::new(&world.room.stage);
         for index in self
@@ -266,13 +266,16 @@ fn soft_bodies(world: &World) -> Vec<u32> {
     bodies
 }
 
-/// Fits the joints that have followed a body into a merge.
-fn follow_merges(world: &mut World, log: &mut EventLog) {
-    if std::mem::take(&mut world.bonds.has_followed) {
+/// Fits the bonds that have followed a body into a merge, and tells whether there were any.
+fn follow_merges(world: &mut World, log: &mut EventLog) -> bool {
+    let has_followed = std::mem::take(&mut world.bonds.has_followed);
+    if has_followed {
+        world.bonds.dashpots.clear();
         fit_joints(world, log);
         let loss = fit_velocities(world, log);
         log.ledger.add_heat(loss);
     }
+    has_followed
 }
 
 fn carry_out(

@@ -1,334 +1,389 @@
-//! Eight frictionless pairs of discs that share no body, laid out for vector instructions. They keep the
-//! same laws as any other [pair](super::pair).
+//! Eight contacts that share no body, laid out for vector instructions.
+//!
+//! A contact is a pair of convex parts with one normal, one or two points, and one row of friction. Blocks
+//! of discs leave out what they do not need, and keep the same laws.
 
-use fearless_simd::{f64x2, f64x8, mask64x8, prelude::*};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::law::{BIAS, Bounce, SOFTNESS, Substep};
-use crate::math::{Vectors, set_bits};
-use crate::tolerances::{PUSH_OUT, RESTING_SPEED, TOUCHING};
-use crate::world::Boundary;
+use super::motions::{Indices, LANES, Lanes};
+use crate::collision::{Other, PairKey, Surface};
+use crate::dynamics::Resting;
 
-const LANES: usize = 8;
-type Lanes = [f64; LANES];
-/// A vector in each lane, as its x and y.
-type Planar<S> = [f64x8<S>; 2];
-pub(super) type Velocities<'a> = Column<&'a mut [DVec2]>;
+/// The gap of a point that is not there.
+pub(super) const FAR: f64 = 1e100;
 
-/// One lane.
-#[derive(Clone, Copy)]
-pub(super) struct DiscPair {
-    pub bodies: [u32; 2],
-    pub inverse_masses: [f64; 2],
-    /// Of both together.
-    pub radius: f64,
-    pub tolerance: f64,
-    pub restitution: f64,
-    pub gap: f64,
-    pub normal: DVec2,
-    /// The force between them in the last substep.
-    pub load: f64,
+/// Data that a kind of block has, or `()` if it has none.
+pub(super) trait Optional<T>: Copy + Default + Send + Sync {
+    const EXISTS: bool;
+    fn get(&self) -> Option<&T>;
+    fn get_mut(&mut self) -> Option<&mut T>;
 }
 
-/// A lane that is not `live` holds zeros.
+macro_rules! optional {
+    ($data:ty) => {
+        impl Optional<$data> for $data {
+            const EXISTS: bool = true;
+            #[inline(always)]
+            fn get(&self) -> Option<&Self> {
+                Some(self)
+            }
+            #[inline(always)]
+            fn get_mut(&mut self) -> Option<&mut Self> {
+                Some(self)
+            }
+        }
+    };
+}
+optional!(Friction);
+optional!(Outlines);
+
+impl<T> Optional<T> for () {
+    const EXISTS: bool = false;
+    #[inline(always)]
+    fn get(&self) -> Option<&T> {
+        None
+    }
+    #[inline(always)]
+    fn get_mut(&mut self) -> Option<&mut T> {
+        None
+    }
+}
+
+/// A field of the type `u8` has a bit for each lane. A lane that is not `live` holds zeros.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
-pub(super) struct Block {
-    bodies: [[u32; LANES]; 2],
-    inverse_masses: [Lanes; 2],
-    reduced_mass: Lanes,
-    radius: Lanes,
-    tolerance: Lanes,
-    restitution: Lanes,
-    gap: Lanes,
-    normal: [Lanes; 2],
-    load: Lanes,
-    /// The half kick that it owes at the end of this substep.
-    kick: Lanes,
-    live: u8,
-    /// The lanes that are constraints in this substep. The others only bounce.
-    resting: u8,
+pub(super) struct Block<F, O> {
+    /// A side that is a wall or a fixed body has no inverse mass, and names the other side's body.
+    pub bodies: [Indices; 2],
+    pub inverse_masses: [Lanes; 2],
+    /// From the first side to the second.
+    pub normal: [Lanes; 2],
+    pub first: Row,
+    pub gap: Lanes,
+    pub tolerance: Lanes,
+    pub restitution: Lanes,
+    /// Of both sides together.
+    pub radius: Lanes,
+    pub friction: F,
+    pub outlines: O,
+    /// The overlap that they were found with and still have. They are moved out of it by position alone, and
+    /// the contact takes it for their outline.
+    pub slack: Lanes,
+    pub live: u8,
+    /// The points that are constraints in this substep. The others only bounce.
+    pub resting: [u8; 2],
+    /// Those that merge or absorb.
+    pub fusing: u8,
+    /// For each side, the bodies so much heavier than the other that lanes may share them.
+    heavy: [u8; 2],
+    pub has_slack: bool,
+    /// Whether a lane has been set since the block was measured.
+    pub is_changed: bool,
 }
 
-impl Block {
-    pub fn is_full(&self) -> bool {
-        self.live == u8::MAX
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(C)]
+pub(super) struct Row {
+    /// What resists an impulse.
+    pub mass: Lanes,
+    /// The force in the last substep.
+    pub load: Lanes,
+    /// The half kick that it owes at the end of this substep.
+    pub kick: Lanes,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(C)]
+pub(super) struct Friction {
+    pub inverse_inertias: [Lanes; 2],
+    /// The torque on each side of a unit force across the normal.
+    pub levers: [Lanes; 2],
+    pub row: Row,
+    pub coefficient: Lanes,
+    /// That of the second side.
+    pub radius: Lanes,
+}
+
+/// The first side has a face or a corner, and the second up to two corners against it. Each is in the frame of
+/// its body, or of the room if that is fixed.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(C)]
+pub(super) struct Outlines {
+    /// For each point, the torque on each side of a unit force along the normal.
+    pub levers: [[Lanes; 2]; 2],
+    pub second: Row,
+    pub gap: Lanes,
+    /// The speed that a unit of impulse at one point gives the other.
+    pub coupling: Lanes,
+    /// What resists an impulse at the second point while the first is held.
+    pub held_mass: Lanes,
+    pub curvature: Lanes,
+    pub origin: [Lanes; 2],
+    /// The normal of a face. For a corner, x is 1, or −1 for the centre of a round wall.
+    pub normal: [Lanes; 2],
+    pub corners: [[Lanes; 2]; 2],
+    /// The first corner and the rotor of the second side as the first saw them when the points were found.
+    pub found_at: [[Lanes; 2]; 2],
+    /// The points are found anew when that corner has gone `range`, and a turn counts at the radius `swing`.
+    pub range: Lanes,
+    pub swing: Lanes,
+    /// Where the room wraps, what takes the second side to its image by the first.
+    pub image: [Lanes; 2],
+    pub others: Indices,
+    pub parts: [[u32; 2]; LANES],
+    pub present: [u8; 2],
+    pub round: u8,
+    /// Those whose first side is the `other` of their key.
+    pub reversed: u8,
+    pub is_grounded: bool,
+}
+
+/// What stays the same in a contact. Each pair of values is in the order of the key.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing {
+    pub key: PairKey,
+    /// The inverse mass and the inverse inertia.
+    pub mobilities: [DVec2; 2],
+    pub tolerance: f64,
+    pub restitution: f64,
+    pub friction: f64,
+    pub fuses: bool,
+}
+
+/// The fields of [`Outlines`] for one lane.
+pub(super) struct Geometry {
+    pub is_reversed: bool,
+    pub surface: Surface,
+    pub origin: DVec2,
+    pub corners: [Option<DVec2>; 2],
+    pub radii: [f64; 2],
+    pub found_at: [DVec2; 2],
+    pub range: f64,
+    pub swing: f64,
+    pub image: DVec2,
+}
+
+/// One lane at present, in the order of its key.
+#[derive(Clone, Copy)]
+pub(super) struct Contact {
+    pub pairing: Pairing,
+    pub normal: DVec2,
+    pub gaps: [f64; 2],
+    pub loads: [f64; 2],
+    pub friction_load: f64,
+    /// For each point, from the centre of each body. They are zero in a block of frictionless discs.
+    pub arms: [[DVec2; 2]; 2],
+    pub slack: f64,
+}
+
+impl Contact {
+    /// What it hands on. One with slack hands on no load, and so gets slack again.
+    pub fn add_to(&self, resting: &mut Resting) {
+        let sum = self.loads[0] + self.loads[1];
+        for point in (0..2).filter(|&point| self.loads[point] > 0.0 && self.slack == 0.0) {
+            resting.add(
+                self.arms[point][0],
+                DVec2::new(1.0, self.friction_load / sum) * self.loads[point],
+            );
+        }
+    }
+}
+
+fn set_bit(bits: &mut u8, lane: usize, is_set: bool) {
+    *bits = *bits & !(1 << lane) | u8::from(is_set) << lane;
+}
+
+fn set_vector([x, y]: &mut [Lanes; 2], lane: usize, vector: DVec2) {
+    (x[lane], y[lane]) = vector.into();
+}
+
+impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
+    pub const POINTS: usize = if O::EXISTS { 2 } else { 1 };
+
+    #[inline(always)]
+    pub fn row(&self, point: usize) -> &Row {
+        match self.outlines.get() {
+            Some(outlines) if point == 1 => &outlines.second,
+            _ => &self.first,
+        }
     }
 
-    pub fn push(&mut self, pair: DiscPair) {
+    #[inline(always)]
+    pub fn row_mut(&mut self, point: usize) -> &mut Row {
+        match self.outlines.get_mut() {
+            Some(outlines) if point == 1 => &mut outlines.second,
+            _ => &mut self.first,
+        }
+    }
+
+    #[inline(always)]
+    pub fn gaps(&self, point: usize) -> &Lanes {
+        match self.outlines.get() {
+            Some(outlines) if point == 1 => &outlines.gap,
+            _ => &self.gap,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_grounded(&self) -> bool {
+        self.outlines.get().is_some_and(|outlines| outlines.is_grounded)
+    }
+
+    /// Whether it has a body of a pairing, on which its impulses would tell.
+    pub fn conflicts(&self, pairing: &Pairing) -> bool {
+        let (bodies, is_heavy) = (pairing.bodies(), pairing.heavy_sides());
+        let has = |side: usize| {
+            let lanes = |own: usize| {
+                let is_same = |bits, lane: usize| {
+                    bits | u8::from(self.bodies[own][lane] == bodies[side]) << lane
+                };
+                (0..LANES).fold(0, is_same) & !self.heavy[own]
+            };
+            !is_heavy[side] && (lanes(0) | lanes(1)) & self.live != 0
+        };
+        has(0) || has(1)
+    }
+
+    /// Takes a free lane, and gives it. It has no gap until the block is measured.
+    pub fn push(&mut self, pairing: &Pairing) -> usize {
         let lane = self.live.trailing_ones() as usize;
         self.live |= 1 << lane;
-        for side in 0..2 {
-            (self.bodies[side][lane], self.inverse_masses[side][lane]) =
-                (pair.bodies[side], pair.inverse_masses[side]);
-            self.normal[side][lane] = pair.normal[side];
+        set_bit(&mut self.fusing, lane, pairing.fuses);
+        (self.tolerance[lane], self.restitution[lane]) = (pairing.tolerance, pairing.restitution);
+        self.gap[lane] = FAR;
+        if let Some(friction) = self.friction.get_mut() {
+            friction.coefficient[lane] = pairing.friction;
         }
-        self.reduced_mass[lane] = 1.0 / (pair.inverse_masses[0] + pair.inverse_masses[1]);
-        (self.radius[lane], self.tolerance[lane], self.restitution[lane]) =
-            (pair.radius, pair.tolerance, pair.restitution);
-        (self.gap[lane], self.load[lane]) = (pair.gap, pair.load);
+        if let Some(outlines) = self.outlines.get_mut() {
+            (outlines.others[lane], outlines.parts[lane]) =
+                (pairing.key.other.code(), pairing.key.parts);
+            (outlines.gap[lane], outlines.is_grounded) = (FAR, pairing.mobilities[1].x == 0.0);
+        }
+        self.first.mass[lane] = 1.0 / (pairing.mobilities[0].x + pairing.mobilities[1].x);
+        self.set_sides(lane, pairing, false);
+        lane
     }
 
-    pub fn pairs(&self) -> impl Iterator<Item = DiscPair> {
-        set_bits(self.live.into()).map(|lane| DiscPair {
-            bodies: [0, 1].map(|side| self.bodies[side][lane]),
-            inverse_masses: [0, 1].map(|side| self.inverse_masses[side][lane]),
-            radius: self.radius[lane],
-            tolerance: self.tolerance[lane],
-            restitution: self.restitution[lane],
-            gap: self.gap[lane],
-            normal: DVec2::new(self.normal[0][lane], self.normal[1][lane]),
-            load: self.load[lane],
-        })
+    fn set_sides(&mut self, lane: usize, pairing: &Pairing, is_reversed: bool) {
+        for own in 0..2 {
+            let side = own ^ usize::from(is_reversed);
+            self.bodies[side][lane] = pairing.bodies()[own];
+            self.inverse_masses[side][lane] = pairing.mobilities[own].x;
+            set_bit(&mut self.heavy[side], lane, pairing.heavy_sides()[own]);
+            if let Some(friction) = self.friction.get_mut() {
+                friction.inverse_inertias[side][lane] = pairing.mobilities[own].y;
+            }
+        }
     }
 
-    pub fn shares_a_body(&self, [a, b]: [u32; 2]) -> bool {
-        let is_shared = |index: u32| (index == a) | (index == b);
-        let lanes = (0..LANES).fold(0, |bits, lane| {
-            bits | u8::from(is_shared(self.bodies[0][lane]) | is_shared(self.bodies[1][lane]))
-                << lane
-        });
-        lanes & self.live != 0
+    pub fn set_radii(&mut self, lane: usize, radii: [f64; 2]) {
+        (self.radius[lane], self.is_changed) = (radii[0] + radii[1], true);
+        if let Some(friction) = self.friction.get_mut() {
+            friction.radius[lane] = radii[1];
+        }
     }
 
-    /// The deepest overlap of a loaded pair, in length tolerances.
-    pub fn depth(&self) -> f64 {
-        let depth = |lane: usize| {
-            if self.load[lane] > 0.0 { -self.gap[lane] / self.tolerance[lane] } else { 0.0 }
+    /// Each point's force is along the normal and across it.
+    pub fn set_loads(&mut self, lane: usize, forces: [DVec2; 2]) {
+        (0..Self::POINTS).for_each(|point| self.row_mut(point).load[lane] = forces[point].x);
+        if let Some(friction) = self.friction.get_mut() {
+            friction.row.load[lane] = forces[0].y + forces[1].y;
+        }
+    }
+
+    /// Keeps only this share of what a substep of the length `h` has changed of the loads.
+    pub fn keep_share(&mut self, share: f64, h: f64) {
+        let keep = |row: &mut Row| {
+            for (load, kick) in row.load.iter_mut().zip(row.kick) {
+                *load = *load * share + kick * (2.0 * (1.0 - share) / h);
+            }
         };
-        (0..LANES).map(depth).fold(0.0, f64::max)
+        (0..Self::POINTS).for_each(|point| keep(self.row_mut(point)));
+        self.friction.get_mut().into_iter().for_each(|friction| keep(&mut friction.row));
     }
 
-    /// Bounces the pairs that hit each other now, and decides which are constraints. It reports each bounce
-    /// with the offset of its place from the first body, for each unit of that body's radius.
-    #[inline(always)]
-    pub fn strike<S: Vectors>(
-        &mut self,
-        simd: S,
-        velocities: &mut Velocities,
-        Substep { h, share, horizon, hops, .. }: Substep,
-        bounces: &mut Vec<Bounce>,
-    ) {
-        let ([x, y], [vx, vy]) = (self.normal(simd), velocities.relative(simd, self));
-        let (approach, gap, tolerance) =
-            (-(vx * x + vy * y), load(simd, &self.gap), load(simd, &self.tolerance));
-        let (restitution, zero) = (load(simd, &self.restitution), f64x8::splat(simd, 0.0));
-        let (is_elastic, is_loaded) =
-            (restitution.simd_ge(1.0), load(simd, &self.load).simd_gt(0.0));
-        let loaded_speed = tolerance * (RESTING_SPEED * share / h);
-        let hop = is_elastic.select(tolerance * hops[1], tolerance * hops[0]);
-        let is_slow =
-            (approach * approach).simd_le(is_loaded.select(loaded_speed * loaded_speed, hop));
-        let closes = gap.simd_lt(approach * is_elastic.select(zero + horizon, zero + h));
-        let hits = closes & approach.simd_gt(0.0) & !is_slow;
-        let touches = is_slow & gap.simd_le(tolerance * TOUCHING);
-        let is_near = gap.simd_lt(approach.abs() * (2.0 * h) + tolerance * (4.0 * PUSH_OUT));
-        self.resting =
-            (is_loaded | touches | (!is_elastic & is_near)).to_bitmask() as u8 & self.live;
-        if hits.any_true() {
-            let impulse = load(simd, &self.reduced_mass) * approach * (restitution + 1.0);
-            // A plastic impact is left to the constraint, which stops it at the very surface.
-            let given = (hits & restitution.simd_gt(0.0)).select(impulse, zero);
-            velocities.push(self, [x * given, y * given]);
-            let impulses = impulse.to_array();
-            bounces.extend(set_bits(hits.to_bitmask() as u32).map(|lane| Bounce {
-                body: self.bodies[0][lane],
-                other: Some(self.bodies[1][lane]),
-                place: DVec2::new(self.normal[0][lane], self.normal[1][lane]),
-                impulse: impulses[lane],
-                is_elastic: self.restitution[lane] == 1.0,
-            }));
+    pub fn contact(&self, lane: usize) -> Contact {
+        let (friction, outlines) = (self.friction.get(), self.outlines.get());
+        let is_reversed = outlines.is_some_and(|outlines| outlines.reversed >> lane & 1 == 1);
+        let sides = if is_reversed { [1, 0] } else { [0, 1] };
+        let normal = DVec2::new(self.normal[0][lane], self.normal[1][lane]);
+        let arm = |point: usize, side: usize| {
+            normal * friction.map_or(0.0, |friction| friction.levers[side][lane])
+                - normal.perp()
+                    * outlines.map_or(0.0, |outlines| outlines.levers[point][side][lane])
+        };
+        let mobility = |side: usize| {
+            let turning = friction.map_or(0.0, |friction| friction.inverse_inertias[side][lane]);
+            DVec2::new(self.inverse_masses[side][lane], turning)
+        };
+        let (other, parts) = match outlines {
+            Some(outlines) => (Other::from_code(outlines.others[lane]), outlines.parts[lane]),
+            None => (Other::Body(self.bodies[1][lane]), [0; 2]),
+        };
+        Contact {
+            pairing: Pairing {
+                key: PairKey { body: self.bodies[sides[0]][lane], other, parts },
+                mobilities: [mobility(sides[0]), mobility(sides[1])],
+                tolerance: self.tolerance[lane],
+                restitution: self.restitution[lane],
+                friction: friction.map_or(0.0, |friction| friction.coefficient[lane]),
+                fuses: self.fusing >> lane & 1 == 1,
+            },
+            normal: if is_reversed { -normal } else { normal },
+            gaps: [self.gap[lane], outlines.map_or(FAR, |outlines| outlines.gap[lane])],
+            loads: [
+                self.first.load[lane],
+                outlines.map_or(0.0, |outlines| outlines.second.load[lane]),
+            ],
+            friction_load: friction.map_or(0.0, |friction| friction.row.load[lane]),
+            arms: [[arm(0, sides[0]), arm(0, sides[1])], [arm(1, sides[0]), arm(1, sides[1])]],
+            slack: self.slack[lane],
         }
-    }
-
-    /// Adds what the loads give in half a substep.
-    #[inline(always)]
-    pub fn warm_start<S: Vectors>(&mut self, simd: S, half_kicks: &mut Velocities, h: f64) {
-        let (kick, [x, y]) = (load(simd, &self.load) * (h / 2.0), self.normal(simd));
-        kick.store_array(&mut self.kick);
-        if self.resting != 0 {
-            half_kicks.push(self, [x * kick, y * kick]);
-        }
-    }
-
-    /// Corrects the loads before the drift, and the velocities with them. Overlaps push out.
-    #[inline(always)]
-    pub fn solve<S: Vectors>(
-        &mut self,
-        simd: S,
-        velocities: &mut Velocities,
-        Substep { h, push: share, .. }: Substep,
-    ) {
-        if self.resting == 0 {
-            return;
-        }
-        let ([x, y], [vx, vy]) = (self.normal(simd), velocities.relative(simd, self));
-        let (gap, tolerance) = (load(simd, &self.gap), load(simd, &self.tolerance));
-        // A straight flight leaves a curved surface.
-        let sliding = vx * y - vy * x;
-        let radius = load(simd, &self.radius);
-        let lift =
-            sliding * sliding * (h / 2.0) / mask(simd, self.live).select(radius, radius + 1.0);
-        let (push, most) = (gap * -BIAS, tolerance * PUSH_OUT);
-        let (overlaps, one) = (gap.simd_lt(tolerance * -TOUCHING), f64x8::splat(simd, 1.0));
-        let wanted =
-            overlaps.select(push.simd_lt(most).select(push, most) * share, -above_zero(gap));
-        let change = self.settle(
-            wanted * (1.0 / h) - (vx * x + vy * y) - lift,
-            overlaps.select(one * SOFTNESS, one),
-            h,
-        );
-        velocities.push(self, [x * change, y * change]);
-    }
-
-    /// Measures the pairs after the drift. Gives the impulse that each is owed: its second half kick was
-    /// given along the old normal and belongs along the new one, or sliding would gain energy.
-    #[inline(always)]
-    pub fn measure<S: Vectors>(
-        &mut self,
-        simd: S,
-        positions: &[DVec2],
-        boundary: &Boundary,
-    ) -> Planar<S> {
-        let (before, positions) = (self.normal(simd), Column { start: 0, vectors: positions });
-        let [mut x, mut y] = positions.relative(simd, self);
-        if boundary.wraps() {
-            let size = boundary.bounds.size();
-            x -= (x / size.x).round_ties_even() * size.x;
-            y -= (y / size.y).round_ties_even() * size.y;
-        }
-        let (distance, zero) = ((x * x + y * y).sqrt(), f64x8::splat(simd, 0.0));
-        let (inverse, is_apart) = (distance.recip(), distance.simd_gt(0.0));
-        let (x, y, kick) = (
-            is_apart.select(x * inverse, zero + 1.0),
-            is_apart.select(y * inverse, zero),
-            load(simd, &self.kick),
-        );
-        (distance - load(simd, &self.radius)).store_array(&mut self.gap);
-        x.store_array(&mut self.normal[0]);
-        y.store_array(&mut self.normal[1]);
-        [(x - before[0]) * kick, (y - before[1]) * kick]
-    }
-
-    /// Like [`solve`](Self::solve) after the drift. All is rigid, which takes out the speed that the pushing
-    /// put in.
-    #[inline(always)]
-    pub fn relax<S: Vectors>(
-        &mut self,
-        velocities: &mut Velocities,
-        owed: Planar<S>,
-        Substep { h, share, .. }: Substep,
-    ) {
-        if self.resting == 0 {
-            return;
-        }
-        let simd = owed[0].token();
-        let ([x, y], [vx, vy]) = (self.normal(simd), velocities.relative(simd, self));
-        let mobility = load(simd, &self.inverse_masses[0]) + load(simd, &self.inverse_masses[1]);
-        let allowed =
-            (owed[0] * x + owed[1] * y) * mobility + above_zero(load(simd, &self.gap)) * (1.0 / h);
-        let change = self.settle(-(vx * x + vy * y) - allowed, f64x8::splat(simd, 1.0), h);
-        velocities.push(self, [owed[0] + x * change, owed[1] + y * change]);
-        if share < 1.0 {
-            (load(simd, &self.load) * share + load(simd, &self.kick) * (2.0 * (1.0 - share) / h))
-                .store_array(&mut self.load);
-        }
-    }
-
-    /// Sets the loads that take out an `excess` of approach and never pull. Gives the change in impulse.
-    #[inline(always)]
-    fn settle<S: Vectors>(&mut self, excess: f64x8<S>, softness: f64x8<S>, h: f64) -> f64x8<S> {
-        let simd = excess.token();
-        let before = load(simd, &self.load) * h;
-        let after = above_zero((before + load(simd, &self.reduced_mass) * excess) * softness);
-        let after = mask(simd, self.resting).select(after, before);
-        (after * (1.0 / h)).store_array(&mut self.load);
-        after - before
-    }
-
-    #[inline(always)]
-    fn normal<S: Vectors>(&self, simd: S) -> Planar<S> {
-        [load(simd, &self.normal[0]), load(simd, &self.normal[1])]
     }
 }
 
-/// Unlike `max`, it gives the same zero on every processor.
-#[inline(always)]
-fn above_zero<S: Vectors>(value: f64x8<S>) -> f64x8<S> {
-    value.simd_gt(0.0).select(value, f64x8::splat(value.token(), 0.0))
-}
-
-#[inline(always)]
-fn load<S: Vectors>(simd: S, lanes: &Lanes) -> f64x8<S> {
-    f64x8::load_array_ref(simd, lanes)
-}
-
-#[inline(always)]
-fn mask<S: Vectors>(simd: S, bits: u8) -> mask64x8<S> {
-    mask64x8::from_bitmask(simd, bits.into())
-}
-
-/// The vectors of some bodies in a row, such as their velocities.
-///
-/// A lane whose body is not among them reads the last, and must ignore that or add zero to it.
-pub(super) struct Column<T> {
-    pub start: usize,
-    pub vectors: T,
-}
-
-impl<T: AsRef<[DVec2]>> Column<T> {
-    #[inline(always)]
-    fn place(&self, index: u32) -> usize {
-        (index as usize).wrapping_sub(self.start).min(self.vectors.as_ref().len() - 1)
-    }
-
-    #[inline(always)]
-    fn gather<S: Vectors>(&self, simd: S, indices: &[u32; LANES]) -> Planar<S> {
-        macro_rules! one {
-            ($lane:expr) => {
-                f64x2::load_array(
-                    simd,
-                    self.vectors.as_ref()[self.place(indices[$lane])].to_array(),
-                )
-            };
+impl Block<Friction, Outlines> {
+    pub fn set_geometry(&mut self, lane: usize, pairing: &Pairing, geometry: &Geometry) {
+        self.set_sides(lane, pairing, geometry.is_reversed);
+        self.set_radii(lane, geometry.radii);
+        let outlines = &mut self.outlines;
+        let normal = match geometry.surface {
+            Surface::Face(normal) => normal,
+            Surface::Corner => DVec2::X,
+            Surface::Hollow => DVec2::NEG_X,
+        };
+        set_bit(&mut outlines.reversed, lane, geometry.is_reversed);
+        set_bit(&mut outlines.round, lane, !matches!(geometry.surface, Surface::Face(_)));
+        set_vector(&mut outlines.normal, lane, normal);
+        set_vector(&mut outlines.origin, lane, geometry.origin);
+        set_vector(&mut outlines.image, lane, geometry.image);
+        for point in 0..2 {
+            set_bit(&mut outlines.present[point], lane, geometry.corners[point].is_some());
+            set_vector(
+                &mut outlines.corners[point],
+                lane,
+                geometry.corners[point].unwrap_or_default(),
+            );
+            set_vector(&mut outlines.found_at[point], lane, geometry.found_at[point]);
         }
-        macro_rules! four {
-            ($lane:literal) => {
-                one!($lane)
-                    .combine(one!($lane + 1))
-                    .combine(one!($lane + 2).combine(one!($lane + 3)))
-            };
-        }
-        four!(0).deinterleave(four!(4)).into()
-    }
-
-    /// That of the second body less that of the first.
-    #[inline(always)]
-    fn relative<S: Vectors>(&self, simd: S, block: &Block) -> Planar<S> {
-        let (own, other) =
-            (self.gather(simd, &block.bodies[0]), self.gather(simd, &block.bodies[1]));
-        [other[0] - own[0], other[1] - own[1]]
+        (outlines.range[lane], outlines.swing[lane]) = (geometry.range, geometry.swing);
     }
 }
 
-impl Velocities<'_> {
-    /// Gives the second bodies an impulse, and the first its opposite.
-    #[inline(always)]
-    fn push<S: Vectors>(&mut self, block: &Block, [x, y]: Planar<S>) {
-        let [own, other] = &block.inverse_masses;
-        let (own, other) = (-load(x.token(), own), load(x.token(), other));
-        self.add(&block.bodies[0], [x * own, y * own]);
-        self.add(&block.bodies[1], [x * other, y * other]);
+impl Pairing {
+    /// The ground names the body that moves.
+    pub fn bodies(&self) -> [u32; 2] {
+        [
+            self.key.body,
+            if self.mobilities[1].x > 0.0 { self.key.other.code() } else { self.key.body },
+        ]
     }
 
-    #[inline(always)]
-    fn add<S: Vectors>(&mut self, indices: &[u32; LANES], [x, y]: Planar<S>) {
-        let (low, high) = x.interleave(y);
-        let halves = [low.to_array(), high.to_array()];
-        for (&index, &change) in indices.iter().zip(halves.as_flattened().as_chunks().0) {
-            let place = self.place(index);
-            self.vectors[place] += DVec2::from_array(change);
-        }
+    /// Eight impulses at once hardly move a body that is so much heavier than what they come from.
+    fn heavy_sides(&self) -> [bool; 2] {
+        const RATIO: f64 = 100.0;
+        let [own, other] = [self.mobilities[0].x, self.mobilities[1].x];
+        [RATIO * own < other, RATIO * other < own]
     }
 }

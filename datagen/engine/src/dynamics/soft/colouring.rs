@@ -1,34 +1,38 @@
-//! The pairs of discs, in a fixed colouring that lets threads and vector instructions share a sweep.
+//! Contacts in a fixed colouring that lets threads and vector instructions share a sweep.
 //!
 //! The bodies are halved again and again into regions, which lie apart since the world is sorted
-//! so. A pair belongs to the smallest region that has its bodies. Two halves are swept side by side,
-//! and then the few pairs between them. Within a region the pairs lie in [`Block`]s.
+//! so. A contact belongs to the smallest region that has its bodies. Two halves are swept side by side,
+//! and then the few contacts between them. Within a region they lie in [`Block`]s.
 
-use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::block::{Block, Column, DiscPair, Velocities};
+use super::block::{Block, Friction, Optional, Outlines, Pairing};
+use super::motions::Motions;
+use crate::math::join_if;
 
 /// The most bodies in a region that is not halved.
-const REGION: usize = 3000;
+const REGION: usize = 1800;
 
 /// The middle region is the whole, with those of its halves on either side, laid out likewise.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Colouring(Vec<Region>);
+pub(super) struct Colouring<F, O>(Vec<Region<F, O>>);
 
 #[derive(Default, Serialize, Deserialize)]
-struct Region {
+struct Region<F, O> {
     /// The first body of its second half.
     cut: usize,
-    blocks: Vec<Block>,
+    blocks: Vec<Block<F, O>>,
     /// The blocks that have a free lane.
     open: Vec<u32>,
 }
 
-impl Colouring {
-    /// No pairs, among `count` bodies. Those that are added later join the last region.
+/// The number of a region, and of a block in it.
+pub(super) type Place = [u32; 2];
+
+impl<F: Optional<Friction>, O: Optional<Outlines>> Colouring<F, O> {
+    /// No contacts, among `count` bodies. Those that are added later join the last region.
     pub fn new(count: usize) -> Self {
-        fn cut(regions: &mut [Region], start: usize, count: usize) {
+        fn cut<F, O>(regions: &mut [Region<F, O>], start: usize, count: usize) {
             if let (before, [own, after @ ..]) = regions.split_at_mut(regions.len() / 2) {
                 own.cut = start + count / 2;
                 cut(before, start, count / 2);
@@ -36,30 +40,32 @@ impl Colouring {
             }
         }
         let smallest = count.div_ceil(REGION).next_power_of_two();
-        let mut regions: Vec<Region> = (1..2 * smallest).map(|_| Region::default()).collect();
+        let mut regions: Vec<_> = (1..2 * smallest).map(|_| Region::default()).collect();
         cut(&mut regions, 0, count);
         Self(regions)
     }
 
-    pub fn add(&mut self, pair: DiscPair) {
+    /// Gives the block and the lane of the new contact.
+    pub fn add(&mut self, pairing: &Pairing) -> (&mut Block<F, O>, usize) {
         /// Open blocks that are tried before a new one is begun.
         const TRIES: usize = 12;
-        let Region { blocks, open, .. } = self.region_of(pair.bodies);
+        let Region { blocks, open, .. } = self.region_of(pairing.bodies());
         let mut recent = open.len().saturating_sub(TRIES)..open.len();
-        let place = recent.find(|&place| !blocks[open[place] as usize].shares_a_body(pair.bodies));
+        let place = recent.find(|&place| !blocks[open[place] as usize].conflicts(pairing));
         let place = place.unwrap_or_else(|| {
             open.push(blocks.len() as u32);
             blocks.push(Block::default());
             open.len() - 1
         });
         let block = &mut blocks[open[place] as usize];
-        block.push(pair);
-        if block.is_full() {
+        let lane = block.push(pairing);
+        if block.live == u8::MAX {
             open.remove(place);
         }
+        (block, lane)
     }
 
-    fn region_of(&mut self, bodies: [u32; 2]) -> &mut Region {
+    fn region_of(&mut self, bodies: [u32; 2]) -> &mut Region<F, O> {
         let (mut number, mut step) = (self.0.len() / 2, self.0.len().div_ceil(2) / 2);
         while step > 0 {
             match bodies.map(|body| body as usize >= self.0[number].cut) {
@@ -78,50 +84,65 @@ impl Colouring {
             let (count, quarter) = (blocks.len(), blocks.len().div_ceil(4));
             let order = (0..4 * quarter).map(|turn| turn % 4 * quarter + turn / 4);
             *blocks = order.filter(|&number| number < count).map(|number| blocks[number]).collect();
-            *open =
-                (0..count as u32).filter(|&number| !blocks[number as usize].is_full()).collect();
+            *open = (0..count as u32)
+                .filter(|&number| blocks[number as usize].live != u8::MAX)
+                .collect();
         }
     }
 
-    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+    pub fn blocks(&self) -> impl Iterator<Item = &Block<F, O>> {
         self.0.iter().flat_map(|region| &region.blocks)
     }
 
-    /// Calls `work` with the blocks of each region and its part of both `columns`, which have an entry for
-    /// each body. It gathers what they find in a fixed order.
-    pub fn sweep<F: Send>(
+    pub fn regions_mut(&mut self) -> impl Iterator<Item = &mut [Block<F, O>]> {
+        self.0.iter_mut().map(|region| &mut region.blocks[..])
+    }
+
+    pub fn block(&self, [region, block]: Place) -> &Block<F, O> {
+        &self.0[region as usize].blocks[block as usize]
+    }
+
+    pub fn block_mut(&mut self, [region, block]: Place) -> &mut Block<F, O> {
+        &mut self.0[region as usize].blocks[block as usize]
+    }
+
+    /// Calls `work` with the number and the blocks of each region, and its part of both `motions`. It merges
+    /// what they find in a fixed order.
+    pub fn sweep<T: Send + Default + std::ops::AddAssign>(
         &mut self,
-        columns: [&mut [DVec2]; 2],
-        work: impl Fn(&mut [Block], [Velocities; 2], &mut Vec<F>) + Sync,
-    ) -> Vec<F> {
-        sweep(&mut self.0, 0, columns, &work)
+        motions: [&mut Motions; 2],
+        work: impl Fn(u32, &mut [Block<F, O>], [&mut Motions; 2], &mut T) + Sync,
+    ) -> T {
+        sweep(&mut self.0, 0, motions, &work)
     }
 }
 
-fn sweep<F: Send>(
-    regions: &mut [Region],
-    start: usize,
-    [first, second]: [&mut [DVec2]; 2],
-    work: &(impl Fn(&mut [Block], [Velocities; 2], &mut Vec<F>) + Sync),
-) -> Vec<F> {
-    let mut found = Vec::new();
+fn sweep<F: Send, O: Send, T: Send + Default + std::ops::AddAssign>(
+    regions: &mut [Region<F, O>],
+    first_number: usize,
+    [first, second]: [&mut Motions; 2],
+    work: &(impl Fn(u32, &mut [Block<F, O>], [&mut Motions; 2], &mut T) + Sync),
+) -> T {
+    /// Less than so many bytes of blocks are done before another thread could take them over.
+    const WORTH_A_THREAD: usize = 80_000;
+    let mut found = T::default();
     let (before, [own, after @ ..]) = regions.split_at_mut(regions.len() / 2) else { return found };
-    if !before.is_empty() {
-        let (first, second) =
-            (first.split_at_mut(own.cut - start), second.split_at_mut(own.cut - start));
-        let is_worth_it = [&*before, &*after]
-            .iter()
-            .all(|half| half.iter().map(|region| region.blocks.len()).sum::<usize>() > 100);
-        let (one, other) = crate::math::join_if(
-            is_worth_it,
-            || sweep(before, start, [first.0, second.0], work),
-            || sweep(after, own.cut, [first.1, second.1], work),
+    let number = first_number + before.len();
+    let sizes = [&*before, &*after]
+        .map(|half| half.iter().map(|region| size_of_val(&region.blocks[..])).sum::<usize>());
+    if sizes != [0; 2] {
+        let ([mut first_low, mut first_high], [mut second_low, mut second_high]) =
+            (first.split(own.cut), second.split(own.cut));
+        let (low, high) = join_if(
+            sizes[0].min(sizes[1]) > WORTH_A_THREAD,
+            || sweep(before, first_number, [&mut first_low, &mut second_low], work),
+            || sweep(after, number + 1, [&mut first_high, &mut second_high], work),
         );
-        found = one;
-        found.extend(other);
+        found = low;
+        found += high;
     }
     if !own.blocks.is_empty() {
-        work(&mut own.blocks, [first, second].map(|vectors| Column { start, vectors }), &mut found);
+        work(number as u32, &mut own.blocks, [first, second], &mut found);
     }
     found
 }

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use glam::DVec3;
 
 use super::SoftSolver;
-use super::law::{Bounce, Impacts, Substep};
+use super::impacts::{Bounce, Impacts};
+use super::law::Substep;
 use crate::dynamics::{Constraint, Island, Kind, Member, Source};
 use crate::world::{EventLog, Ledger, World};
 
@@ -41,21 +42,21 @@ impl SoftSolver {
             .members
             .iter_mut()
             .skip(1)
-            .for_each(|member| member.velocity.z = self.sides[member.index].spin);
+            .for_each(|member| member.velocity.z = self.spins[member.index]);
         island.prepare();
         let longest = island.longest_step(world);
         island.react();
         longest
     }
 
-    fn velocity(&self, world: &World, index: usize) -> DVec3 {
-        world.velocity[index].extend(self.sides[index].spin)
-    }
-
     fn set_velocities(&mut self, world: &mut World, velocity: impl Fn(&Member, DVec3) -> DVec3) {
-        for member in self.joints.members.iter().skip(1) {
-            let own = velocity(member, self.velocity(world, member.index));
-            (world.velocity[member.index], self.sides[member.index].spin) = (own.truncate(), own.z);
+        for place in 1..self.joints.members.len() {
+            let member = &self.joints.members[place];
+            self.set_velocity(
+                world,
+                member.index,
+                velocity(member, self.velocity(world, member.index)),
+            );
         }
     }
 
@@ -98,15 +99,16 @@ impl SoftSolver {
         {
             let (approach, is_loaded) =
                 (-constraint.speed(0, &island.members), constraint.is_loaded());
+            let (is_elastic, tolerance) =
+                (usize::from(constraint.restitution == 1.0), constraint.tolerance);
+            let slow = if is_loaded {
+                tolerance * substep.resting_speed()
+            } else {
+                (tolerance * substep.hops[is_elastic]).sqrt()
+            };
             let is_taut = constraint.gap() < approach * substep.h
-                && approach > 0.0
-                && constraint.restitution > 0.0
-                && !substep.is_slow(
-                    approach,
-                    constraint.tolerance,
-                    is_loaded,
-                    constraint.restitution == 1.0,
-                );
+                && approach > slow
+                && constraint.restitution > 0.0;
             let hits = is_taut || !is_rope(constraint);
             constraint.is_held = hits || is_loaded;
             if hits {
@@ -114,7 +116,8 @@ impl SoftSolver {
             }
         }
         if let Some(restitution) = restitution {
-            let [_, work] = island.strike_until_whole(world, log, restitution);
+            let [loss, work] = island.strike_until_whole(world, log, restitution);
+            impacts.loss += loss;
             log.ledger.work += work;
         }
         for contact in island
@@ -125,8 +128,7 @@ impl SoftSolver {
                 && contact.impulse.x > 0.0
             {
                 impacts.bounces.push(Bounce {
-                    body: key.body,
-                    other: key.other.index().map(|index| index as u32),
+                    key,
                     place: world.position[key.body as usize] + contact.point.arms()[0],
                     impulse: contact.impulse.x,
                     is_elastic: contact.restitution == 1.0,
@@ -155,8 +157,8 @@ impl SoftSolver {
         self.joints.correct_positions(0.0);
         for (member, start) in self.joints.members.iter_mut().zip(before).skip(1) {
             let side = &mut self.sides[member.index];
-            member.velocity =
-                world.velocity[member.index].extend(side.spin) - member.reaction * (h / 2.0);
+            member.velocity = world.velocity[member.index].extend(self.spins[member.index])
+                - member.reaction * (h / 2.0);
             member.acceleration = Default::default();
             side.separation += member.position - start.position;
         }

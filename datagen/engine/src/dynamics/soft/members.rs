@@ -1,17 +1,14 @@
 //! Which bodies take soft steps, and which pairs of them are near each other.
 
-use flipbook_formats::animation::Weave;
-use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
-use super::block::DiscPair;
-use super::{Colouring, Pair, Side, SoftSolver};
-use crate::collision::{ContactPoint, Grid, Other, PairKey};
+use super::contacts::Contacts;
+use super::{Side, SoftSolver};
+use crate::collision::{Grid, Other, PairKey};
 use crate::dynamics::{Resting, Rests};
 use crate::math::{Aabb, DisjointSets, quantile};
 use crate::tolerances::{
-    CORE, CROWD, DISC_POINT, FAT_MARGIN, FAT_SUBSTEPS, ISLAND_POINTS, RELISTING, SLACK, SLEEP,
-    SOFT_SPELL,
+    CROWD, DISC_POINT, FAT_MARGIN, FAT_SUBSTEPS, ISLAND_POINTS, RELISTING, SLACK, SOFT_SPELL,
 };
 use crate::world::{Boundary, Fault, RoundedBox, World};
 
@@ -45,31 +42,28 @@ impl SoftSolver {
         let (mut sets, mut points) =
             (DisjointSets::new(self.sides.len()), vec![0; self.sides.len()]);
         let mut loads = Vec::new();
-        for pair in self.discs.blocks().flat_map(|block| block.pairs()) {
-            if pair.load > 0.0 || pair.gap < SLACK * pair.tolerance {
-                sets.join(pair.bodies);
-                points[pair.bodies[0] as usize] += DISC_POINT;
+        self.contacts.for_each(false, |contact| {
+            let (key, tolerance) = (contact.pairing.key, contact.pairing.tolerance);
+            let touches = |&point: &usize| {
+                contact.loads[point] > 0.0 || contact.gaps[point] < SLACK * tolerance
+            };
+            let (count, is_smooth) =
+                ((0..2).filter(touches).count(), contact.arms[0][0] == DVec2::ZERO);
+            if count > 0 {
+                sets.join(contact.pairing.bodies());
+                points[key.body as usize] += if is_smooth { DISC_POINT } else { count };
             }
-            if pair.load > 0.0 {
-                let mut resting = Resting::default();
-                resting.add(DVec2::ZERO, DVec2::X * pair.load);
-                loads.push((
-                    PairKey {
-                        body: pair.bodies[0],
-                        other: Other::Body(pair.bodies[1]),
-                        parts: [0; 2],
-                    },
-                    resting,
-                ));
+            if contact.loads != [0.0; 2] || contact.slack > 0.0 {
+                let parts = if key.other.index().is_some() { key.parts } else { [key.parts[0], 0] };
+                let (key, mut resting) = (PairKey { parts, ..key }, Resting::default());
+                if key.other.index().is_some() {
+                    contact.add_to(&mut resting);
+                    loads.push((key, resting));
+                } else {
+                    contact.add_to(rests.entry(key).or_default());
+                }
             }
-        }
-        for pair in self.pairs.iter().filter(|pair| pair.touching_points() > 0) {
-            if let Some(other) = pair.other.index().filter(|&other| self.is_member[other]) {
-                sets.join([pair.body, other as u32]);
-            }
-            points[pair.body as usize] += pair.touching_points();
-            loads.extend(pair.rests());
-        }
+        });
         let joints = world.bonds.joints.iter().map(|joint| world.bonds.links[joint.link].ends);
         joints
             .filter(|ends| ends.iter().all(|&end| self.has(end as usize)))
@@ -82,12 +76,13 @@ impl SoftSolver {
         kept.retain(|&member| {
             self.spell > 0.0 || points[sets.find(member) as usize] >= ISLAND_POINTS / 2
         });
-        let Self { tightness, stillness, spell, usual_substep, .. } = *self;
+        let Self { tightness, stillness, spell, usual_substep, rebound, .. } = *self;
         *self = Self {
             tightness,
             stillness,
             spell,
             usual_substep,
+            rebound,
             grid: std::mem::take(&mut self.grid),
             ..Self::default()
         };
@@ -95,37 +90,26 @@ impl SoftSolver {
     }
 
     /// Rebuilds what a stored state leaves out.
-    pub fn restore(&mut self, world: &World) {
+    pub fn restore(&mut self) {
         self.grid.reset(4.0 * self.smallest[1], self.members.len());
         let filed = self.boxes.iter().enumerate().filter(|(_, bounds)| **bounds != Aabb::NOWHERE);
         filed.for_each(|(index, &bounds)| self.grid.insert(index, bounds));
-        self.half_kicks.resize(world.len(), DVec2::ZERO);
     }
 
-    /// Takes in `bodies`, all that their joints lead to, and all that may reach a member within `time`.
+    /// Takes in `bodies`, for a step of `time`. `with_neighbours` adds all that their joints lead to, and all that
+    /// may reach a member in that time.
     pub fn admit(
         &mut self,
         world: &World,
         mut bodies: Vec<u32>,
+        with_neighbours: bool,
         rests: &mut Rests,
         time: f64,
     ) -> Result<(), Fault> {
         self.mark(world, &mut bodies);
-        if !(self.is_empty() && bodies.is_empty()) {
+        if with_neighbours && !(self.is_empty() && bodies.is_empty()) {
             self.add_neighbours(world, &mut bodies, time);
         }
-        self.list(world, bodies, rests, time)
-    }
-
-    /// Takes in `bodies` alone.
-    pub fn admit_only(
-        &mut self,
-        world: &World,
-        mut bodies: Vec<u32>,
-        rests: &mut Rests,
-        time: f64,
-    ) -> Result<(), Fault> {
-        self.mark(world, &mut bodies);
         self.list(world, bodies, rests, time)
     }
 
@@ -154,10 +138,9 @@ impl SoftSolver {
         self.members.extend(&bodies);
         self.sides.resize(world.len(), Side::WALL);
         self.boxes.resize(world.len(), Aabb::NOWHERE);
-        self.half_kicks.resize(world.len(), DVec2::ZERO);
-        bodies
-            .iter()
-            .for_each(|&index| self.sides[index as usize] = Side::of(world, index as usize));
+        self.spins.resize(world.len(), 0.0);
+        self.rotors.resize(world.len(), DVec2::X);
+        bodies.iter().for_each(|&index| self.take_in(world, index as usize));
         let small = |value: &dyn Fn(usize) -> f64| {
             quantile(self.members.len(), 0.1, |each| value(self.members[each] as usize))
         };
@@ -167,17 +150,18 @@ impl SoftSolver {
         ];
         self.survey(world);
         if is_first {
-            self.discs = Colouring::new(world.len());
+            self.contacts = Contacts::new(world.len());
             self.grid.reset(4.0 * self.smallest[1], bodies.len());
             for index in (0..world.len())
                 .filter(|&index| world.bodies[index].fixed && world.is_tangible(index))
             {
-                (self.sides[index], self.has_fixed) = (Side::of(world, index), true);
+                self.take_in(world, index);
+                self.has_fixed = true;
                 self.boxes[index] = world.collider(index).bounds().shifted(world.position[index]);
                 self.grid.insert(index, self.boxes[index]);
             }
         }
-        if !is_first || self.stillness >= SLEEP[1] {
+        if !is_first || self.is_asleep() {
             self.wake();
         }
         let (h, mut candidates, mut found) = (self.longest_substep(world).min(time), 0, Vec::new());
@@ -189,11 +173,31 @@ impl SoftSolver {
             }
         }
         if is_first {
-            self.discs.interleave();
+            self.contacts.interleave();
             self.counts[1] = self.counts[0];
         }
         rests.retain(|key, _| !key.bodies().any(|index| self.is_member[index]));
+        self.measure_changes(world);
         Ok(())
+    }
+
+    fn take_in(&mut self, world: &World, index: usize) {
+        let (side, spin) = (Side::of(world, index), world.rotation(index).spin.to_radians());
+        (self.sides[index], self.spins[index], self.rotors[index]) =
+            (side, spin, world.collider(index).rotor());
+        if self.is_member[index] {
+            self.mass += world.mass(index);
+            self.top_speed = self
+                .top_speed
+                .max(world.velocity[index].abs().max_element() + spin.abs() * side.swing);
+        }
+    }
+
+    /// Measures the contacts that are new, or have new points.
+    pub(super) fn measure_changes(&mut self, world: &World) {
+        if std::mem::take(&mut self.is_changed) {
+            self.has_slack = self.measure(world, false);
+        }
     }
 
     /// Adds to the new members in `bodies` those that must come with them or with the old ones.
@@ -217,7 +221,9 @@ impl SoftSolver {
                 * time;
             Aabb::around(
                 world.position[index],
-                Side::of(world, index).reach + way + FAT_MARGIN * world.tolerance(index),
+                world.hull(index).reach().max(DVec2::splat(Side::of(world, index).swing))
+                    + way
+                    + FAT_MARGIN * world.tolerance(index),
             )
         };
         let (boundary, mut grid, mut found) =
@@ -267,7 +273,7 @@ impl SoftSolver {
             (Boundary::new(&world.room.stage), &mut self.sides[index], world.velocity[index]);
         let tight = Aabb::around(
             world.position[index],
-            side.reach + FAT_MARGIN * side.tolerance + velocity.abs() * h,
+            side.reach_within(velocity, self.spins[index], h) + FAT_MARGIN * side.tolerance,
         );
         let (before, bounds) =
             (side.fat, side.fat.union(tight).union(tight.shifted(velocity * (FAT_SUBSTEPS * h))));
@@ -307,84 +313,6 @@ impl SoftSolver {
         }
     }
 
-    fn add_pair(&mut self, world: &World, index: usize, other: Other, rests: &Rests, h: f64) {
-        /// Of bodies that all overlap, each is moved out of so many at a time.
-        const MOST_OVERLAPS: u8 = 12;
-        let key = PairKey::of(world, index, other, [0; 2]);
-        let moving = key
-            .other
-            .index()
-            .filter(|&other| !world.bodies[other].fixed)
-            .map(|other| [key.body as usize, other]);
-        if moving.is_some_and(|both| {
-            both.iter().any(|&index| self.sides[index].overlaps >= MOST_OVERLAPS)
-        }) {
-            return;
-        }
-        self.counts[0] += 1;
-        let is_simple = |index: usize| {
-            world.collide(index) == Collide::Bounce
-                && RoundedBox::from(world.bodies[index].shape).is_disc()
-                && !world.bonds.is_jointed(index)
-        };
-        if let Some(both @ [a, b]) = moving
-            .filter(|&[a, b]| is_simple(a) && is_simple(b) && world.friction(a, Some(b)) == 0.0)
-        {
-            let pair = self.disc_pair(world, both, self.sides[a].reach.x + self.sides[b].reach.x);
-            let load = rests
-                .get(&key)
-                .map_or(0.0, |resting| resting.forces(&[ContactPoint::default()])[0].x);
-            if load > 0.0 || pair.gap >= -SLACK * pair.tolerance {
-                self.is_dissipative |= pair.restitution < 1.0;
-                return self.discs.add(DiscPair { load, ..pair });
-            }
-        }
-        let pair = Pair::new(world, &self.sides, key.body, key.other, rests, h);
-        moving
-            .into_iter()
-            .flatten()
-            .filter(|_| pair.slack > 0.0)
-            .for_each(|index| self.sides[index].overlaps += 1);
-        self.is_dissipative |=
-            pair.restitution < 1.0 || pair.friction > 0.0 || pair.collide != Collide::Bounce;
-        self.pairs.push(pair);
-    }
-
-    fn disc_pair(&self, world: &World, both @ [a, b]: [usize; 2], radius: f64) -> DiscPair {
-        let offset =
-            Boundary::new(&world.room.stage).nearest(world.position[b] - world.position[a]);
-        let ContactPoint { gap, normal, .. } =
-            ContactPoint::of_corners([DVec2::ZERO; 2], offset, [radius, 0.0]);
-        DiscPair {
-            bodies: both.map(|index| index as u32),
-            inverse_masses: both.map(|index| self.sides[index].mobility.x),
-            radius,
-            tolerance: self.sides[a].tolerance.min(self.sides[b].tolerance),
-            restitution: world.restitution(a, Some(b)),
-            gap,
-            normal,
-            load: 0.0,
-        }
-    }
-
-    /// Gives the particles of springs that are squeezed a core, so that an object is not turned inside out.
-    pub fn add_cores(&mut self, world: &World, links: &[usize]) {
-        for link in links.iter().map(|&number| &world.bonds.links[number]) {
-            if link.weave != Weave::None
-                && link.is_whole()
-                && link.indices().iter().all(|&end| self.has(end))
-                && self.cores.insert(link.id)
-            {
-                let pair = self.disc_pair(world, link.indices(), CORE * link.length);
-                self.discs.add(DiscPair {
-                    radius: pair.radius + pair.gap.min(0.0),
-                    gap: pair.gap.max(0.0),
-                    ..pair
-                });
-            }
-        }
-    }
-
     /// Lets two bodies collide whose bond has broken.
     pub fn part(&mut self, world: &World, both @ [a, b]: [usize; 2], h: f64) {
         let (boundary, rests) = (Boundary::new(&world.room.stage), Rests::new());
@@ -407,13 +335,21 @@ impl SoftSolver {
 }
 
 impl Side {
+    /// How far it may reach from its present place during `time`.
+    #[inline]
+    pub(super) fn reach_within(&self, velocity: DVec2, spin: f64, time: f64) -> DVec2 {
+        let turning = (self.reach + spin.abs() * self.swing * time)
+            .min(self.reach.max(DVec2::splat(self.swing)));
+        turning + velocity.abs() * time
+    }
+
     fn of(world: &World, index: usize) -> Self {
         let (collider, mobility) = (world.collider(index), world.mobility(index));
         let swing = if mobility.z > 0.0 { collider.swing() } else { 0.0 };
         Self {
             mobility: DVec2::new(mobility.x, mobility.z),
-            spin: world.rotation(index).spin.to_radians(),
-            reach: if swing > 0.0 { DVec2::splat(swing) } else { collider.hull().reach() },
+            reach: collider.hull().reach(),
+            half: world.upright(index).hull().reach(),
             swing,
             tolerance: world.tolerance(index),
             ..Self::WALL

@@ -3,19 +3,27 @@
 //! Its members are those bodies and all that may reach them in the next step, so that no body of the event
 //! loop can touch one. Each has a fat box, and two whose boxes overlap are a pair.
 
+mod balance;
 mod block;
 mod colouring;
+mod contacts;
+mod easing;
+mod impacts;
 mod joints;
 mod law;
+mod measure;
 mod members;
-mod pair;
+mod motions;
+mod pairs;
 mod substep;
+mod timestep;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use colouring::Colouring;
+use balance::Rebound;
+use contacts::{Address, Contacts};
 use glam::DVec2;
-use pair::Pair;
+use pairs::Compound;
 use serde::{Deserialize, Serialize};
 
 use super::Island;
@@ -27,21 +35,35 @@ use crate::world::World;
 pub(crate) struct SoftSolver {
     /// The moving bodies.
     members: Vec<u32>,
-    /// For each body of the world, as are the next two. Empty while there is no member.
+    /// For each body of the world, as are the next four. Empty while there is no member.
     pub is_member: Vec<bool>,
     sides: Vec<Side>,
     /// [`Aabb::NOWHERE`] for one that has no pairs with other bodies.
     boxes: Vec<Aabb>,
-    discs: Colouring,
-    pairs: Vec<Pair>,
-    /// The ids of the bonds whose particles have been given cores.
-    cores: BTreeSet<u32>,
+    /// In radians.
+    spins: Vec<f64>,
+    /// Where its x axis points. That of a disc does not turn.
+    rotors: Vec<DVec2>,
+    contacts: Contacts,
+    compounds: Vec<Compound>,
+    /// The contacts whose points are to be found anew.
+    stale: Vec<Address>,
+    /// Whether any contact is yet to be measured, and whether any has slack.
+    is_changed: bool,
+    has_slack: bool,
+    /// Seconds of film since the overlaps were last reviewed.
+    unreviewed: f64,
+    rebound: Rebound,
+    /// For the id of each bond, whether its particles have been given cores.
+    has_core: Vec<bool>,
     /// The number of pairs now, and when they were last listed anew.
     counts: [usize; 2],
     /// Whether a contact or a dashpot takes energy.
     is_dissipative: bool,
     /// The length tolerance and the size of a small member.
     smallest: [f64; 2],
+    /// Of all members together.
+    mass: f64,
     /// Of a usual member from all but springs, and the highest speed of any.
     acceleration: f64,
     top_speed: f64,
@@ -62,11 +84,12 @@ pub(crate) struct SoftSolver {
     pub impact_span: Option<u8>,
     #[serde(skip)]
     grid: Grid,
-    /// The pairs that are constraints in this substep.
+    /// The blocks that have a constraint in this substep.
     #[serde(skip)]
-    resting: Vec<usize>,
+    resting_blocks: usize,
+    /// What each body's velocity and spin gain in half of this substep. They are zero between two.
     #[serde(skip)]
-    half_kicks: Vec<DVec2>,
+    half_kicks: (Vec<DVec2>, Vec<f64>),
     #[serde(skip)]
     joints: Island,
     /// The place of each jointed member in that island.
@@ -79,34 +102,29 @@ pub(crate) struct SoftSolver {
 struct Side {
     /// The inverse mass and the inverse inertia.
     mobility: DVec2,
-    /// In radians.
-    spin: f64,
-    /// Its way and its rotor in the last substep.
-    shift: DVec2,
-    turn: DVec2,
     /// The way by which it is due to leave overlaps.
     separation: DVec2,
     /// At least how far any point of it has gone.
     odometer: f64,
-    /// How far it reaches along each axis at any angle that it may take, and the radius at which it swings.
+    /// How far it reaches along each axis: at present, and at the angle 0.
     reach: DVec2,
+    half: DVec2,
+    /// The radius at which its outline swings, or 0 if that does not turn.
     swing: f64,
     tolerance: f64,
     /// The box within which its pairs are listed.
     fat: Aabb,
-    /// Its pairs with slack.
+    /// The others that it overlaps deeply.
     overlaps: u8,
 }
 
 impl Side {
     const WALL: Self = Self {
         mobility: DVec2::ZERO,
-        spin: 0.0,
-        shift: DVec2::ZERO,
-        turn: DVec2::X,
         separation: DVec2::ZERO,
         odometer: 0.0,
         reach: DVec2::ZERO,
+        half: DVec2::ZERO,
         swing: 0.0,
         tolerance: f64::INFINITY,
         fat: Aabb::NOWHERE,
@@ -115,8 +133,8 @@ impl Side {
 
     /// At least that of its fastest point.
     #[inline]
-    fn speed(&self, velocity: DVec2) -> f64 {
-        velocity.abs().element_sum() + self.spin.abs() * self.swing
+    fn speed(&self, velocity: DVec2, spin: f64) -> f64 {
+        velocity.abs().element_sum() + spin.abs() * self.swing
     }
 }
 

@@ -338,7 +338,7 @@ impl Flight<'_> {
                 .then_some(time)
         };
         let resting = self.rests.get(&key).copied().unwrap_or_default();
-        let forces = resting.forces(manifold.points());
+        let forces = resting.forces_at(manifold.points());
         let touches = |(point, force): &(&ContactPoint, DVec2)| match force.x > 0.0 {
             true => point.gap <= LOADED_GAP * tolerance,
             false => point.gap <= TOUCHING * tolerance && passing(point).is_none(),
@@ -366,7 +366,7 @@ impl Flight<'_> {
             &self.boundary,
             outlook,
         );
-        for (&point, force) in manifold.points().iter().zip(resting.forces(manifold.points())) {
+        for (&point, force) in manifold.points().iter().zip(resting.forces_at(manifold.points())) {
             let force = if point.gap <= LOADED_GAP * tolerance { force } else { DVec2::ZERO };
             let contact = Constraint::of_contact(self.world, key, members, point);
             slot.island.constraints.push(Constraint { force, ..contact });

@@ -56,6 +56,8 @@ pub(crate) struct Joint {
     pub force: DVec3,
     /// The running mean of that force, by which it breaks.
     pub strain: DVec2,
+    /// For the first joint of an island: for how many seconds of film one has borne a force with no bound.
+    pub unbounded_for: f64,
     /// Whether it has been given its first force.
     pub is_weighed: bool,
 }
@@ -71,7 +73,8 @@ pub(crate) struct Bonds {
     pub links: Vec<Link>,
     pub laws: Vec<Law>,
     /// While any is damped: the length of each link, and its dashpot's force, at the last evaluation.
-    pub dashpots: Vec<[f64; 2]>,
+    /// A length that has jumped since then is forgotten.
+    pub dashpots: Vec<Option<[f64; 2]>>,
     /// In order of their links.
     pub joints: Vec<Joint>,
     /// The first link of each body. This and the next two end where the bonded bodies do.

@@ -46,6 +46,16 @@ impl<'a> Collider<'a> {
         Self::new(self.shape, self.outline, angle)
     }
 
+    /// The same with its x axis along a unit vector.
+    #[inline]
+    pub fn with_rotor(&self, turn: DVec2) -> Self {
+        Self { turn, ..*self }
+    }
+
+    pub fn rotor(&self) -> DVec2 {
+        self.turn
+    }
+
     /// Whether it has no polygon among its parts.
     pub fn is_of_boxes(&self) -> bool {
         self.outline.is_none_or(|outline| matches!(outline.parts[0], Part::Box(_)))

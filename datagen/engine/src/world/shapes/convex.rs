@@ -11,6 +11,8 @@ pub(crate) struct Convex {
     corners: [DVec2; 2 * Self::MOST_CORNERS],
     count: usize,
     pub radius: f64,
+    /// Whether each edge is at a right angle to the last.
+    is_rectangle: bool,
 }
 
 /// An edge, with its direction and its outward normal.
@@ -28,7 +30,8 @@ impl Convex {
 
     #[inline]
     pub fn new(corners: impl IntoIterator<Item = DVec2>, radius: f64) -> Self {
-        let mut convex = Self { corners: Default::default(), count: 0, radius };
+        let mut convex =
+            Self { corners: Default::default(), count: 0, radius, is_rectangle: false };
         corners.into_iter().for_each(|corner| convex.push(corner));
         convex
     }
@@ -38,7 +41,9 @@ impl Convex {
     pub fn of_hull(centre: DVec2, hull: RoundedBox) -> Self {
         let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(DVec2::from);
         let corners = signs.into_iter().take(if hull.is_disc() { 1 } else { 4 });
-        Self::new(corners.map(|sign| centre + sign * hull.half), hull.radius)
+        let mut convex = Self::new(corners.map(|sign| centre + sign * hull.half), hull.radius);
+        convex.is_rectangle = convex.count == 4;
+        convex
     }
 
     fn push(&mut self, corner: DVec2) {
@@ -97,13 +102,18 @@ impl Convex {
         }
     }
 
+    #[inline]
     pub fn faces(&self) -> impl Iterator<Item = Face> {
-        (0..self.count).filter_map(|index| {
+        let mut along = DVec2::ZERO;
+        (0..self.count).filter_map(move |index| {
             let (start, end) = (self.corners[index], self.corner(index + 1));
             // A division is exact for an upright edge, where a product with the inverse is not.
-            let along =
-                Some((end - start) / (end - start).length()).filter(|along| along.is_finite())?;
-            Some(Face { start, end, along, normal: -along.perp() })
+            along = if self.is_rectangle && index > 0 {
+                along.perp()
+            } else {
+                (end - start) / (end - start).length()
+            };
+            along.is_finite().then_some(Face { start, end, along, normal: -along.perp() })
         })
     }
 

@@ -1,0 +1,179 @@
+//! The impacts of a soft substep. They are taken one by one, so that none can gain energy.
+
+use flipbook_formats::scene::Collide;
+use glam::{DVec2, DVec3};
+
+use super::block::Contact;
+use super::contacts::Stage;
+use super::law::Substep;
+use super::{DueOutcome, MostRestitution, SoftSolver};
+use crate::collision::{ContactPoint, Feature, PairKey};
+use crate::dynamics::Constraint;
+use crate::math::set_bits;
+use crate::world::{EventLog, World};
+
+/// A bounce, as the event log needs it.
+pub(super) struct Bounce {
+    pub key: PairKey,
+    pub place: DVec2,
+    pub impulse: f64,
+    pub is_elastic: bool,
+}
+
+/// What the impacts of a substep come to.
+#[derive(Default)]
+pub(super) struct Impacts {
+    pub bounces: Vec<Bounce>,
+    pub outcomes: Vec<DueOutcome>,
+    /// The energy that they take, but for the heat of those outcomes.
+    pub loss: f64,
+    /// Those on jointed bodies, which are yet to be taken. Their `members` are not set.
+    pub on_joints: Vec<Constraint>,
+}
+
+impl SoftSolver {
+    /// Also decides which points are constraints, and sums the half kicks of their loads.
+    pub(super) fn strike(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        substep: Substep,
+        most_restitution: MostRestitution,
+    ) -> Impacts {
+        /// An elastic impact that is left waits for the next substep.
+        const MOST_ROUNDS: usize = 4;
+        let mut impacts = Impacts::default();
+        for round in 0..MOST_ROUNDS {
+            let found = self.sweep(world, Stage::Classify { is_first: round == 0 }, substep);
+            self.resting_blocks = found.resting_blocks;
+            for address @ super::contacts::Address { lanes, .. } in found.addresses {
+                for lane in set_bits((lanes[0] | lanes[1]).into()) {
+                    let points = lanes.map(|bits| bits >> lane & 1 == 1);
+                    self.bounce(
+                        world,
+                        &self.contacts.contact(address, lane),
+                        points,
+                        most_restitution,
+                        &mut impacts,
+                    );
+                }
+            }
+            let mut goes_on = self.strike_joints(world, log, substep, &mut impacts);
+            for Bounce { key, place, impulse, is_elastic } in impacts.bounces.drain(..) {
+                let (body, other) = (key.body as usize, key.other.index());
+                goes_on |= is_elastic;
+                if (round == 0 || is_elastic)
+                    && other.is_none_or(|other| !world.bonds.joins([body, other]))
+                {
+                    log.record_bounce(|| world.bounce_event(body, other, place, impulse));
+                }
+            }
+            if !goes_on || !impacts.outcomes.is_empty() {
+                break;
+            }
+        }
+        impacts
+    }
+
+    /// Two `points` that hit together count as one between them, so that a flat impact leaves no spin.
+    fn bounce(
+        &mut self,
+        world: &mut World,
+        Contact { pairing, normal, arms, .. }: &Contact,
+        points: [bool; 2],
+        most_restitution: MostRestitution,
+        impacts: &mut Impacts,
+    ) {
+        let (key, normal, [body, other]) =
+            (pairing.key, *normal, pairing.bodies().map(|index| index as usize));
+        let arms = match points {
+            [true, true] => [arms[0][0].midpoint(arms[1][0]), arms[0][1].midpoint(arms[1][1])],
+            [_, is_second] => arms[usize::from(is_second)],
+        };
+        let mobilities = pairing.mobilities.map(|own| DVec3::new(own.x, own.x, own.y));
+        let row = |direction: DVec2| {
+            [
+                -direction.extend(arms[0].perp_dot(direction)),
+                direction.extend(arms[1].perp_dot(direction)),
+            ]
+        };
+        let mobility = |row: [DVec3; 2]| {
+            row[0].dot(row[0] * mobilities[0]) + row[1].dot(row[1] * mobilities[1])
+        };
+        let speed = |row: [DVec3; 2], velocities: &[DVec3; 2]| {
+            row[0].dot(velocities[0]) + row[1].dot(velocities[1])
+        };
+        let mut velocities = [
+            self.velocity(world, body),
+            if other == body { DVec3::ZERO } else { self.velocity(world, other) },
+        ];
+
+        let (along, across) = (row(normal), row(normal.perp()));
+        let approach = -speed(along, &velocities);
+        if approach <= 0.0 && !pairing.fuses {
+            return;
+        }
+        let is_disc = self.sides[body].swing == 0.0 && arms[0] == DVec2::ZERO;
+        let place = world.position[body]
+            + if is_disc { normal * self.sides[body].reach.x } else { arms[0] };
+        let pair = [body, key.other.code() as usize];
+        let is_fragile = key.other.index().is_some()
+            && world.cache.has_outcomes
+            && key.bodies().any(|index| world.collide(index) == Collide::Shatter);
+        let most = if is_fragile && !pairing.fuses {
+            most_restitution(world, pair, approach)
+        } else {
+            f64::INFINITY
+        };
+        let restitution = pairing.restitution.min(most);
+        let impulse = approach * (1.0 + restitution) / mobility(along);
+        if pairing.fuses || most.is_finite() {
+            let heat =
+                if pairing.fuses { 0.0 } else { impulse * (1.0 - restitution) * approach / 2.0 };
+            impacts.loss -= heat;
+            impacts.outcomes.push(DueOutcome {
+                pair,
+                place,
+                approach,
+                mobility: mobility(along),
+                impulse,
+                heat,
+            });
+        }
+        // A plastic impact is left to the constraint, which stops it at the very surface.
+        let rebounds = restitution > 0.0 || most.is_finite();
+        if pairing.fuses {
+            return;
+        } else if rebounds && [body, other].iter().any(|&index| world.bonds.is_jointed(index)) {
+            let anchors = [place - world.position[body], arms[1]];
+            let point = ContactPoint {
+                normal,
+                anchors,
+                feature: Feature::Face(0),
+                ..ContactPoint::default()
+            };
+            let contact = Constraint::of_contact(world, key, [0; 2], point);
+            return impacts.on_joints.push(Constraint { restitution, is_held: true, ..contact });
+        } else if rebounds {
+            (0..2).for_each(|side| velocities[side] += along[side] * mobilities[side] * impulse);
+            let grip = pairing.friction * impulse;
+            let sliding = speed(across, &velocities);
+            let rubbing = (-sliding / mobility(across)).clamp(-grip, grip);
+            impacts.loss += impulse * (1.0 - restitution) * approach / 2.0
+                - rubbing * (sliding + rubbing * mobility(across) / 2.0);
+            for (side, index) in [(1, other), (0, body)] {
+                self.set_velocity(
+                    world,
+                    index,
+                    velocities[side] + across[side] * mobilities[side] * rubbing,
+                );
+            }
+        }
+        impacts.bounces.push(Bounce {
+            key,
+            place,
+            impulse,
+            is_elastic: pairing.restitution == 1.0,
+        });
+    }
+}
