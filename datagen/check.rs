@@ -5,21 +5,21 @@ use std::path::Path;
 
 use anyhow::Result;
 use flipbook_cli::{say, warn};
-use flipbook_engine::{Object, Simulation};
+use flipbook_engine::{Object, memory_needed};
 use flipbook_formats::animation::Frame;
 use flipbook_formats::scene::{BodyRow, Scene};
 use flipbook_formats::{Diagnostic, Stage};
-use indicatif::HumanCount;
+use indicatif::{DecimalBytes, HumanCount};
 
 use crate::args::Overrides;
 use crate::generate::instruction_set;
-use crate::size;
+use crate::{size, start};
 
 pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
     let scene = Scene::open(path, &overrides.all())?;
     warn(&scene.warnings);
     let in_scene = |error: Diagnostic| error.in_file(path.display());
-    let mut simulation = Simulation::new(&scene, instruction_set()?).map_err(in_scene)?;
+    let mut simulation = start::simulation(&scene, instruction_set()?, false).map_err(in_scene)?;
     simulation.take_warnings().into_iter().map(in_scene).for_each(say);
     let mut first = Frame::default();
     simulation.capture(&mut first);
@@ -50,6 +50,7 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
         format!("integrator  {}", methods.integrator),
         format!("turns       {}", if room.turns { "yes" } else { "no" }),
         format!("size        about {binary} as .flip, {text} as text, if every body stays"),
+        format!("memory      about {}", DecimalBytes(memory_needed(&scene).max(10_000_000))),
     ];
     lines.extend(
         (!first.bonds.is_empty())

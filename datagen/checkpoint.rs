@@ -5,6 +5,7 @@
 //! with a state and no frames.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -14,7 +15,7 @@ use flipbook_cli::{
 };
 use flipbook_engine::Simulation;
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{Encoding, Header, Reader, Writer};
+use flipbook_formats::animation::{Encoding, Header, Reader, StateSink, Writer};
 use flipbook_formats::scene::Scene;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -101,12 +102,11 @@ impl<'a> Checkpoints<'a> {
     }
 
     /// The state of a simulation that is at `frame`. The scene alone gives that of frame 0.
-    pub fn state(&self, simulation: &Simulation, frame: u64) -> Vec<u8> {
-        let mut state = format!("{VERSION} {} {frame}\n", self.fingerprint).into_bytes();
+    pub fn write_state(&self, simulation: &Simulation, frame: u64, sink: &mut StateSink) {
+        _ = writeln!(sink, "{VERSION} {} {frame}", self.fingerprint);
         if frame > 0 {
-            simulation.save(&mut state);
+            simulation.save(sink);
         }
-        state
     }
 
     pub fn is_due(&self) -> bool {
@@ -128,7 +128,7 @@ impl<'a> Checkpoints<'a> {
         }
         let mut output = Staged::create(&self.path, &Overwrite::of(Output::Film).forced())?;
         let writer = Writer::new(&mut output, &self.header, Encoding::Flip)?;
-        writer.finish_with_state(|| self.state(simulation, frame))?;
+        writer.finish_with_state(|sink| self.write_state(simulation, frame, sink))?;
         output.commit()?;
         self.due = Instant::now() + started.elapsed().div_f64(SHARE).max(CLOSEST);
         Ok(())

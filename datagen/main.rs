@@ -8,6 +8,7 @@ mod generate;
 mod record;
 mod samples;
 mod size;
+mod start;
 mod summary;
 mod sweep;
 mod watch;

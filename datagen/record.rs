@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use flipbook_cli::{Cue, Interruption, Output, Staged, is_standard_stream, progress_bar, say};
-use flipbook_engine::Simulation;
+
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Header, Writer};
 use flipbook_formats::scene::Scene;
@@ -14,9 +14,9 @@ use crate::args::Run;
 use crate::audience::Audience;
 use crate::checkpoint::{Checkpoints, Start};
 use crate::generate::instruction_set;
-use crate::size;
 use crate::summary::Summary;
 use crate::waypoints::Waypoints;
+use crate::{size, start};
 
 /// A frame with fewer bodies is encoded faster than another thread takes it over.
 const FEWEST_FOR_THREADS: usize = 1000;
@@ -47,7 +47,8 @@ pub fn film(
         audience.tell(&Cue::Film { path: target.into(), frames: None });
         return Ok(());
     }
-    let mut simulation = Simulation::new(scene, instruction_set()?).map_err(in_scene)?;
+    let mut simulation =
+        start::simulation(scene, instruction_set()?, args.quiet).map_err(in_scene)?;
     let interruption = (!is_standard_stream(target) && !args.tethered).then(Interruption::watch);
     let policy = args.policy(Output::Film).reading_scene(&args.scene, scene);
     let (mut output, mut handover) = match start {
@@ -140,8 +141,10 @@ pub fn film(
     }
     let (reached, is_whole) = (frame.index, frame.index == last);
     drop((frame, progress));
-    writer.finish_with_state(|| {
-        if is_whole { checkpoints.state(&simulation, last) } else { Vec::new() }
+    writer.finish_with_state(|sink| {
+        if is_whole {
+            checkpoints.write_state(&simulation, last, sink);
+        }
     })?;
     handover.map_or(Ok(()), flipbook_cli::Handover::complete)?;
     news.iter().for_each(|cue| audience.tell(cue));

@@ -14,7 +14,7 @@ pub use args::Args;
 use flipbook_cli::{
     Interruption, Output, Overwrite, Staged, describe, progress_bar, say, share_out, warn,
 };
-use flipbook_engine::{InstructionSet, Simulation};
+use flipbook_engine::InstructionSet;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Reader, Writer};
 use flipbook_formats::scene::Scene;
@@ -119,7 +119,8 @@ impl Sweep<'_> {
             return Ok(Ending::of(&frame, true));
         }
         let in_scene = |error: Diagnostic| error.in_file(self.args.scene.display());
-        let mut simulation = Simulation::new(&scene, self.instructions).map_err(in_scene)?;
+        let mut simulation =
+            crate::start::simulation(&scene, self.instructions, true).map_err(in_scene)?;
         let mut output = Staged::create(&target, &self.policy)?;
         let mut writer = Writer::new(BufWriter::new(&mut output), &scene.header(), Encoding::Flip)?;
         let mut frame = Frame::default();
@@ -133,7 +134,7 @@ impl Sweep<'_> {
             simulation.advance().map_err(in_scene)?;
         }
         simulation.take_warnings().into_iter().map(in_scene).for_each(warn);
-        writer.finish_with_state(|| checkpoints.state(&simulation, last))?;
+        writer.finish_with_state(|sink| checkpoints.write_state(&simulation, last, sink))?;
         output.commit()?;
         Ok(Ending::of(&frame, false))
     }

@@ -36,6 +36,14 @@ fn a_scene_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_scene_that_memory_cannot_hold_is_refused_with_its_size() {
+    let folder = Folder::with("[room]\nwidth,16000\nheight,16000\n[bodies]\nradius,count\n1,9e6");
+    for line in ["datagen -o a.flip --threads 2", "datagen check"] {
+        folder.refuses_in_little_memory(line, "GB of memory");
+    }
+}
+
+#[test]
 fn a_large_image_is_refused_by_its_header() {
     let folder = Folder::with("x,y,sprite\n1,1,vast.png");
     let mut bytes = Vec::new();

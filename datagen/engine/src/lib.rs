@@ -16,5 +16,5 @@ mod tolerances;
 mod world;
 
 pub use math::InstructionSet;
-pub use setup::Object;
+pub use setup::{Object, memory_needed};
 pub use simulation::{Methods, Simulation};

@@ -19,7 +19,7 @@ pub(crate) const ELASTIC_HOP: f64 = 1e-6;
 /// Length. In an island, two corners that overlap by less slide past each other: a floor may be tiled.
 pub(crate) const SEAM: f64 = 0.01;
 /// Length. The same under soft steps, where it must be more than a resting body sinks in.
-pub(crate) const SOFT_SEAM: f64 = 0.3;
+pub(crate) const SOFT_SEAM: f64 = 0.22;
 /// Length in a second, and share of the overlap in a second, at which overlapping bodies are moved apart.
 pub(crate) const SEPARATION_RATE: [f64; 2] = [20.0, 6.0];
 
@@ -38,14 +38,17 @@ pub(crate) const BREAKING_TIME: f64 = 1.0 / 480.0;
 
 // Islands
 
-/// Time. The longest step of an island that moves: a sliding box stops within 0.0001 px of its place.
+/// Time. The step of an island with contacts, if it can afford that: a sliding box stops within 0.0001 px of its place.
 pub(crate) const ISLAND_STEP: f64 = 1.0 / 960.0;
-/// Radians that an island's fastest motion may take in a step: to be stable, fair and precise.
+/// Radians that an island's fastest swing may take in a step: to be stable, to be fair, and to be precise. The second
+/// counts the motion that there is, and the others also the vibrations that its loads would allow.
 pub(crate) const ISLAND_ANGLES: [f64; 3] = [1.0, 0.2, 0.004];
 /// Products in a second that an island may spend on being fair, and on being precise.
-pub(crate) const ISLAND_BUDGETS: [f64; 2] = [2e9, 1e8];
-/// A scene with more bodies than this gives each island so much less of the second budget.
-pub(crate) const PRECISE_BODIES: f64 = 30.0;
+pub(crate) const ISLAND_BUDGETS: [f64; 2] = [2e9, 5e7];
+/// In a scene with more bodies than the first number, islands share the second budget by their bodies. Each body
+/// has at least the share that it would have among the second number.
+pub(crate) const PRECISE_BODIES: usize = 16;
+pub(crate) const LESSON_BODIES: usize = 50;
 /// Steps of an island in a second, at the least and at the most.
 pub(crate) const ISLAND_RATES: [f64; 2] = [240.0, 61_440.0];
 /// Touching points above which an island takes soft steps. It is solved again below half as many.
@@ -54,12 +57,15 @@ pub(crate) const ISLAND_POINTS: usize = 96;
 pub(crate) const NET_BODIES: usize = 200;
 /// A point between two frictionless discs counts for so many, as soft steps take those in vector lanes.
 pub(crate) const DISC_POINT: usize = 6;
-/// Inelastic impacts of one body in one step that hand its island to the soft steps.
+/// Inelastic impacts of one body in one step that hand its island to the soft steps. Fewer do if it touches many others.
 pub(crate) const ISLAND_IMPACTS: u32 = 200;
 /// Time for which an island that was too hard to solve stays with the soft steps.
 pub(crate) const SOFT_SPELL: f64 = 0.5;
 /// Factorizations that one solution may take.
 pub(crate) const FACTORIZATIONS: usize = 40;
+/// How often its guesses may cycle, and the share of its first error that may be left once they have.
+pub(crate) const CYCLES: usize = 3;
+pub(crate) const HARD_ERROR: f64 = 1e-4;
 /// Share of the speed that their impulses give, by which joints that form loops give way. Of all forces that
 /// statics allows they then bear the least, and none builds up from rounding.
 pub(crate) const LOOP_COMPLIANCE: f64 = 1e-7;
@@ -67,8 +73,10 @@ pub(crate) const LOOP_COMPLIANCE: f64 = 1e-7;
 pub(crate) const STEP_GAIN: f64 = 1e-3;
 /// A solution with so many times the energy that went into it is none.
 pub(crate) const ABSURD_GAIN: f64 = 16.0;
-/// Products for each row above which conjugate gradients stand in for the factorization.
-pub(crate) const FACTORIZATION_WORK: f64 = 20_000.0;
+/// Rows, and products for each, above which a matrix is ordered by minimum degree before it is factored.
+pub(crate) const WIDE_ENVELOPE: (usize, f64) = (400, 1000.0);
+/// Where a row shares its bodies with more rows than this, conjugate gradients stand in for the factorization.
+pub(crate) const DENSE_ROW: usize = 400;
 /// How many times the impulse that would turn its whole island a motor with no `torque` gives at most.
 pub(crate) const STALL: f64 = 3.0;
 /// A joint that bears so many times all weights is pulled straight, or blocks a motor.
@@ -84,9 +92,12 @@ pub(crate) const STIFF_DAMPING: f64 = 500.0;
 pub(crate) const SAG: f64 = 0.002;
 /// Length. Below the first overlap a shortened substep grows again, above the second it is shortened,
 /// and above the third the user is warned.
-pub(crate) const OVERLAPS: [f64; 3] = [0.18, 0.22, 1.0];
+pub(crate) const OVERLAPS: [f64; 3] = [0.15, 0.19, 1.0];
 /// How many times shorter than usual the substep of a heavy pile may get.
 pub(crate) const TIGHTEST: f64 = 8.0;
+/// A body with so many times the mass of another rams it. In a substep it then drives no farther than the second of
+/// the overlaps, as the other may be unable to give way.
+pub(crate) const RAM: f64 = 100.0;
 /// Share of a usual body's size that the fastest may travel in a substep.
 pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
 /// Substeps in a second, at the least and at the most.
@@ -118,7 +129,9 @@ pub(crate) const RELISTING: (f64, f64) = (0.5, 1.4);
 pub(crate) const CROWD: (usize, usize) = (200, 1_000_000);
 /// Length. The margin of a fat box, and the substeps of way that it holds.
 pub(crate) const FAT_MARGIN: f64 = 0.4;
-pub(crate) const FAT_SUBSTEPS: f64 = 10.0;
+pub(crate) const FAT_SUBSTEPS: f64 = 12.0;
+/// Length. A pair with a wider gap needs no contact until it closes in, or has it in a block with others like it.
+pub(crate) const APART: f64 = 0.3;
 /// Length. Two bodies may move so far against each other before their manifold is made anew.
 pub(crate) const MANIFOLD_DRIFT: f64 = 0.2;
 /// Length in a second, and time: bodies that are all slower for so long fall asleep.

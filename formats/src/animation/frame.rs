@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::{Bond, Loads};
@@ -253,7 +254,8 @@ impl Frame {
     pub(super) fn usable_rounding(&self) -> Option<Rounding> {
         let fits = |(column, step): (&Vec<f64>, Option<f64>)| {
             let most = step.map_or(f64::INFINITY, |step| step * (1u64 << 48) as f64);
-            column.iter().fold(true, |fits, value| fits & (value.abs() < most))
+            dispatch!(Level::new(), _simd => column.iter().map(|value| u64::from(value.abs() < most)).sum::<u64>())
+                == column.len() as u64
         };
         let columns = self.motion.columns().into_iter().zip(Rounding::steps(self.rounding));
         self.rounding.filter(|_| columns.into_iter().all(fits))

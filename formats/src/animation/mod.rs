@@ -14,7 +14,7 @@ pub use bonds::{Bond, BondKind, Loads, Weave};
 pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
 pub use header::{Header, Look, Source};
 pub use reader::Reader;
-pub use writer::Writer;
+pub use writer::{StateSink, Writer};
 
 use crate::Diagnostic;
 

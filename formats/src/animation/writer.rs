@@ -60,12 +60,12 @@ impl<W: Write> Writer<W> {
 
     /// Closes the film. Without this it reads as cut short.
     pub fn finish(self) -> io::Result<()> {
-        self.finish_with_state(Vec::new)
+        self.finish_with_state(|_| {})
     }
 
     /// Closes the film with what its maker needs to go on from there. Only a `.flip` asks for that,
     /// once it has freed its own memory.
-    pub fn finish_with_state(self, state: impl FnOnce() -> Vec<u8>) -> io::Result<()> {
+    pub fn finish_with_state(self, state: impl FnOnce(&mut StateSink)) -> io::Result<()> {
         match self.frames {
             Frames::Flip(frames) => frames.finish(state),
             Frames::Text(frames) => frames.finish(),
@@ -73,3 +73,6 @@ impl<W: Write> Writer<W> {
         }
     }
 }
+
+/// Takes the state that a film is [closed with](Writer::finish_with_state). No write to it fails.
+pub type StateSink<'a> = io::BufWriter<&'a mut dyn Write>;

@@ -62,13 +62,12 @@ impl<'a> Names<'a> {
 
     /// The bodies that a cell means by a name or an id.
     pub fn target(&self, cell: Cell) -> Result<Target, Diagnostic> {
-        match self.find(cell.text) {
-            Ok((rows, member)) => Ok(Target::Rows(rows, member)),
-            Err(_) if cell.is_number() => {
-                Ok(Target::Id(cell.whole("an id", 0..=u32::MAX.into())? as u32))
-            }
-            Err((cause, remedy)) => Err(cell.error(cause, remedy)),
+        if cell.is_number() && self.rows_named(cell.text).is_none() {
+            return Ok(Target::Id(cell.whole("an id", 0..=u32::MAX.into())? as u32));
         }
+        let (rows, member) =
+            self.find(cell.text).map_err(|(cause, remedy)| cell.error(cause, remedy))?;
+        Ok(Target::Rows(rows, member))
     }
 
     /// How many bodies or objects that is.

@@ -1,6 +1,7 @@
 //! Finds what touches, and when.
 
 mod broad_phase;
+mod cell_list;
 mod grid_level;
 mod manifold;
 mod occupancy;
@@ -9,6 +10,7 @@ mod patch;
 mod time_of_impact;
 
 pub(crate) use broad_phase::Grid;
+pub(crate) use cell_list::{Capsule, CellList};
 pub(crate) use manifold::{ContactPoint, Feature, Manifold, Outlook};
 pub(crate) use occupancy::Occupancy;
 pub(crate) use pair::{Other, PairKey, Posed, for_each_part};

@@ -22,7 +22,7 @@ impl<'a> Occupancy<'a> {
         let size = quantile(count, 0.5, |index| hull(index).size());
         let mut grid = Grid::default();
         grid.reset(if count > 0 { 2.0 * size } else { boundary.bounds.size().x }, count);
-        Self { boundary, grid, placed: Vec::new(), colliders: BTreeMap::new() }
+        Self { boundary, grid, placed: Vec::with_capacity(count), colliders: BTreeMap::new() }
     }
 
     pub fn add(&mut self, position: DVec2, collider: Collider<'a>) {

@@ -104,7 +104,10 @@ impl Island {
         self.system.prepare();
         self.limit_motors(time);
         let is_joint = |constraint: &Constraint| matches!(constraint.kind, Kind::Rod | Kind::Hinge);
+        // At rest nothing changes from step to step, and to give way would keep it from staying so.
+        let moves = self.members.iter().any(|member| member.velocity != DVec3::ZERO);
         if time > 0.0
+            && moves
             && self.constraints.iter().filter(|constraint| is_joint(constraint)).count()
                 >= self.members.len()
         {
@@ -143,11 +146,6 @@ impl Island {
             }
         });
         self.members = members;
-    }
-
-    /// Finds the work of a solution, for the choice of a step.
-    pub fn prepare(&mut self) {
-        self.lay_out(0.0, |_| DVec3::ZERO);
     }
 
     /// Gives the members the reactions of the constraints' present forces.

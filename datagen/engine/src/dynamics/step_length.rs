@@ -3,11 +3,11 @@
 use glam::DVec2;
 
 use super::island::moved;
-use super::{Constraint, Island, Kind, Member};
+use super::{Constraint, Island, Kind, Member, Source};
 use crate::collision::Feature;
 use crate::math::Path;
 use crate::tolerances::{
-    ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, PRECISE_BODIES, SEAM,
+    ISLAND_ANGLES, ISLAND_BUDGETS, ISLAND_RATES, ISLAND_STEP, LESSON_BODIES, PRECISE_BODIES, SEAM,
 };
 use crate::world::World;
 
@@ -15,7 +15,10 @@ impl Island {
     /// The longest step: short enough for the fastest swing that its loads and speeds give, as far as its
     /// size allows.
     pub fn longest_step(&self, world: &World) -> f64 {
-        let (time_scale, mut squared, mut rows) = (world.room.time_scale, 0.0f64, 0);
+        let (time_scale, [mut moving, mut loaded]) = (world.room.time_scale, [0.0f64; 2]);
+        // The first row of each member, from which the work of a factorization follows.
+        let (mut first_rows, mut rows, mut work, mut has_contact) =
+            (vec![usize::MAX; self.members.len()], 0, 0, false);
         for constraint in self
             .constraints
             .iter()
@@ -23,26 +26,34 @@ impl Island {
         {
             let ([a, b], point) =
                 (constraint.members.map(|place| &self.members[place]), &constraint.point);
-            let load = constraint.force.length();
+            // The squared frequencies that its speeds give, and those that its load gives.
+            let (load, curvature) = (constraint.force.length(), point.curvature().abs());
             let swing = |member: &Member, anchor: DVec2| match anchor == DVec2::ZERO {
-                true => 0.0,
-                false => {
-                    member.velocity.z * member.velocity.z
-                        + load * anchor.length() * member.mobility.z
-                }
+                true => DVec2::ZERO,
+                false => DVec2::new(
+                    member.velocity.z * member.velocity.z,
+                    load * anchor.length() * member.mobility.z,
+                ),
             };
-            let (curvature, sliding) = (
-                point.curvature().abs(),
-                (b.velocity - a.velocity).truncate().perp_dot(point.normal),
-            );
+            let sliding = (b.velocity - a.velocity).truncate().perp_dot(point.normal);
             let own = swing(a, point.anchors[0])
                 + swing(b, point.anchors[1])
                 + curvature
-                    * (curvature * sliding * sliding + load * (a.mobility.x + b.mobility.x));
+                    * DVec2::new(
+                        curvature * sliding * sliding,
+                        load * (a.mobility.x + b.mobility.x),
+                    );
             if !matches!(constraint.kind, Kind::Motor { .. } | Kind::Dashpot { .. }) {
-                squared = squared.max(own);
+                (moving, loaded) = (moving.max(own.x), loaded.max(own.element_sum()));
             }
-            rows += constraint.row_count();
+            let mut band = 0;
+            for place in constraint.members.into_iter().filter(|&place| place != Self::GROUND) {
+                first_rows[place] = first_rows[place].min(rows);
+                band = band.max(rows - first_rows[place]);
+            }
+            (rows, work) =
+                (rows + constraint.row_count(), work + constraint.row_count() * band * band / 2);
+            has_contact |= matches!(constraint.source, Source::Pair(_));
         }
         // On flat faces the forces stay as they are until sliding stops.
         let is_steady = |constraint: &Constraint| {
@@ -58,16 +69,23 @@ impl Island {
         if self.members.len() == 2 && self.constraints.iter().all(is_steady) {
             return f64::INFINITY;
         }
-        let [needed, fair, precise] =
-            ISLAND_ANGLES.map(|angle| squared.sqrt() * time_scale / angle);
-        let [for_fair, for_precise] = ISLAND_BUDGETS
-            .map(|budget| budget / (2000.0 + 500.0 * rows as f64 + 4.0 * self.system.work));
-        let for_precise = for_precise / (world.len() as f64 / PRECISE_BODIES).max(1.0);
-        let rate =
-            needed.max(fair.max(1.0 / ISLAND_STEP).min(for_fair)).max(precise.min(for_precise));
+        let rate = |squared: f64, angle: f64| squared.sqrt() * time_scale / angle;
+        let share = match world.len() {
+            ..=PRECISE_BODIES => 1.0,
+            count => (self.bodies().len() as f64 / count.min(LESSON_BODIES) as f64).min(1.0),
+        };
+        let cost = 2000.0 + 500.0 * rows as f64 + 0.5 * work as f64;
+        let [stable, fair, precise] = ISLAND_ANGLES;
+        let needed = rate(loaded, stable).max(rate(moving, fair).min(ISLAND_BUDGETS[0] / cost));
+        let wished = rate(loaded, precise).max(if has_contact { 1.0 / ISLAND_STEP } else { 0.0 });
         // The energy stays bounded only while the step stays the same, so it goes by halves.
-        let halvings = (rate.min(ISLAND_RATES[1]) / ISLAND_RATES[0] * (1.0 - 1e-9)).ceil() as u32;
-        time_scale / (ISLAND_RATES[0] * f64::from(halvings.next_power_of_two()))
+        let doubling = |rate: f64| {
+            ((rate.min(ISLAND_RATES[1]) / ISLAND_RATES[0] * (1.0 - 1e-9)).ceil() as u32)
+                .next_power_of_two()
+        };
+        let steps = doubling(needed)
+            .max(doubling(wished).min(doubling(share * ISLAND_BUDGETS[1] / cost / 2.0)));
+        time_scale / (ISLAND_RATES[0] * f64::from(steps))
     }
 
     /// The time within `h` at which a point that is not held closes, or one that is held slides off its

@@ -8,6 +8,7 @@ mod lanes;
 mod path;
 mod rng;
 mod skyline;
+mod supernodal;
 mod threads;
 
 pub(crate) use aabb::Aabb;
@@ -20,7 +21,19 @@ pub(crate) use lanes::{Fused, Vectors, set_bits, vectorized};
 pub(crate) use path::Path;
 pub(crate) use rng::{Purpose, Rng};
 pub(crate) use skyline::{Skyline, dot};
-pub(crate) use threads::{in_parts, join_if, over_parts, select};
+pub(crate) use supernodal::Supernodal;
+pub(crate) use threads::{in_order, in_parts, join_if, over_indices, over_parts, select};
+
+/// A square matrix with a fixed pattern of entries, which is factored in place.
+pub(crate) trait Matrix {
+    /// Sets every entry to zero.
+    fn clear(&mut self);
+    fn add(&mut self, row: usize, column: usize, value: f64);
+    /// A pivot is raised to at least `least` of its row.
+    fn factor(&mut self, is_symmetric: bool, least: impl Fn(usize) -> f64);
+    /// Turns a right-hand side into the solution.
+    fn solve(&self, values: &mut [f64]);
+}
 
 /// The unit vector `radians` from x towards y.
 #[inline]

@@ -26,9 +26,10 @@ impl Skyline {
         }
         work
     }
+}
 
-    /// Sets every entry to zero.
-    pub fn clear(&mut self) {
+impl super::Matrix for Skyline {
+    fn clear(&mut self) {
         let count = self.envelope.len();
         let size = self.envelope.last().map_or(0, |&[first, start]| start + count - 1 - first);
         for (values, size) in
@@ -40,7 +41,7 @@ impl Skyline {
     }
 
     #[inline]
-    pub fn add(&mut self, row: usize, column: usize, value: f64) {
+    fn add(&mut self, row: usize, column: usize, value: f64) {
         let [first, start] = self.envelope[row.max(column)];
         match row.cmp(&column) {
             std::cmp::Ordering::Equal => self.diagonal[row] += value,
@@ -49,8 +50,7 @@ impl Skyline {
         }
     }
 
-    /// A pivot is raised to at least `least` of its row.
-    pub fn factor(&mut self, is_symmetric: bool, least: impl Fn(usize) -> f64) {
+    fn factor(&mut self, is_symmetric: bool, least: impl Fn(usize) -> f64) {
         let Self { envelope, lower, upper, diagonal } = self;
         for (row, &[first, start]) in envelope.iter().enumerate() {
             let ((lowers, own_lower), (uppers, own_upper)) =
@@ -71,8 +71,7 @@ impl Skyline {
         }
     }
 
-    /// Turns a right-hand side into the solution.
-    pub fn solve(&self, values: &mut [f64]) {
+    fn solve(&self, values: &mut [f64]) {
         for (row, &[first, start]) in self.envelope.iter().enumerate() {
             values[row] -= dot(&values[first..row], &self.lower[start..]);
         }

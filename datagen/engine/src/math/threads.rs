@@ -42,13 +42,22 @@ pub(crate) fn over_parts<T: Send>(
     part: &(impl Fn(Range<usize>) -> T + Sync),
     combine: &(impl Fn(T, T) -> T + Sync),
 ) -> T {
-    if range.len() <= PART {
+    over_stretches(range, PART, part, combine)
+}
+
+fn over_stretches<T: Send>(
+    range: Range<usize>,
+    length: usize,
+    part: &(impl Fn(Range<usize>) -> T + Sync),
+    combine: &(impl Fn(T, T) -> T + Sync),
+) -> T {
+    if range.len() <= length {
         return part(range);
     }
     let middle = range.start + range.len() / 2;
     let (one, other) = rayon::join(
-        || over_parts(range.start..middle, part, combine),
-        || over_parts(middle..range.end, part, combine),
+        || over_stretches(range.start..middle, length, part, combine),
+        || over_stretches(middle..range.end, length, part, combine),
     );
     combine(one, other)
 }
@@ -64,7 +73,54 @@ pub(crate) fn select(count: usize, wanted: impl Fn(usize) -> bool + Sync) -> Vec
         }
         selected
     };
-    over_parts(0..count, &part, &|mut one, mut other| {
+    in_order(count, PART, part)
+}
+
+/// Columns with a value for each body, or with none at all.
+pub(crate) trait Columns: Send + Sized {
+    fn split(self, middle: usize) -> [Self; 2];
+}
+
+impl<T: Send> Columns for &mut [T] {
+    fn split(self, middle: usize) -> [Self; 2] {
+        self.split_at_mut(middle.min(self.len())).into()
+    }
+}
+
+impl<A: Columns, B: Columns> Columns for (A, B) {
+    fn split(self, middle: usize) -> [Self; 2] {
+        let ([a, b], [c, d]) = (self.0.split(middle), self.1.split(middle));
+        [(a, c), (b, d)]
+    }
+}
+
+/// Like [`over_parts`] for rising `indices`. Each part gets its share of the `columns`, and the index at
+/// which that starts.
+pub(crate) fn over_indices<C: Columns, T: Send>(
+    indices: &[u32],
+    (start, columns): (usize, C),
+    part: &(impl Fn(&[u32], usize, C) -> T + Sync),
+    combine: &(impl Fn(T, T) -> T + Sync),
+) -> T {
+    if indices.len() <= PART / 3 {
+        return part(indices, start, columns);
+    }
+    let (low, high) = indices.split_at(indices.len() / 2);
+    let [before, after] = columns.split(high[0] as usize - start);
+    let (one, other) = rayon::join(
+        || over_indices(low, (start, before), part, combine),
+        || over_indices(high, (high[0] as usize, after), part, combine),
+    );
+    combine(one, other)
+}
+
+/// Joins in order what `part` gives for stretches of the numbers below `count`, of up to `length` each.
+pub(crate) fn in_order<T: Send>(
+    count: usize,
+    length: usize,
+    part: impl Fn(Range<usize>) -> Vec<T> + Sync,
+) -> Vec<T> {
+    over_stretches(0..count, length, &part, &|mut one, mut other| {
         one.append(&mut other);
         one
     })

@@ -4,8 +4,10 @@ mod cells;
 mod galaxy;
 mod group;
 mod lattice;
+mod memory;
 mod object;
 mod orbit;
+mod progress;
 mod scatter;
 
 use std::collections::BTreeMap;
@@ -17,8 +19,10 @@ use glam::DVec2;
 use group::Group;
 pub(crate) use group::offset_from_place;
 pub(crate) use lattice::neighbours;
+pub use memory::memory_needed;
 pub use object::Object;
 pub(crate) use object::{SoftMaterial, enter};
+use progress::Progress;
 
 use crate::collision::Occupancy;
 use crate::world::{BodyDef, Boundary, Outlines, World};
@@ -40,20 +44,30 @@ pub(crate) struct Population {
     pub objects: Vec<Object>,
 }
 
-pub(crate) fn populate(scene: &Scene, level: Level) -> Result<Population, Diagnostic> {
+/// `report` is told the share that is done, from time to time.
+pub(crate) fn populate(
+    scene: &Scene,
+    level: Level,
+    report: &dyn Fn(f64),
+) -> Result<Population, Diagnostic> {
     let (mut world, mut pending_bodies) = (World::new(scene, level), Vec::new());
     let outlines = world.outlines.clone();
-    let mut groups = draft(scene, &outlines);
+    let progress = Progress::new(scene, report);
+    let mut groups = draft(scene, &outlines, &progress);
     let objects = survey(&groups)?;
-    place(scene, &mut groups)?;
+    place(scene, &mut groups, &progress)?;
     launch(scene, &mut groups);
     let boundary = Boundary::new(&scene.room.stage);
+    world.reserve(
+        groups.iter().filter(|group| !group.row.is_late()).map(|group| group.members.len()).sum(),
+    );
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
             let position =
                 if draft.body.fixed { draft.position } else { boundary.wrapped(draft.position) };
             let soft_material = cells::soft_material(&group, member);
+            progress.add(1);
             match group.row.is_late() {
                 true => pending_bodies.push(PendingBody {
                     start: cells::start(&group, member),
@@ -85,7 +99,7 @@ fn survey(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
 }
 
 /// Every row's bodies, not yet placed.
-fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines) -> Vec<Group<'a>> {
+fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines, progress: &Progress) -> Vec<Group<'a>> {
     // A row's random numbers go by its name, so that other rows can come and go without changing it.
     let mut namesakes = BTreeMap::<&str, u64>::new();
     let mut ordinals = [0, 0];
@@ -98,6 +112,7 @@ fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines) -> Vec<Group<'a>> {
         let mut group = Group { scene, outlines, row, key, host: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
         group.members = (0..row.count())
+            .inspect(|_| progress.add(1))
             .map(|member| cells::def(&group, number, member, *ordinal + member))
             .collect();
         *ordinal += row.count();
@@ -119,7 +134,7 @@ fn depth(scene: &Scene, row: usize) -> usize {
 
 /// Gives every body its position. Set places come first, so that scattered bodies keep clear of
 /// them, and hosts come before what goes around them.
-fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
+fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(), Diagnostic> {
     let mut order: Vec<usize> = filled(groups);
     order.sort_by_cached_key(|&row| {
         (
@@ -136,6 +151,7 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
     let mut taken = Occupancy::new(boundary, hulls.len(), |index| hulls[index]);
     // Bodies that enter later wait for others to move on, which fixed ones never do.
     let mut scenery = Occupancy::new(boundary, hulls.len().min(1000), |index| hulls[index]);
+    drop(hulls);
     let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
     for (turn, &row) in order.iter().enumerate() {
         groups[row].host = scene.rows[row]
@@ -145,9 +161,11 @@ fn place(scene: &Scene, groups: &mut [Group]) -> Result<(), Diagnostic> {
         let (is_late, is_scattered) = (group.row.is_late(), group.is_scattered());
         if is_scattered {
             let obstacles = if is_late { &mut scenery } else { &mut taken };
-            scatter::place(group, obstacles).map_err(|error| scene.locate(group.row, error))?;
+            scatter::place(group, obstacles, progress)
+                .map_err(|error| scene.locate(group.row, error))?;
         } else {
             lattice::arrange(group);
+            progress.add(group.members.len());
         }
         for member in group.members.iter().filter(|_| !is_late && last_scattered > Some(turn)) {
             if !is_scattered {

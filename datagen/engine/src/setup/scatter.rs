@@ -6,7 +6,7 @@ use flipbook_formats::scene::{Collide, Column, Layout, Span};
 use flipbook_formats::{Diagnostic, Walls};
 use glam::DVec2;
 
-use super::{Group, galaxy, orbit};
+use super::{Group, Progress, galaxy, orbit};
 use crate::collision::Occupancy;
 use crate::math::{Aabb, Purpose, Rng, heading};
 use crate::world::{Boundary, RoundedBox};
@@ -21,6 +21,7 @@ const TRIES: usize = 20_000;
 pub(super) fn place<'a>(
     group: &mut Group<'a>,
     taken: &mut Occupancy<'a>,
+    progress: &Progress,
 ) -> Result<(), Diagnostic> {
     let (boundary, is_late) = (group.boundary(), group.row.is_late());
     let area: f64 = group.members.iter().map(|member| group.collider(member).area()).sum();
@@ -67,6 +68,7 @@ pub(super) fn place<'a>(
                 "random places fill about half: make them fewer or smaller, give them more room, or use the layout `hex`",
             ));
         }
+        progress.add(1);
         group.members[index].position = free.unwrap_or_else(draw);
         free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, collider));
     }

@@ -51,9 +51,18 @@ pub struct Methods {
 impl<'a> Simulation<'a> {
     /// Fills the room, for frame 0. It fails if a row's bodies cannot be placed.
     pub fn new(scene: &'a Scene, instructions: InstructionSet) -> Result<Self, Diagnostic> {
+        Self::with_progress(scene, instructions, &|_| {})
+    }
+
+    /// The same, and `report` is told the share that is done while there are many bodies to place.
+    pub fn with_progress(
+        scene: &'a Scene,
+        instructions: InstructionSet,
+        report: &dyn Fn(f64),
+    ) -> Result<Self, Diagnostic> {
         let pending_bonds = PendingBonds::of(scene)?;
         let Population { mut world, pending_bodies, objects } =
-            setup::populate(scene, instructions.level())?;
+            setup::populate(scene, instructions.level(), report)?;
         let mut schedule = Schedule::new(scene, pending_bodies, pending_bonds, &mut world)?;
         let mut pipeline = Pipeline::new(world);
         pipeline.log.warnings = advice::on(scene, &pipeline.world);
@@ -179,6 +188,7 @@ impl<'a> Simulation<'a> {
             }
         }
         frame.rounding = self.rounding().filter(|_| self.frame > 0);
+        rounding::round_rotations(frame, world.room.stage.scale);
         world.bonds.capture(world, frame);
         frame.events.clone_from(&log.events);
     }

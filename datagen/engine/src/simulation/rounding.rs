@@ -1,9 +1,9 @@
-//! The steps to which a frame's positions and velocities are stored.
+//! The steps to which a frame's motion is stored.
 //!
 //! A `.flip` predicts each position from its velocity, which works when a step of velocity is a step
 //! of position in each frame. So where velocities need a finer step, positions get one too.
 
-use flipbook_formats::animation::Rounding;
+use flipbook_formats::animation::{Frame, Motion, Rounding};
 use flipbook_formats::scene::{Precision, Room};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -38,7 +38,7 @@ impl AutoStep {
         let pixels_per_frame = room.frame_time() / room.stage.scale;
         let most = median_speed(velocities)
             .map_or(COARSEST, |speed| SHARE_OF_SPEED * speed * pixels_per_frame);
-        let power_below = |value: f64| f64::from_bits(value.to_bits() & f64::INFINITY.to_bits());
+
         self.0 = self
             .0
             .clamp(power_below(most / HYSTERESIS), power_below(most))
@@ -55,6 +55,31 @@ impl AutoStep {
         .map(|pixels| pixels * room.stage.scale);
         Some(Rounding { position, velocity: velocity / room.frame_time() })
     }
+}
+
+/// Rounds angles and spins, so that no point of a body is off by more than the steps of its centre. Each body has
+/// steps of its own, which are powers of two: the bits that this clears take no room in a `.flip`.
+pub(super) fn round_rotations(frame: &mut Frame, pixel: f64) {
+    /// Added to a number, it leaves no fraction.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    /// In pixels. A smaller body is rounded like one of this size.
+    const LEAST_SIZE: f64 = 8.0;
+    let Some(Rounding { position, velocity }) = frame.rounding else { return };
+    let Motion { angle, spin, .. } = &mut frame.motion;
+    for ((angle, spin), body) in angle.iter_mut().zip(spin).zip(frame.bodies.iter()) {
+        let [width, height] = body.shape.size();
+        let degrees_per_length =
+            (1.0 / (width + height).max(2.0 * LEAST_SIZE * pixel)).to_degrees();
+        for (value, step) in [(angle, position), (spin, velocity)] {
+            let step = power_below(step * degrees_per_length);
+            let rounded = (*value / step + SHIFT - SHIFT) * step;
+            *value = if (rounded - *value).abs() <= step { rounded } else { *value };
+        }
+    }
+}
+
+fn power_below(value: f64) -> f64 {
+    f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
 }
 
 /// Of the bodies that move, from a histogram, and up to 12 % low. `None` if none moves.

@@ -13,11 +13,11 @@ use crate::step::Pipeline;
 use crate::world::Material;
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 7;
+const LAYOUT: u8 = 8;
 
 impl Simulation<'_> {
-    /// Adds the present state to `bytes`, for [`restore`](Self::restore). Warnings are left out.
-    pub fn save(&self, bytes: &mut Vec<u8>) {
+    /// Writes the present state to a `sink` that cannot fail, for [`restore`](Self::restore). Warnings are left out.
+    pub fn save(&self, sink: &mut impl std::io::Write) {
         let Self {
             pipeline,
             schedule,
@@ -45,9 +45,7 @@ impl Simulation<'_> {
             ),
             (contacts, deformation, log, radau, forces.memory()),
         );
-        bytes.reserve(33 * world.len());
-        bytes.push(LAYOUT);
-        postcard::to_io(&state, bytes).expect("a `Vec` takes every byte");
+        postcard::to_io(&(LAYOUT, state), sink).expect("the sink takes every byte");
     }
 
     /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the

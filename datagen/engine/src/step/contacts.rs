@@ -89,7 +89,7 @@ impl Contacts {
     }
 
     /// Gives the soft solver all that it needs for a step of `time`.
-    pub fn prepare(&mut self, world: &World, time: f64) -> Result<(), Fault> {
+    pub fn prepare(&mut self, world: &mut World, time: f64) -> Result<(), Fault> {
         if self.soft.is_stale() {
             self.release(world);
         }
@@ -151,7 +151,7 @@ impl Contacts {
         self.is_disturbed |= follow_merges(world, log);
         for ids in std::mem::take(&mut world.bonds.snapped) {
             if let [Some(a), Some(b)] = ids.map(|id| world.index_of(id)) {
-                self.soft.part(world, [a, b], h);
+                log.fault = log.fault.or(self.soft.part(world, [a, b], h).err());
                 self.seeds.extend(
                     [a, b]
                         .into_iter()
@@ -166,6 +166,7 @@ impl Contacts {
     fn fly(&mut self, world: &mut World, log: &mut EventLog, dt: f64) -> Result<f64, Fault> {
         let seeds = std::mem::take(&mut self.seeds);
         if self.soft.members().len() == world.len() {
+            self.events = EventLoop::default();
             return Ok(dt);
         }
         if self.failed_tilings < 2 && seeds.is_empty() && self.is_free(world) && tiles::suit(world)
@@ -197,7 +198,7 @@ impl Contacts {
     ) -> Result<(), Fault> {
         let (start, mut left) = (world.time, time);
         while left > 0.0 {
-            let (taken, due) = self.soft.advance(world, log, left, Shattering::most_restitution);
+            let (taken, due) = self.soft.advance(world, log, left, Shattering::most_restitution)?;
             left -= taken;
             world.time = start + (time - left);
             if due.is_empty() {

@@ -309,11 +309,10 @@ impl Pipeline {
         let (world, mut soft) = (&self.world, Demand::default());
         let springs = Demand::of_springs(world, self.rings());
         if self.contacts.soft.is_empty() && self.contacts.has_soft_bodies() {
-            self.contacts.prepare(
-                world,
-                timestep::longest_substep(world, [springs, soft], self.substep_work()),
-            )?;
+            let time = timestep::longest_substep(world, [springs, soft], self.substep_work());
+            self.contacts.prepare(&mut self.world, time)?;
         }
+        let world = &self.world;
         if !self.contacts.soft.is_empty() {
             soft = Demand::doubling(
                 world.room.frame_time(),

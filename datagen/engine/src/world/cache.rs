@@ -4,6 +4,7 @@ use flipbook_formats::animation::{BondKind, Shape};
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
+use crate::math::picked;
 use crate::world::World;
 
 #[derive(Clone, Default)]
@@ -12,6 +13,8 @@ pub(crate) struct BodyCache {
     pub is_source: Vec<bool>,
     pub is_fixed: Vec<bool>,
     pub is_solid: Vec<bool>,
+    /// Of a circle that holds a solid body at any angle. 0 for any other.
+    pub solid_radii: Vec<f64>,
     pub particles: Vec<u32>,
     /// Whether any body merges, absorbs or shatters.
     pub has_outcomes: bool,
@@ -27,15 +30,44 @@ pub(crate) struct BodyCache {
 }
 
 impl BodyCache {
+    /// That of some of its bodies, of which none is a particle. What holds for any body is kept as it is.
+    pub fn part(&self, indices: &[u32]) -> Self {
+        let [is_source, is_fixed, is_solid] =
+            [&self.is_source, &self.is_fixed, &self.is_solid].map(|flags| picked(flags, indices));
+        let count = |flags: &[bool]| flags.iter().filter(|&&flag| flag).count();
+        Self {
+            masses: picked(&self.masses, indices),
+            solid_radii: picked(&self.solid_radii, indices),
+            particles: Vec::new(),
+            sources: count(&is_source),
+            moving_sources: is_source
+                .iter()
+                .zip(&is_fixed)
+                .filter(|&(&pulls, &is_fixed)| pulls & !is_fixed)
+                .count(),
+            solids: count(&is_solid),
+            is_source,
+            is_fixed,
+            is_solid,
+            ..*self
+        }
+    }
+
     pub fn of(world: &World) -> Self {
         let mut cache = Self { first_end: f64::INFINITY, ..Self::default() };
         cache.masses.reserve_exact(world.len());
+        cache.solid_radii.reserve_exact(world.len());
         for (index, (body, material)) in world.bodies.iter().zip(&world.material).enumerate() {
             let is_solid = world.is_solid(index);
             cache.masses.push(body.mass.unwrap_or_default());
             cache.is_source.push(material.pulls);
             cache.is_fixed.push(body.fixed);
             cache.is_solid.push(is_solid);
+            cache.solid_radii.push(match body.shape {
+                _ if !is_solid => 0.0,
+                Shape::Disc { radius } => radius,
+                Shape::Rectangle { .. } => world.upright(index).swing(),
+            });
             cache.has_outcomes |= !matches!(world.collide(index), Collide::Bounce | Collide::Pass);
             cache.may_turn |= world.turns(index)
                 && (!matches!(body.shape, Shape::Disc { .. }) || world.friction(index, None) > 0.0);

@@ -66,6 +66,15 @@ impl World {
         Self { outlines: Outlines::of(scene), ..Self::bare(scene.room.clone(), level) }
     }
 
+    /// With the room and the time of another, and no body.
+    pub fn like(other: &Self) -> Self {
+        Self {
+            time: other.time,
+            outlines: other.outlines.clone(),
+            ..Self::bare(other.room.clone(), other.level)
+        }
+    }
+
     fn bare(room: Room, level: Level) -> Self {
         Self {
             room,
@@ -90,6 +99,15 @@ impl World {
 
     pub fn len(&self) -> usize {
         self.position.len()
+    }
+
+    /// Makes room for so many more bodies, and no more.
+    pub fn reserve(&mut self, count: usize) {
+        Arc::make_mut(&mut self.bodies).reserve_exact(count);
+        self.material.reserve_exact(count);
+        for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
+            vectors.reserve_exact(count);
+        }
     }
 
     /// Adds a body under the next id, and gives its index.
@@ -182,8 +200,7 @@ impl World {
 
     /// A world of just these bodies, without bonds.
     pub fn part(&self, indices: &[u32]) -> Self {
-        let mut part = Self {
-            time: self.time,
+        Self {
             bodies: Arc::new(picked(&self.bodies, indices)),
             material: picked(&self.material, indices),
             position: picked(&self.position, indices),
@@ -194,12 +211,10 @@ impl World {
             } else {
                 picked(&self.rotations, indices)
             },
-            outlines: self.outlines.clone(),
             is_cache_stale: false,
-            ..Self::bare(self.room.clone(), self.level)
-        };
-        part.refresh_cache();
-        part
+            cache: self.cache.part(indices),
+            ..Self::like(self)
+        }
     }
 
     /// Notes that the room, or the material of a body, has been changed.
@@ -379,23 +394,35 @@ impl World {
     pub fn totals(&self) -> Totals {
         let (BodyCache { masses, is_fixed, .. }, gravity) = (&self.cache, self.gravity());
         let add = |one: [f64; 6], other: [f64; 6]| std::array::from_fn(|k| one[k] + other[k]);
-        let terms = |index: usize| {
-            let (position, velocity) = (self.position[index], self.velocity[index]);
-            let (turning, kinetic) = (position.perp_dot(velocity), 0.5 * velocity.length_squared());
-            let spin = self.rotation(index).spin.to_radians();
-            let own = if spin == 0.0 { 0.0 } else { self.upright(index).gyration() * spin };
-            [
-                1.0,
-                velocity.x,
-                velocity.y,
-                turning + own,
-                kinetic + own * spin / 2.0,
-                -gravity.dot(position),
-            ]
-            .map(|term| masses[index] * term)
-        };
         let part = |range: std::ops::Range<usize>| {
-            range.filter(|&index| !is_fixed[index]).map(terms).fold([0.0; 6], add)
+            let motions = self.position[range.clone()].iter().zip(&self.velocity[range.clone()]);
+            let bodies = motions.zip(masses[range.clone()].iter().zip(&is_fixed[range.clone()]));
+            let (mut mass, mut angular, [mut moment, mut momentum, mut twice_kinetic]) =
+                (0.0, 0.0, [DVec2::ZERO; 3]);
+            for ((&position, &velocity), (&own, _)) in
+                bodies.filter(|(_, (_, is_fixed))| !**is_fixed)
+            {
+                let linear = velocity * own;
+                (mass, moment, momentum) = (mass + own, moment + position * own, momentum + linear);
+                (angular, twice_kinetic) =
+                    (angular + position.perp_dot(linear), twice_kinetic + linear * velocity);
+            }
+            let rotations = self.rotations.get(range.clone()).unwrap_or_default();
+            for (index, rotation) in
+                range.zip(rotations).filter(|(index, own)| own.spin != 0.0 && !is_fixed[*index])
+            {
+                let own = self.inertia(index) * rotation.spin.to_radians();
+                (angular, twice_kinetic.x) =
+                    (angular + own, twice_kinetic.x + own * rotation.spin.to_radians());
+            }
+            [
+                mass,
+                momentum.x,
+                momentum.y,
+                angular,
+                twice_kinetic.element_sum() / 2.0,
+                0.0 - gravity.dot(moment),
+            ]
         };
         let mut sums = Totals::default();
         [sums.mass, sums.px, sums.py, sums.angular_momentum, sums.kinetic, sums.potential] =

@@ -38,7 +38,8 @@ struct Film {
 /// `room` is settings such as `gravity=10 walls=open`, and `rest` what follows `[bodies]`.
 fn scene(room: &str, rest: &str) -> Result<Scene, String> {
     let settings = room.split_whitespace().collect::<Vec<_>>().join("\n").replace('=', ",");
-    let text = format!("[room]\nprecision,exact\n{settings}\n[bodies]\n{rest}");
+    let precision = if room.contains("precision") { "" } else { "precision,exact" };
+    let text = format!("[room]\n{precision}\n{settings}\n[bodies]\n{rest}");
     Scene::parse(text.as_bytes(), Path::new(""), &[]).map_err(|error| error.to_string())
 }
 

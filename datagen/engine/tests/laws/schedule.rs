@@ -82,3 +82,48 @@ fn the_past_does_not_depend_on_the_future() {
     );
     assert_eq!(short.frames, long.frames[..=60]);
 }
+
+/// Each of so many bodies, 50 apart, and a time within the first 0.4 s for it.
+fn staggered(count: usize) -> impl Iterator<Item = (usize, f64)> {
+    (0..count).map(move |index| (index, 0.4 * (index as f64 + 0.37) / count as f64))
+}
+
+const GRID: &str =
+    "name,x,y,vx,radius,mass,count,layout,columns,spacing\nb,0,0,-9..9,2,1,2000,grid,50,50";
+
+#[test]
+fn thousands_of_changes_each_act_at_their_own_time() {
+    let changes: String =
+        staggered(2000).map(|(index, time)| format!("\n{time},b[{index}],vx,20")).collect();
+    let film = film("walls=open gravity=100 duration=0.5", &format!("{GRID}\n{CHANGES}{changes}"));
+    for (index, time) in staggered(2000) {
+        let way = DVec2::new(velocity(&film.frames[0], index).x * time + 20.0 * (0.5 - time), 12.5);
+        assert_at(position(film.last(), index), position(&film.frames[0], index) + way, 1e-9);
+    }
+    assert!(film.drift(balance) < 1e-9 * totals(film.last()).kinetic);
+}
+
+#[test]
+fn thousands_of_bonds_each_act_from_their_own_start() {
+    for stiffness in ["", "50"] {
+        let bonds: String = staggered(1000)
+            .map(|(pair, time)| format!("\n{},{},{stiffness},{time}", 2 * pair, 2 * pair + 1))
+            .collect();
+        let film = film(
+            "walls=open duration=0.5",
+            &format!("{GRID}\n[bonds]\na,b,stiffness,start{bonds}"),
+        );
+        for (pair, time) in staggered(1000) {
+            let speed =
+                velocity(&film.frames[0], 2 * pair + 1).x - velocity(&film.frames[0], 2 * pair).x;
+            // Two unit masses on that spring have the angular frequency 10.
+            let stretch = if stiffness.is_empty() {
+                0.0
+            } else {
+                speed / 10.0 * libm::sin(10.0 * (0.5 - time))
+            };
+            let length = position(film.last(), 2 * pair + 1).x - position(film.last(), 2 * pair).x;
+            assert_near(length, 50.0 + speed * time + stretch, 0.01);
+        }
+    }
+}

@@ -35,6 +35,8 @@ impl Predictor {
     /// Follows the bodies to their places in a new list.
     pub fn recast(&mut self, before: &[Body], after: &[Body]) {
         if before.is_empty() {
+            // Only the first frame needs the changes of positions, if the later ones are rounded.
+            self.tracks[..2].iter_mut().for_each(|track| track.change = Vec::new());
             self.tracks.iter_mut().for_each(|track| track.resize(0, true));
             self.entrants = (0..after.len() as u32).collect();
             return;

@@ -9,7 +9,7 @@ use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
 use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
-use crate::animation::{Frame, Header, text};
+use crate::animation::{Frame, Header, StateSink, text};
 
 const COMPRESSION: i32 = 1;
 /// A chunk that has reached this size is closed.
@@ -66,12 +66,14 @@ impl<W: Write> Writer<W> {
         self.index.frames
     }
 
-    pub fn finish(mut self, state: impl FnOnce() -> Vec<u8>) -> io::Result<()> {
+    pub fn finish(mut self, state: impl FnOnce(&mut StateSink)) -> io::Result<()> {
         self.close_chunk()?;
         self.codec = FrameCodec::default();
-        for piece in state().chunks(STATE_PIECE) {
-            self.record(records::STATE, &zstd::bulk::compress(piece, COMPRESSION)?)?;
-        }
+        let mut pieces = Pieces { writer: &mut self, outcome: Ok(()) };
+        let mut sink: StateSink = BufWriter::with_capacity(STATE_PIECE, &mut pieces);
+        state(&mut sink);
+        drop(sink);
+        pieces.outcome?;
         let index_offset = self.offset;
         self.record(records::INDEX, &self.index.to_bytes())?;
         self.record(records::TAIL, &index_offset.to_le_bytes())
@@ -91,6 +93,27 @@ impl<W: Write> Writer<W> {
 
     fn record(&mut self, kind: records::Kind, payload: &[u8]) -> io::Result<()> {
         self.offset += records::write(&mut self.output, kind, payload)?;
+        Ok(())
+    }
+}
+
+/// Makes a record of each write. The first failure is kept for the end.
+struct Pieces<'a, W> {
+    writer: &'a mut Writer<W>,
+    outcome: io::Result<()>,
+}
+
+impl<W: Write> Write for Pieces<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let piece = &bytes[..bytes.len().min(STATE_PIECE)];
+        if self.outcome.is_ok() {
+            self.outcome = zstd::bulk::compress(piece, COMPRESSION)
+                .and_then(|packed| self.writer.record(records::STATE, &packed));
+        }
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
 }

@@ -13,6 +13,9 @@ use crate::dynamics::Resting;
 /// The gap of a point that is not there.
 pub(super) const FAR: f64 = 1e100;
 
+/// It does nothing but mark a contact as known: an overlap that it has is to be pushed out, and is no slack.
+pub(super) const LEAST_LOAD: f64 = 1e-150;
+
 /// Data that a kind of block has, or `()` if it has none.
 pub(super) trait Optional<T>: Copy + Default + Send + Sync {
     const EXISTS: bool;
@@ -54,7 +57,7 @@ impl<T> Optional<T> for () {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct Block<F, O> {
-    /// A side that is a wall or a fixed body has no inverse mass, and names the other side's body.
+    /// From `start` on. A side that is a wall or a fixed body has no inverse mass, and names the other side's body.
     pub bodies: [Indices; 2],
     pub inverse_masses: [Lanes; 2],
     /// From the first side to the second.
@@ -70,6 +73,8 @@ pub(super) struct Block<F, O> {
     /// The overlap that they were found with and still have. They are moved out of it by position alone, and
     /// the contact takes it for their outline.
     pub slack: Lanes,
+    /// The first body of its region.
+    pub start: u32,
     pub live: u8,
     /// The points that are constraints in this substep. The others only bounce.
     pub resting: [u8; 2],
@@ -154,6 +159,8 @@ pub(super) struct Pairing {
 /// The fields of [`Outlines`] for one lane.
 pub(super) struct Geometry {
     pub is_reversed: bool,
+    /// Whether it is unlikely to be a constraint soon.
+    pub is_apart: bool,
     pub surface: Surface,
     pub origin: DVec2,
     pub corners: [Option<DVec2>; 2],
@@ -230,19 +237,31 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         self.outlines.get().is_some_and(|outlines| outlines.is_grounded)
     }
 
+    /// Whether it has no point at all, and has been measured so.
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        !self.is_changed
+            && !self.is_resting()
+            && self.outlines.get().is_some_and(|outlines| outlines.present[0] == 0)
+    }
+
     /// Whether it has a body of a pairing, on which its impulses would tell.
     pub fn conflicts(&self, pairing: &Pairing) -> bool {
         let (bodies, is_heavy) = (pairing.bodies(), pairing.heavy_sides());
         let has = |side: usize| {
             let lanes = |own: usize| {
                 let is_same = |bits, lane: usize| {
-                    bits | u8::from(self.bodies[own][lane] == bodies[side]) << lane
+                    bits | u8::from(self.bodies[own][lane] == bodies[side] - self.start) << lane
                 };
                 (0..LANES).fold(0, is_same) & !self.heavy[own]
             };
             !is_heavy[side] && (lanes(0) | lanes(1)) & self.live != 0
         };
         has(0) || has(1)
+    }
+
+    pub fn new(start: usize) -> Self {
+        Self { start: start as u32, ..Self::default() }
     }
 
     /// Takes a free lane, and gives it. It has no gap until the block is measured.
@@ -268,7 +287,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
     fn set_sides(&mut self, lane: usize, pairing: &Pairing, is_reversed: bool) {
         for own in 0..2 {
             let side = own ^ usize::from(is_reversed);
-            self.bodies[side][lane] = pairing.bodies()[own];
+            self.bodies[side][lane] = pairing.bodies()[own] - self.start;
             self.inverse_masses[side][lane] = pairing.mobilities[own].x;
             set_bit(&mut self.heavy[side], lane, pairing.heavy_sides()[own]);
             if let Some(friction) = self.friction.get_mut() {
@@ -319,11 +338,11 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         };
         let (other, parts) = match outlines {
             Some(outlines) => (Other::from_code(outlines.others[lane]), outlines.parts[lane]),
-            None => (Other::Body(self.bodies[1][lane]), [0; 2]),
+            None => (Other::Body(self.start + self.bodies[1][lane]), [0; 2]),
         };
         Contact {
             pairing: Pairing {
-                key: PairKey { body: self.bodies[sides[0]][lane], other, parts },
+                key: PairKey { body: self.start + self.bodies[sides[0]][lane], other, parts },
                 mobilities: [mobility(sides[0]), mobility(sides[1])],
                 tolerance: self.tolerance[lane],
                 restitution: self.restitution[lane],

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Block, Friction, Optional, Outlines, Pairing};
 use super::motions::Motions;
-use crate::math::join_if;
+use crate::math::{Renumbering, join_if, picked};
 
 /// The most bodies in a region that is not halved.
 const REGION: usize = 1800;
@@ -19,11 +19,13 @@ pub(super) struct Colouring<F, O>(Vec<Region<F, O>>);
 
 #[derive(Default, Serialize, Deserialize)]
 struct Region<F, O> {
-    /// The first body of its second half.
+    /// Its first body, and that of its second half.
+    start: usize,
     cut: usize,
     blocks: Vec<Block<F, O>>,
-    /// The blocks that have a free lane.
-    open: Vec<u32>,
+    /// The blocks that have a free lane: for contacts that touch, and for those that are apart. A block of the
+    /// latter seldom has anything to solve.
+    open: [Vec<u32>; 2],
 }
 
 /// The number of a region, and of a block in it.
@@ -34,7 +36,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Colouring<F, O> {
     pub fn new(count: usize) -> Self {
         fn cut<F, O>(regions: &mut [Region<F, O>], start: usize, count: usize) {
             if let (before, [own, after @ ..]) = regions.split_at_mut(regions.len() / 2) {
-                own.cut = start + count / 2;
+                (own.start, own.cut) = (start, start + count / 2);
                 cut(before, start, count / 2);
                 cut(after, own.cut, count - count / 2);
             }
@@ -46,15 +48,16 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Colouring<F, O> {
     }
 
     /// Gives the block and the lane of the new contact.
-    pub fn add(&mut self, pairing: &Pairing) -> (&mut Block<F, O>, usize) {
+    pub fn add(&mut self, pairing: &Pairing, is_apart: bool) -> (&mut Block<F, O>, usize) {
         /// Open blocks that are tried before a new one is begun.
         const TRIES: usize = 12;
-        let Region { blocks, open, .. } = self.region_of(pairing.bodies());
+        let Region { start, blocks, open, .. } = self.region_of(pairing.bodies());
+        let open = &mut open[usize::from(is_apart)];
         let mut recent = open.len().saturating_sub(TRIES)..open.len();
         let place = recent.find(|&place| !blocks[open[place] as usize].conflicts(pairing));
         let place = place.unwrap_or_else(|| {
             open.push(blocks.len() as u32);
-            blocks.push(Block::default());
+            blocks.push(Block::new(*start));
             open.len() - 1
         });
         let block = &mut blocks[open[place] as usize];
@@ -83,19 +86,18 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Colouring<F, O> {
         for Region { blocks, open, .. } in &mut self.0 {
             let (count, quarter) = (blocks.len(), blocks.len().div_ceil(4));
             let order = (0..4 * quarter).map(|turn| turn % 4 * quarter + turn / 4);
-            *blocks = order.filter(|&number| number < count).map(|number| blocks[number]).collect();
-            *open = (0..count as u32)
-                .filter(|&number| blocks[number as usize].live != u8::MAX)
-                .collect();
+            let order: Vec<u32> =
+                order.filter(|&number| number < count).map(|number| number as u32).collect();
+            *blocks = picked(blocks, &order);
+            let places = Renumbering::sorting(&order);
+            open.iter_mut()
+                .flatten()
+                .for_each(|number| *number = places.of(*number).unwrap_or_default());
         }
     }
 
     pub fn blocks(&self) -> impl Iterator<Item = &Block<F, O>> {
         self.0.iter().flat_map(|region| &region.blocks)
-    }
-
-    pub fn regions_mut(&mut self) -> impl Iterator<Item = &mut [Block<F, O>]> {
-        self.0.iter_mut().map(|region| &mut region.blocks[..])
     }
 
     pub fn block(&self, [region, block]: Place) -> &Block<F, O> {

@@ -7,7 +7,7 @@ use super::block::{Block, Contact, Friction, Optional, Outlines};
 use super::colouring::{Colouring, Place};
 use super::law::{Relative, Substep};
 use super::measure::Poses;
-use super::motions::{Motions, greater, load};
+use super::motions::{Motions, load};
 use crate::math::{Vectors, set_bits, vectorized};
 
 /// They are swept in this order, so what is fixed has the last word.
@@ -54,8 +54,10 @@ pub(super) enum Stage {
         is_first: bool,
     },
     KeepShare,
-    /// Finds the deepest overlap.
-    Depth,
+    /// Measures the blocks that have changed, or `all` if bodies were moved by position alone.
+    Measure {
+        all: bool,
+    },
 }
 
 /// What a sweep reads.
@@ -65,6 +67,8 @@ pub(super) struct Context<'a> {
     pub substep: Substep,
     /// Whether the energies are to be found.
     pub is_repeated: bool,
+    /// Whether the deepest overlap is.
+    pub wants_depth: bool,
 }
 
 #[derive(Default)]
@@ -72,6 +76,7 @@ pub(super) struct Findings {
     /// The points that hit, or the contacts whose points are to be found anew.
     pub addresses: Vec<Address>,
     pub resting_blocks: usize,
+    pub has_slack: bool,
     /// Twice the energy of the corrections, and of the loads.
     pub energies: [f64; 2],
     /// In length tolerances.
@@ -82,6 +87,7 @@ impl std::ops::AddAssign for Findings {
     fn add_assign(&mut self, mut other: Self) {
         self.addresses.append(&mut other.addresses);
         self.resting_blocks += other.resting_blocks;
+        self.has_slack |= other.has_slack;
         self.energies =
             [self.energies[0] + other.energies[0], self.energies[1] + other.energies[1]];
         self.depth = self.depth.max(other.depth);
@@ -124,21 +130,6 @@ impl Contacts {
         self.outlines[usize::from(kind) - 2].block_mut(place)
     }
 
-    /// Measures the blocks that have changed, or `all` if bodies were moved by position alone. Tells whether any
-    /// contact has slack.
-    pub fn measure_changes(&mut self, level: Level, poses: &Poses, all: bool) -> bool {
-        let mut has_slack = false;
-        for_each_kind!(self, _, colouring => for blocks in colouring.regions_mut() {
-            vectorized!(level, simd => for block in blocks {
-                if all || block.is_changed {
-                    block.measure_changes(simd, poses);
-                }
-                has_slack |= block.has_slack;
-            });
-        });
-        has_slack
-    }
-
     /// `motions` are the bodies' own, and their half kicks.
     pub fn sweep(
         &mut self,
@@ -166,11 +157,15 @@ fn sweep_region<F: Optional<Friction>, O: Optional<Outlines>>(
 ) {
     /// Blocks that are all measured first, so that no sweep waits for a root.
     const BATCH: usize = 4;
+    let poses = &poses.from(motions.start);
     let address = |number: usize, lanes| Address { kind, place: [region, number as u32], lanes };
     match stage {
         Stage::Classify { is_first } => {
             vectorized!(*level, simd => for (number, block) in blocks.iter_mut().enumerate() {
-                let hits = block.classify(simd, motions, substep, is_first);
+                if block.is_idle() {
+                continue;
+            }
+            let hits = block.classify(simd, motions, substep, is_first);
                 if hits != [0; 2] {
                     found.addresses.push(address(number, hits));
                 }
@@ -191,8 +186,11 @@ fn sweep_region<F: Optional<Friction>, O: Optional<Outlines>>(
                 let mut owed = [Relative::zero(simd); BATCH];
                 if is_first {
                     for (number, block) in batch.iter_mut().enumerate() {
-                        let (given, stale) = (block.half_kick(simd), block.measure(simd, poses));
+                        let given = if block.is_resting() { Some(block.half_kick(simd)) } else { None };
+                    let stale = block.measure(simd, poses);
+                    if let Some(given) = given {
                         owed[number] = block.half_kick(simd).minus(given);
+                    }
                         if stale != 0 {
                             found.addresses.push(address(first + number, [stale, 0]));
                         }
@@ -201,23 +199,23 @@ fn sweep_region<F: Optional<Friction>, O: Optional<Outlines>>(
                 for (block, &owed) in batch.iter_mut().zip(&owed) {
                     if block.is_resting() {
                         let impulses = block.solve::<_, false>(simd, motions, owed, substep);
-                        found.add_energies(context, block, impulses);
+                    found.add_energies(context, block, impulses);
+                    if context.wants_depth {
+                        found.depth = found.depth.max(block.depth(simd, substep.h).reduce_max());
+                    }
                     }
                 }
             })
         }
+        Stage::Measure { all } => vectorized!(*level, simd => for block in blocks {
+            if all || block.is_changed {
+                block.measure_changes(simd, poses);
+            }
+            found.has_slack |= block.has_slack;
+        }),
         Stage::KeepShare => {
             blocks.iter_mut().for_each(|block| block.keep_share(substep.share, substep.h))
         }
-        Stage::Depth => vectorized!(*level, simd => {
-            let mut depth = f64x8::splat(simd, 0.0);
-            for block in blocks {
-                if block.is_resting() {
-                    depth = greater(block.depth(simd, substep.h), depth);
-                }
-            }
-            found.depth = depth.to_array().into_iter().fold(found.depth, f64::max);
-        }),
     }
 }
 

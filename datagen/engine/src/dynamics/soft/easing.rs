@@ -30,6 +30,6 @@ impl SoftSolver {
             sides[index].odometer += shift.abs().element_sum();
             ledger.work -= world.acceleration[index].dot(shift) * world.cache.masses[index];
         }
-        self.has_slack = self.measure(world, true);
+        self.measure(world, true);
     }
 }

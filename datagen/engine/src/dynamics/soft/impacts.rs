@@ -4,12 +4,13 @@ use flipbook_formats::scene::Collide;
 use glam::{DVec2, DVec3};
 
 use super::block::Contact;
-use super::contacts::Stage;
+use super::contacts::{Address, Stage};
 use super::law::Substep;
 use super::{DueOutcome, MostRestitution, SoftSolver};
 use crate::collision::{ContactPoint, Feature, PairKey};
 use crate::dynamics::Constraint;
 use crate::math::set_bits;
+use crate::tolerances::RAM;
 use crate::world::{EventLog, World};
 
 /// A bounce, as the event log needs it.
@@ -27,6 +28,10 @@ pub(super) struct Impacts {
     pub outcomes: Vec<DueOutcome>,
     /// The energy that they take, but for the heat of those outcomes.
     pub loss: f64,
+    /// Of the motors that they pass through.
+    pub work: f64,
+    /// The highest speed at which a far heavier body drives into another, in length tolerances.
+    pub ramming: f64,
     /// Those on jointed bodies, which are yet to be taken. Their `members` are not set.
     pub on_joints: Vec<Constraint>,
 }
@@ -46,17 +51,8 @@ impl SoftSolver {
         for round in 0..MOST_ROUNDS {
             let found = self.sweep(world, Stage::Classify { is_first: round == 0 }, substep);
             self.resting_blocks = found.resting_blocks;
-            for address @ super::contacts::Address { lanes, .. } in found.addresses {
-                for lane in set_bits((lanes[0] | lanes[1]).into()) {
-                    let points = lanes.map(|bits| bits >> lane & 1 == 1);
-                    self.bounce(
-                        world,
-                        &self.contacts.contact(address, lane),
-                        points,
-                        most_restitution,
-                        &mut impacts,
-                    );
-                }
+            for (contact, points) in self.in_order_of_time(world, &found.addresses) {
+                self.bounce(world, &contact, points, most_restitution, &mut impacts);
             }
             let mut goes_on = self.strike_joints(world, log, substep, &mut impacts);
             for Bounce { key, place, impulse, is_elastic } in impacts.bounces.drain(..) {
@@ -73,6 +69,35 @@ impl SoftSolver {
             }
         }
         impacts
+    }
+
+    /// The contacts that hit, each with its points that do. So the outcome does not depend on how they are stored.
+    fn in_order_of_time(
+        &self,
+        world: &World,
+        addresses: &[Address],
+    ) -> impl Iterator<Item = (Contact, [bool; 2])> + use<> {
+        let (mut hits, mut times) = (Vec::new(), Vec::new());
+        for &address @ Address { lanes, .. } in addresses {
+            for lane in set_bits((lanes[0] | lanes[1]).into()) {
+                let (contact, points) =
+                    (self.contacts.contact(address, lane), lanes.map(|bits| bits >> lane & 1 == 1));
+                let (point, [body, other]) = (usize::from(!points[0]), contact.pairing.bodies());
+                let speed = |index: u32, arm: DVec2| {
+                    (world.velocity[index as usize] + arm.perp() * self.spins[index as usize])
+                        .dot(contact.normal)
+                };
+                let approach = speed(body, contact.arms[point][0])
+                    - if other == body { 0.0 } else { speed(other, contact.arms[point][1]) };
+                times.push((
+                    (contact.gaps[point] + contact.slack) / approach.max(f64::MIN_POSITIVE),
+                    hits.len(),
+                ));
+                hits.push((contact, points));
+            }
+        }
+        times.sort_by(|a, b| a.0.total_cmp(&b.0));
+        times.into_iter().map(move |(_, number)| hits[number])
     }
 
     /// Two `points` that hit together count as one between them, so that a flat impact leaves no spin.
@@ -112,6 +137,15 @@ impl SoftSolver {
         let approach = -speed(along, &velocities);
         if approach <= 0.0 && !pairing.fuses {
             return;
+        }
+        for side in 0..2 {
+            if RAM * mobilities[side].x < mobilities[1 - side].x
+                && pairing.restitution < 1.0
+                && !pairing.fuses
+            {
+                let own = -along[side].dot(velocities[side]);
+                impacts.ramming = impacts.ramming.max(own.min(approach) / pairing.tolerance);
+            }
         }
         let is_disc = self.sides[body].swing == 0.0 && arms[0] == DVec2::ZERO;
         let place = world.position[body]

@@ -43,7 +43,7 @@ impl SoftSolver {
             .iter_mut()
             .skip(1)
             .for_each(|member| member.velocity.z = self.spins[member.index]);
-        island.prepare();
+
         let longest = island.longest_step(world);
         island.react();
         longest
@@ -119,6 +119,7 @@ impl SoftSolver {
             let [loss, work] = island.strike_until_whole(world, log, restitution);
             impacts.loss += loss;
             log.ledger.work += work;
+            impacts.work += work;
         }
         for contact in island
             .constraints
@@ -148,22 +149,26 @@ impl SoftSolver {
         self.set_velocities(world, |member, velocity| velocity + member.reaction * time);
     }
 
-    /// Gives the members the velocities with which every joint holds at the end of a drift.
-    pub(super) fn aim_joints(&mut self, world: &mut World, h: f64) {
+    /// Gives the members the velocities with which every joint holds at the end of a drift. Gives the work against
+    /// the forces that has gone into fitting the joints first.
+    pub(super) fn aim_joints(&mut self, world: &mut World, h: f64) -> f64 {
         if self.joints.constraints.is_empty() {
-            return;
+            return 0.0;
         }
-        let before: Vec<_> = self.joints.members.clone();
+        let (before, mut lifting) = (self.joints.members.clone(), 0.0);
         self.joints.correct_positions(0.0);
         for (member, start) in self.joints.members.iter_mut().zip(before).skip(1) {
-            let side = &mut self.sides[member.index];
             member.velocity = world.velocity[member.index].extend(self.spins[member.index])
                 - member.reaction * (h / 2.0);
             member.acceleration = Default::default();
-            side.separation += member.position - start.position;
+            let shift = member.position - start.position;
+            world.position[member.index] += shift;
+            lifting -=
+                world.acceleration[member.index].dot(shift) * world.cache.masses[member.index];
         }
         self.joints.solve_positions(h);
         self.set_velocities(world, |member, _| member.velocity + member.reaction * (h / 2.0));
+        lifting
     }
 
     /// Gives them those with which no joint is changing its length.

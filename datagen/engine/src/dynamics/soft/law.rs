@@ -168,6 +168,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         &Substep { h, push, .. }: &Substep,
     ) -> [f64x8<S>; 2] {
         let (zero, tolerance) = (f64x8::splat(simd, 0.0), load(simd, &self.tolerance));
+
         let motion = self.motion(simd, motions);
         let pushed = if BEFORE_DRIFT { motion } else { self.after(simd, motion, owed) };
         let lift = if BEFORE_DRIFT { self.lift(simd, &motion, h) } else { zero };
@@ -251,6 +252,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
     pub fn depth<S: Vectors>(&self, simd: S, h: f64) -> f64x8<S> {
         let (overlap, load_of_all) =
             (-(self.least_gap(simd) + load(simd, &self.slack)), self.whole_load(simd));
+
         let sag = load_of_all * (h * h / (K * BIAS)) / load(simd, &self.first.mass);
         load_of_all
             .simd_gt(0.0)

@@ -9,12 +9,18 @@ use crate::math::Vectors;
 use crate::tolerances::{OVERLAPS, SLACK, TOUCHING};
 use crate::world::Boundary;
 
-/// Of all bodies.
+/// Of the bodies from the first of a region on.
 #[derive(Clone, Copy)]
 pub(super) struct Poses<'a> {
     pub positions: &'a [DVec2],
     pub rotors: &'a [DVec2],
     pub boundary: &'a Boundary,
+}
+
+impl Poses<'_> {
+    pub fn from(self, start: usize) -> Self {
+        Self { positions: &self.positions[start..], rotors: &self.rotors[start..], ..self }
+    }
 }
 
 impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
@@ -25,7 +31,9 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
             true => self.measure_outlines(simd, poses),
             false => self.measure_discs(simd, poses),
         };
-        self.weigh(simd);
+        if !self.is_idle() {
+            self.weigh(simd);
+        }
         if self.has_slack {
             let slack = lesser(load(simd, &self.slack), -self.least_gap(simd));
             let remains = slack.simd_gt(load(simd, &self.tolerance) * TOUCHING);
@@ -45,7 +53,8 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
             (self.least_gap(simd), load(simd, &self.slack), load(simd, &self.tolerance));
         let (zero, is_loaded) = (f64x8::splat(simd, 0.0), self.whole_load(simd).simd_gt(0.0));
         let excess = -gap - slack - tolerance * is_loaded.select(zero + OVERLAPS[2], zero + SLACK);
-        let grown = is_loaded.select(slack + lesser(excess, greater(before - gap, zero)), -gap);
+        let grown =
+            slack + lesser(is_loaded.select(excess, -gap - slack), greater(before - gap, zero));
         let slack = (excess.simd_gt(0.0) & mask(simd, self.live)).select(grown, slack);
         slack.store_array(&mut self.slack);
         (self.has_slack, self.is_changed) = (slack.simd_gt(0.0).any_true(), false);
@@ -69,10 +78,9 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         simd: S,
         Poses { positions, boundary, .. }: &Poses,
     ) -> u8 {
-        let mut offset = Planar::gather(simd, positions, 0, &self.bodies[1]).minus(Planar::gather(
+        let mut offset = Planar::gather(simd, positions, &self.bodies[1]).minus(Planar::gather(
             simd,
             positions,
-            0,
             &self.bodies[0],
         ));
         if boundary.wraps() {
@@ -95,6 +103,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
     /// It works in the frame of the first side.
     #[inline(always)]
     fn measure_outlines<S: Vectors>(&mut self, simd: S, poses: &Poses) -> u8 {
+        let is_idle = self.is_idle();
         let (Some(friction), Some(outlines)) = (self.friction.get_mut(), self.outlines.get_mut())
         else {
             return 0;
@@ -102,8 +111,8 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         let (zero, upright) = (Planar::splat(simd, DVec2::ZERO), Planar::splat(simd, DVec2::X));
         let (mut positions, mut rotors) = ([zero; 2], [upright; 2]);
         for side in 0..2 {
-            positions[side] = Planar::gather(simd, poses.positions, 0, &self.bodies[side]);
-            rotors[side] = Planar::gather(simd, poses.rotors, 0, &self.bodies[side]);
+            positions[side] = Planar::gather(simd, poses.positions, &self.bodies[side]);
+            rotors[side] = Planar::gather(simd, poses.rotors, &self.bodies[side]);
             if outlines.is_grounded {
                 let moves = load(simd, &self.inverse_masses[side]).simd_gt(0.0);
                 positions[side] = Planar::select(moves, positions[side], zero);
@@ -119,6 +128,17 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
             rotor.rotate(Planar::load(simd, &outlines.corners[0])),
             rotor.rotate(Planar::load(simd, &outlines.corners[1])),
         ];
+        let way = offset.plus(arms[0]).minus(Planar::load(simd, &outlines.found_at[0]));
+        let turn = rotor
+            .minus(Planar::load(simd, &outlines.found_at[1]))
+            .times(load(simd, &outlines.swing));
+        let range = load(simd, &outlines.range);
+        let stale =
+            (way.dot(way) + turn.dot(turn)).simd_gt(range * range).to_bitmask() as u8 & self.live;
+        if is_idle {
+            return stale;
+        }
+
         let (origin, mut normal) =
             (Planar::load(simd, &outlines.origin), Planar::load(simd, &outlines.normal));
         if outlines.round != 0 {
@@ -149,12 +169,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         (apart + lever).store_array(&mut friction.levers[0]);
         lever.store_array(&mut friction.levers[1]);
 
-        let way = offset.plus(arms[0]).minus(Planar::load(simd, &outlines.found_at[0]));
-        let turn = rotor
-            .minus(Planar::load(simd, &outlines.found_at[1]))
-            .times(load(simd, &outlines.swing));
-        let range = load(simd, &outlines.range);
-        (way.dot(way) + turn.dot(turn)).simd_gt(range * range).to_bitmask() as u8 & self.live
+        stale
     }
 
     /// Finds the masses that go with the levers.

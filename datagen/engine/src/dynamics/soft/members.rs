@@ -1,16 +1,16 @@
-//! Which bodies take soft steps, and which pairs of them are near each other.
+//! Which bodies take soft steps.
 
 use glam::DVec2;
 
+use super::block::LEAST_LOAD;
+use super::boxes::search;
 use super::contacts::Contacts;
 use super::{Side, SoftSolver};
-use crate::collision::{Grid, Other, PairKey};
+use crate::collision::{Grid, PairKey};
 use crate::dynamics::{Resting, Rests};
 use crate::math::{Aabb, DisjointSets, quantile};
-use crate::tolerances::{
-    CROWD, DISC_POINT, FAT_MARGIN, FAT_SUBSTEPS, ISLAND_POINTS, RELISTING, SLACK, SOFT_SPELL,
-};
-use crate::world::{Boundary, Fault, RoundedBox, World};
+use crate::tolerances::{DISC_POINT, FAT_MARGIN, ISLAND_POINTS, RELISTING, SLACK, SOFT_SPELL};
+use crate::world::{Boundary, Fault, World};
 
 impl SoftSolver {
     pub fn is_empty(&self) -> bool {
@@ -29,7 +29,8 @@ impl SoftSolver {
     pub fn is_stale(&self) -> bool {
         self.has_wrapped
             || self.age >= RELISTING.0
-            || self.counts[0] as f64 > RELISTING.1 * self.counts[1] as f64 + 200.0
+            || self.counts[0] as f64
+                > RELISTING.1 * self.counts[1] as f64 + (self.members.len() / 2 + 200) as f64
     }
 
     /// Keeps all members for a while, whatever their islands.
@@ -42,7 +43,7 @@ impl SoftSolver {
         let (mut sets, mut points) =
             (DisjointSets::new(self.sides.len()), vec![0; self.sides.len()]);
         let mut loads = Vec::new();
-        self.contacts.for_each(false, |contact| {
+        self.contacts.for_each(false, |mut contact| {
             let (key, tolerance) = (contact.pairing.key, contact.pairing.tolerance);
             let touches = |&point: &usize| {
                 contact.loads[point] > 0.0 || contact.gaps[point] < SLACK * tolerance
@@ -52,6 +53,10 @@ impl SoftSolver {
             if count > 0 {
                 sets.join(contact.pairing.bodies());
                 points[key.body as usize] += if is_smooth { DISC_POINT } else { count };
+            }
+
+            for point in (0..2).filter(|&point| contact.gaps[point] < -SLACK * tolerance) {
+                contact.loads[point] = contact.loads[point].max(LEAST_LOAD);
             }
             if contact.loads != [0.0; 2] || contact.slack > 0.0 {
                 let parts = if key.other.index().is_some() { key.parts } else { [key.parts[0], 0] };
@@ -71,6 +76,7 @@ impl SoftSolver {
         for &member in &self.members {
             points[sets.find(member) as usize] += std::mem::take(&mut points[member as usize]);
         }
+        self.contacts = Contacts::default();
         rests.append(&mut loads.into_iter().collect());
         let mut kept = std::mem::take(&mut self.members);
         kept.retain(|&member| {
@@ -89,18 +95,11 @@ impl SoftSolver {
         kept
     }
 
-    /// Rebuilds what a stored state leaves out.
-    pub fn restore(&mut self) {
-        self.grid.reset(4.0 * self.smallest[1], self.members.len());
-        let filed = self.boxes.iter().enumerate().filter(|(_, bounds)| **bounds != Aabb::NOWHERE);
-        filed.for_each(|(index, &bounds)| self.grid.insert(index, bounds));
-    }
-
     /// Takes in `bodies`, for a step of `time`. `with_neighbours` adds all that their joints lead to, and all that
     /// may reach a member in that time.
     pub fn admit(
         &mut self,
-        world: &World,
+        world: &mut World,
         mut bodies: Vec<u32>,
         with_neighbours: bool,
         rests: &mut Rests,
@@ -125,7 +124,7 @@ impl SoftSolver {
     /// Lists the pairs of new members.
     fn list(
         &mut self,
-        world: &World,
+        world: &mut World,
         mut bodies: Vec<u32>,
         rests: &mut Rests,
         time: f64,
@@ -136,9 +135,11 @@ impl SoftSolver {
         }
         bodies.sort_unstable();
         self.members.extend(&bodies);
+        self.members.sort();
+        self.inertias.resize(world.len(), 0.0);
         self.sides.resize(world.len(), Side::WALL);
         self.boxes.resize(world.len(), Aabb::NOWHERE);
-        self.spins.resize(world.len(), 0.0);
+        self.cover(world);
         self.rotors.resize(world.len(), DVec2::X);
         bodies.iter().for_each(|&index| self.take_in(world, index as usize));
         let small = |value: &dyn Fn(usize) -> f64| {
@@ -149,35 +150,30 @@ impl SoftSolver {
             small(&|index| 2.0 * world.upright(index).mean_radius()),
         ];
         self.survey(world);
+        let h = self.longest_substep(world).min(time);
         if is_first {
             self.contacts = Contacts::new(world.len());
-            self.grid.reset(4.0 * self.smallest[1], bodies.len());
+            self.size_grid(world, h);
             for index in (0..world.len())
                 .filter(|&index| world.bodies[index].fixed && world.is_tangible(index))
             {
                 self.take_in(world, index);
                 self.has_fixed = true;
                 self.boxes[index] = world.collider(index).bounds().shifted(world.position[index]);
+                self.sides[index].fat = self.boxes[index];
                 self.grid.insert(index, self.boxes[index]);
             }
         }
         if !is_first || self.is_asleep() {
             self.wake();
         }
-        let (h, mut candidates, mut found) = (self.longest_substep(world).min(time), 0, Vec::new());
-        for &index in &bodies {
-            self.refile(world, index as usize, rests, h, &mut found);
-            candidates += found.len();
-            if candidates > CROWD.0 * world.len() + CROWD.1 {
-                return Err(Fault::Crowded(world.bodies[index as usize]));
-            }
-        }
+        self.refile(world, &bodies, rests, h)?;
         if is_first {
             self.contacts.interleave();
-            self.counts[1] = self.counts[0];
+            (self.counts[1], self.far_count) = (self.counts[0], self.far_pairs.len());
         }
         rests.retain(|key, _| !key.bodies().any(|index| self.is_member[index]));
-        self.measure_changes(world);
+        self.measure(world, false);
         Ok(())
     }
 
@@ -187,16 +183,11 @@ impl SoftSolver {
             (side, spin, world.collider(index).rotor());
         if self.is_member[index] {
             self.mass += world.mass(index);
+            self.inertias[index] =
+                if side.mobility.y > 0.0 { side.mobility.y.recip() } else { 0.0 };
             self.top_speed = self
                 .top_speed
                 .max(world.velocity[index].abs().max_element() + spin.abs() * side.swing);
-        }
-    }
-
-    /// Measures the contacts that are new, or have new points.
-    pub(super) fn measure_changes(&mut self, world: &World) {
-        if std::mem::take(&mut self.is_changed) {
-            self.has_slack = self.measure(world, false);
         }
     }
 
@@ -258,86 +249,15 @@ impl SoftSolver {
             next += 1;
         }
     }
-
-    /// Grows a member's box to hold its next substeps, and lists the pairs that this makes. `found` is left
-    /// with the bodies that it has tried.
-    pub(super) fn refile(
-        &mut self,
-        world: &World,
-        index: usize,
-        rests: &Rests,
-        h: f64,
-        found: &mut Vec<usize>,
-    ) {
-        let (boundary, side, velocity) =
-            (Boundary::new(&world.room.stage), &mut self.sides[index], world.velocity[index]);
-        let tight = Aabb::around(
-            world.position[index],
-            side.reach_within(velocity, self.spins[index], h) + FAT_MARGIN * side.tolerance,
-        );
-        let (before, bounds) =
-            (side.fat, side.fat.union(tight).union(tight.shifted(velocity * (FAT_SUBSTEPS * h))));
-        side.fat = bounds;
-        if boundary.bounces() && boundary.is_near_wall(bounds) {
-            for &wall in boundary.walls() {
-                let reaches = |bounds: Aabb| match boundary.radius {
-                    _ if bounds == Aabb::NOWHERE => false,
-                    None => boundary.gap(wall, RoundedBox::around(bounds), bounds.centre()).0 < 0.0,
-                    Some(_) => boundary.is_near_wall(bounds),
-                };
-                if reaches(bounds) && !reaches(before) {
-                    self.add_pair(world, index, Other::Wall(wall), rests, h);
-                }
-            }
-        }
-        found.clear();
-        // A particle inside an object can reach nothing that moves.
-        let is_buried = world.bonds.is_buried(index);
-        if !world.is_tangible(index) || (is_buried && !self.has_fixed) {
-            return;
-        }
-        search(&self.grid, &boundary, bounds, |other| found.push(other));
-        let is_new = |other: usize| match self.is_member[other] {
-            true => !is_buried && !overlap(&boundary, self.boxes[index], self.boxes[other]),
-            false => !overlap(&boundary, before, self.boxes[other]),
-        };
-        found.retain(|&other| other != index && is_new(other));
-        found.sort_unstable();
-        found.dedup();
-        if !is_buried {
-            self.boxes[index] = bounds;
-            self.grid.insert(index, bounds);
-        }
-        for &other in found.iter().filter(|&&other| !world.are_bonded([index, other])) {
-            self.add_pair(world, index, Other::Body(other as u32), rests, h);
-        }
-    }
-
-    /// Lets two bodies collide whose bond has broken.
-    pub fn part(&mut self, world: &World, both @ [a, b]: [usize; 2], h: f64) {
-        let (boundary, rests) = (Boundary::new(&world.room.stage), Rests::new());
-        let are_filed = both
-            .iter()
-            .all(|&index| self.boxes.get(index).is_some_and(|&bounds| bounds != Aabb::NOWHERE));
-        if are_filed
-            && overlap(&boundary, self.boxes[a], self.boxes[b])
-            && !world.are_bonded(both)
-            && both.iter().any(|&index| self.has(index))
-        {
-            self.add_pair(world, a, Other::Body(b as u32), &rests, h);
-        }
-        for index in both {
-            if self.has(index) && self.boxes[index] == Aabb::NOWHERE {
-                self.refile(world, index, &rests, h, &mut Vec::new());
-            }
-        }
-    }
 }
 
 impl Side {
     /// How far it may reach from its present place during `time`.
     #[inline]
     pub(super) fn reach_within(&self, velocity: DVec2, spin: f64, time: f64) -> DVec2 {
+        if self.swing == 0.0 {
+            return self.reach + velocity.abs() * time;
+        }
         let turning = (self.reach + spin.abs() * self.swing * time)
             .min(self.reach.max(DVec2::splat(self.swing)));
         turning + velocity.abs() * time
@@ -351,20 +271,9 @@ impl Side {
             reach: collider.hull().reach(),
             half: world.upright(index).hull().reach(),
             swing,
+            radius: ((collider.swing() + collider.hull().radius) as f32).next_up(),
             tolerance: world.tolerance(index),
             ..Self::WALL
         }
     }
-}
-
-fn search(grid: &Grid, boundary: &Boundary, bounds: Aabb, mut visit: impl FnMut(usize)) {
-    boundary.for_each_image(bounds, grid.extent(), |shift| {
-        grid.search(bounds.shifted(shift), &mut visit)
-    });
-}
-
-fn overlap(boundary: &Boundary, one: Aabb, other: Aabb) -> bool {
-    let mut overlaps = false;
-    boundary.for_each_image(one, other, |shift| overlaps |= one.shifted(shift).overlaps(other));
-    overlaps
 }

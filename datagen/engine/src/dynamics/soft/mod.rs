@@ -5,16 +5,20 @@
 
 mod balance;
 mod block;
+mod boxes;
 mod colouring;
 mod contacts;
 mod easing;
+mod far_pairs;
 mod impacts;
+mod integration;
 mod joints;
 mod law;
 mod measure;
 mod members;
 mod motions;
 mod pairs;
+mod partners;
 mod substep;
 mod timestep;
 
@@ -22,8 +26,10 @@ use std::collections::BTreeMap;
 
 use balance::Rebound;
 use contacts::{Address, Contacts};
+use far_pairs::FarPair;
 use glam::DVec2;
 use pairs::Compound;
+use partners::Partners;
 use serde::{Deserialize, Serialize};
 
 use super::Island;
@@ -33,19 +39,25 @@ use crate::world::World;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct SoftSolver {
-    /// The moving bodies.
+    /// The moving bodies, in rising order.
     members: Vec<u32>,
-    /// For each body of the world, as are the next four. Empty while there is no member.
+    /// For each body of the world, as are the next five. Empty while there is no member.
     pub is_member: Vec<bool>,
     sides: Vec<Side>,
     /// [`Aabb::NOWHERE`] for one that has no pairs with other bodies.
     boxes: Vec<Aabb>,
+    /// Zero for one that does not turn.
+    inertias: Vec<f64>,
     /// In radians.
     spins: Vec<f64>,
     /// Where its x axis points. That of a disc does not turn.
     rotors: Vec<DVec2>,
     contacts: Contacts,
     compounds: Vec<Compound>,
+    partners: Partners,
+    far_pairs: Vec<FarPair>,
+    /// Their number when those whose boxes had parted were last dropped.
+    far_count: usize,
     /// The contacts whose points are to be found anew.
     stale: Vec<Address>,
     /// Whether any contact is yet to be measured, and whether any has slack.
@@ -53,10 +65,12 @@ pub(crate) struct SoftSolver {
     has_slack: bool,
     /// Seconds of film since the overlaps were last reviewed.
     unreviewed: f64,
+    /// The deepest overlap that a load has made in the substep before a review, in length tolerances.
+    depth: f64,
     rebound: Rebound,
     /// For the id of each bond, whether its particles have been given cores.
     has_core: Vec<bool>,
-    /// The number of pairs now, and when they were last listed anew.
+    /// The number of contacts now, and when they were last listed anew.
     counts: [usize; 2],
     /// Whether a contact or a dashpot takes energy.
     is_dissipative: bool,
@@ -82,8 +96,13 @@ pub(crate) struct SoftSolver {
     /// For how many substeps the next one takes the elastic impacts, if not for one.
     #[serde(skip)]
     pub impact_span: Option<u8>,
+    /// Of the grid.
+    cell: f64,
     #[serde(skip)]
     grid: Grid,
+    /// For each body, its number from 1 among those that are being filed, or 0.
+    #[serde(skip)]
+    batch_places: Vec<u16>,
     /// The blocks that have a constraint in this substep.
     #[serde(skip)]
     resting_blocks: usize,
@@ -98,22 +117,28 @@ pub(crate) struct SoftSolver {
 }
 
 /// What the contacts need to know of a body.
+///
+/// What every substep reads comes first, and fills one line of the cache.
 #[derive(Clone, Copy, Serialize, Deserialize)]
+#[repr(C, align(64))]
 struct Side {
+    /// The box within which its pairs are listed.
+    fat: Aabb,
+    /// How far it reaches along each axis at present.
+    reach: DVec2,
+    /// The radius at which its outline swings, or 0 if that does not turn.
+    swing: f64,
+    /// At least how far any point of it has gone.
+    odometer: f64,
+    /// Its reach at the angle 0.
+    half: DVec2,
     /// The inverse mass and the inverse inertia.
     mobility: DVec2,
     /// The way by which it is due to leave overlaps.
     separation: DVec2,
-    /// At least how far any point of it has gone.
-    odometer: f64,
-    /// How far it reaches along each axis: at present, and at the angle 0.
-    reach: DVec2,
-    half: DVec2,
-    /// The radius at which its outline swings, or 0 if that does not turn.
-    swing: f64,
     tolerance: f64,
-    /// The box within which its pairs are listed.
-    fat: Aabb,
+    /// Of a circle that holds it, rounded up.
+    radius: f32,
     /// The others that it overlaps deeply.
     overlaps: u8,
 }
@@ -128,6 +153,7 @@ impl Side {
         swing: 0.0,
         tolerance: f64::INFINITY,
         fat: Aabb::NOWHERE,
+        radius: 0.0,
         overlaps: 0,
     };
 

@@ -33,15 +33,11 @@ impl<S: Vectors> Planar<S> {
         Self { x: f64x8::splat(simd, vector.x), y: f64x8::splat(simd, vector.y) }
     }
 
-    /// A lane whose body is not among those from `start` on reads the last, and must ignore that.
     #[inline(always)]
-    pub fn gather(simd: S, vectors: &[DVec2], start: usize, indices: &Indices) -> Self {
+    pub fn gather(simd: S, vectors: &[DVec2], indices: &Indices) -> Self {
         macro_rules! one {
             ($lane:expr) => {
-                f64x2::load_array(
-                    simd,
-                    vectors[place(indices[$lane], start, vectors.len())].to_array(),
-                )
+                f64x2::load_array(simd, vectors[indices[$lane] as usize].to_array())
             };
         }
         macro_rules! four {
@@ -99,11 +95,6 @@ impl<S: Vectors> Planar<S> {
 }
 
 #[inline(always)]
-fn place(index: u32, start: usize, count: usize) -> usize {
-    (index as usize).wrapping_sub(start).min(count - 1)
-}
-
-#[inline(always)]
 pub(super) fn load<S: Vectors>(simd: S, lanes: &Lanes) -> f64x8<S> {
     f64x8::load_array_ref(simd, lanes)
 }
@@ -124,7 +115,7 @@ pub(super) fn lesser<S: Vectors>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
     a.simd_lt(b).select(a, b)
 }
 
-/// The velocities and the spins of the bodies from `start` on, or changes to those.
+/// The velocities and the spins of the bodies from `start` on, or changes to those. Indices count from there.
 pub(super) struct Motions<'a> {
     pub start: usize,
     pub velocities: &'a mut [DVec2],
@@ -145,7 +136,7 @@ impl Motions<'_> {
 
     #[inline(always)]
     pub fn velocities<S: Vectors>(&self, simd: S, indices: &Indices) -> Planar<S> {
-        Planar::gather(simd, self.velocities, self.start, indices)
+        Planar::gather(simd, self.velocities, indices)
     }
 
     #[inline(always)]
@@ -153,19 +144,18 @@ impl Motions<'_> {
         let (count, mut spins) = (self.velocities.len(), [0.0; LANES]);
         let all = &self.spins[..count];
         for lane in 0..LANES {
-            spins[lane] = all[place(indices[lane], self.start, count)];
+            spins[lane] = all[indices[lane] as usize];
         }
         f64x8::load_array(simd, spins)
     }
 
-    /// Lanes may share a body. One whose body is not among these must add zero.
+    /// Lanes may share a body.
     #[inline(always)]
     pub fn add_velocities<S: Vectors>(&mut self, indices: &Indices, change: Planar<S>) {
         let (low, high) = change.x.interleave(change.y);
         let halves = [low.to_array(), high.to_array()];
         for (&index, &change) in indices.iter().zip(halves.as_flattened().as_chunks().0) {
-            self.velocities[place(index, self.start, self.velocities.len())] +=
-                DVec2::from_array(change);
+            self.velocities[index as usize] += DVec2::from_array(change);
         }
     }
 
@@ -174,7 +164,7 @@ impl Motions<'_> {
         let count = self.velocities.len();
         let all = &mut self.spins[..count];
         for (&index, change) in indices.iter().zip(change.to_array()) {
-            all[place(index, self.start, count)] += change;
+            all[index as usize] += change;
         }
     }
 }

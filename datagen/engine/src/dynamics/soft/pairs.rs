@@ -5,12 +5,14 @@ use flipbook_formats::scene::Collide;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::block::{Geometry, Pairing};
+use super::block::{Geometry, LEAST_LOAD, Pairing};
 use super::{Side, SoftSolver};
 use crate::collision::{Other, Outlook, PairKey, Patch, Posed, Surface, for_each_part};
 use crate::dynamics::{Resting, Rests};
-use crate::math::{Aabb, set_bits};
-use crate::tolerances::{CORE, FAT_MARGIN, FAT_SUBSTEPS, MANIFOLD_DRIFT, MOST_OVERLAPS, SOFT_SEAM};
+use crate::math::{Aabb, in_order, set_bits};
+use crate::tolerances::{
+    APART, CORE, FAT_MARGIN, FAT_SUBSTEPS, MANIFOLD_DRIFT, MOST_OVERLAPS, SOFT_SEAM,
+};
 use crate::world::{Boundary, RoundedBox, World};
 
 /// A pair with a body of several parts, or a wall and a body with corners. Each pair of parts, or each corner,
@@ -25,17 +27,23 @@ pub(super) struct Compound {
 }
 
 impl SoftSolver {
-    /// It starts with the loads that `rests` has for it.
+    /// It starts with the loads that `rests` has for it. One that was far has `None`, and can only overlap by a blow.
     pub(super) fn add_pair(
         &mut self,
         world: &World,
         index: usize,
         other: Other,
-        rests: &Rests,
+        rests: Option<&Rests>,
         h: f64,
     ) {
         let key = PairKey::of(world, index, other, [0; 2]);
-        if self.is_heaped(world, key) {
+        // The smaller body has the fewer partners.
+        let size = |index: usize| (self.sides[index].radius, index);
+        let (owner, partner) = match other.index() {
+            Some(other) if size(other) < size(index) => (other, Other::Body(index as u32)),
+            _ => (index, other),
+        };
+        if !self.partners.insert(owner, partner) || self.is_heaped(world, key) {
             return;
         }
         let pairing = self.pairing(world, key);
@@ -46,16 +54,27 @@ impl SoftSolver {
         let is_round =
             key.bodies().all(|index| RoundedBox::from(world.bodies[index].shape).is_disc());
         let is_single = |index: usize| world.upright(index).parts().len() == 1;
+        let no_rests = Rests::new();
         if is_round && pairing.mobilities[1].x > 0.0 {
             let radii = pairing.bodies().map(|index| self.sides[index as usize].reach.x);
+            let force = rests.map_or(DVec2::X * LEAST_LOAD, |rests| {
+                rests.get(&key).map_or(DVec2::ZERO, |resting| resting.forces(&[DVec2::ZERO])[0])
+            });
+            let [own, other] = pairing.bodies().map(|index| world.position[index as usize]);
+            let reach = radii[0] + radii[1] + APART * pairing.tolerance;
+            let distance = own.distance_squared(other);
             let force =
-                rests.get(&key).map_or(DVec2::ZERO, |resting| resting.forces(&[DVec2::ZERO])[0]);
-            self.add_discs(&pairing, radii, force);
+                if rests.is_none() && distance > (radii[0] + radii[1]) * (radii[0] + radii[1]) {
+                    DVec2::ZERO
+                } else {
+                    force
+                };
+            self.add_discs(&pairing, radii, force, distance > reach * reach);
         } else if is_round || (key.other.index().is_some() && key.bodies().all(is_single)) {
-            self.add_outlines(world, &pairing, rests, h);
+            self.add_outlines(world, &pairing, rests.unwrap_or(&no_rests), h);
         } else {
             let mut compound = Compound { key, listed: Vec::new(), due: 0.0 };
-            self.add_near_parts(world, &mut compound, rests, h);
+            self.add_near_parts(world, &mut compound, rests.unwrap_or(&no_rests), h);
             self.compounds.push(compound);
         }
     }
@@ -89,14 +108,14 @@ impl SoftSolver {
         }
     }
 
-    fn add_discs(&mut self, pairing: &Pairing, radii: [f64; 2], force: DVec2) {
+    fn add_discs(&mut self, pairing: &Pairing, radii: [f64; 2], force: DVec2, is_apart: bool) {
         self.is_changed = true;
         if pairing.friction > 0.0 {
-            let (block, lane) = self.contacts.rough_discs.add(pairing);
+            let (block, lane) = self.contacts.rough_discs.add(pairing, is_apart);
             block.set_radii(lane, radii);
             block.set_loads(lane, [force, DVec2::ZERO]);
         } else {
-            let (block, lane) = self.contacts.smooth_discs.add(pairing);
+            let (block, lane) = self.contacts.smooth_discs.add(pairing, is_apart);
             block.set_radii(lane, radii);
             block.set_loads(lane, [force, DVec2::ZERO]);
         }
@@ -116,8 +135,8 @@ impl SoftSolver {
                 ]
             }
         };
-        let (block, lane) =
-            self.contacts.outlines[usize::from(pairing.mobilities[1].x == 0.0)].add(pairing);
+        let (block, lane) = self.contacts.outlines[usize::from(pairing.mobilities[1].x == 0.0)]
+            .add(pairing, geometry.is_apart);
         block.set_geometry(lane, pairing, &geometry);
         block.set_loads(lane, forces);
         self.is_changed = true;
@@ -184,6 +203,7 @@ impl SoftSolver {
         let first_corner = patch.corners[0].map_or(DVec2::ZERO, |corner| corner + second.2);
         let geometry = Geometry {
             is_reversed: patch.is_reversed,
+            is_apart: patch.corners[0].is_none() || patch.separation > APART * pairing.tolerance,
             surface: match patch.surface {
                 Surface::Face(normal) => Surface::Face(back(first.0, normal)),
                 surface => surface,
@@ -204,17 +224,31 @@ impl SoftSolver {
 
     /// Finds the points of the contacts that have moved too far, and the parts that have come near.
     pub(super) fn follow_pairs(&mut self, world: &World, h: f64) {
-        for address in std::mem::take(&mut self.stale) {
-            for lane in set_bits(address.lanes[0].into()) {
+        let stale = std::mem::take(&mut self.stale);
+        let found = in_order(stale.len(), 32, |part| {
+            let lanes = stale[part].iter().flat_map(|&address| {
+                set_bits(address.lanes[0].into()).map(move |lane| (address, lane))
+            });
+            let find = |(address, lane)| {
                 let (contact, mut resting) =
                     (self.contacts.contact(address, lane), Resting::default());
                 super::block::Contact { slack: 0.0, ..contact }.add_to(&mut resting);
                 let (geometry, anchors) = self.geometry(world, &contact.pairing, h);
-                let block = self.contacts.outlines_at(address);
-                block.set_geometry(lane, &contact.pairing, &geometry);
-                block.set_loads(lane, forces_at(Some(&resting), &geometry, anchors));
-                self.is_changed = true;
-            }
+                (
+                    address,
+                    lane,
+                    contact.pairing,
+                    forces_at(Some(&resting), &geometry, anchors),
+                    geometry,
+                )
+            };
+            vec![lanes.map(find).collect::<Vec<_>>()]
+        });
+        for (address, lane, pairing, forces, geometry) in found.iter().flatten() {
+            let block = self.contacts.outlines_at(*address);
+            block.set_geometry(*lane, pairing, geometry);
+            block.set_loads(*lane, *forces);
+            self.is_changed = true;
         }
         let (mut compounds, rests) = (std::mem::take(&mut self.compounds), Rests::new());
         for compound in &mut compounds {
@@ -298,7 +332,12 @@ impl SoftSolver {
                 .nearest(world.position[b] - world.position[a])
                 .length();
             let pairing = Pairing { friction: 0.0, fuses: false, ..self.pairing(world, key) };
-            self.add_discs(&pairing, [distance.min(CORE * link.length) / 2.0; 2], DVec2::ZERO);
+            self.add_discs(
+                &pairing,
+                [distance.min(CORE * link.length) / 2.0; 2],
+                DVec2::ZERO,
+                false,
+            );
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::SoftSolver;
-use super::contacts::Stage;
+
 use super::law::Substep;
 use crate::forces::{self, springs};
 use crate::math::{cut, quantile};
@@ -50,17 +50,16 @@ impl SoftSolver {
                 span => f64::from(span) * h / 2.0,
             },
             hops: [INELASTIC_HOP, ELASTIC_HOP].map(|height| 2.0 * self.acceleration * height),
-            relief: self.rebound.relief,
+            relief: 0.0,
         }
     }
 
     /// Fits the substep to the overlaps that the loads make, for the last so many `seconds` of film.
-    pub(super) fn tune(&mut self, world: &mut World, log: &mut EventLog, seconds: f64) {
+    pub(super) fn tune(&mut self, world: &World, log: &mut EventLog, seconds: f64) {
         /// The share of its tightness that a pile loses in a second of film, while it can.
         const LOOSENING: f64 = 6.0;
-        let substep = Substep { h: self.usual_substep.unwrap_or_default(), ..Substep::default() };
-        let (worst, [loose, tight, crushed]) =
-            (self.sweep(world, Stage::Depth, substep).depth, OVERLAPS);
+
+        let (worst, [loose, tight, crushed]) = (self.depth, OVERLAPS);
         if worst > crushed && self.tightness == TIGHTEST - 1.0 {
             log.raise(Warning::Crushed, world.time);
         }
@@ -72,6 +71,13 @@ impl SoftSolver {
             _ => 1.0,
         };
         self.tightness = ((1.0 + self.tightness) * factor).clamp(1.0, TIGHTEST) - 1.0;
+    }
+
+    /// Shortens the substep for a `ramming` speed, and tells whether that of `h` is far too long for it.
+    pub(super) fn brace(&mut self, world: &World, ramming: f64, h: f64) -> bool {
+        let shortening = self.sagging_substep(world) * ramming / OVERLAPS[1];
+        self.tightness = ((1.0 + self.tightness) * shortening.max(1.0)).min(TIGHTEST) - 1.0;
+        h > 2.0 * self.longest_substep(world)
     }
 
     pub fn wake(&mut self) {
@@ -96,7 +102,7 @@ impl SoftSolver {
         let is_still = self.top_speed <= slow && are_forces_constant && !self.has_slack;
         self.stillness = if is_still { self.stillness + seconds } else { 0.0 };
         if self.is_asleep() && self.acceleration > 0.0 {
-            log.ledger.add_heat(if self.is_dissipative { self.kinetic_energy(world) } else { 0.0 });
+            log.ledger.add_heat(if self.is_dissipative { self.inspect(world, 0.0).0 } else { 0.0 });
             for index in self.members.iter().map(|&index| index as usize) {
                 (world.velocity[index], self.spins[index]) = (DVec2::ZERO, 0.0);
             }

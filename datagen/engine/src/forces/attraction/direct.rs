@@ -107,8 +107,11 @@ fn halves(blocks: &mut [Block]) -> (&mut [Block], &mut [Block]) {
 fn tile(sum: Sum, rows: Option<&mut [Block]>, columns: &mut [Block]) -> f64 {
     let softening = sum.law.softening_squared;
     match (sum.law.kind, sum.with_potential) {
+        (ForceLaw::InverseSquare, _) if softening > 1e-150 => {
+            vectorized!(sum.level, simd => sum_tile::<_, InverseSquare<true>>(simd, softening, rows, columns))
+        }
         (ForceLaw::InverseSquare, _) => {
-            vectorized!(sum.level, simd => sum_tile::<_, InverseSquare>(simd, softening, rows, columns))
+            vectorized!(sum.level, simd => sum_tile::<_, InverseSquare<false>>(simd, softening, rows, columns))
         }
         (ForceLaw::Inverse, false) => {
             vectorized!(sum.level, simd => sum_tile::<_, Inverse<false>>(simd, softening, rows, columns))
@@ -128,6 +131,7 @@ fn sum_tile<S: Vectors, K: Kernel>(
 ) -> f64 {
     let (zero, mut energy) = (f64x8::splat(simd, 0.0), 0.0);
     let mut stages = [[[zero; 2]; 2]; TILE];
+    let floor = if K::IS_SOFTENED { None } else { Some(zero) };
     let lanes = f64x8::from_fn(simd, |lane| lane as f64);
     for index in 0..rows.as_ref().map_or(columns.len(), |rows| rows.len()) {
         let is_diagonal = rows.is_none();
@@ -148,8 +152,16 @@ fn sum_tile<S: Vectors, K: Kernel>(
                 let never = zero + f64::INFINITY;
                 let (even, odd) = (lanes.simd_gt(lane as f64), lanes.simd_gt(lane as f64 + 1.0));
                 let [a, b] = [pair[0].begin::<K, false>(own), pair[1].begin::<K, true>(own)];
-                pair[0].meet::<K>(own, [a[0], K::finish::<S, false>(a)], even.select(zero, never));
-                pair[1].meet::<K>(own, [b[0], K::finish::<S, true>(b)], odd.select(zero, never));
+                pair[0].meet::<K>(
+                    own,
+                    [a[0], K::finish::<S, false>(a)],
+                    Some(even.select(zero, never)),
+                );
+                pair[1].meet::<K>(
+                    own,
+                    [b[0], K::finish::<S, true>(b)],
+                    Some(odd.select(zero, never)),
+                );
             }
             // In one loop, the processor would be full of work that waits for the root.
             for (block, stage) in others.iter().zip(&mut stages) {
@@ -160,10 +172,10 @@ fn sum_tile<S: Vectors, K: Kernel>(
             }
             // Both rows at once would not fit the registers of AVX2.
             for (block, [stage, _]) in others.iter_mut().zip(&stages) {
-                pair[0].meet::<K>(block, *stage, zero);
+                pair[0].meet::<K>(block, *stage, floor);
             }
             for (block, [_, stage]) in others.iter_mut().zip(&stages) {
-                pair[1].meet::<K>(block, *stage, zero);
+                pair[1].meet::<K>(block, *stage, floor);
             }
             for (lane, Row { sums: [x, y, depth], .. }) in (lane..).zip(pair) {
                 own.pull[0][lane] += x.reduce_sum();
@@ -208,17 +220,18 @@ impl<S: Vectors> Row<S> {
         [squared, K::begin::<S, IS_ODD>(squared)]
     }
 
-    /// Takes its pairs with those of a block whose softened squared distance is above `floor`.
+    /// Takes its pairs with those of a block whose softened squared distance is above any `floor`.
     #[inline(always)]
     fn meet<K: Kernel>(
         &mut self,
         block: &mut Block,
         [squared, strength]: [f64x8<S>; 2],
-        floor: f64x8<S>,
+        floor: Option<f64x8<S>>,
     ) {
-        let (simd, [x, y, depth], [dx, dy]) = (floor.token(), self.sums, self.offsets(block));
-        let (counts, zero) = (squared.simd_gt(floor), f64x8::splat(simd, 0.0));
-        let (strength, mass) = (counts.select(strength, zero), f64x8::load_array(simd, block.mass));
+        let (simd, [x, y, depth], [dx, dy]) = (squared.token(), self.sums, self.offsets(block));
+        let (zero, mass) = (f64x8::splat(simd, 0.0), f64x8::load_array(simd, block.mass));
+        let counts = squared.simd_gt(floor.unwrap_or(zero));
+        let strength = if floor.is_some() { counts.select(strength, zero) } else { strength };
         let (towards, back) = (strength * mass, -(strength * self.mass));
         let depth = match K::DEPTH {
             Depth::Inverse => towards.fused(squared, depth),
@@ -243,6 +256,8 @@ enum Depth {
 /// offset.
 trait Kernel {
     const DEPTH: Depth;
+    /// Whether it is finite at any distance.
+    const IS_SOFTENED: bool = false;
     /// The potential for a depth of 1.
     const POTENTIAL: f64;
 
@@ -252,9 +267,10 @@ trait Kernel {
 
 /// Even rows go through the divider and odd ones through polynomials, which keeps both of the
 /// processor's units busy.
-struct InverseSquare;
+struct InverseSquare<const IS_SOFTENED: bool>;
 
-impl Kernel for InverseSquare {
+impl<const IS_SOFTENED: bool> Kernel for InverseSquare<IS_SOFTENED> {
+    const IS_SOFTENED: bool = IS_SOFTENED;
     const DEPTH: Depth = Depth::Inverse;
     const POTENTIAL: f64 = -1.0;
 

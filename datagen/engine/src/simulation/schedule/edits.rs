@@ -50,27 +50,29 @@ impl Targets {
     }
 }
 
-/// Gives the bodies that are `meant` the value that `row` has in `column`. `number` keys the random
-/// numbers for a range.
+/// Whether a change to this column changes a free flight.
+pub(super) fn moves(column: Column) -> bool {
+    use Column::*;
+    matches!(column, X | Y | Vx | Vy | Speed | Direction | Angle | Spin | Fixed)
+}
+
+/// Gives a body the value that `row` has in `column`. `number` keys the random numbers for a range.
 pub(super) fn apply(
     scene: &Scene,
     world: &mut World,
     number: usize,
-    meant: &[usize],
+    index: usize,
     column: Column,
     row: &BodyRow,
 ) {
-    for &index in meant {
-        let share =
-            Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id)
-                .share();
-        match row.span(column) {
-            Some(span) => set_number(scene, world, index, column, span.at(share)),
-            None => set_other(world, index, row, share),
-        }
-        if world.bodies[index].fixed {
-            world.velocity[index] = DVec2::ZERO;
-        }
+    let share =
+        Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
+    match row.span(column) {
+        Some(span) => set_number(scene, world, index, column, span.at(share)),
+        None => set_other(world, index, row, share),
+    }
+    if world.bodies[index].fixed {
+        world.velocity[index] = DVec2::ZERO;
     }
 }
 

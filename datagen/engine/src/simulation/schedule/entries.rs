@@ -80,15 +80,14 @@ impl Entries {
             taken.add(world.position[index], collider(&world.def(index)));
             takers.push(End::of(&world.def(index)));
         }
-        let mut place_in_line = 0;
+        let (mut place_in_line, due_bonds) = (0, pending_bonds.due(scene, due));
         self.waiting.retain(|pending| {
             place_in_line += 1;
             let Some(def) = pending.def(scene, world).filter(|def| def.material.end > due) else {
                 return pending.may_yet_enter(due);
             };
             let is_solid = def.material.collide.unwrap_or(world.room.collide) != Collide::Pass;
-            let is_in_way =
-                |key: usize| !pending_bonds.will_join(scene, [takers[key], End::of(&def)], due);
+            let is_in_way = |key: usize| !due_bonds.contains(&[takers[key], End::of(&def)]);
             let is_free = |position, collider: Collider| {
                 !is_solid || !taken.overlaps(position, collider, is_in_way)
             };

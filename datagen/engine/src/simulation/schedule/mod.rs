@@ -1,5 +1,6 @@
 //! What is set to happen at a given time: changes, entries, bonds and ends, and the frames themselves.
 
+mod delay;
 mod edits;
 mod entries;
 mod pending_bonds;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::outcomes;
 use crate::setup::PendingBody;
 use crate::world::{EventLog, World};
+use delay::Delays;
 use entries::Entries;
 use flipbook_formats::Diagnostic;
 pub(crate) use pending_bonds::PendingBonds;
@@ -21,6 +23,11 @@ use pending_bonds::{End, NO_LENGTH};
 /// whole step.
 const MOST_FOR_OWN_STEPS: usize = 1000;
 
+/// To cut a step takes work for every body. With more bodies than the first number, changes to bodies and bonds may
+/// cut as many steps as come to the second number of bodies, or else the third number of steps, and one more in
+/// every fourth frame. Beyond that they are [delayed](delay).
+const CUTS: [u64; 3] = [100, 250_000, 32];
+
 /// Times that differ by less than this share are the same, but for rounding.
 const SAME: f64 = 1e-12;
 
@@ -28,6 +35,8 @@ pub(crate) struct Schedule<'a> {
     scene: &'a Scene,
     /// How many of the scene's changes have been made.
     changed: usize,
+    /// How many steps changes and bonds have cut.
+    cuts: u64,
     entries: Entries,
     pending_bonds: PendingBonds,
     /// When the next bond is due that has a `start`.
@@ -39,6 +48,7 @@ pub(crate) struct Schedule<'a> {
 /// How far a schedule has got.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Progress {
+    cuts: u64,
     changed: usize,
     anchor: (f64, f64),
     waiting: Vec<End>,
@@ -61,12 +71,13 @@ impl<'a> Schedule<'a> {
         world: &mut World,
     ) -> Result<Self, Diagnostic> {
         pending_bonds.check(scene, world)?;
-        if let Some(row) = pending_bonds.bind(scene, world, 0.0) {
+        if let Some(row) = pending_bonds.bind(scene, world, 0.0, (&mut Delays::default(), 0.0)) {
             return Err(scene.locate_bond(row, Diagnostic::error(NO_LENGTH[0], NO_LENGTH[1])));
         }
         Ok(Self {
             scene,
             changed: 0,
+            cuts: 0,
             entries: Entries::new(pending_bodies),
             next_bond: pending_bonds.next_start(scene, 0.0),
             pending_bonds,
@@ -75,9 +86,10 @@ impl<'a> Schedule<'a> {
     }
 
     pub fn progress(&self) -> Progress {
-        let Self { changed, anchor, ref entries, ref pending_bonds, .. } = *self;
+        let Self { changed, cuts, anchor, ref entries, ref pending_bonds, .. } = *self;
         Progress {
             changed,
+            cuts,
             anchor,
             waiting: entries.who_waits(),
             last_entries: entries.last_entries.clone(),
@@ -89,7 +101,7 @@ impl<'a> Schedule<'a> {
     /// yet to happen is as its own scene has it, whatever the scene of the `Progress` had.
     pub fn skip_to(
         &mut self,
-        Progress { changed, anchor, waiting, last_entries, pending_bonds }: Progress,
+        Progress { changed, cuts, anchor, waiting, last_entries, pending_bonds }: Progress,
         world: &mut World,
     ) {
         let (scene, due, mut has_set_ends) = (self.scene, world.time * (1.0 + SAME), false);
@@ -101,6 +113,7 @@ impl<'a> Schedule<'a> {
             }
         }
         (self.changed, self.anchor, self.entries.last_entries) = (changed, anchor, last_entries);
+        self.cuts = cuts;
         self.entries.skip_to(due, &waiting);
         self.pending_bonds.skip_to(scene, due, pending_bonds);
         self.next_bond = self.pending_bonds.next_start(scene, due);
@@ -122,12 +135,15 @@ impl<'a> Schedule<'a> {
     /// The next stretch on the way to `frame`. `None` once that is reached.
     pub fn next_stretch(&self, world: &World, frame: u64) -> Option<Stretch> {
         let frame_end = self.time_of(&world.room, frame);
-        let mut next = self
-            .scene
-            .changes
-            .get(self.changed)
-            .map_or(f64::INFINITY, |change| change.time)
-            .min(self.next_bond);
+        let count = world.len() as u64;
+        let may_cut = count <= CUTS[0] || self.cuts < (CUTS[1] / count).max(CUTS[2]) + frame / 4;
+        let mut changes =
+            self.scene.changes[self.changed..].iter().take_while(|change| change.time < frame_end);
+        let change = changes.find(|change| may_cut || matches!(change.edit, Edit::Room(_)));
+        let mut next = change.map_or(f64::INFINITY, |change| change.time);
+        if may_cut {
+            next = next.min(self.next_bond);
+        }
         if world.len() <= MOST_FOR_OWN_STEPS {
             next = next.min(self.entries.next_start()).min(world.cache.first_end);
         }
@@ -154,12 +170,14 @@ impl<'a> Schedule<'a> {
         let gone =
             if world.cache.first_end <= due { dismiss(world, log, due, &[]) } else { Vec::new() };
         let has_entered = self.entries.admit(self.scene, &self.pending_bonds, world, log, due);
-        let may_bind = has_entered || self.next_bond <= due;
+        let (first_bond, mut delays) = (self.next_bond, Delays::default());
+        let may_bind = has_entered || first_bond <= due;
         if may_bind {
             self.next_bond = self.pending_bonds.next_start(self.scene, due);
         }
-        if let Some(row) =
-            may_bind.then(|| self.pending_bonds.bind(self.scene, world, due)).flatten()
+        if let Some(row) = may_bind
+            .then(|| self.pending_bonds.bind(self.scene, world, due, (&mut delays, first_bond)))
+            .flatten()
         {
             let warning =
                 Diagnostic::warning(format!("{}, so it is not made", NO_LENGTH[0]), NO_LENGTH[1]);
@@ -170,6 +188,7 @@ impl<'a> Schedule<'a> {
         let pending = &self.scene.changes[self.changed..];
         let changes = &pending[..pending.partition_point(|change| change.time <= due)];
         let targets = edits::Targets::find(world, changes);
+        self.cuts += u64::from(!ends_frame && (first_bond <= due || !changes.is_empty()));
         for change in changes {
             match &change.edit {
                 Edit::Room(edit) => {
@@ -182,7 +201,16 @@ impl<'a> Schedule<'a> {
                 }
                 Edit::Bodies(target, column, row) => {
                     let meant = targets.of(target);
-                    edits::apply(self.scene, world, self.changed, &meant, *column, row);
+                    for &index in &meant {
+                        let edit = |world: &mut World| {
+                            edits::apply(self.scene, world, self.changed, index, *column, row)
+                        };
+                        if edits::moves(*column) {
+                            delays.change(world, index, change.time, edit)
+                        } else {
+                            edit(world)
+                        }
+                    }
                     if meant.is_empty() {
                         log.warnings.push(self.scene.locate(row, edits::no_body(change.time)));
                     }

@@ -1,6 +1,6 @@
 //! The bonds of a scene, each made as soon as its time has come and both its bodies are in the room.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use flipbook_formats::animation::{BondKind, Weave};
 use flipbook_formats::scene::{BondRow, Ends, Scene, Target};
@@ -8,6 +8,7 @@ use flipbook_formats::{Diagnostic, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::delay::Delays;
 use crate::math::heading;
 use crate::setup::neighbours;
 use crate::tolerances::STIFF_DAMPING;
@@ -64,9 +65,10 @@ impl PendingBonds {
         Ok(())
     }
 
-    pub(super) fn will_join(&self, scene: &Scene, [a, b]: [End; 2], due: f64) -> bool {
-        let is_due = |row: usize| scene.bonds[row].start <= due;
-        self.0.iter().any(|&(row, ends)| is_due(row) && (ends == [a, b] || ends == [b, a]))
+    /// The ends of those that are `due`, in both orders.
+    pub(super) fn due(&self, scene: &Scene, due: f64) -> BTreeSet<[End; 2]> {
+        let bonds = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
+        bonds.flat_map(|&(_, [a, b])| [[a, b], [b, a]]).collect()
     }
 
     /// Takes over what another has yet to make of the bonds that are `due`.
@@ -84,15 +86,17 @@ impl PendingBonds {
     }
 
     /// Makes those that are due by `due` and whose bodies are there. Gives the row of one that cannot
-    /// be made.
-    pub fn bind<'a>(
+    /// be made. Those that start before the time beside `delays` have waited for their bodies.
+    pub(super) fn bind<'a>(
         &mut self,
         scene: &'a Scene,
         world: &mut World,
         due: f64,
+        (delays, first_start): (&mut Delays, f64),
     ) -> Option<&'a BondRow> {
+        let due_ones = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
         let mut found: BTreeMap<End, Vec<usize>> =
-            self.0.iter().flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
+            due_ones.flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
         for index in 0..if found.is_empty() { 0 } else { world.len() } {
             for end in [
                 End::Member(world.material[index].row, world.bodies[index].member),
@@ -106,8 +110,11 @@ impl PendingBonds {
             let pair = (scene.bonds[*row].start <= due)
                 .then(|| nearest(world, ends.map(|end| &found[&end][..]), scene.bonds[*row].place));
             let Some(pair) = pair.flatten() else { return true };
-            failed =
-                failed.or((!add(world, &scene.bonds[*row], pair)).then_some(&scene.bonds[*row]));
+            let row = &scene.bonds[*row];
+            let time = if row.start >= first_start { row.start } else { world.time };
+            if !delays.bond(world, pair, time, |world, pair| add(world, row, pair)) {
+                failed = failed.or(Some(row));
+            }
             false
         });
         failed

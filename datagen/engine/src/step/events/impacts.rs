@@ -9,7 +9,7 @@ use super::islands::Slot;
 use crate::collision::PairKey;
 use crate::dynamics::{Constraint, Island, Meeting, Source};
 use crate::outcomes::Shattering;
-use crate::tolerances::{ISLAND_IMPACTS, JAM, TOUCHING};
+use crate::tolerances::{COLLAPSE, ISLAND_IMPACTS, JAM, TOUCHING};
 use crate::world::Warning;
 
 /// A pair whose impact is reported.
@@ -62,13 +62,7 @@ impl Flight<'_> {
             let shatterings = self.report(island, &hits, &mut heat);
             self.log.ledger.add_heat(heat);
             self.log.ledger.work += work;
-            if !shatterings.is_empty()
-                || island.has_failed
-                || island
-                    .bodies()
-                    .iter()
-                    .any(|member| self.movers[member.index].losses > ISLAND_IMPACTS)
-            {
+            if !shatterings.is_empty() || island.has_failed || !self.is_calm(island) {
                 return shatterings;
             }
         }
@@ -88,6 +82,24 @@ impl Flight<'_> {
             }
         }
         Vec::new()
+    }
+
+    /// Whether no member has had too many inelastic impacts. Each has the island solved anew, which takes the longer the
+    /// more constraints the member couples.
+    pub(super) fn is_calm(&self, island: &Island) -> bool {
+        /// The constraints of a usual member.
+        const USUAL: u32 = 6;
+        island.members.iter().enumerate().skip(1).all(|(place, member)| {
+            let losses = self.movers[member.index].losses;
+            let own = || {
+                island
+                    .constraints
+                    .iter()
+                    .filter(|constraint| constraint.members.contains(&place))
+                    .count() as u32
+            };
+            losses <= COLLAPSE || losses * own().max(USUAL) <= USUAL * ISLAND_IMPACTS
+        })
     }
 
     /// How the two bodies of a constraint close.

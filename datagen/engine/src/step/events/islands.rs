@@ -10,9 +10,7 @@ use crate::collision::{ContactPoint, Other, Outlook, PairKey, Posed, for_each_pa
 use crate::dynamics::{Constraint, Island, Member, Source};
 use crate::forces;
 use crate::math::{Aabb, Path, cut};
-use crate::tolerances::{
-    DISC_POINT, ISLAND_IMPACTS, ISLAND_POINTS, ISLAND_STEP, LOADED_GAP, SEAM, TOUCHING,
-};
+use crate::tolerances::{DISC_POINT, ISLAND_POINTS, ISLAND_STEP, LOADED_GAP, SEAM, TOUCHING};
 
 /// An island during one of its steps.
 #[derive(Default)]
@@ -132,11 +130,7 @@ impl Flight<'_> {
             self.gather(&mut slot, trigger.map_or(seed, |key| key.body as usize), trigger);
         let shatterings = if is_small { self.strike(&mut slot, trigger) } else { Vec::new() };
         self.note_grazes(&mut slot, trigger);
-        let is_calm = slot
-            .island
-            .bodies()
-            .iter()
-            .all(|member| self.movers[member.index].losses <= ISLAND_IMPACTS);
+        let is_calm = self.is_calm(&slot.island);
         let persists = is_small && is_calm && shatterings.is_empty() && self.plan_step(&mut slot);
         if !is_small || !is_calm || slot.island.has_failed {
             self.handover
@@ -223,6 +217,7 @@ impl Flight<'_> {
                 }
             }
             self.near_pairs(index, &mut keys);
+
             for key in keys.drain(..) {
                 points += self.add_contacts(slot, key, trigger == Some(key));
                 if points > ISLAND_POINTS {
@@ -266,6 +261,9 @@ impl Flight<'_> {
 
     /// Lists the pairs of parts at which a member may touch a wall, or a body that has not had its turn.
     fn near_pairs(&mut self, index: usize, keys: &mut Vec<PairKey>) {
+        if self.movers[index].is_solid() {
+            self.wake_near(self.movers.place(index), 0.0, false);
+        }
         let mut neighbours = std::mem::take(&mut self.islands.neighbours);
         let (own, mover, boundary) = (self.pose(index), &self.movers[index], &self.boundary);
         let margin =
@@ -396,7 +394,7 @@ impl Flight<'_> {
                 pairs.extend((pairs.last() != Some(&key)).then_some(key));
             }
         }
-        island.prepare();
+
         let longest = island.longest_step(self.world).min(if is_easing {
             ISLAND_STEP * time_scale
         } else {

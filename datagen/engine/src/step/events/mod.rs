@@ -11,6 +11,7 @@ mod mover;
 mod queue;
 mod sweeps;
 pub(super) mod tiles;
+mod waking;
 
 use std::ops::Range;
 
@@ -20,10 +21,10 @@ use islands::Islands;
 use mover::{Mover, Movers, usual_sweep};
 use queue::{Prediction, Queue, Trigger};
 
-use crate::collision::{Grid, Other};
+use crate::collision::{CellList, Grid, Other};
 use crate::dynamics::Rests;
 use crate::forces;
-use crate::math::{Aabb, Path, in_parts, select};
+use crate::math::{Path, in_parts};
 use crate::world::{Boundary, EventLog, Fault, World};
 
 /// The memory that steps share.
@@ -31,6 +32,7 @@ use crate::world::{Boundary, EventLog, Fault, World};
 pub(super) struct EventLoop {
     movers: Movers,
     grid: Grid,
+    free: CellList,
     queue: Queue,
     islands: Islands,
 }
@@ -65,6 +67,9 @@ struct Flight<'a> {
     movers: &'a mut Movers,
     /// The sweeps, by the place of their mover.
     grid: &'a mut Grid,
+    /// The solid bodies that are not awake, and those that have just been taken from there.
+    free: &'a mut CellList,
+    found: Vec<u32>,
     queue: &'a mut Queue,
     islands: &'a mut Islands,
     handover: Handover,
@@ -74,6 +79,8 @@ struct Flight<'a> {
     sweep: f64,
     now: f64,
     end: f64,
+    /// What `end` was at the start.
+    span: f64,
 }
 
 impl EventLoop {
@@ -88,7 +95,7 @@ impl EventLoop {
     ) -> Result<(f64, Handover), Fault> {
         /// Sweeps and impacts of one body in one step.
         const MOST_CHANGES: u32 = 100_000_000;
-        let Self { movers, grid, queue, islands } = self;
+        let Self { movers, grid, free, queue, islands } = self;
         let (boundary, start) = (Boundary::new(&world.room.stage), world.time);
         let (is_soft, seeds, is_disturbed) = match scope {
             Scope::Whole { is_soft, seeds, is_disturbed } => (is_soft, seeds, is_disturbed),
@@ -104,6 +111,9 @@ impl EventLoop {
             rests,
             movers,
             grid,
+            free,
+            found: Vec::new(),
+            span: dt,
             queue,
             islands,
             handover,
@@ -147,6 +157,7 @@ impl Flight<'_> {
         self.queue.clear();
         self.movers.reset(self.world.len());
         self.islands.reset();
+        self.free.clear();
         let (world, is_soft) = (&*self.world, self.is_soft);
         let jointed =
             world.bonds.joints.iter().flat_map(|joint| world.bonds.links[joint.link].indices());
@@ -157,7 +168,7 @@ impl Flight<'_> {
         held.retain(|&index| !world.bodies[index].fixed && is_soft.get(index) != Some(&true));
         held.sort_unstable_by_key(|&index| std::cmp::Reverse(world.bodies[index].id));
         held.dedup();
-        let woken = self.may_meet_something();
+        let mut woken = self.may_meet_something();
         if held.is_empty() && woken.iter().all(|&index| self.world.cache.is_fixed[index as usize]) {
             return self.rests.clear();
         }
@@ -170,8 +181,7 @@ impl Flight<'_> {
             }
             Scope::Tile { sweep, .. } => sweep,
         };
-        self.movers.awake.reserve(woken.len());
-        self.grid.reset(2.0 * self.sweep, woken.len().min(self.world.cache.solids));
+
         // A pair is found by the later of the two to be filed, so those that need not search go first.
         let fixed = woken
             .iter()
@@ -179,33 +189,23 @@ impl Flight<'_> {
             .filter(|&index| self.world.cache.is_fixed[index]);
         for index in fixed.chain(held.iter().copied()) {
             let mover = Mover::new(self.world, index, 0.0);
-            if mover.is_solid() {
-                self.grid.insert(self.movers.awake.len(), mover.swept(0.0));
-            }
             self.movers.add(Mover { is_pending: !mover.is_fixed(), ..mover });
         }
-        self.launch(&woken);
+        let mut pairs = self.list_free_bodies(&mut woken);
+        self.grid
+            .reset(2.0 * self.sweep, (woken.len() + 2 * pairs.len()).min(self.world.cache.solids));
+        for (place, mover) in
+            self.movers.awake.iter().enumerate().filter(|(_, mover)| mover.is_solid())
+        {
+            self.grid.insert(place, mover.swept(0.0));
+        }
+        for index in pairs.as_flattened_mut() {
+            self.file(*index as usize);
+            *index = self.movers.place(*index as usize) as u32;
+        }
+        self.launch(&woken, pairs);
         self.islands.pending = held;
         self.start_islands();
-    }
-
-    /// The solid bodies, and the others that come near a wall.
-    fn may_meet_something(&self) -> Vec<u32> {
-        let (world @ World { cache, .. }, boundary, end) = (&*self.world, self.boundary, self.end);
-        let has_walls = matches!(boundary.walls, Walls::Bounce | Walls::Remove);
-        if cache.solids == world.len() && self.is_soft.is_empty() {
-            return (0..world.len() as u32).collect();
-        } else if cache.solids == 0 && (!has_walls || cache.particles.len() == world.len()) {
-            return Vec::new();
-        }
-        select(world.len(), |index| {
-            if self.is_soft.get(index) == Some(&true) {
-                return false;
-            }
-            let reach = 1.001 * (cache.passing_reach + world.path(index).travel(end));
-            let range = Aabb::around(world.position[index], reach);
-            cache.is_solid[index] || (boundary.is_near_wall(range) && !cache.is_fixed[index])
-        })
     }
 
     #[inline]
@@ -300,19 +300,17 @@ impl Flight<'_> {
         let is_soft = |index: usize| self.is_soft.get(index) == Some(&true);
         if self.movers.awake.len() < self.world.len() {
             let World { position, velocity, acceleration, rotations, cache, .. } = &mut *self.world;
-            let (movers, end) = (&*self.movers, self.end);
-            let drifts = |index: usize| {
-                movers.get(index).is_none() && !cache.is_fixed[index] && !is_soft(index)
-            };
+            // Those that are awake are put right below.
+            let end = self.end;
+            let drifts =
+                |index: usize| cache.is_fixed.get(index) == Some(&false) && !is_soft(index);
+            let all_drift = self.is_soft.is_empty() && !cache.is_fixed.contains(&true);
             in_parts([position, velocity], |start, [positions, velocities]| {
-                for ((index, position), velocity) in (start..).zip(positions).zip(velocities) {
-                    if drifts(index) {
-                        let path = Path {
-                            position: *position,
-                            velocity: *velocity,
-                            acceleration: acceleration[index],
-                        }
-                        .after(end);
+                let bodies = positions.iter_mut().zip(velocities).zip(&acceleration[start..]);
+                for (index, ((position, velocity), &acceleration)) in (start..).zip(bodies) {
+                    if all_drift || drifts(index) {
+                        let path = Path { position: *position, velocity: *velocity, acceleration }
+                            .after(end);
                         (*position, *velocity) = (path.position, path.velocity);
                     }
                 }

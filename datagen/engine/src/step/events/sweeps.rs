@@ -15,15 +15,15 @@ use crate::tolerances::{CROWD, SEAM};
 use crate::world::{Fault, RoundedBox, World};
 
 impl Flight<'_> {
-    /// Wakes bodies at the start of the step, and starts their sweeps.
+    /// Wakes bodies at the start of the step, and starts their sweeps. The `pairs` are of those that are awake.
     ///
     /// The usual one goes to the end of the step and meets no wall. Its neighbours are only noted,
     /// and met in a loop of their own, so that no search has to wait for the one before.
-    pub(super) fn launch(&mut self, indices: &[u32]) {
+    pub(super) fn launch(&mut self, indices: &[u32], mut pairs: Vec<[u32; 2]>) {
         /// Pairs whose bodies are still in the cache.
         const BATCH: usize = 200;
         let is_plain = !self.boundary.wraps();
-        let mut pairs = Vec::new();
+
         for index in indices.iter().map(|&index| index as usize) {
             if self.movers.get(index).is_some() {
                 continue;
@@ -34,6 +34,7 @@ impl Flight<'_> {
                 swept.size().max_element() <= self.sweep && !self.boundary.is_near_wall(swept);
             self.movers.add(mover);
             if is_plain && is_usual && mover.is_solid() {
+                self.wake_near(place, self.end, false);
                 self.grid.gather(swept, place as u32, &mut pairs);
                 self.grid.insert(place, swept);
             } else {
@@ -71,23 +72,29 @@ impl Flight<'_> {
 
     /// `place` is that of the mover, which has caught up.
     pub(super) fn start_sweep(&mut self, place: usize) {
-        let (now, end, boundary, mover) =
-            (self.now, self.end, &self.boundary, &mut self.movers.awake[place]);
-        let (body, slot) =
-            (mover.index as usize, mover.island.map(|number| &self.islands.slots[number as usize]));
-        if boundary.wraps() && slot.is_none() {
-            mover.path.position =
-                forces::wrap(self.world, boundary, &mut self.log.ledger, body, mover.path.position);
+        let (now, end, mover) = (self.now, self.end, &mut self.movers.awake[place]);
+        let (body, island) = (mover.index as usize, mover.island.map(|number| number as usize));
+        if self.boundary.wraps() && island.is_none() {
+            mover.path.position = forces::wrap(
+                self.world,
+                &self.boundary,
+                &mut self.log.ledger,
+                body,
+                mover.path.position,
+            );
         }
         if !mover.hull.is_disc() && !mover.is_simple {
             mover.fit_hull(self.world);
         }
-        let (mover, until, held) = (
-            &self.movers.awake[place],
-            slot.map_or(end, |slot| slot.until),
-            slot.map_or(&[][..], |slot| &slot.pairs),
-        );
-        let duration = self.sweep_duration(mover, until - now);
+        let until = island.map_or(end, |number| self.islands.slots[number].until);
+        let duration = self.sweep_duration(&self.movers.awake[place], until - now);
+        // How long its next sweep is depends on all that is in this one's box.
+        let is_long = duration < until - now;
+        if self.movers.awake[place].is_solid() {
+            self.wake_near(place, duration, is_long);
+        }
+        let (mover, boundary) = (&self.movers.awake[place], &self.boundary);
+        let held = island.map_or(&[][..], |number| &self.islands.slots[number].pairs);
         let swept = mover.swept(duration);
 
         let queue = &mut *self.queue;
@@ -125,7 +132,7 @@ impl Flight<'_> {
         if !mover.is_solid() {
             return;
         }
-        let mut is_empty = true;
+        let mut is_empty = is_long;
         self.grid.remove(place);
         boundary.for_each_image(swept, self.grid.extent(), |shift| {
             self.grid.search(swept.shifted(shift), |other| {

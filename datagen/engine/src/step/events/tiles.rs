@@ -16,7 +16,7 @@ use super::mover::usual_sweep;
 use super::{EventLoop, Scope};
 use crate::dynamics::Rests;
 use crate::math::{Aabb, over_parts, quantile};
-use crate::world::{Boundary, EventLog, Rotation, World};
+use crate::world::{Boundary, EventLog, World};
 
 /// The most bodies that a tile owns.
 const TILE: usize = 32_000;
@@ -28,7 +28,6 @@ const RUN: usize = 128;
 struct End {
     position: DVec2,
     velocity: DVec2,
-    rotation: Rotation,
     way: f32,
 }
 
@@ -77,22 +76,17 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         };
         for (local, &index) in members.iter().enumerate() {
             let (index, mover) = (index as usize, events.movers.get(local));
-            let way = mover.filter(|mover| mover.is_solid()).map_or(0.0, |mover| 1.001 * mover.way);
-            let end = End {
-                position: part.position[local],
-                velocity: part.velocity[local],
-                rotation: part.rotation(local),
-                way,
-            };
+            let way = mover.map_or_else(|| world.path(index).travel(dt) as f32, |mover| mover.way);
+            let way = if world.cache.is_solid[index] { 1.001 * way } else { 0.0 };
+            let end = End { position: part.position[local], velocity: part.velocity[local], way };
             if !(is_plain && f64::from(way) <= margin / 2.0) {
                 return None;
             } else if !owns.contains(&local) {
                 tile.copies.push((index, end));
             } else {
                 tile.owned.push(end);
-                if let Some(mover) = mover.filter(|mover| !mover.is_fixed()) {
-                    let reach = mover.hull.reach() + f64::from(way);
-                    tile.trails = tile.trails.union(Aabb::around(world.position[index], reach));
+                if !world.cache.is_fixed[index] {
+                    tile.trails = tile.trails.union(trail(world, index, way));
                 }
             }
         }
@@ -106,12 +100,15 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
     for (owned, tile) in tiles.into_iter().zip(flown) {
         for (index, end) in owned.zip(tile.owned) {
             (world.position[index], world.velocity[index]) = (end.position, end.velocity);
-            world.set_rotation(index, end.rotation);
         }
         log.collisions += tile.log.collisions - tile.log.events.len() as u64;
         log.ledger.absorb(tile.log.ledger);
         events.extend(tile.log.events);
     }
+    // Plain bounces change no spin.
+    let rotations =
+        world.rotations.iter_mut().zip(&world.cache.is_fixed).filter(|(_, is_fixed)| !**is_fixed);
+    rotations.for_each(|(rotation, _)| *rotation = rotation.after(dt, 0.0));
     events.sort_by(|a, b| a.time.total_cmp(&b.time));
     events.into_iter().for_each(|event| log.record(event));
     true
@@ -128,7 +125,10 @@ fn halved(range: Range<usize>) -> Vec<Range<usize>> {
 
 /// A box that holds a body, wherever it gets to by going so far.
 fn trail(world: &World, index: usize, way: f32) -> Aabb {
-    Aabb::around(world.position[index], world.hull(index).reach() + f64::from(way))
+    Aabb::around(
+        world.position[index],
+        DVec2::splat(world.cache.solid_radii[index] + f64::from(way)),
+    )
 }
 
 fn around(world: &World, bodies: impl Iterator<Item = usize>) -> Aabb {
@@ -185,7 +185,8 @@ mod tests {
         let text =
             "[room]\nwidth,2600\nheight,2600\n[bodies]\nradius,speed,count\n1..3,0..300,70000";
         let scene = Scene::parse(text.as_bytes(), std::path::Path::new(""), &[]).unwrap();
-        let mut tiled = crate::setup::populate(&scene, InstructionSet::Best.level()).unwrap().world;
+        let mut tiled =
+            crate::setup::populate(&scene, InstructionSet::Best.level(), &|_| {}).unwrap().world;
         tiled.rearrange(&bisected(&tiled.position));
         let mut whole = tiled.part(&(0..70_000).collect::<Vec<_>>());
         let mut logs = [EventLog::default(), EventLog::default()];

@@ -24,7 +24,8 @@ impl Wall {
     const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
 
     fn inward(self) -> DVec2 {
-        [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y][usize::from(self.0)]
+        static INWARD: [DVec2; 4] = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+        INWARD[usize::from(self.0)]
     }
 
     fn corner(self, hull: RoundedBox) -> DVec2 {
@@ -63,6 +64,7 @@ impl Boundary {
     }
 
     /// The distance of a body from a wall, negative past it, and the normal towards the wall.
+    #[inline]
     pub fn gap(&self, wall: Wall, hull: RoundedBox, position: DVec2) -> (f64, DVec2) {
         let Some(radius) = self.radius else {
             return (wall.inward().dot(position) - self.level(wall, hull.reach()), -wall.inward());
@@ -91,7 +93,11 @@ impl Boundary {
                 .iter()
                 .all(|&corner| holds((corner, RoundedBox::default())))
         };
-        holds(collider.boxed()) || (!collider.is_plain() && collider.parts().all(holds_corners))
+        let is_clear =
+            self.radius.is_none() && self.bounds.contains(collider.bounds().shifted(position));
+        is_clear
+            || holds(collider.boxed())
+            || (!collider.is_plain() && collider.parts().all(holds_corners))
     }
 
     /// A position near `position` at which a body is inside walls that bounce.

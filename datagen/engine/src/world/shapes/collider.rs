@@ -138,6 +138,7 @@ impl<'a> Collider<'a> {
         0..self.outline.map_or(1, |outline| outline.parts.len() as u32)
     }
 
+    #[inline(always)]
     pub fn piece(&self, part: u32) -> Piece {
         let place = |share: DVec2| self.turn.rotate(share * self.size());
         match self.outline.map(|outline| &outline.parts[part as usize]) {
@@ -172,6 +173,7 @@ impl<'a> Collider<'a> {
 }
 
 impl Piece {
+    #[inline(always)]
     pub fn convex(&self) -> Convex {
         match *self {
             Self::Upright(centre, hull) => Convex::of_hull(centre, hull),

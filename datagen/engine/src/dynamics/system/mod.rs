@@ -7,10 +7,13 @@
 //! method). That leaves the solution as it is, and shares an open load evenly. Where the guesses
 //! cycle, ε is raised.
 
-use glam::DVec3;
+mod linear;
 
-use crate::math::{Skyline, dot};
-use crate::tolerances::{ABSURD_GAIN, FACTORIZATION_WORK, FACTORIZATIONS};
+use glam::DVec3;
+use linear::Wide;
+
+use crate::math::Skyline;
+use crate::tolerances::{ABSURD_GAIN, CYCLES, FACTORIZATIONS, HARD_ERROR};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Bounds {
@@ -60,7 +63,7 @@ pub(super) struct System {
     /// The inverse mass twice, and the inverse inertia. Zero for the ground.
     pub mobilities: Vec<DVec3>,
     /// Of one factorization, in products.
-    pub work: f64,
+    work: f64,
     /// The diagonal of the matrix.
     weights: Vec<f64>,
     /// For each end of each row, the end before it that has the same body.
@@ -68,11 +71,15 @@ pub(super) struct System {
     latest: Vec<u32>,
     states: Vec<State>,
     matrix: Skyline,
+    /// Takes its place where its envelope is too wide.
+    wide: Wide,
     /// The ε that the matrix was factored with, for the present states.
     factored: Option<f64>,
     /// The velocities before any impulse, and twice the most kinetic energy that a solution may have.
     first_velocities: Vec<DVec3>,
     most_energy: Option<f64>,
+    /// The error that will do for these rows, once their guesses have cycled.
+    accepted: f64,
     centres: Vec<f64>,
     values: Vec<f64>,
 }
@@ -143,8 +150,9 @@ impl System {
         self.work = matrix.shape(first);
         states.clear();
         states.resize(rows.len(), State::Free);
+        self.wide.is_checked = false;
         self.first_velocities.clone_from(&self.velocities);
-        self.most_energy = None;
+        (self.most_energy, self.accepted) = (None, 0.0);
         self.factored = None;
     }
 
@@ -279,69 +287,72 @@ impl System {
     }
 
     fn newton(&mut self, floor: f64) -> Option<bool> {
-        /// Newton steps for one ε.
-        const STEPS: usize = 6;
         let first = self.survey(0.0);
-        let mut tolerance = self.tolerance().max(floor);
+        let mut tolerance = self.tolerance().max(floor).max(self.accepted);
         if first <= tolerance {
             return Some(false);
         }
         let (mut regularization, mut budget, mut error) =
             (LEAST_REGULARIZATION, FACTORIZATIONS as f64, first);
-        let mut start = Vec::new();
-        while budget > 0.0 {
+        let (mut start, mut cycles) = (Vec::new(), 0);
+        while budget > 0.0 && cycles < CYCLES {
             self.centres.clear();
             self.centres.extend(self.rows.iter().map(|row| row.impulse));
             start.clone_from(&self.velocities);
-            let mut is_solved = false;
-            for _ in 0..STEPS {
-                budget -= if self.factored == Some(regularization) { 0.2 } else { 1.0 };
-                self.step(regularization);
-                is_solved = self.survey(regularization) <= (1e-3 * error).max(tolerance);
-                if is_solved {
-                    break;
-                }
-            }
-            if !is_solved {
-                self.velocities.clone_from(&start);
-                self.rows
+            let go_back = |system: &mut Self| {
+                system.velocities.clone_from(&start);
+                system
+                    .rows
                     .iter_mut()
-                    .zip(&self.centres)
+                    .zip(&system.centres)
                     .for_each(|(row, &centre)| row.impulse = centre);
-                regularization = (30.0 * regularization).clamp(1e-3, 1.0);
+            };
+            if !self.converges(regularization, error, tolerance, &mut budget) {
+                go_back(self);
+                (regularization, cycles) = ((30.0 * regularization).clamp(1e-3, 1.0), cycles + 1);
+                self.accepted = self.accepted.max(HARD_ERROR * first);
                 self.relax(4);
                 error = self.survey(0.0);
                 continue;
             }
             let before = std::mem::replace(&mut error, self.survey(0.0));
-            tolerance = tolerance.max(self.tolerance());
+            tolerance = tolerance.max(self.tolerance()).max(self.accepted);
             // Rows that contradict each other by a hair leave an error that no impulse removes.
             let is_stuck = regularization == LEAST_REGULARIZATION && error > before / 2.0;
-            if error <= tolerance || (is_stuck && error <= 1e6 * tolerance) {
+            if error <= tolerance || (is_stuck && error <= 1e6 * self.tolerance().max(floor)) {
                 return Some(true);
             } else if is_stuck {
-                self.velocities.clone_from(&start);
-                self.rows
-                    .iter_mut()
-                    .zip(&self.centres)
-                    .for_each(|(row, &centre)| row.impulse = centre);
+                go_back(self);
                 break;
             }
             regularization = (regularization / 30.0).max(LEAST_REGULARIZATION);
         }
         self.relax(30);
-        (self.survey(0.0) <= 1e-4 * first + 1e6 * tolerance).then_some(true)
+        (self.survey(0.0) <= HARD_ERROR * first + 1e6 * self.tolerance().max(floor)).then_some(true)
     }
 
-    /// What a unit more of a free row's impulse puts on one of its bodies, with the friction that slips with it.
-    #[inline]
-    fn column(&self, number: usize, side: usize) -> DVec3 {
-        match self.states.get(number + 1) {
-            Some(&State::Slipping(share)) => {
-                self.rows[number].jacobian[side] + self.rows[number + 1].jacobian[side] * share
+    /// Takes Newton steps for one ε out of the `budget` of factorizations, until little of an `error` is left.
+    fn converges(
+        &mut self,
+        regularization: f64,
+        error: f64,
+        tolerance: f64,
+        budget: &mut f64,
+    ) -> bool {
+        /// The most steps, and those after which the error must have fallen.
+        const STEPS: [usize; 2] = [6, 3];
+        let mut least = f64::INFINITY;
+        for step in 1..=STEPS[0] {
+            *budget -= if self.factored == Some(regularization) { 0.2 } else { 1.0 };
+            self.step(regularization);
+            least = least.min(self.survey(regularization));
+            if least <= (1e-3 * error).max(tolerance) {
+                return true;
+            } else if step >= STEPS[1] && least > 3.0 * error && regularization < 1e-3 {
+                break;
             }
-            _ => self.rows[number].jacobian[side],
         }
+        false
     }
 
     /// One Newton step, for the present states.
@@ -368,107 +379,11 @@ impl System {
             }
         };
         values.extend((0..self.rows.len()).map(wanted));
-        if self.work > FACTORIZATION_WORK * self.rows.len() as f64 {
-            self.conjugate_gradients(&mut values, regularization);
-        } else {
-            if self.factored.replace(regularization) != Some(regularization) {
-                self.factor(regularization);
-            }
-            self.matrix.solve(&mut values);
-        }
+        self.solve_free_rows(&mut values, regularization);
         for (number, &change) in values.iter().enumerate().filter(|(_, change)| **change != 0.0) {
             self.apply(number, change);
         }
         self.values = values;
         follow_states(self);
-    }
-
-    fn factor(&mut self, regularization: f64) {
-        let mut matrix = std::mem::take(&mut self.matrix);
-        matrix.clear();
-        for (number, row) in self.rows.iter().enumerate() {
-            if self.states[number] != State::Free {
-                matrix.add(number, number, 1.0);
-                continue;
-            }
-            matrix.add(number, number, row.compliance + regularization * self.weights[number]);
-            for side in 0..2 {
-                let mobility = self.mobilities[row.bodies[side]];
-                let (own_row, own_column) =
-                    (row.jacobian[side] * mobility, self.column(number, side) * mobility);
-                matrix.add(number, number, row.jacobian[side].dot(own_column));
-                let mut end = self.earlier[number][side];
-                while end != NO_END {
-                    let (other, its_side) = (end as usize / 2, end as usize % 2);
-                    if self.states[other] == State::Free {
-                        matrix.add(number, other, own_row.dot(self.column(other, its_side)));
-                        matrix.add(
-                            other,
-                            number,
-                            own_column.dot(self.rows[other].jacobian[its_side]),
-                        );
-                    }
-                    end = self.earlier[other][its_side];
-                }
-            }
-        }
-        let is_symmetric = !self.states.iter().any(|state| matches!(state, State::Slipping(_)));
-        matrix.factor(is_symmetric, |number| {
-            if self.states[number] == State::Free {
-                regularization * self.weights[number]
-            } else {
-                0.0
-            }
-        });
-        self.matrix = matrix;
-    }
-
-    /// Stands in for a factorization that would be too wide. Friction that slips lags by a step.
-    fn conjugate_gradients(&self, values: &mut [f64], regularization: f64) {
-        const ITERATIONS: usize = 100;
-        let is_free = |number: usize| self.states[number] == State::Free;
-        let scaled = |values: &[f64]| -> Vec<f64> {
-            (0..values.len())
-                .map(
-                    |number| {
-                        if is_free(number) { values[number] / self.weights[number] } else { 0.0 }
-                    },
-                )
-                .collect()
-        };
-        let times = |impulses: &[f64]| -> Vec<f64> {
-            let mut gains = vec![DVec3::ZERO; self.mobilities.len()];
-            for (row, &impulse) in self.rows.iter().zip(impulses) {
-                (0..2).for_each(|side| {
-                    gains[row.bodies[side]] +=
-                        row.jacobian[side] * self.mobilities[row.bodies[side]] * impulse
-                });
-            }
-            let product = |(number, row): (usize, &Row)| {
-                row.speed(&gains)
-                    + (row.compliance + regularization * self.weights[number]) * impulses[number]
-            };
-            self.rows.iter().enumerate().map(product).collect()
-        };
-        let mut residual = values.to_vec();
-        let mut direction = scaled(&residual);
-        let mut size = dot(&residual, &direction);
-        let goal = 1e-20 * size;
-        values.fill(0.0);
-        for _ in 0..ITERATIONS {
-            let product = times(&direction);
-            let step = size / dot(&direction, &product);
-            if !step.is_finite() || size <= goal {
-                return;
-            }
-            values.iter_mut().zip(&direction).for_each(|(value, along)| *value += step * along);
-            residual.iter_mut().zip(&product).for_each(|(value, change)| *value -= step * change);
-            let steepest = scaled(&residual);
-            let before = std::mem::replace(&mut size, dot(&residual, &steepest));
-            direction
-                .iter_mut()
-                .zip(steepest)
-                .for_each(|(along, own)| *along = own + *along * size / before);
-        }
     }
 }
