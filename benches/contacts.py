@@ -1,7 +1,7 @@
 """A gas and a pile of 10,000 discs for 600 frames, beside pymunk and Box2D."""
 
-from discs import BOX2D, PYMUNK, Discs
-from harness import VERSUS, Table, best_of, threaded, versus
+from discs import BOX2D, FRAMES, HEIGHT, PYMUNK, WIDTH, Discs
+from harness import VERSUS, Scene, Table, best_of, threaded, versus
 
 # Box2D's steps in a frame and substeps in a step, from the cheapest on.
 BOX2D_SETTINGS = [(1, substeps) for substeps in (16, 18, 20, 24, 32, 48)]
@@ -10,7 +10,12 @@ WORST_OVERLAP = 0.25
 
 def gas() -> Table:
     discs = Discs(10_000, radius=2, speed=200)
-    ours, pymunk, box2d = best_of(3, discs.scene.generate, discs.pymunk, discs.box2d)
+    rows: list[tuple[object, ...]] = [(2, "0..200", 10_000), ("", "", 1, 30, 10, 200)]
+    room = {"width": WIDTH, "height": HEIGHT, "frames": FRAMES}
+    stirred = Scene(room, "radius,speed,count,width,height,spin", rows)
+    ours, with_box, pymunk, box2d = best_of(
+        3, discs.scene.generate, stirred.generate, discs.pymunk, discs.box2d
+    )
     first, *_, last = (float(row["kinetic"]) for row in discs.scene.table("totals"))
 
     def row(peer: str, theirs: float) -> list[str]:
@@ -18,7 +23,8 @@ def gas() -> Table:
         notes = f"energy drift {abs(last / first - 1):.0e} against its {drift:.1f} %"
         return versus("gas", peer, theirs, ours, notes)
 
-    return [VERSUS, row(PYMUNK, pymunk), row(BOX2D, box2d)]
+    spinning = versus("gas with a box that spins", "Flipbook without it", ours, with_box)
+    return [VERSUS, row(PYMUNK, pymunk), row(BOX2D, box2d), spinning]
 
 
 def pile() -> Table:

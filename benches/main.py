@@ -9,11 +9,13 @@ import direct
 import drawing
 import editing
 import files
+import lessons
 import objects
 import orbits
 import report
 import rigid
 import rigid_scenes
+import scaling
 import tree
 from harness import Table
 
@@ -29,7 +31,9 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "tumbler": rigid.benchmark(rigid_scenes.tumbler),
     "joint-grid": rigid.benchmark(rigid_scenes.joint_grid),
     "rough-pile": rigid.benchmark(rigid_scenes.rough_pile),
-    "scaling": files.scaling,
+    "lessons": lessons.run,
+    "scaling": scaling.steps,
+    "growth": scaling.runs,
     "files": files.run,
     "orbits": orbits.run,
     "drawing": drawing.run,

@@ -152,13 +152,15 @@ def compare(setup: Setup) -> Table:
         if theirs > ours:
             setting, theirs = finer, error(box2d(setup, *finer)[1])
     one, two, default, equal = best_of(
-        3,
+        2,
         scene.generate,
         lambda: scene.generate(threads=2),
         lambda: box2d(setup, *DEFAULTS)[0],
         lambda: box2d(setup, *setting)[0],
     )
-    notes = f"{name} {ours:.2f} px against its {theirs:.2f} px at {setting[0]} x {setting[1]} substeps"
+    notes = (
+        f"{name} {ours:.2f} px against its {theirs:.2f} px at {setting[0]} x {setting[1]} substeps"
+    )
     return [
         versus(setup.name, BOX2D, equal, one, notes),
         versus(setup.name, "Box2D at its defaults", default, one, f"its {name} is {rough:.2f} px"),

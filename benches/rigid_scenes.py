@@ -1,4 +1,4 @@
-"""The scenes with which Box2D benchmarks itself, and a rough pile. Lengths are in metres, and y is up."""
+"""The scenes with which Box2D benchmarks itself, and a rough pile, in metres and with y up."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from discs import HEIGHT, WIDTH, Discs
 
 @dataclass
 class Body:
-    """A box, or a disc of half its width if it has no height. A `wall` above 0 makes a box hollow."""
+    """A box, which a `wall` above 0 makes hollow, or with no height a disc."""
 
     x: float
     y: float

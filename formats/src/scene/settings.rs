@@ -133,7 +133,8 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(["precision"], Kind::WordOrNumber(&[&["auto"], &["exact"]], Positive), "auto",
         "The step to which stored positions are rounded, in pixels, and velocities, in pixels \
          per frame. `auto` is exact up to 1,000 bodies. Above that it is 1/64, or as much finer as \
-         keeps velocities within 0.1 % of the frame's median speed. Frame 0 is always exact.",
+         keeps velocities within 0.1 % of the frame's median speed. Angles and spins are rounded \
+         so that they move no point by more. Frame 0 is always exact.",
         |v| precision = match v {
             Value::Word(word) => [Precision::Auto, Precision::Exact][*word],
             step => Precision::Step(step.as_number()?),

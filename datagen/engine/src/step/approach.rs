@@ -39,10 +39,17 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
         _ => (0..world.len()).map(|index| step.acceleration(index)).collect(),
     };
 
+    let range = |index: usize| {
+        let ([pull, stray], time) = (pulls[index], 1.01 * dt);
+        let way = Path { acceleration: pull, ..world.path(index) }.bounds(time);
+        way.grown(stray * time * time + 1.01 * hull(index).reach())
+    };
+    let ranges: Vec<Aabb> = solid.iter().map(|&index| range(index)).collect();
+
     for (place, &a) in solid.iter().enumerate() {
-        for &b in
-            solid[..place].iter().filter(|&&b| (moves(a) || moves(b)) && !world.bonds.joins([a, b]))
-        {
+        let is_near = |other: &usize| boundary.wraps() || ranges[*other].overlaps(ranges[place]);
+        let near = (0..place).filter(is_near).map(|other| solid[other]);
+        for b in near.filter(|&b| (moves(a) || moves(b)) && !world.bonds.joins([a, b])) {
             let (pull, stray) = (pulls[b][0] - pulls[a][0], pulls[a][1] + pulls[b][1]);
             let is_fusing = world.collide(a).max(world.collide(b)).fuses();
             // `centre` and `hull` are the box around the offsets at which they overlap.
