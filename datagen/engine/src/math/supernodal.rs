@@ -113,7 +113,7 @@ impl super::Matrix for Supernodal {
         places.iter().enumerate().for_each(|(row, &place)| floors[place as usize] = least(row));
         for node @ &Node { first, width, .. } in &*nodes {
             let own_rows = &rows[node.rows.clone()];
-            for number in 0..own_rows.len() {
+            for (number, &row) in own_rows.iter().enumerate() {
                 let start = node.row(number).start;
                 let ((lowers, own_lower), (uppers, own_upper)) =
                     (lower.split_at_mut(start), upper.split_at_mut(start));
@@ -127,7 +127,7 @@ impl super::Matrix for Supernodal {
                     };
                     own_lower[column] = entry * diagonal[first + column];
                 }
-                let (row, known) = (own_rows[number] as usize, number.min(width));
+                let (row, known) = (row as usize, number.min(width));
                 diagonal[row] -= dot(&own_lower[..known], own_upper);
                 if number < width {
                     diagonal[row] = 1.0 / diagonal[row].max(floors[row]);

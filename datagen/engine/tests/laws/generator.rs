@@ -41,7 +41,7 @@ impl Units {
             "time_scale" | "start" | "end" => *time,
             "drag" => 1.0 / time,
             "gravity" => length / (time * time),
-            "attraction" => length.powi(3) / (mass * time * time),
+            "attraction" => length * length * length / (mass * time * time),
             "stiffness" => mass / (time * time),
             "damping" => mass / time,
             "strength" => mass * length / (time * time),

@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn a_comet_returns_to_its_place_beside_a_pendulum() {
     let (semi_axis, aphelion) = (200.0f64, 380.0);
-    let period = TAU * (semi_axis.powi(3) / 1e6).sqrt();
+    let period = TAU * (libm::pow(semi_axis, 3.0) / 1e6).sqrt();
     let speed = (1e6 * (2.0 / aphelion - 1.0 / semi_axis)).sqrt();
     let film = film(
         &format!("origin=center walls=open attraction=1 duration=2 time_scale={period}"),
@@ -27,7 +27,7 @@ fn a_spring_keeps_its_period_beside_a_box_at_rest() {
         "name,x,y,radius,width,height,mass,fixed\nhook,50,50,2,,,,yes\nbob,50,100,2,,,1\nbox,200,390,,20,20\n\
          [bonds]\na,b,stiffness\nhook,bob,100",
     );
-    assert_near(position(film.last(), 1).y, 105.0 - 5.0 * 20f64.cos(), 1e-9);
+    assert_near(position(film.last(), 1).y, 105.0 - 5.0 * libm::cos(20.0), 1e-9);
 }
 
 #[test]
