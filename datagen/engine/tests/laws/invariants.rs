@@ -112,6 +112,8 @@ fn mixed_scenes_keep_every_invariant() {
         });
         Some(format!("seed {seed}: {}", outcome.err()?))
     };
-    let failures: Vec<String> = seeds().filter_map(failure).collect();
+    // A disc wedged in a notch, and a merge on a resting body.
+    let rare = [1084, 2106].into_iter().filter(|_| seeds().start == 0);
+    let failures: Vec<String> = seeds().chain(rare).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -8,14 +8,14 @@ use super::*;
 const PATHS: &[(&str, &str, &str, u64)] = &[
     ("adaptive", "frames=20 attraction=900 drag=0.1", "radius,speed,count\n9..30,90,12", 0x6424e0a8df816a9e),
     ("direct", "frames=2 attraction=5 engine=simd dt=1 collide=pass", "radius,count\n2,1500", 0x588213bc1a042b39),
-    ("tree", "frames=3 attraction=5 softening=9 dt=1 collide=pass", "radius,count\n2,9000", 0x0aff26b1ef24c728),
+    ("tree", "frames=3 attraction=5 softening=9 dt=1 collide=pass", "radius,count\n2,9000", 0x178a99c2b36a21c3),
     ("tree in a line", "frames=4 attraction=1 softening=1 dt=1 force_law=inverse collide=pass", "x,y,radius,count\n0..999,9,1,3000", 0xb5790406fb1d9655),
-    ("merging", "frames=6 attraction=20 dt=1 collide=merge walls=wrap", "radius,speed,count\n1..3,200,4000", 0x30b57578707360a4),
+    ("merging", "frames=6 attraction=20 dt=1 collide=merge walls=wrap", "radius,speed,count\n1..3,200,4000", 0x82351449fc0f2664),
     ("tiles", "frames=3 width=1800 height=1800 events=all", "radius,speed,count\n2,0..200,33000", 0xbfa78abee45ba0d0),
-    ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0xd27aac19f169c9fd),
+    ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0xae6c453fda8845a2),
     ("fountain", "frames=40 width=200 height=150 gravity=900 restitution=0.2 collide=shatter shatter_speed=300",
         "x,y,vy,radius,width,height,count,start,end\n20..180,20,100,4..6,,,90,0..0.6,0.5..9\n20..180,100,,,12,8,6\n\
-         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x785aec0930691b34),
+         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x75c59f824955ca8f),
     ("bonds", "frames=30 width=200 height=150 gravity=900 restitution=0.2",
         "name,x,y,radius,width,sprite,points,fixed,count,layout,spacing,start\nhook,20,20,2,,,,yes\nlink,80,20,4,,,,,10,line,10\n\
          slope,60,120,,,,0 0 90 30 0 30,yes\nell,170,60,,20,ell,,,2,grid,21\nlate,60,60,4,,,,,,,,0.2\n[sprite ell]\nred,.\nred,red\n\
@@ -24,7 +24,7 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
         "x,y,vx,radius,width,height,stiffness,strength,spin,collide\n40,40,,,20,16,1e5,2e4,90\n8,40,600,4\n70,55,,4,,,,,,absorb", 0x697e01a5a8efc8bf),
     ("rigid", "frames=25 width=400 height=260 gravity=900 restitution=0.2 friction=0.5 attraction=3",
         "name,x,y,radius,width,height,count,layout,columns,spacing,start,end,collide\nbox,200,190,,10,10,420,grid,30,10\n\
-         link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x892fc66ab2979868),
+         link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x70951b697dd09238),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {

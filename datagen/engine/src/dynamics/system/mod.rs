@@ -80,7 +80,9 @@ pub(super) struct System {
     most_energy: Option<f64>,
     /// The error that will do for these rows, once their guesses have cycled.
     accepted: f64,
+    /// The impulses on which the proximal term is centred, and the velocities that go with them.
     centres: Vec<f64>,
+    centre_velocities: Vec<DVec3>,
     values: Vec<f64>,
 }
 
@@ -294,13 +296,13 @@ impl System {
         }
         let (mut regularization, mut budget, mut error) =
             (LEAST_REGULARIZATION, FACTORIZATIONS as f64, first);
-        let (mut start, mut cycles) = (Vec::new(), 0);
+        let mut cycles = 0;
         while budget > 0.0 && cycles < CYCLES {
             self.centres.clear();
             self.centres.extend(self.rows.iter().map(|row| row.impulse));
-            start.clone_from(&self.velocities);
+            self.centre_velocities.clone_from(&self.velocities);
             let go_back = |system: &mut Self| {
-                system.velocities.clone_from(&start);
+                system.velocities.clone_from(&system.centre_velocities);
                 system
                     .rows
                     .iter_mut()
@@ -345,6 +347,9 @@ impl System {
         for step in 1..=STEPS[0] {
             *budget -= if self.factored == Some(regularization) { 0.2 } else { 1.0 };
             self.step(regularization);
+            if step > 1 {
+                self.sum_velocities_anew();
+            }
             least = least.min(self.survey(regularization));
             if least <= (1e-3 * error).max(tolerance) {
                 return true;
@@ -353,6 +358,17 @@ impl System {
             }
         }
         false
+    }
+
+    /// A wrong guess of the states can give vast impulses, which the next step takes back. The rounding
+    /// that this leaves in the velocities would change the momentum.
+    fn sum_velocities_anew(&mut self) {
+        self.velocities.clone_from(&self.centre_velocities);
+        for number in 0..self.rows.len() {
+            let impulse = self.rows[number].impulse;
+            self.apply(number, impulse - self.centres[number]);
+            self.rows[number].impulse = impulse;
+        }
     }
 
     /// One Newton step, for the present states.

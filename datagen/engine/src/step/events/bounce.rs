@@ -201,6 +201,8 @@ impl Flight<'_> {
         let [kept, gone] = outcomes::fuse(self.world, self.log, pair, place);
         self.discard(gone);
         self.load(kept);
+        // It has a new shape and velocity, so what it rested on it may now hit.
+        self.rests.retain(|key, _| key.bodies().all(|index| index != kept));
         // Its joints are to be fitted before anything goes on.
         if self.world.bonds.has_followed {
             self.stop();

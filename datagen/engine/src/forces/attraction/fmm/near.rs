@@ -138,7 +138,7 @@ impl Near {
 trait Kernel: Copy {
     /// At the softened squared distance of a mass: its pull per unit of offset, and `depth` with
     /// its share added.
-    fn at<S: Vectors, const SPARES_DIVIDER: bool>(
+    fn at<S: Vectors, const IS_ODD: bool>(
         self,
         squared: S::Singles,
         mass: f32,
@@ -146,19 +146,19 @@ trait Kernel: Copy {
     ) -> [S::Singles; 2];
 }
 
-/// Three sources in four may spare the divider, which keeps both of the processor's units busy.
+/// As in the direct sum, every other source may spare the divider.
 #[derive(Clone, Copy)]
 struct InverseSquare<const IS_ROUGH: bool>;
 
 impl<const IS_ROUGH: bool> Kernel for InverseSquare<IS_ROUGH> {
     #[inline(always)]
-    fn at<S: Vectors, const SPARES_DIVIDER: bool>(
+    fn at<S: Vectors, const IS_ODD: bool>(
         self,
         squared: S::Singles,
         mass: f32,
         depth: S::Singles,
     ) -> [S::Singles; 2] {
-        let strength = match IS_ROUGH && SPARES_DIVIDER {
+        let strength = match IS_ROUGH && IS_ODD {
             true => rough_inverse_cube::<S>(squared, mass),
             false => S::Singles::splat(squared.token(), mass) / (squared * squared.sqrt()),
         };
@@ -172,7 +172,7 @@ struct Inverse<const WITH_POTENTIAL: bool>(f32);
 
 impl<const WITH_POTENTIAL: bool> Kernel for Inverse<WITH_POTENTIAL> {
     #[inline(always)]
-    fn at<S: Vectors, const SPARES_DIVIDER: bool>(
+    fn at<S: Vectors, const IS_ODD: bool>(
         self,
         squared: S::Singles,
         mass: f32,
@@ -199,7 +199,7 @@ fn field<S: Vectors, K: Kernel>(
 ) {
     let (width, zero) = (S::Singles::LEN, S::Singles::splat(simd, 0.0));
     let (softening, lanes) = (zero + softening, S::Singles::from_fn(simd, |lane| lane as f32));
-    let (even, odd) = (own.start & !3, own.start & 3);
+    let (even, odd) = (own.start & !1, own.start & 1);
     for first in (0..own.len()).step_by(width) {
         let x = S::Singles::from_slice(simd, &xs[own.start + first..][..width]);
         let y = S::Singles::from_slice(simd, &ys[own.start + first..][..width]);
@@ -208,18 +208,16 @@ fn field<S: Vectors, K: Kernel>(
         let (x, y) = (is_used.select(x, zero), is_used.select(y, zero));
         let mut targets =
             Targets::<S, K> { kernel, x, y, sums: [zero, zero, zero, zero + f32::INFINITY] };
-        let fours = xs[..even].as_chunks::<4>().0.iter().zip(ys.as_chunks::<4>().0);
-        for ((x, y), mass) in fours.zip(masses.as_chunks::<4>().0) {
+        let twos = xs[..even].as_chunks::<2>().0.iter().zip(ys.as_chunks::<2>().0);
+        for ((x, y), mass) in twos.zip(masses.as_chunks::<2>().0) {
             targets.add::<false>([x[0], y[0], mass[0]], softening);
             targets.add::<true>([x[1], y[1], mass[1]], softening);
-            targets.add::<true>([x[2], y[2], mass[2]], softening);
-            targets.add::<true>([x[3], y[3], mass[3]], softening);
         }
         let mut countdown = lanes + (first + odd) as f32;
         for ((&x, &y), &mass) in xs[even..own.end].iter().zip(&ys[even..]).zip(&masses[even..]) {
             // A body is at no offset from itself, so all but its depth comes to nothing.
             let (is_self, depth) = (countdown.simd_eq(0.0), targets.sums[2]);
-            targets.add::<true>([x, y, mass], is_self.select(zero + 1.0, softening));
+            targets.add::<false>([x, y, mass], is_self.select(zero + 1.0, softening));
             targets.sums[2] = is_self.select(depth, targets.sums[2]);
             countdown -= 1.0;
         }
@@ -239,11 +237,11 @@ struct Targets<S: Vectors, K> {
 
 impl<S: Vectors, K: Kernel> Targets<S, K> {
     #[inline(always)]
-    fn add<const SPARES_DIVIDER: bool>(&mut self, [x, y, mass]: [f32; 3], softening: S::Singles) {
+    fn add<const IS_ODD: bool>(&mut self, [x, y, mass]: [f32; 3], softening: S::Singles) {
         let (dx, dy) = (self.x - x, self.y - y);
         let squared = dy.fused(dy, dx.fused(dx, softening));
         let [x, y, depth, least] = self.sums;
-        let [strength, depth] = self.kernel.at::<S, SPARES_DIVIDER>(squared, mass, depth);
+        let [strength, depth] = self.kernel.at::<S, IS_ODD>(squared, mass, depth);
         self.sums = [(-strength).fused(dx, x), (-strength).fused(dy, y), depth, least.min(squared)];
     }
 }
