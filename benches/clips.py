@@ -27,14 +27,14 @@ Save = Callable[[Path, npt.ArrayLike], None]
 
 
 def script(seed: int, folder: Path, save: Save) -> None:
-    dice, space = random.Random(seed), pymunk.Space()
+    rng, space = random.Random(seed), pymunk.Space()
     corners = [(0, 0), (SIDE, 0), (SIDE, SIDE), (0, SIDE), (0, 0)]
     shapes = [pymunk.Segment(space.static_body, a, b, 0) for a, b in itertools.pairwise(corners)]
     balls: list[pymunk.Body] = []
     while len(balls) < len(COLORS):
         ball = pymunk.Body(1, float("inf"))
-        ball.position = dice.uniform(RADIUS, SIDE - RADIUS), dice.uniform(RADIUS, SIDE - RADIUS)
-        ball.velocity = dice.uniform(-SPEED, SPEED), dice.uniform(-SPEED, SPEED)
+        ball.position = rng.uniform(RADIUS, SIDE - RADIUS), rng.uniform(RADIUS, SIDE - RADIUS)
+        ball.velocity = rng.uniform(-SPEED, SPEED), rng.uniform(-SPEED, SPEED)
         if all(abs(ball.position - other.position) > 2 * RADIUS for other in balls):
             balls.append(ball)
     circles = [pymunk.Circle(ball, RADIUS) for ball in balls]

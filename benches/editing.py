@@ -68,7 +68,7 @@ def latencies(room: dict[str, object], second: int) -> list[float]:
         )
         picture = pixels[int(place["Y"]) :, int(place["X"]) :]
 
-        def settle() -> None:
+        def wait_until_idle() -> None:
             wait_for(
                 lambda: f"paused at frame {60 * second} " in xdotool(f"getwindowname {window}")
             )
@@ -76,7 +76,7 @@ def latencies(room: dict[str, object], second: int) -> list[float]:
 
         wait_for(lambda: "paused" in xdotool(f"getwindowname {window}"))
         xdotool(f"windowfocus --sync {window} key d" + " Next" * second)
-        settle()
+        wait_until_idle()
         spots = ((x, y) for y in range(40, HEIGHT, 10) for x in range(40, WIDTH - 40, 10))
         x, y = next(
             (x, y)
@@ -95,7 +95,7 @@ def latencies(room: dict[str, object], second: int) -> list[float]:
             times.append(time.perf_counter() - start)
             click.wait()
             xdotool("key ctrl+z")
-            settle()
+            wait_until_idle()
     return times
 
 

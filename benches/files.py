@@ -8,12 +8,12 @@ from harness import Scene, Table, best_of, duration
 
 def classic() -> Scene:
     """300 squares that attract and collide, as PyxDyn's users write them."""
-    dice, scene = random.Random(1), Scene({}, "", [])
+    rng, scene = random.Random(1), Scene({}, "", [])
     lines = ["800,600,300,100000,60,200"]
     for index in range(300):
         x, y = 20 + 38 * (index % 20), 20 + 38 * (index // 20)
         lines.append(
-            f"{x},{y},40,110,200,12,12,1000,{dice.uniform(-500, 500)},{dice.uniform(-500, 500)}"
+            f"{x},{y},40,110,200,12,12,1000,{rng.uniform(-500, 500)},{rng.uniform(-500, 500)}"
         )
     scene.path.write_text("\n".join(lines) + "\n")
     scene.film = scene.film.with_suffix(".csv")

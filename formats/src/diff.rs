@@ -51,7 +51,7 @@ pub fn compare(
     let sources = headers.each_ref().map(|header| header.source);
     let in_whole_pixels =
         sources.contains(&Source::ClassicFilm) && sources.contains(&Source::ClassicScene);
-    let mut judge = Judge {
+    let mut comparer = Comparer {
         headers: &headers,
         tolerance,
         frame: None,
@@ -59,22 +59,22 @@ pub fn compare(
         newest_id: None,
         found: Comparison { in_whole_pixels, ..Comparison::default() },
     };
-    judge.rooms();
+    comparer.rooms();
     films.iter_mut().try_for_each(|film| film.seek(*frames.start()))?;
     let mut pair = [Frame::default(), Frame::default()];
     for index in frames {
-        judge.frame = Some(index);
+        comparer.frame = Some(index);
         let found = [films[0].read(&mut pair[0])?, films[1].read(&mut pair[1])?];
         if found != [true; 2] {
-            judge.words(&String::new, "this frame", found.map(presence));
+            comparer.words(&String::new, "this frame", found.map(presence));
             break;
         }
         for (frame, header) in pair.iter_mut().zip(&headers).filter(|_| in_whole_pixels) {
             *frame = classic::reduce(&header.stage, frame);
         }
-        judge.frames(&pair);
+        comparer.frames(&pair);
     }
-    Ok(judge.found)
+    Ok(comparer.found)
 }
 
 fn presence(found: bool) -> &'static str {
@@ -89,7 +89,7 @@ fn quoted(text: &str) -> String {
     format!("{text:?}")
 }
 
-struct Judge<'a> {
+struct Comparer<'a> {
     headers: &'a [Header; 2],
     tolerance: f64,
     frame: Option<u64>,
@@ -102,7 +102,7 @@ struct Judge<'a> {
 /// Names what a value belongs to. It is called only for a value that differs.
 type Subject<'a> = &'a dyn Fn() -> String;
 
-impl Judge<'_> {
+impl Comparer<'_> {
     fn rooms(&mut self) {
         let room: Subject = &|| "the room".into();
         let stages = self.headers.each_ref().map(|Header { stage, .. }| {

@@ -19,9 +19,10 @@ mod workbook;
 
 pub use diagnostic::{Diagnostic, Report};
 pub use picture::{Color, Picture};
-pub use sheet::as_text_cell;
+pub use sheet::{Decimals, as_text_cell};
 pub use stage::{Origin, RoomShape, Stage, Walls};
 pub use view::{Caption, ColorBy, View};
+pub use words::fold;
 
 /// The largest sizes that the readers accept.
 pub mod limits {
@@ -47,7 +48,7 @@ pub mod limits {
     pub const SCENE: u64 = 256 << 20;
     /// Bytes in one line of it.
     pub const SCENE_LINE: usize = 1 << 20;
-    /// Its lines.
+    /// Lines in a scene file.
     pub const SCENE_LINES: usize = 10_000_000;
     /// Bytes that the scene or the header in a `.flip` may unpack to.
     pub const UNPACKED: u64 = 1 << 30;

@@ -44,9 +44,9 @@ words! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Stage {
-    /// In pixels.
+    /// The room's width, in pixels.
     pub width: u32,
-    /// In pixels.
+    /// The room's height, in pixels.
     pub height: u32,
     /// The length of one pixel in the scene's units.
     pub scale: f64,

@@ -30,7 +30,7 @@ pub struct View {
     pub zoom: f64,
     /// The point in the middle of the picture, if it is not that of the room.
     pub look_x: Option<f64>,
-    /// With `look_x`.
+    /// The y of the point in the middle of the picture.
     pub look_y: Option<f64>,
     /// A body's name or id, [`CENTER_OF_MASS`](Self::CENTER_OF_MASS), or empty.
     pub follow: String,
@@ -89,10 +89,10 @@ pub struct Caption {
     pub color: Option<Color>,
     /// The simulated time at which it appears.
     pub start: f64,
-    /// That at which it goes.
+    /// The time at which the caption goes.
     pub end: Option<f64>,
     /// The name or id of the body that it goes with, or empty.
     pub body: String,
-    /// What it says.
+    /// What the caption says.
     pub text: String,
 }

@@ -41,7 +41,7 @@ pub(crate) trait Word: Copy + 'static {
 }
 
 /// A name without what does not count in it: case, word separators and British spelling.
-pub(crate) fn fold(name: &str) -> String {
+pub fn fold(name: &str) -> String {
     let joined: String = name.chars().filter(|c| !matches!(c, ' ' | '-' | '_')).collect();
     let lower = joined.to_lowercase();
     if lower.len() < "colour".len() {

@@ -9,7 +9,7 @@ fn stored(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)
 }
 
-/// After a change that is meant, `FLIPBOOK_BLESS=1 cargo test golden` writes the films anew.
+/// After a change that is meant, `FLIPBOOK_BLESS=1 cargo test --release golden` writes the films anew.
 #[test]
 fn every_sample_gives_its_golden_film_also_with_decimal_commas() {
     let folder = Folder::with("");

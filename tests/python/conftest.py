@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-BINARIES = os.environ.get("FLIPBOOK_BINARIES", ROOT / "target" / "debug")
+BINARIES = os.environ.get("FLIPBOOK_BINARIES", ROOT / "target" / "release")
 os.environ["PATH"] = os.pathsep.join(
     map(str, [BINARIES, Path(sys.executable).parent, os.environ["PATH"]])
 )

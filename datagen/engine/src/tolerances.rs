@@ -102,11 +102,11 @@ pub(crate) const RAM: f64 = 100.0;
 pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
 /// Substeps in a second, at the least and at the most.
 pub(crate) const SUBSTEP_RATES: [f64; 2] = [240.0, 245_760.0];
-/// A sweep is repeated while it changes the loads by more than this share, up to so many sweeps, and as long as
-/// no more than so many blocks of contacts are swept in all. Light bodies between heavy ones need that.
-pub(crate) const SWEEP_CHANGE: f64 = 0.02;
-pub(crate) const MOST_SWEEPS: usize = 16;
-pub(crate) const SWEPT_BLOCKS: usize = 128;
+/// An iteration is repeated while it changes the loads by more than this share, up to so many iterations, and as long as
+/// no more than so many blocks of contacts are solved in all. Light bodies between heavy ones need that.
+pub(crate) const ITERATION_CHANGE: f64 = 0.02;
+pub(crate) const MOST_ITERATIONS: usize = 16;
+pub(crate) const ITERATED_BLOCKS: usize = 128;
 /// Of bodies that all overlap, each is moved out of so many at a time.
 pub(crate) const MOST_OVERLAPS: u8 = 12;
 /// Length in a substep. A slower approach of inelastic or loaded bodies is no impact.

@@ -19,7 +19,7 @@ impl Role for Bond {
     }
 }
 
-/// Those that left, and those that are new or changed. Both in order of id.
+/// The bodies or bonds that left, and those that are new or changed. Both in order of id.
 #[derive(Debug)]
 pub(super) struct CastChange<T> {
     pub gone: Vec<u32>,

@@ -51,9 +51,9 @@ pub struct Body {
     pub look: u32,
     /// Its number among the bodies of its row.
     pub member: u32,
-    /// Its outline.
+    /// The body's outline.
     pub shape: Shape,
-    /// Its colour.
+    /// The body's colour.
     pub color: Color,
     /// Unknown in a classic film.
     pub mass: Option<f64>,
@@ -72,9 +72,9 @@ pub struct Motion {
     pub vx: Vec<f64>,
     /// Empty if unknown.
     pub vy: Vec<f64>,
-    /// In degrees, anticlockwise on screen. Empty if nothing is turned.
+    /// Each body's angle in degrees, anticlockwise on screen. Empty if nothing is turned.
     pub angle: Vec<f64>,
-    /// In degrees per unit of time. Empty if nothing is turned.
+    /// Each body's spin in degrees per unit of time. Empty if nothing is turned.
     pub spin: Vec<f64>,
 }
 
@@ -103,9 +103,9 @@ impl Motion {
 /// The steps to which a writer rounds a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rounding {
-    /// For `x` and `y`.
+    /// The step for `x` and `y`.
     pub position: f64,
-    /// For `vx` and `vy`.
+    /// The step for `vx` and `vy`.
     pub velocity: f64,
 }
 
@@ -158,7 +158,6 @@ impl Totals {
     }
 
     /// The columns from `mass` to `energy`.
-    #[doc(hidden)]
     pub fn sums(&self) -> [f64; 7] {
         [
             self.mass,
@@ -223,19 +222,19 @@ pub struct Frame {
     pub index: u64,
     /// Simulated time.
     pub time: f64,
-    /// In order of id. Frames share the list for as long as it stays the same.
+    /// The bodies, in order of id. Frames share the list for as long as it stays the same.
     pub bodies: Arc<Vec<Body>>,
-    /// In the order of `bodies`.
+    /// The positions and velocities, in the order of `bodies`.
     pub motion: Motion,
     /// `None` keeps every bit.
     pub rounding: Option<Rounding>,
     /// Unknown in a classic film.
     pub totals: Option<Totals>,
-    /// In order of id, and shared like the bodies.
+    /// The bonds, in order of id. Frames share the list, like that of the bodies.
     pub bonds: Arc<Vec<Bond>>,
-    /// In the order of `bonds`.
+    /// The bonds' lengths and forces, in the order of `bonds`.
     pub loads: Loads,
-    /// In order of time.
+    /// What has happened since the frame before, in order of time.
     pub events: Vec<Event>,
 }
 

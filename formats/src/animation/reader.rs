@@ -37,7 +37,7 @@ impl Reader {
         opened.and_then(|file| Self::from_file(file, &name)).map_err(|error| error.in_file(&name))
     }
 
-    /// Like [`open`](Self::open), for a file that is open already. `name` is for messages.
+    /// Reads a film from a file that is open already. `name` is for messages.
     pub fn from_file(file: File, name: &str) -> Result<Self, Diagnostic> {
         Self::recognise_file(file, name).map_err(|error| error.in_file(name))
     }
@@ -177,7 +177,9 @@ impl Reader {
     /// What the user should hear about the part that has been read.
     pub fn warnings(&self) -> Report {
         let mut warnings = self.warnings.clone();
-        self.cut_at().into_iter().for_each(|frames| warnings.push(super::cut_short(frames)));
+        if let Some(frames) = self.cut_at() {
+            warnings.push(super::cut_short(frames));
+        }
         warnings.in_file(&self.name)
     }
 

@@ -32,7 +32,7 @@ impl BodyRow {
         self.host
     }
 
-    /// Its `orbit_direction`.
+    /// The row's `orbit_direction`.
     pub fn sense(&self) -> Sense {
         self.get(OrbitDirection).and_then(Value::as_word).unwrap_or_default()
     }
@@ -97,12 +97,12 @@ impl BodyRow {
         self.span(column).is_some_and(|span| span != Span::of(0.0))
     }
 
-    /// Its own `collide`.
+    /// The row's own `collide`.
     pub fn collide(&self) -> Option<Collide> {
         self.get(Column::Collide)?.as_word()
     }
 
-    /// Its `layout`.
+    /// The row's `layout`.
     pub fn layout(&self) -> Layout {
         self.get(Column::Layout).and_then(Value::as_word).unwrap_or_default()
     }

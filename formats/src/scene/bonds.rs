@@ -15,15 +15,15 @@ use crate::{Diagnostic, Report};
 #[non_exhaustive]
 pub struct BondRow {
     pub(super) line: usize,
-    /// What it joins.
+    /// The bodies that the row joins.
     pub ends: Ends,
     /// How it holds.
     pub kind: BondKind,
     /// `None` is the distance at the start.
     pub length: Option<f64>,
-    /// Of a spring, or of a rope that stretches.
+    /// The stiffness of a spring, or of a rope that stretches.
     pub stiffness: Option<f64>,
-    /// With `stiffness`: force per speed of stretching.
+    /// The force per speed of stretching. It needs a `stiffness`.
     pub damping: f64,
     /// May be infinite.
     pub strength: f64,

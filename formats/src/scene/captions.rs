@@ -13,7 +13,7 @@ pub(super) fn heading(row: &Row) -> Result<CaptionTable, Diagnostic> {
 }
 
 pub(super) fn read(table: CaptionTable, row: &Row, names: &Names) -> Result<Caption, Diagnostic> {
-    /// In pixels.
+    /// The size in pixels of a caption that gives none.
     const USUAL_SIZE: f64 = 24.0;
     let [text, x, y, size, ink, start, end, body] = table.cells(row)?;
     let number = |cell: Cell, what, bounds: Bounds| {

@@ -45,7 +45,7 @@ impl RoomEdit {
 pub enum Target {
     /// The one with this id.
     Id(u32),
-    /// Those from these rows of the scene: all, or the member with this number.
+    /// The bodies from these rows of the scene: all, or the member with this number.
     Rows(Vec<u32>, Option<u32>),
 }
 
@@ -98,7 +98,7 @@ const CHANGING_COLUMNS: &[Column] = {
     ]
 };
 
-/// Those that mean something for a whole object alone, and not for each of its particles.
+/// The columns that mean something for a whole object alone, and not for each of its particles.
 const COLUMNS_OF_A_WHOLE: &[Column] = {
     use Column::*;
     &[X, Y, Radius, Width, Height, Mass, Density, Angle, Spin]

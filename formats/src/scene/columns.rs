@@ -47,9 +47,10 @@ words! {
     }
 }
 
-/// Defines `Column` and its table: names, kind, default and meaning.
+/// Defines `Column` and its table: topic, names, kind, default and meaning. A column's number decides its
+/// random numbers, so a new one goes last.
 macro_rules! columns {
-    ($($variant:ident: [$($name:literal),+], $kind:expr, $default:literal, $help:literal;)+) => {
+    ($($variant:ident: $topic:ident, [$($name:literal),+], $kind:expr, $default:literal, $help:literal;)+) => {
         /// A column of `[bodies]`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
@@ -61,6 +62,10 @@ macro_rules! columns {
             Column::$variant,
             Field { names: &[$($name),+], kind: $kind, default: $default, help: $help },
         )),+];
+
+        /// The topic of each of the [`COLUMNS`].
+        #[cfg(test)]
+        pub(super) static TOPICS: &[super::reference::Topic] = &[$(super::reference::Topic::$topic),+];
     };
 }
 
@@ -68,66 +73,67 @@ const LEVEL: Kind = Kind::Range(Between(0.0, 255.0));
 const HOW_MANY: Kind = Kind::Whole(1, limits::BODIES);
 
 columns! {
-    Name: ["name", "label"], Kind::Text, "",
-        "With `count`, the bodies are `name[0]`, `name[1]` and so on.";
-    X: ["x"], Kind::Range(Any), "", "The centre.";
-    Y: ["y"], Kind::Range(Any), "", "The centre.";
-    Vx: ["vx"], Kind::Range(Any), "0", "The velocity along x.";
-    Vy: ["vy"], Kind::Range(Any), "0", "The velocity along y.";
-    Speed: ["speed", "v"], Kind::Range(Any), "", "In place of `vx` and `vy`.";
-    Direction: ["direction", "heading"], Kind::Range(Any), "",
-        "Of `speed`, in degrees anticlockwise from the right. Without it one body goes right, \
+    Name: Look, ["name", "label"], Kind::Text, "",
+        "The name by which other rows refer to the body. With `count`, the bodies are \
+         `name[0]`, `name[1]` and so on.";
+    X: Motion, ["x"], Kind::Range(Any), "", "The x of the body's centre.";
+    Y: Motion, ["y"], Kind::Range(Any), "", "The y of the body's centre.";
+    Vx: Motion, ["vx"], Kind::Range(Any), "0", "The velocity along x.";
+    Vy: Motion, ["vy"], Kind::Range(Any), "0", "The velocity along y.";
+    Speed: Motion, ["speed", "v"], Kind::Range(Any), "", "The speed, in place of `vx` and `vy`.";
+    Direction: Motion, ["direction", "heading"], Kind::Range(Any), "",
+        "The direction of `speed`, in degrees anticlockwise from the right. Without it one body goes right, \
          and those of a `count` every way.";
-    Radius: ["radius"], Kind::Range(Positive), "", "Makes a disc.";
-    Width: ["width", "w"], Kind::Range(Positive), "", "With `height`, makes a rectangle.";
-    Height: ["height", "h"], Kind::Range(Positive), "", "With `width`, makes a rectangle.";
-    Points: ["points", "polygon"], Kind::Corners, "",
+    Radius: Shape, ["radius"], Kind::Range(Positive), "", "Makes a disc.";
+    Width: Shape, ["width", "w"], Kind::Range(Positive), "", "With `height`, makes a rectangle.";
+    Height: Shape, ["height", "h"], Kind::Range(Positive), "", "With `width`, makes a rectangle.";
+    Points: Shape, ["points", "polygon"], Kind::Corners, "",
         "Makes a polygon, which may be concave: `x y x y …` of its corners in order, from `x`, `y`.";
-    Sprite: ["sprite", "image"], Kind::Text, "",
+    Sprite: Shape, ["sprite", "image"], Kind::Text, "",
         "A `[sprite]` or a PNG, JPEG, GIF or BMP file, one pixel to a pixel of the room, or stretched to \
          `width` and `height` or over a disc. It collides as its opaque pixels, or as that disc.";
-    DrawRadius: ["draw_radius"], Kind::Number(Positive), "",
-        "In pixels, for the picture only: a planet at true scale stays visible.";
-    Mass: ["mass", "m"], Kind::Range(Positive), "", "Without a size, makes a disc of radius √mass.";
-    Density: ["density"], Kind::Range(Positive), "1",
-        "Mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
-    Color: ["color"], Kind::Colors, "",
-        "From a palette if absent. `red|blue` picks one for each body.";
-    Red: ["r", "red"], LEVEL, "", "With `g` and `b`, in place of `color`: from 0 to 255, or as shares from 0 to 1.";
-    Green: ["g", "green"], LEVEL, "", "With `r` and `b`.";
-    Blue: ["b", "blue"], LEVEL, "", "With `r` and `g`.";
-    Fixed: ["fixed", "static"], Kind::Flag, "no", "It never moves, and still attracts.";
-    Pulls: ["pulls"], Kind::Flag, "yes",
-        "With `no` it feels attraction and exerts none, at a cost linear in such bodies.";
-    Collide: ["collide", "collision"], Kind::Word(Collide::SPELLINGS), "",
-        "Overrides the room's.";
-    Restitution: ["restitution", "elasticity"], Kind::Range(Between(0.0, 1.0)), "",
-        "Overrides the room's. Of two bodies' own numbers the smaller counts.";
-    Friction: ["friction"], Kind::Range(NotNegative), "",
-        "Overrides the room's. Of two bodies' own numbers the smaller counts.";
-    Angle: ["angle"], Kind::Range(Any), "0", "In degrees anticlockwise, about `x`, `y`.";
-    Spin: ["spin"], Kind::Range(Any), "0", "In degrees per unit of time, anticlockwise.";
-    Orbit: ["orbit", "orbits"], Kind::Text, "",
+    DrawRadius: Look, ["draw_radius"], Kind::Number(Positive), "",
+        "The least radius in pixels at which the body is drawn, so that a planet at true scale stays visible.";
+    Mass: Shape, ["mass", "m"], Kind::Range(Positive), "", "The mass. Without a size, it makes a disc of radius √mass.";
+    Density: Shape, ["density"], Kind::Range(Positive), "1",
+        "The mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
+    Color: Look, ["color"], Kind::Colors, "",
+        "The colour, which by default comes from a palette. `red|blue` picks one for each body.";
+    Red: Look, ["r", "red"], LEVEL, "", "The red part of the colour, in place of `color`: from 0 to 255, or as a share from 0 to 1.";
+    Green: Look, ["g", "green"], LEVEL, "", "The green part, with `r` and `b`.";
+    Blue: Look, ["b", "blue"], LEVEL, "", "The blue part, with `r` and `g`.";
+    Fixed: Contacts, ["fixed", "static"], Kind::Flag, "no", "With `yes` the body never moves. It still attracts.";
+    Pulls: Contacts, ["pulls"], Kind::Flag, "yes",
+        "With `no` the body feels attraction and exerts none, which makes many such bodies fast.";
+    Collide: Contacts, ["collide", "collision"], Kind::Word(Collide::SPELLINGS), "",
+        "Overrides the room's setting.";
+    Restitution: Contacts, ["restitution", "elasticity"], Kind::Range(Between(0.0, 1.0)), "",
+        "Overrides the room's setting. If both bodies have their own, the smaller counts.";
+    Friction: Contacts, ["friction"], Kind::Range(NotNegative), "",
+        "Overrides the room's setting. If both bodies have their own, the smaller counts.";
+    Angle: Motion, ["angle"], Kind::Range(Any), "0", "The angle in degrees anticlockwise, about `x`, `y`.";
+    Spin: Motion, ["spin"], Kind::Range(Any), "0", "The spin in degrees per unit of time, anticlockwise.";
+    Orbit: Motion, ["orbit", "orbits"], Kind::Text, "",
         "A body's name. Adds the velocity of a circular orbit around it, and without `x` and `y` \
          places this row around it.";
-    OrbitDirection: ["orbit_direction"], Kind::Word(Sense::SPELLINGS), "anticlockwise",
-        "For `orbit` and `galaxy`.";
-    Count: ["count"], Kind::Whole(0, limits::BODIES), "1", "That many bodies from this row.";
-    Layout: ["layout"], Kind::Word(Layout::SPELLINGS), "random", "How they are arranged.";
-    Spread: ["spread"], Kind::Number(Positive), "", "How far from `x`, `y` they reach.";
-    Columns: ["columns", "cols"], HOW_MANY, "", "Bodies in a row of a lattice.";
-    Spacing: ["spacing"], Kind::Number(Positive), "", "From centre to centre in a lattice.";
-    Start: ["start"], Kind::Range(NotNegative), "0",
-        "When it enters, or as soon after that as its place is free. A range makes a fountain.";
-    End: ["end"], Kind::Range(NotNegative), "", "When it leaves.";
-    Stiffness: ["stiffness"], Kind::Range(Positive), "",
+    OrbitDirection: Motion, ["orbit_direction"], Kind::Word(Sense::SPELLINGS), "anticlockwise",
+        "Which way an `orbit` or a `galaxy` turns.";
+    Count: Groups, ["count"], Kind::Whole(0, limits::BODIES), "1", "How many bodies the row makes.";
+    Layout: Groups, ["layout"], Kind::Word(Layout::SPELLINGS), "random", "How the bodies of the row are arranged.";
+    Spread: Groups, ["spread"], Kind::Number(Positive), "", "How far from `x`, `y` the bodies reach.";
+    Columns: Groups, ["columns", "cols"], HOW_MANY, "", "How many bodies stand in one row of a lattice.";
+    Spacing: Groups, ["spacing"], Kind::Number(Positive), "", "The distance from centre to centre in a lattice.";
+    Start: Time, ["start"], Kind::Range(NotNegative), "0",
+        "The time at which the body enters. It waits until its place is free. A range makes a fountain.";
+    End: Time, ["end"], Kind::Range(NotNegative), "", "The time at which the body leaves.";
+    Stiffness: Objects, ["stiffness"], Kind::Range(Positive), "",
         "Makes an object: a particle for each pixel, held to its eight neighbours by springs of \
          this force per length.";
-    Strength: ["strength"], Kind::Range(Positive), "", "The force above which such a spring breaks.";
-    Damping: ["damping"], Kind::Range(NotNegative), "",
+    Strength: Objects, ["strength"], Kind::Range(Positive), "", "The force above which such a spring breaks.";
+    Damping: Objects, ["damping"], Kind::Range(NotNegative), "",
         "The force per speed with which such a spring resists stretching. If absent, it follows \
          from the restitution.";
-    Turns: ["turns"], Kind::Flag, "", "Overrides the room's.";
+    Turns: Contacts, ["turns"], Kind::Flag, "", "Overrides the room's setting.";
 }
 
 impl Column {

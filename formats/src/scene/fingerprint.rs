@@ -92,7 +92,6 @@ impl Scene {
 
     /// A time before which the two scenes are sure to do the same. Both have
     /// [separate looks](Self::separate_looks).
-    #[doc(hidden)]
     pub fn same_until(&self, other: &Self) -> f64 {
         let room = |scene: &Self| Room { length: Default::default(), ..scene.room.clone() };
         if room(self) != room(other) || self.pictures != other.pictures {

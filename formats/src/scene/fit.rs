@@ -20,6 +20,44 @@ pub(super) struct Fit {
     pub dots: Vec<usize>,
 }
 
+impl Scene {
+    /// The settings that fitting the room to a bare table has chosen, each as a cell would hold it.
+    pub fn fitted_settings(
+        &self,
+        decimals: Decimals,
+    ) -> impl Iterator<Item = (&'static str, String)> {
+        let Room { stage, view, .. } = &self.room;
+        self.fit.settings.iter().map(move |&name| {
+            let value = match name {
+                "scale" => decimals.spell(stage.scale),
+                "origin" => stage.origin.to_string(),
+                "walls" => stage.walls.to_string(),
+                "zoom" => decimals.spell(view.zoom),
+                _ => {
+                    [view.look_x, view.look_y].map(|at| decimals.spell(at.unwrap_or(0.0))).join(" ")
+                }
+            };
+            (name, value)
+        })
+    }
+
+    /// The cells of bodies that fitting the room has filled in: the row's number, the column and the text.
+    pub fn fitted_cells(
+        &self,
+        decimals: Decimals,
+    ) -> impl Iterator<Item = (usize, &'static str, String)> {
+        self.fit.dots.iter().flat_map(move |&dot| {
+            let radius =
+                self.rows[dot].span(Column::Radius).map(|radius| decimals.spell(radius.low));
+            let collide = self.rows[dot].collide().map(|collide| collide.to_string());
+            [
+                (dot, "radius", radius.unwrap_or_default()),
+                (dot, "collide", collide.unwrap_or_default()),
+            ]
+        })
+    }
+}
+
 /// Fits the room if need be. `is_given` tells the settings that the command line has, which stay.
 pub(super) fn apply(scene: &mut Scene, is_given: impl Fn(&str) -> bool) -> Option<Diagnostic> {
     let placed: Vec<(&BodyRow, Extent)> =

@@ -7,8 +7,6 @@ mod changes;
 mod classic;
 mod columns;
 mod dialect;
-#[doc(hidden)]
-pub mod draft;
 mod fingerprint;
 mod fit;
 mod named;
@@ -18,11 +16,11 @@ mod polygon;
 mod reference;
 mod room;
 mod room_reader;
-#[doc(hidden)]
 pub mod runs;
 mod settings;
 mod small_table;
 mod source;
+pub mod syntax;
 mod value;
 
 use std::path::{Path, PathBuf};
@@ -66,7 +64,7 @@ pub struct Scene {
     is_classic: bool,
     images: Vec<PathBuf>,
     text: String,
-    /// If the text came from a workbook.
+    /// The names of the cells, if the text came from a workbook.
     cell_names: Option<CellNames>,
     fit: fit::Fit,
 }
@@ -78,7 +76,6 @@ impl Scene {
     }
 
     /// The content of a scene file, or enough of it to see that it is past the limit.
-    #[doc(hidden)]
     pub fn bytes_of(path: &Path) -> Result<Vec<u8>, Report> {
         source::read(path).map_err(|error| {
             let remedy = "name a scene file, or start from a sample: `datagen new` lists them";
@@ -89,7 +86,6 @@ impl Scene {
     }
 
     /// Reads bytes as if they were the file at `path`.
-    #[doc(hidden)]
     pub fn from_bytes(
         bytes: &[u8],
         path: &Path,
@@ -99,8 +95,7 @@ impl Scene {
         Self::from_source(source, path, overrides)
     }
 
-    /// The same for a text.
-    #[doc(hidden)]
+    /// Reads a text as if it were the file at `path`.
     pub fn from_text(
         text: &str,
         path: &Path,
@@ -144,7 +139,9 @@ impl Scene {
             let given =
                 || overrides.iter().filter_map(|row| settings::Setting::named(row.cell(0).text));
             let is_given = |name: &str| given().any(|setting| setting.field.name() == name);
-            fit::apply(&mut scene, is_given).into_iter().for_each(|note| report.push(note));
+            if let Some(note) = fit::apply(&mut scene, is_given) {
+                report.push(note);
+            }
         }
         if !report.has_errors() {
             report.keep(scene.check_spins());
@@ -166,6 +163,11 @@ impl Scene {
             Err(self
                 .locate(row, Diagnostic::error("a body that does not turn has a `spin`", remedy)))
         })
+    }
+
+    /// The text that the scene was read from. That of a workbook is its sheet as CSV.
+    pub fn text(&self) -> &str {
+        &self.text
     }
 
     /// Whether it was read from an `.xlsx` or `.ods` file.
@@ -194,7 +196,6 @@ impl Scene {
     }
 
     /// Gives each row a look of its own, so that the look of a body in the film is its row.
-    #[doc(hidden)]
     pub fn separate_looks(&mut self) {
         let shared = std::mem::take(&mut self.looks);
         for (number, row) in (0..).zip(&mut self.rows) {
@@ -226,7 +227,7 @@ impl Scene {
         self.at_line(row.line, diagnostic)
     }
 
-    /// The same for a row of `[bonds]`.
+    /// Points `diagnostic` at the line that a row of `[bonds]` was read from.
     pub fn locate_bond(&self, row: &BondRow, diagnostic: Diagnostic) -> Diagnostic {
         self.at_line(row.line, diagnostic)
     }

@@ -19,14 +19,14 @@ use crate::{Diagnostic, Report, limits};
 
 enum Section {
     Room,
-    /// Before its header row, `None`.
+    /// `[bodies]`, with its header once that is read.
     Bodies(Option<Heading>),
     Sprite(Drawing),
-    /// Before its header row, `None`.
+    /// `[bonds]`, with its header once that is read.
     Bonds(Option<BondTable>),
-    /// Before its header row, `None`.
+    /// `[changes]`, with its header once that is read.
     Changes(Option<ChangeTable>),
-    /// Before its header row, `None`.
+    /// `[text]`, with its header once that is read.
     Text(Option<CaptionTable>),
     /// One that is already reported as wrong.
     Skipped,
@@ -42,7 +42,7 @@ struct Reader<'a> {
     has_skipped: bool,
     /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
     wanted: Vec<(u32, Row, usize)>,
-    /// Likewise the rows of the sections that may name any body.
+    /// The rows of the sections that may name any body. They are read once all bodies are known.
     bonds: Vec<(BondTable, Row)>,
     changes: Vec<(ChangeTable, Row)>,
     captions: Vec<(CaptionTable, Row)>,
@@ -253,7 +253,8 @@ impl Reader<'_> {
     }
 }
 
-/// In a sprite, only a `#` with a space after it starts a comment: any other is a mistyped colour.
+/// Whether a row of a sprite is a comment. Only a `#` with a space after it starts one: any other
+/// is a mistyped colour.
 fn is_remark(row: &Row) -> bool {
     row.cell(0).text.starts_with("# ") || (row.cell(0).text == "#" && row.len() == 1)
 }

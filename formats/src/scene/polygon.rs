@@ -42,7 +42,7 @@ pub(super) fn shape(look: &mut Look, corners: &[Point], down: f64) {
     look.centre = area_and_centroid(&look.points).1;
 }
 
-/// As shares of the size of the box around them, from its middle.
+/// The corners as shares of the size of the box around them, from its middle.
 fn in_their_box(corners: &[Point]) -> Vec<Point> {
     let along = |axis: usize| corners.iter().map(move |corner| corner[axis]);
     let low = [0, 1].map(|axis| along(axis).fold(f64::INFINITY, f64::min));

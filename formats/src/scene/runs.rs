@@ -1,12 +1,8 @@
 //! The variations of one scene that a sweep runs through: every way to take one row from each of
 //! some tables.
-//!
-//! It serves `datagen sweep`, and may change in any release.
-#![allow(missing_docs, reason = "it is no interface for other crates")]
 
 use std::path::Path;
 
-use super::draft::{Draft, Table};
 use super::names::Names;
 use super::settings::Setting;
 use super::source::Source;
@@ -17,7 +13,7 @@ use crate::{Diagnostic, Report, limits};
 
 /// What a column of runs sets.
 #[derive(Clone, PartialEq)]
-enum Knob {
+enum Parameter {
     Setting(&'static str),
     /// A cell in these rows of bodies.
     Cell(Vec<u32>, Column),
@@ -28,32 +24,38 @@ enum Knob {
 }
 
 struct Factor {
-    /// With their headings.
-    knobs: Vec<(Knob, String)>,
+    /// What each column sets, with their headings.
+    parameters: Vec<(Parameter, String)>,
     rows: Vec<Row>,
-    /// For messages.
+    /// The name of the file or flag, for messages.
     source: String,
     cell_names: Option<CellNames>,
 }
 
+/// How one run differs from the scene.
+#[derive(Default)]
+pub struct Variation {
+    /// Room settings with their values, as `--set` takes them.
+    pub settings: Vec<(String, String)>,
+    /// Cells of `[bodies]`: the number of the row, the column and the text.
+    pub cells: Vec<(usize, &'static str, String)>,
+    /// Changes at time 0 to single bodies: the body, the column and the text.
+    pub changes: Vec<(String, &'static str, String)>,
+}
+
+/// The runs of a sweep, which are numbered from 0.
 pub struct Runs<'a> {
     scene: &'a Scene,
-    path: &'a Path,
-    overrides: &'a [(String, String)],
-    draft: Draft,
     factors: Vec<Factor>,
 }
 
 impl<'a> Runs<'a> {
-    /// One run: the `scene` that has been read from `path` with these overrides.
-    pub fn of(
-        scene: &'a Scene,
-        path: &'a Path,
-        overrides: &'a [(String, String)],
-    ) -> Result<Self, Diagnostic> {
-        Ok(Self { scene, path, overrides, draft: Draft::of(scene)?, factors: Vec::new() })
+    /// One run, which is the scene as it stands.
+    pub fn of(scene: &'a Scene) -> Self {
+        Self { scene, factors: Vec::new() }
     }
 
+    /// Multiplies the runs by the rows of a CSV file or a workbook, and gives the warnings about it.
     pub fn add_file(&mut self, path: &Path) -> Result<Report, Report> {
         let source = path.display().to_string();
         let bytes = super::source::read(path).map_err(|error| {
@@ -66,10 +68,10 @@ impl<'a> Runs<'a> {
             .and_then(|bytes| Source::of_bytes(&bytes))
             .map_err(|error| error.in_file(&source))?;
         let added = self.read_table(&text, &mut report).and_then(|(heading, rows)| {
-            let knobs = self.knobs(&heading, &mut report)?;
+            let parameters = self.parameters(&heading, &mut report)?;
             self.add(
                 &heading,
-                Factor { knobs, rows, source: source.clone(), cell_names: cell_names.clone() },
+                Factor { parameters, rows, source: source.clone(), cell_names: cell_names.clone() },
             )
         });
         added.map_err(|error| error.in_workbook(cell_names.as_ref()).in_file(&source))?;
@@ -80,16 +82,17 @@ impl<'a> Runs<'a> {
     fn read_table(&self, text: &str, report: &mut Report) -> Result<(Row, Vec<Row>), Diagnostic> {
         let read = |text: &str| -> Result<(Vec<Row>, Report), Diagnostic> {
             let mut report = Report::default();
-            let rows = Sheet::thorough(text.as_bytes(), is_name_of_knob, &mut report)?;
+            let rows = Sheet::thorough(text.as_bytes(), is_name_of_parameter, &mut report)?;
             let rows = rows
                 .filter(|row| !row.as_ref().is_ok_and(|row| row.is_comment() || row.is_fence()));
             let mut rows: Vec<Row> = rows.collect::<Result<_, _>>()?;
             // A title may mention a setting, as long as it does not begin with one.
-            let names_knob = |row: &Row| row.cells().any(|cell| self.knob(cell).is_ok());
-            let titles = rows.iter().take_while(|row| row.is_title() || names_knob(row)).count();
-            let starts_with_knob = |row: &Row| self.knob(row.cell(0)).is_ok();
-            let heading = rows[..titles].iter().position(starts_with_knob);
-            let heading = heading.or(rows[..titles].iter().rposition(names_knob)).unwrap_or(0);
+            let names_parameter = |row: &Row| row.cells().any(|cell| self.parameter(cell).is_ok());
+            let titles =
+                rows.iter().take_while(|row| row.is_title() || names_parameter(row)).count();
+            let starts_with_parameter = |row: &Row| self.parameter(row.cell(0)).is_ok();
+            let heading = rows[..titles].iter().position(starts_with_parameter);
+            let heading = heading.or(rows[..titles].iter().rposition(names_parameter)).unwrap_or(0);
             rows.drain(..heading).for_each(|title| report.push(title.skipped_as_title()));
             Ok((rows, report))
         };
@@ -112,23 +115,28 @@ impl<'a> Runs<'a> {
     }
 
     /// What the columns of a file set. One whose name is like no setting or column holds remarks.
-    fn knobs(&self, heading: &Row, report: &mut Report) -> Result<Vec<(Knob, String)>, Diagnostic> {
-        let varies =
-            heading.cells().any(|cell| self.knob(cell).is_ok_and(|knob| knob != Knob::Remark));
-        let knob = |cell: Cell| {
-            let knob = match self.knob(cell) {
+    fn parameters(
+        &self,
+        heading: &Row,
+        report: &mut Report,
+    ) -> Result<Vec<(Parameter, String)>, Diagnostic> {
+        let varies = heading
+            .cells()
+            .any(|cell| self.parameter(cell).is_ok_and(|parameter| parameter != Parameter::Remark));
+        let parameter = |cell: Cell| {
+            let parameter = match self.parameter(cell) {
                 Err(_) if varies && self.is_heading_of_remarks(cell) => {
                     let cause =
                         format!("{} is no setting, so it is taken as a remark", cell.quoted());
                     let remedy = "it only goes to the manifest; start it with `#` to say so";
                     report.push(cell.error(cause, remedy).lenient());
-                    Knob::Remark
+                    Parameter::Remark
                 }
-                knob => knob?,
+                parameter => parameter?,
             };
-            Ok((knob, cell.text.to_owned()))
+            Ok((parameter, cell.text.to_owned()))
         };
-        heading.cells().map(knob).collect()
+        heading.cells().map(parameter).collect()
     }
 
     fn is_heading_of_remarks(&self, cell: Cell) -> bool {
@@ -161,18 +169,26 @@ impl<'a> Runs<'a> {
             .map(|value| Row::from_argument(&value))
             .collect();
         let heading = Row::from_argument(name);
-        let added = self.knob(heading.cell(0)).and_then(|knob| {
-            let knobs = vec![(knob, heading.cell(0).text.to_owned())];
-            self.add(&heading, Factor { knobs, rows, source: flag.to_owned(), cell_names: None })
+        let added = self.parameter(heading.cell(0)).and_then(|parameter| {
+            let parameters = vec![(parameter, heading.cell(0).text.to_owned())];
+            self.add(
+                &heading,
+                Factor { parameters, rows, source: flag.to_owned(), cell_names: None },
+            )
         });
         added.map_err(|error| error.in_file(flag))
     }
 
     fn add(&mut self, heading: &Row, factor: Factor) -> Result<(), Diagnostic> {
-        for (index, ((knob, _), cell)) in factor.knobs.iter().zip(heading.cells()).enumerate() {
-            let mut earlier =
-                self.factors.iter().flat_map(|factor| &factor.knobs).chain(&factor.knobs[..index]);
-            if *knob != Knob::Remark && earlier.any(|(other, _)| other == knob) {
+        for (index, ((parameter, _), cell)) in
+            factor.parameters.iter().zip(heading.cells()).enumerate()
+        {
+            let mut earlier = self
+                .factors
+                .iter()
+                .flat_map(|factor| &factor.parameters)
+                .chain(&factor.parameters[..index]);
+            if *parameter != Parameter::Remark && earlier.any(|(other, _)| other == parameter) {
                 return Err(
                     cell.error(format!("{} is varied twice", cell.quoted()), "keep one of them")
                 );
@@ -188,15 +204,15 @@ impl<'a> Runs<'a> {
         Ok(())
     }
 
-    fn knob(&self, cell: Cell) -> Result<Knob, Diagnostic> {
+    fn parameter(&self, cell: Cell) -> Result<Parameter, Diagnostic> {
         const FORM: &str =
             "write a room setting or `body.column`, or start a remark's heading with `#`";
         let Some((body, column)) =
             cell.text.rsplit_once('.').filter(|_| !cell.text.starts_with('#'))
         else {
             return match Setting::named(cell.text) {
-                Some(setting) => Ok(Knob::Setting(setting.field.name())),
-                None if cell.text.starts_with('#') => Ok(Knob::Remark),
+                Some(setting) => Ok(Parameter::Setting(setting.field.name())),
+                None if cell.text.starts_with('#') => Ok(Parameter::Remark),
                 None if cell.is_empty()
                     || cell.is_number()
                     || Column::named(cell.text).is_some() =>
@@ -209,17 +225,22 @@ impl<'a> Runs<'a> {
         let column = Column::named(column)
             .ok_or_else(|| columns::unknown(cell.part(column)).or_strict(FORM))?;
         Ok(match Names::of(&self.scene.rows).target(cell.part(body))? {
-            Target::Rows(rows, None) => Knob::Cell(rows, column),
-            _ => Knob::Body(body.trim().to_owned(), column),
+            Target::Rows(rows, None) => Parameter::Cell(rows, column),
+            _ => Parameter::Body(body.trim().to_owned(), column),
         })
     }
 
+    /// How many runs there are.
     pub fn count(&self) -> u64 {
         self.factors.iter().fold(1, |count, factor| count.saturating_mul(factor.rows.len() as u64))
     }
 
+    /// The names of all that is varied, as the user wrote them.
     pub fn headings(&self) -> impl Iterator<Item = &str> {
-        self.factors.iter().flat_map(|factor| &factor.knobs).map(|(_, heading)| heading.as_str())
+        self.factors
+            .iter()
+            .flat_map(|factor| &factor.parameters)
+            .map(|(_, heading)| heading.as_str())
     }
 
     /// The row that a run has in each table. The last table turns fastest.
@@ -235,87 +256,79 @@ impl<'a> Runs<'a> {
     pub fn values(&self, run: u64) -> Vec<String> {
         let cells = self
             .rows(run)
-            .flat_map(|(factor, row)| (0..factor.knobs.len()).map(|index| row.cell(index)));
+            .flat_map(|(factor, row)| (0..factor.parameters.len()).map(|index| row.cell(index)));
         cells
             .map(|cell| {
-                respelled(cell, |value| Decimals::default().spell(value))
-                    .unwrap_or_else(|_| cell.text.to_owned())
+                respelled(cell, Decimals::default()).unwrap_or_else(|_| cell.text.to_owned())
             })
             .collect()
     }
 
-    pub fn scene(&self, run: u64) -> Result<Scene, Report> {
-        let (mut overrides, mut draft) = (self.overrides.to_vec(), None::<Draft>);
+    /// How a run differs from the scene. The numbers of cells and changes are written with `decimals`.
+    pub fn variation(&self, run: u64, decimals: Decimals) -> Result<Variation, Diagnostic> {
+        let mut variation = Variation::default();
         for (factor, row) in self.rows(run) {
             let in_source = |error: Diagnostic| {
                 error.in_workbook(factor.cell_names.as_ref()).in_file(&factor.source)
             };
-            if let Some(extra) = row.filled_from(factor.knobs.len()) {
+            if let Some(extra) = row.filled_from(factor.parameters.len()) {
                 let cause = format!("{} stands under no column", extra.quoted());
                 return Err(in_source(
                     extra.error(cause, "look for a stray separator or decimal comma"),
-                )
-                .into());
-            }
-            for ((knob, _), cell) in
-                factor.knobs.iter().zip(row.cells()).filter(|(_, cell)| !cell.is_empty())
-            {
-                self.turn(knob, cell, &mut overrides, &mut draft).map_err(in_source)?;
-            }
-        }
-        let text = draft.map_or_else(|| self.scene.text.clone(), |draft| draft.to_string());
-        Scene::from_text(&text, self.path, &overrides)
-    }
-
-    fn turn(
-        &self,
-        knob: &Knob,
-        cell: Cell,
-        overrides: &mut Vec<(String, String)>,
-        draft: &mut Option<Draft>,
-    ) -> Result<(), Diagnostic> {
-        match knob {
-            Knob::Remark => {}
-            Knob::Setting(name) => {
-                Setting::named(name)
-                    .map_or(Ok(()), |setting| setting.field.read(cell).map(drop))?;
-                overrides.push((
-                    name.to_string(),
-                    respelled(cell, |value| Decimals::default().spell(value))?,
                 ));
             }
-            Knob::Cell(_, column) | Knob::Body(_, column) => {
-                column.field().read(cell)?;
-                let (draft, name) =
-                    (draft.get_or_insert_with(|| self.draft.clone()), column.field().name());
-                let (text, all) =
-                    (respelled(cell, |value| draft.spell(value))?, draft.rows(Table::Bodies));
-                match knob {
-                    Knob::Cell(rows, _) => {
-                        rows.iter().for_each(|&row| draft.set(all[row as usize], name, &text))
-                    }
-                    Knob::Body(body, _) => draft.add(
-                        Table::Changes,
-                        &[("time", "0"), ("body", body), ("setting", name), ("value", &text)],
-                    ),
-                    _ => {}
-                }
+            for ((parameter, _), cell) in
+                factor.parameters.iter().zip(row.cells()).filter(|(_, cell)| !cell.is_empty())
+            {
+                variation.add(parameter, cell, decimals).map_err(in_source)?;
+            }
+        }
+        Ok(variation)
+    }
+}
+
+impl Variation {
+    fn add(
+        &mut self,
+        parameter: &Parameter,
+        cell: Cell,
+        decimals: Decimals,
+    ) -> Result<(), Diagnostic> {
+        let text_for = |column: &Column| {
+            column.field().read(cell)?;
+            respelled(cell, decimals)
+        };
+        match parameter {
+            Parameter::Remark => {}
+            Parameter::Setting(name) => {
+                Setting::named(name)
+                    .map_or(Ok(()), |setting| setting.field.read(cell).map(drop))?;
+                self.settings.push((name.to_string(), respelled(cell, Decimals::default())?));
+            }
+            Parameter::Cell(rows, column) => {
+                let (name, text) = (column.field().name(), text_for(column)?);
+                self.cells.extend(rows.iter().map(|&row| (row as usize, name, text.clone())));
+            }
+            Parameter::Body(body, column) => {
+                self.changes.push((body.clone(), column.field().name(), text_for(column)?));
             }
         }
         Ok(())
     }
 }
 
-fn is_name_of_knob(name: &str) -> bool {
+fn is_name_of_parameter(name: &str) -> bool {
     Setting::named(name).is_some()
         || name.rsplit_once('.').is_some_and(|(_, column)| Column::is_name(column))
 }
 
-/// A cell with each of its numbers as `spell` writes it. Whole numbers stay, however long they are.
-fn respelled(cell: Cell, spell: impl Fn(f64) -> String) -> Result<String, Diagnostic> {
+/// A cell with each of its numbers written with `decimals`. Whole numbers stay, however long they are.
+fn respelled(cell: Cell, decimals: Decimals) -> Result<String, Diagnostic> {
     let word = |word: &str| {
         let ends = word.split("..").map(|end| match cell.part(end) {
-            end if end.is_number() && end.text.parse::<u64>().is_err() => end.number().map(&spell),
+            end if end.is_number() && end.text.parse::<u64>().is_err() => {
+                end.number().map(|value| decimals.spell(value))
+            }
             end => Ok(end.text.to_owned()),
         });
         Ok(ends.collect::<Result<Vec<_>, Diagnostic>>()?.join(".."))

@@ -20,7 +20,7 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// The text of a scene or a table of runs.
 pub(super) struct Source {
     pub text: String,
-    /// If it was a workbook.
+    /// The names of the cells, if it was a workbook.
     pub cell_names: Option<CellNames>,
     /// What the user should hear about its encoding.
     pub notes: Report,

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read};
 
 use super::{Decimals, Row, Vocabulary, is_comment};
 
-/// In order of preference: beside `;` or a tab, a comma is most likely a decimal mark.
+/// The separators, in order of preference: beside `;` or a tab, a comma is most likely a decimal
+/// mark.
 const SEPARATORS: [char; 3] = [';', '\t', ','];
 
 /// The first lines, with enough cells among them to judge by.

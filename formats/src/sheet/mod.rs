@@ -8,7 +8,7 @@ mod row;
 use std::borrow::Cow;
 use std::io::{BufRead, Chain, Cursor, Read};
 
-pub(crate) use number::Decimals;
+pub use number::Decimals;
 use number::NotANumber;
 use records::Records;
 pub(crate) use row::{Cell, Row};
@@ -20,16 +20,16 @@ pub(crate) type Vocabulary = fn(&str) -> bool;
 
 /// The rows of a file, without the empty ones. Comments are left in.
 pub(crate) struct Sheet<R> {
-    /// Of the lines that were read to learn the file's habits, and then of the rest.
+    /// The records of the lines that were read to learn the file's format, and then of the rest.
     records: Records<Chain<Cursor<Vec<u8>>, R>>,
-    habits: Habits,
+    format: CsvFormat,
     /// The last line that only describes the layout, or 0.
     preamble: usize,
 }
 
 /// How a file is written.
 #[derive(Clone, Copy)]
-pub(crate) struct Habits {
+pub(crate) struct CsvFormat {
     pub separator: u8,
     pub decimals: Decimals,
     /// Whether its first column is an index.
@@ -37,7 +37,7 @@ pub(crate) struct Habits {
 }
 
 impl<R: BufRead> Sheet<R> {
-    /// Learns the file's habits from its first rows.
+    /// Learns the file's format from its first rows.
     pub fn new(mut input: R, vocabulary: Vocabulary) -> Result<Self, Diagnostic> {
         let sample = layout::sample(&mut input).map_err(unreadable)?;
         let text = String::from_utf8_lossy(&sample);
@@ -58,10 +58,10 @@ impl<R: BufRead> Sheet<R> {
             preamble = rows[0].line;
         }
         let records = Records::new(Cursor::new(sample).chain(input), separator);
-        Ok(Self { records, habits: Habits { separator, decimals, has_index }, preamble })
+        Ok(Self { records, format: CsvFormat { separator, decimals, has_index }, preamble })
     }
 
-    /// Like `new`, but learns the decimal mark from every cell of the file, and warns if a doubt
+    /// Opens a sheet, learns the decimal mark from every cell of the file, and warns if a doubt
     /// remains.
     pub fn thorough(
         input: R,
@@ -71,45 +71,47 @@ impl<R: BufRead> Sheet<R> {
     where
         R: Copy,
     {
-        let rehearsal =
-            || Ok(Self::new(input, vocabulary)?.flatten().filter(|row| !row.is_comment()));
+        let rows = || Ok(Self::new(input, vocabulary)?.flatten().filter(|row| !row.is_comment()));
         let mut sheet = Self::new(input, vocabulary)?;
-        let decimals = &mut sheet.habits.decimals;
-        rehearsal()?.for_each(|row| row.cells().for_each(|cell| decimals.observe(cell.text)));
-        if decimals.is_unsettled() {
-            let wary = decimals.wary();
-            let doubt = rehearsal()?.find_map(|row| {
-                let cell =
-                    row.cells().find(|cell| wary.parse(cell.text) == Err(NotANumber::Ambiguous))?;
+        let decimals = &mut sheet.format.decimals;
+        rows()?.for_each(|row| row.cells().for_each(|cell| decimals.observe(cell.text)));
+        if decimals.is_undecided() {
+            let with_comma_seen = decimals.with_comma_seen();
+            let doubt = rows()?.find_map(|row| {
+                let cell = row
+                    .cells()
+                    .find(|cell| with_comma_seen.parse(cell.text) == Err(NotANumber::Ambiguous))?;
                 let remedy = "if the point groups thousands, take it out";
                 Some(cell.error(format!("{} is read with a decimal point", cell.quoted()), remedy))
             });
-            doubt.into_iter().for_each(|doubt| report.push(doubt.lenient()));
+            if let Some(doubt) = doubt {
+                report.push(doubt.lenient());
+            }
         }
         Ok(sheet)
     }
 
-    /// For a file with no header that should hold whole numbers, where `1.234` is more likely to be
-    /// a thousand.
+    /// Opens a file with no header that should hold whole numbers, where `1.234` is more likely to
+    /// be a thousand.
     pub fn of_whole_numbers(input: R) -> Result<Self, Diagnostic> {
         let mut sheet = Self::new(input, |_| false)?;
-        if sheet.habits.decimals.is_unsettled() {
-            sheet.habits.decimals = sheet.habits.decimals.wary();
+        if sheet.format.decimals.is_undecided() {
+            sheet.format.decimals = sheet.format.decimals.with_comma_seen();
         }
         Ok(sheet)
     }
 
-    pub fn habits(&self) -> Habits {
-        self.habits
+    pub fn format(&self) -> CsvFormat {
+        self.format
     }
 
     fn next_row(&mut self) -> Result<Option<Row>, Diagnostic> {
         while let Some(mut row) = self.records.next()? {
-            row.decimals = self.habits.decimals;
-            if self.habits.has_index && row.len() > 1 {
+            row.decimals = self.format.decimals;
+            if self.format.has_index && row.len() > 1 {
                 row.cells.remove(0);
                 row.width -= 1;
-            } else if self.habits.has_index && row.cell(0).is_number() {
+            } else if self.format.has_index && row.cell(0).is_number() {
                 continue;
             }
             if row.len() > 0 && row.line > self.preamble {

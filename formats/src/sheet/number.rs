@@ -2,7 +2,7 @@
 
 /// What the cells of a file reveal about its decimal mark.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Decimals {
+pub struct Decimals {
     /// The separator is `;`, so a comma is always decimal.
     semicolons: bool,
     comma_seen: bool,
@@ -49,17 +49,22 @@ impl Decimals {
 
     /// Whether `1.234` passes for a decimal only for want of any other evidence, in a file whose
     /// separator suggests decimal commas.
-    pub(super) fn is_unsettled(self) -> bool {
+    pub(super) fn is_undecided(self) -> bool {
         self.semicolons && !self.comma_seen && !self.point_seen
     }
 
-    /// The same, as if a decimal comma had been seen.
-    pub(super) fn wary(self) -> Self {
+    /// This way of writing numbers, as if a decimal comma had been seen.
+    pub(super) fn with_comma_seen(self) -> Self {
         Self { comma_seen: true, ..self }
     }
 
+    /// The value of a text that is one number, in no doubt about its decimal mark.
+    pub fn number(self, text: &str) -> Option<f64> {
+        self.parse(text).ok()
+    }
+
     /// A number as this file would write it, in a way that needs no other cell to settle it.
-    pub(crate) fn spell(self, value: f64) -> String {
+    pub fn spell(self, value: f64) -> String {
         let is_plain = value == 0.0 || (1e-5..1e15).contains(&value.abs());
         let mut text = if is_plain { (value + 0.0).to_string() } else { format!("{value:e}") };
         let may_be_thousands =

@@ -8,7 +8,8 @@ use super::{Row, unreadable};
 use crate::{Diagnostic, limits};
 
 pub(super) struct Records<R> {
-    /// With a line end added, so that only an open quote can run into the end of the input.
+    /// The input with a line end added, so that only an open quote can run into the end of the
+    /// input.
     input: BufReader<Chain<R, &'static [u8]>>,
     parser: csv_core::Reader,
     separator: u8,

@@ -21,12 +21,12 @@ const TASK: usize = 1 << 15;
 /// The widths in pixels below which a body is light, and up to which f32 holds a disc's edge.
 const LIGHT: f64 = 1.5;
 const PLAIN: f64 = 2000.0;
-/// That from which a disc shows its angle.
+/// The size from which a disc shows its angle.
 const MARKED: f64 = 8.0;
 
 /// How a body is drawn, wherever it is.
 #[derive(Clone, Copy, Default)]
-struct Guise {
+struct BodyStyle {
     /// The reach of a plain disc. 0 for a light, and negative for any other body, whose index is then `color`.
     radius: f32,
     color: u32,
@@ -37,13 +37,13 @@ type Styling = ([f64; 2], ColorScale, bool);
 
 #[derive(Default)]
 struct Band {
-    marks: Vec<(Vec2, Guise)>,
+    marks: Vec<(Vec2, BodyStyle)>,
     lights: Vec<Light>,
 }
 
 #[derive(Default)]
 pub(crate) struct Sorted {
-    guises: Vec<Guise>,
+    styles: Vec<BodyStyle>,
     /// All that they were made from, unless the colours go by speed.
     made_from: Option<(Arc<Vec<Body>>, Styling)>,
     /// For each task, its bodies by band. In the order of the tasks they are in the order of the ids.
@@ -52,19 +52,19 @@ pub(crate) struct Sorted {
 
 impl Sorted {
     pub fn sort(&mut self, shot: &Shot, camera: &Camera, bands: usize) {
-        self.dress(shot, camera);
-        self.tasks.resize_with(self.guises.len().div_ceil(TASK), Vec::new);
-        self.tasks.par_iter_mut().zip(self.guises.par_chunks(TASK)).enumerate().for_each(|(task, (sorted, guises))| {
+        self.update_styles(shot, camera);
+        self.tasks.resize_with(self.styles.len().div_ceil(TASK), Vec::new);
+        self.tasks.par_iter_mut().zip(self.styles.par_chunks(TASK)).enumerate().for_each(|(task, (sorted, styles))| {
             sorted.resize_with(bands, Band::default);
             for Band { marks, lights } in sorted.iter_mut() {
                 marks.clear();
                 lights.clear();
             }
-            dispatch!(Level::new(), _simd => sort_task(shot, camera, task * TASK, guises, sorted));
+            dispatch!(Level::new(), _simd => sort_task(shot, camera, task * TASK, styles, sorted));
         });
     }
 
-    fn dress(&mut self, shot: &Shot, camera: &Camera) {
+    fn update_styles(&mut self, shot: &Shot, camera: &Camera) {
         let (frame, sizing) = (shot.frame, [camera.gain.x, camera.fit]);
         let rolls = (0..frame.motion.angle.len())
             .any(|index| shot.turns(index) && !frame.bodies[index].fixed);
@@ -78,23 +78,26 @@ impl Sorted {
         // However small, one of a few bodies is a full pixel bright. Among many it is fainter.
         let faintest = (20.0 / (frame.bodies.len() as f64).sqrt()).min(1.0);
         let is_ink = is_light(shot.header.stage.background);
-        let guise = |(index, body): (usize, &Body)| {
+        let style = |(index, body): (usize, &Body)| {
             let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
             let is_disc = matches!(body.shape, Shape::Disc { .. });
             if shot.is_particle(body) {
                 // It is drawn as a tile, so here it is a light that does not shine.
-                Guise { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
+                BodyStyle { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
             } else if is_point(size, is_disc) {
                 let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
-                Guise { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
+                BodyStyle { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
             } else if is_disc
                 && size.x < if rolls { MARKED } else { PLAIN }
                 && shot.header.picture(body).is_none()
             {
-                Guise { radius: Painter::reach(size.x / 2.0), color: u32::from_le_bytes(color.0) }
+                BodyStyle {
+                    radius: Painter::reach(size.x / 2.0),
+                    color: u32::from_le_bytes(color.0),
+                }
             } else {
                 let reach = (size * (shot.centre(body).abs() + 0.5)).length();
-                Guise { radius: -(reach as f32 + 1.0), color: index as u32 }
+                BodyStyle { radius: -(reach as f32 + 1.0), color: index as u32 }
             }
         };
         frame
@@ -102,8 +105,8 @@ impl Sorted {
             .par_iter()
             .enumerate()
             .with_min_len(TASK)
-            .map(guise)
-            .collect_into_vec(&mut self.guises);
+            .map(style)
+            .collect_into_vec(&mut self.styles);
     }
 
     /// `sums` is memory for the light.
@@ -121,7 +124,7 @@ impl Sorted {
                 painter.glow(simd, bands().map(|band| &band.lights[..]), sums, is_light(shot.header.stage.background));
             }
             for band in bands() {
-                for &(centre, Guise { radius, color }) in &band.marks {
+                for &(centre, BodyStyle { radius, color }) in &band.marks {
                     if radius > 0.0 {
                         painter.small_disc(simd, centre, radius, Color(color.to_le_bytes()));
                     } else {
@@ -138,23 +141,29 @@ pub(crate) fn is_point(size: DVec2, is_disc: bool) -> bool {
     size.max_element() < if is_disc { LIGHT } else { 0.99 }
 }
 
-/// `guises` are those of the bodies from `first` on.
+/// `styles` are those of the bodies from `first` on.
 #[inline(always)]
-fn sort_task(shot: &Shot, camera: &Camera, first: usize, guises: &[Guise], sorted: &mut [Band]) {
+fn sort_task(
+    shot: &Shot,
+    camera: &Camera,
+    first: usize,
+    styles: &[BodyStyle],
+    sorted: &mut [Band],
+) {
     const BLOCK: usize = 256;
     let (motion, inside) = (&shot.frame.motion, camera.plain_part());
     let (middle, room) = (inside.centre().as_vec2(), inside.size().as_vec2() / 2.0);
     let (mut xs, mut ys, mut spans) = ([0.0; BLOCK], [0.0; BLOCK], [0; BLOCK]);
-    for (start, guises) in (first..).step_by(BLOCK).zip(guises.chunks(BLOCK)) {
+    for (start, styles) in (first..).step_by(BLOCK).zip(styles.chunks(BLOCK)) {
         let (scene_xs, scene_ys) =
-            (&motion.x[start..][..guises.len()], &motion.y[start..][..guises.len()]);
+            (&motion.x[start..][..styles.len()], &motion.y[start..][..styles.len()]);
         // This loop becomes vector instructions. A span is the first and the last band in 16 bits
         // each, or one of the two marks below.
         const OUTSIDE: u32 = u32::MAX;
         const ON_EDGE: u32 = u32::MAX - 1;
-        for index in 0..guises.len().min(BLOCK) {
+        for index in 0..styles.len().min(BLOCK) {
             let at = camera.to_canvas(DVec2::new(scene_xs[index], scene_ys[index])).as_vec2();
-            let (reach, beyond) = (guises[index].radius.abs() + 0.5, (at - middle).abs() - room);
+            let (reach, beyond) = (styles[index].radius.abs() + 0.5, (at - middle).abs() - room);
             let band = |y: f32| ((y + (8_388_608.0 - 0.5)).to_bits() & 0xffff) / BAND as u32;
             let edge = if camera.wraps | ((beyond.x < reach) & (beyond.y < reach)) {
                 ON_EDGE
@@ -166,20 +175,20 @@ fn sort_task(shot: &Shot, camera: &Camera, first: usize, guises: &[Guise], sorte
             spans[index] =
                 if is_inside { band(at.y - reach) << 16 | band(at.y + reach) } else { edge };
         }
-        for (index, (&guise, span)) in guises.iter().zip(spans).enumerate() {
+        for (index, (&style, span)) in styles.iter().zip(spans).enumerate() {
             if span < ON_EDGE {
                 file(
                     sorted,
                     (span >> 16) as usize..(span & 0xffff) as usize + 1,
                     Vec2::new(xs[index], ys[index]),
-                    guise,
+                    style,
                 );
             } else if span == ON_EDGE {
                 file_on_edge(
                     sorted,
                     camera,
                     camera.to_canvas(position(shot.frame, start + index)),
-                    guise,
+                    style,
                 );
             }
         }
@@ -187,24 +196,24 @@ fn sort_task(shot: &Shot, camera: &Camera, first: usize, guises: &[Guise], sorte
 }
 
 #[inline(never)]
-fn file_on_edge(sorted: &mut [Band], camera: &Camera, centre: DVec2, guise: Guise) {
-    let reach = f64::from(guise.radius.abs()) + 0.5;
+fn file_on_edge(sorted: &mut [Band], camera: &Camera, centre: DVec2, style: BodyStyle) {
+    let reach = f64::from(style.radius.abs()) + 0.5;
     for at in camera.places(centre, DVec2::splat(2.0 * reach)) {
         let end = ((at.y + reach) as usize / BAND + 1).min(sorted.len());
-        file(sorted, (at.y - reach) as usize / BAND..end, at.as_vec2(), guise);
+        file(sorted, (at.y - reach) as usize / BAND..end, at.as_vec2(), style);
     }
 }
 
 #[inline(always)]
-fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, guise: Guise) {
+fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, style: BodyStyle) {
     for band in bands {
         let Band { marks, lights } = &mut sorted[band];
-        if guise.radius == 0.0 {
-            lights.push(Light::new(at, band * BAND, guise.color));
-        } else if guise.radius > 0.0
-            || marks.last().is_none_or(|(_, old)| old.radius > 0.0 || old.color != guise.color)
+        if style.radius == 0.0 {
+            lights.push(Light::new(at, band * BAND, style.color));
+        } else if style.radius > 0.0
+            || marks.last().is_none_or(|(_, old)| old.radius > 0.0 || old.color != style.color)
         {
-            marks.push((at, guise));
+            marks.push((at, style));
         }
     }
 }

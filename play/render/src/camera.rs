@@ -8,19 +8,19 @@ use crate::Shot;
 /// An upright rectangle on the canvas, in pixels from its top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
-    /// Its top-left corner.
+    /// The top-left corner.
     pub min: DVec2,
-    /// Its bottom-right corner.
+    /// The bottom-right corner.
     pub max: DVec2,
 }
 
 impl Rect {
-    /// From its top-left corner.
+    /// The rectangle with this top-left corner and size.
     pub fn new(min: DVec2, size: DVec2) -> Self {
         Self { min, max: min + size }
     }
 
-    /// From its middle.
+    /// The rectangle with this middle and size.
     pub fn around(centre: DVec2, size: DVec2) -> Self {
         Self { min: centre - size / 2.0, max: centre + size / 2.0 }
     }
@@ -39,7 +39,7 @@ impl Rect {
         self.max - self.min
     }
 
-    /// Its middle.
+    /// The middle of the rectangle.
     pub fn centre(self) -> DVec2 {
         (self.min + self.max) / 2.0
     }

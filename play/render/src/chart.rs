@@ -9,14 +9,14 @@ use crate::{Align, Painter, Rect, brief, ink, round_step, text_width};
 
 /// One curve, in bounded memory however long it gets.
 pub struct Curve {
-    /// For the legend.
+    /// The curve's name, for the legend.
     pub name: String,
     /// Time and value, in order of time.
     points: Vec<[f64; 2]>,
 }
 
 impl Curve {
-    /// With no points yet.
+    /// A curve with no points yet.
     pub fn new(name: String) -> Self {
         Self { name, points: Vec::new() }
     }
@@ -180,7 +180,7 @@ impl Chart {
         });
     }
 
-    /// The same as an SVG document.
+    /// The chart as an SVG document.
     pub fn to_svg(&self) -> String {
         let (DVec2 { x: width, y: height }, size) = (self.area.size(), self.size);
         let paint = |role: &str, Color([red, green, blue, opacity]): Color| {

@@ -3,8 +3,8 @@
 use flipbook_formats::{Caption, ColorBy};
 use glam::DVec2;
 
+use crate::background::grid_lines;
 use crate::shot::{position, velocity};
-use crate::stagecraft::grid_lines;
 use crate::{Align, Camera, ColorScale, Painter, Rect, Shot, brief, ink, text_width};
 
 /// More arrows or names than these would only hide the bodies. The lowest ids get them.
@@ -21,7 +21,7 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     };
     if shot.view.vectors > 0.0 {
         for index in showing().take(MOST_ARROWS) {
-            let way = velocity(frame, index) * camera.gain * (shot.view.vectors * shot.pace);
+            let way = velocity(frame, index) * camera.gain * (shot.view.vectors * shot.time_scale);
             painter.arrow(camera.to_canvas(position(frame, index)), way, size / 9.0, color);
         }
     }

@@ -2,27 +2,29 @@
 //!
 //! A picture depends on its [`Shot`] alone, so a frame looks the same however it was reached.
 
+mod background;
 mod bodies;
 mod bonds;
 mod camera;
 mod canvas;
 pub mod chart;
 mod coloring;
+mod film;
 mod labels;
 mod objects;
 mod paint;
 mod shot;
-mod stagecraft;
 mod trails;
 pub mod truth;
 
 pub use camera::{Camera, Rect};
 pub use canvas::Canvas;
 pub use coloring::ColorScale;
+pub use film::{FrameCache, FrameSource, Length, ShotBuilder, ShotData};
 use flipbook_formats::Color;
 pub use paint::{Align, Painter, text_width};
 use rayon::prelude::*;
-pub use shot::{Shot, between};
+pub use shot::Shot;
 
 /// Rows that one task paints: few enough to stay in the cache.
 const BAND: usize = 32;
@@ -45,7 +47,7 @@ impl Renderer {
         let bands = canvas.pixels_mut().par_chunks_mut(width * BAND).enumerate();
         bands.for_each_init(Vec::new, |light, (band, pixels)| {
             let mut painter = Painter::of_band(pixels, width, band * BAND);
-            stagecraft::paint(&mut painter, shot, &camera);
+            background::paint(&mut painter, shot, &camera);
             for stroke in trails.iter().flat_map(|bands| &bands[band]).chain(&bonds[band]) {
                 painter.segment(stroke.ends, stroke.width, stroke.color);
             }
@@ -60,7 +62,7 @@ impl Renderer {
     }
 }
 
-/// Those of so many `bands` that a rectangle reaches into.
+/// Which of so many `bands` a rectangle reaches into.
 fn bands_of(rect: Rect, bands: usize) -> std::ops::Range<usize> {
     rect.min.y as usize / BAND..(rect.max.y as usize / BAND + 1).min(bands)
 }

@@ -22,7 +22,7 @@ struct Cell {
     load: f64,
 }
 
-struct Weft<'a> {
+struct ParticleMesh<'a> {
     shot: &'a Shot<'a>,
     camera: &'a Camera,
     cells: Vec<Cell>,
@@ -61,21 +61,21 @@ pub(crate) fn all_tiles(shot: &Shot, camera: &Camera) -> Vec<(usize, Tile)> {
             (cells[a].neighbours[axis][1], cells[b].neighbours[axis][0]) = (b as u32, a as u32);
         }
     }
-    let weft = Weft { shot, camera, cells };
+    let mesh = ParticleMesh { shot, camera, cells };
     let all = || (0..frame.bodies.len()).into_par_iter().with_min_len(4096);
-    let axes: Vec<[DVec2; 2]> = all().map(|index| weft.axes(index)).collect();
+    let axes: Vec<[DVec2; 2]> = all().map(|index| mesh.axes(index)).collect();
     let particles = all().filter(|&index| shot.is_particle(&frame.bodies[index]));
-    particles.map(|index| (index, weft.tile(index, &axes))).collect()
+    particles.map(|index| (index, mesh.tile(index, &axes))).collect()
 }
 
-impl Weft<'_> {
+impl ParticleMesh<'_> {
     fn neighbour(&self, index: usize, axis: usize, side: usize) -> Option<usize> {
         Some(self.cells[index].neighbours[axis][side])
             .filter(|&other| other != NONE)
             .map(|other| other as usize)
     }
 
-    /// From one particle to another, in pixels.
+    /// The offset from one particle to another, in pixels.
     fn way(&self, from: usize, to: usize) -> DVec2 {
         self.shot.way(from, to) * self.camera.gain
     }

@@ -16,15 +16,15 @@ pub struct Shot<'a> {
     pub header: &'a Header,
     /// How to look.
     pub view: &'a View,
-    /// The state, perhaps from [`between`].
+    /// The state, which may lie between two frames.
     pub frame: &'a Frame,
     /// Its place in the film, in frames.
     pub position: f64,
     /// Frames for the trails, the latest first.
     pub past: &'a [Arc<Frame>],
     /// Simulated time in a second of film, for the arrows.
-    pub pace: f64,
-    /// For `color_by`.
+    pub time_scale: f64,
+    /// The colour scale for `color_by`.
     pub scale: ColorScale,
     /// Leaves out the background.
     pub is_transparent: bool,
@@ -34,7 +34,16 @@ impl<'a> Shot<'a> {
     /// A frame with no past.
     pub fn new(header: &'a Header, view: &'a View, frame: &'a Frame) -> Self {
         let (position, scale) = (frame.index as f64, ColorScale::default());
-        Self { header, view, frame, position, past: &[], pace: 1.0, scale, is_transparent: false }
+        Self {
+            header,
+            view,
+            frame,
+            position,
+            past: &[],
+            time_scale: 1.0,
+            scale,
+            is_transparent: false,
+        }
     }
 
     /// The point that the view follows, in a frame that has it.
@@ -51,10 +60,10 @@ impl<'a> Shot<'a> {
                 (total > 0.0).then(|| moment / total)
             }
             who => {
-                let kin = self.kin(frame, self.header.find(&frame.bodies, who)?);
+                let same_object = self.same_object(frame, self.header.find(&frame.bodies, who)?);
                 Some(
-                    kin.clone().map(|index| position(frame, index)).sum::<DVec2>()
-                        / kin.len() as f64,
+                    same_object.clone().map(|index| position(frame, index)).sum::<DVec2>()
+                        / same_object.len() as f64,
                 )
             }
         }
@@ -65,12 +74,12 @@ impl<'a> Shot<'a> {
     }
 
     /// A body, and if it is a particle those after it that are of the same object.
-    pub(crate) fn kin(&self, frame: &Frame, index: usize) -> std::ops::Range<usize> {
+    pub(crate) fn same_object(&self, frame: &Frame, index: usize) -> std::ops::Range<usize> {
         let body = &frame.bodies[index];
-        let is_kin = |other: &&Body| {
+        let is_of_object = |other: &&Body| {
             self.is_particle(body) && (other.look, other.member) == (body.look, body.member)
         };
-        index..index + 1 + frame.bodies[index + 1..].iter().take_while(is_kin).count()
+        index..index + 1 + frame.bodies[index + 1..].iter().take_while(is_of_object).count()
     }
 
     /// The shortest way from one body to another.
@@ -79,7 +88,7 @@ impl<'a> Shot<'a> {
         way - wrap_in(&self.header.stage, way)
     }
 
-    /// In degrees, anticlockwise.
+    /// A body's angle in degrees, anticlockwise.
     pub(crate) fn angle(&self, index: usize) -> f64 {
         self.frame.motion.angle.get(index).copied().unwrap_or(0.0)
     }
@@ -162,9 +171,9 @@ impl<'a> Shot<'a> {
         }
     }
 
-    /// Where it shows with its [`kin`](Self::kin).
+    /// Where it shows with its [`same_object`](Self::same_object).
     pub(crate) fn whole_outline(&self, camera: &Camera, index: usize) -> Rect {
-        let outlines = self.kin(self.frame, index).map(|index| self.outline(camera, index));
+        let outlines = self.same_object(self.frame, index).map(|index| self.outline(camera, index));
         Rect::holding(&outlines.flat_map(|rect| [rect.min, rect.max]).collect::<Vec<_>>())
     }
 }
@@ -208,7 +217,7 @@ pub(crate) fn wrap_in(stage: &Stage, step: DVec2) -> DVec2 {
 
 /// The state `share` of the way from one frame to the next, with the bodies of the first. They go
 /// straight, since a curve through a bounce would overshoot.
-pub fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Frame {
+pub(crate) fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Frame {
     let mut frame = from.clone();
     frame.time += share * (to.time - from.time);
     for index in 0..from.bodies.len() {

@@ -9,7 +9,7 @@ use crate::{Camera, Rect, Shot, bands_of};
 
 /// Bodies that one task traces.
 const TASK: usize = 256;
-/// In pixels. Closer points are passed over.
+/// The shortest stroke, in pixels. Closer points are passed over.
 const SHORTEST: f64 = 2.0;
 
 #[derive(Clone, Copy)]

@@ -33,7 +33,7 @@ pub enum Future<'a> {
 const CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
 
 impl<'a> Truth<'a> {
-    /// For a canvas of this width and height.
+    /// The ground truth of a shot, for a canvas of this width and height.
     pub fn new(shot: &'a Shot<'a>, [width, height]: [usize; 2]) -> Self {
         let camera = Camera::new(shot, width, height);
         let tiles =

@@ -28,7 +28,7 @@ pub(crate) struct CellList {
     /// Lengths are kept in cells from this corner.
     origin: DVec2,
     per_length: f64,
-    /// In cells.
+    /// The margin, in cells.
     margin: f64,
     /// Columns and rows. The outermost are empty.
     size: [usize; 2],

@@ -196,7 +196,7 @@ impl Level {
         None
     }
 
-    /// From the bucket `first`, so many more cells `across` and `down`.
+    /// Searches the bucket `first`, and so many more cells `across` and `down`.
     #[inline(never)]
     fn search_cells(
         &self,

@@ -25,11 +25,11 @@ pub(crate) enum Feature {
 pub(crate) struct ContactPoint {
     /// Negative if they overlap.
     pub gap: f64,
-    /// From the first body to the second.
+    /// The unit normal, from the first body to the second.
     pub normal: DVec2,
     /// The corner or the place on the face, from the centre of each body.
     pub anchors: [DVec2; 2],
-    /// From the first anchor to the second.
+    /// The vector from the first anchor to the second.
     pub span: DVec2,
     /// How far the outline of each lies beyond its anchor.
     pub radii: [f64; 2],
@@ -79,7 +79,8 @@ impl ContactPoint {
         }
     }
 
-    /// After the second body has moved by `shift` against the first, and each has turned by a rotor.
+    /// The point after the second body has moved by `shift` against the first, and each has turned
+    /// by a rotor.
     #[inline]
     pub fn moved(&self, shift: DVec2, turns: [DVec2; 2]) -> Self {
         let mut anchors = [turns[0].rotate(self.anchors[0]), turns[1].rotate(self.anchors[1])];
@@ -130,15 +131,15 @@ impl ContactPoint {
         [self.anchors[0].perp_dot(self.normal), self.anchors[1].perp_dot(self.normal)]
     }
 
-    /// The same for a unit force along `normal.perp()`. It acts midway across the gap, so that it keeps
-    /// angular momentum.
+    /// The levers about both centres of a unit force along `normal.perp()`. It acts midway across
+    /// the gap, so that it keeps angular momentum.
     #[inline]
     pub fn sliding_levers(&self) -> [f64; 2] {
         let [own, other] = self.rolling_radii();
         [self.anchors[0].dot(self.normal) + own, self.anchors[1].dot(self.normal) - other]
     }
 
-    /// From each anchor to the middle of the gap.
+    /// The distance from each anchor to the middle of the gap.
     #[inline]
     fn rolling_radii(&self) -> [f64; 2] {
         let half = if self.feature == Feature::Pin { 0.0 } else { self.gap / 2.0 };
@@ -178,7 +179,8 @@ impl ContactPoint {
         velocity.dot(self.normal) + spins[1] * levers[1] - spins[0] * levers[0]
     }
 
-    /// Of the way on which the two would slide along each other: negative in a hollow.
+    /// The curvature of the path on which the two would slide along each other: negative in a
+    /// hollow.
     pub fn curvature(&self) -> f64 {
         match self.feature {
             Feature::Corners => 1.0 / self.span.length().max(f64::MIN_POSITIVE.sqrt()),
@@ -192,8 +194,8 @@ impl ContactPoint {
 
 /// How a pair is about to move, which decides what happens where corner meets corner.
 #[derive(Clone, Copy)]
-pub(crate) struct Outlook {
-    /// Of the second body against the first, in the next step.
+pub(crate) struct RelativeMotion {
+    /// The displacement of the second body against the first, in the next step.
     pub shift: DVec2,
     /// Two corners that overlap by less than this slide past each other.
     pub seam: f64,
@@ -233,7 +235,7 @@ impl Manifold {
     }
 
     /// Each part is given from the centre of its body, and the second body is at `offset`.
-    pub fn between(a: &Convex, b: &Convex, offset: DVec2, outlook: Outlook) -> Self {
+    pub fn between(a: &Convex, b: &Convex, offset: DVec2, outlook: RelativeMotion) -> Self {
         match (a.corners(), b.corners()) {
             (&[one], &[other]) => Self::of_point(ContactPoint::of_corners(
                 [one, other],
@@ -299,7 +301,11 @@ fn against_disc(polygon: &Convex, centre: DVec2, radius: f64, offset: DVec2) -> 
 impl Axis {
     /// Of the faces that separate the two or nearly do, it takes the one that will go on doing so the
     /// longest. So a box that slides over the seam of two tiles meets the top of the next, not its side.
-    pub fn of(polygons: [&Convex; 2], offset: DVec2, Outlook { shift, seam }: Outlook) -> Self {
+    pub fn of(
+        polygons: [&Convex; 2],
+        offset: DVec2,
+        RelativeMotion { shift, seam }: RelativeMotion,
+    ) -> Self {
         /// Normals that agree less than this are different axes.
         const SAME_AXIS: f64 = 0.9;
         let mut best =

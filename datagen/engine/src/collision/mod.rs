@@ -11,7 +11,7 @@ mod time_of_impact;
 
 pub(crate) use broad_phase::Grid;
 pub(crate) use cell_list::{Capsule, CellList};
-pub(crate) use manifold::{ContactPoint, Feature, Manifold, Outlook};
+pub(crate) use manifold::{ContactPoint, Feature, Manifold, RelativeMotion};
 pub(crate) use occupancy::Occupancy;
 pub(crate) use pair::{Other, PairKey, Posed, for_each_part};
 pub(crate) use patch::{Patch, Surface};

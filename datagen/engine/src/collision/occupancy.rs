@@ -12,14 +12,14 @@ pub(crate) struct Occupancy<'a> {
     boundary: Boundary,
     grid: Grid,
     placed: Vec<(DVec2, RoundedBox)>,
-    /// Those that are not plain, by their place among all.
+    /// The colliders that are not plain, by their place among all.
     colliders: BTreeMap<usize, Collider<'a>>,
 }
 
 impl<'a> Occupancy<'a> {
-    /// An empty room, for about `count` bodies with these hulls.
-    pub fn new(boundary: Boundary, count: usize, hull: impl Fn(usize) -> RoundedBox) -> Self {
-        let size = quantile(count, 0.5, |index| hull(index).size());
+    /// An empty room, for about `count` bodies with these outer boxes.
+    pub fn new(boundary: Boundary, count: usize, outer_box: impl Fn(usize) -> RoundedBox) -> Self {
+        let size = quantile(count, 0.5, |index| outer_box(index).size());
         let mut grid = Grid::default();
         grid.reset(if count > 0 { 2.0 * size } else { boundary.bounds.size().x }, count);
         Self { boundary, grid, placed: Vec::with_capacity(count), colliders: BTreeMap::new() }
@@ -28,7 +28,7 @@ impl<'a> Occupancy<'a> {
     pub fn add(&mut self, position: DVec2, collider: Collider<'a>) {
         self.colliders.extend((!collider.is_plain()).then_some((self.placed.len(), collider)));
         self.grid.insert(self.placed.len(), collider.bounds().shifted(position));
-        self.placed.push((position, collider.hull()));
+        self.placed.push((position, collider.outer_box()));
     }
 
     /// Whether a body would overlap none. Touching, to within rounding, is no overlap.
@@ -43,12 +43,12 @@ impl<'a> Occupancy<'a> {
         collider: Collider,
         counts: impl Fn(usize) -> bool,
     ) -> bool {
-        let (bounds, hull, mut overlaps) =
-            (collider.bounds().shifted(position), collider.hull(), false);
+        let (bounds, outer_box, mut overlaps) =
+            (collider.bounds().shifted(position), collider.outer_box(), false);
         self.boundary.for_each_image(bounds, self.grid.extent(), |shift| {
             self.grid.search(bounds.shifted(shift), |key| {
                 let (other_position, other) = self.placed[key];
-                let (sum, offset) = (hull + other, other_position - position - shift);
+                let (sum, offset) = (outer_box + other, other_position - position - shift);
                 let is_deep = |gap: f64| gap <= -1e-9 * sum.reach().x;
                 if !overlaps && is_deep(sum.gap(offset).0) && counts(key) {
                     let other = self.colliders.get(&key).copied().unwrap_or(other.into());

@@ -3,7 +3,7 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Manifold, Outlook};
+use super::{Manifold, RelativeMotion};
 use crate::math::{Aabb, Renumbering};
 use crate::world::{Boundary, Collider, Convex, RoundedBox, Wall, World};
 
@@ -86,7 +86,7 @@ impl Posed<'_> {
         other: Option<&Self>,
         key: PairKey,
         boundary: &Boundary,
-        outlook: Outlook,
+        outlook: RelativeMotion,
     ) -> Manifold {
         let own = self.collider.piece(key.parts[0]).convex();
         match (other, key.other) {

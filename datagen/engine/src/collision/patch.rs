@@ -2,14 +2,14 @@
 
 use glam::DVec2;
 
-use super::Outlook;
+use super::RelativeMotion;
 use super::manifold::Axis;
 use crate::world::{Boundary, Convex, RoundedBox, Wall};
 
 /// What the corners of a patch lie against.
 #[derive(Clone, Copy)]
 pub(crate) enum Surface {
-    /// With its outward normal.
+    /// A face, with its outward normal.
     Face(DVec2),
     Corner,
     /// The inside of a round wall.
@@ -31,8 +31,9 @@ pub(crate) struct Patch {
 }
 
 impl Patch {
-    /// As for [`Manifold::between`](super::Manifold::between).
-    pub fn between(a: &Convex, b: &Convex, offset: DVec2, outlook: Outlook) -> Self {
+    /// Finds the patch of two convex parts, from the arguments of
+    /// [`Manifold::between`](super::Manifold::between).
+    pub fn between(a: &Convex, b: &Convex, offset: DVec2, outlook: RelativeMotion) -> Self {
         match (a.corners(), b.corners()) {
             (_, &[centre]) => Self::of_disc(a, centre, b.radius, offset),
             (&[centre], _) => {
@@ -79,7 +80,7 @@ impl Patch {
     }
 
     /// The ends of the stretch of the other's edge that lies over the face.
-    fn of_polygons(polygons: [&Convex; 2], offset: DVec2, outlook: Outlook) -> Self {
+    fn of_polygons(polygons: [&Convex; 2], offset: DVec2, outlook: RelativeMotion) -> Self {
         let axis @ Axis { side, face, separation, .. } = Axis::of(polygons, offset, outlook);
         let sign = if side == 0 { 1.0 } else { -1.0 };
         let mut corners = [None; 2];

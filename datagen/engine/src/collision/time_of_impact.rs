@@ -8,7 +8,7 @@ use flipbook_formats::Walls;
 use glam::DVec2;
 
 use super::manifold::{Axis, wall_points};
-use super::{ContactPoint, Feature, Manifold, Outlook};
+use super::{ContactPoint, Feature, Manifold, RelativeMotion};
 use crate::math::{Aabb, Path};
 use crate::tolerances::{TIME_OF_IMPACT, TOUCHING};
 use crate::world::{Boundary, Collider, Rotation, RoundedBox, Wall};
@@ -20,19 +20,19 @@ pub(crate) struct Trajectory<'a> {
     pub collider: Collider<'a>,
     pub path: Path,
     pub rotation: Rotation,
-    /// In degrees.
+    /// The angular acceleration, in degrees.
     pub angular_acceleration: f64,
     pub tolerance: f64,
 }
 
 impl<'a> Trajectory<'a> {
     /// Whether its outline turns, as that of a disc never does.
-    fn swings(&self) -> bool {
+    fn turns(&self) -> bool {
         !self.collider.is_disc() && (self.rotation.spin != 0.0 || self.angular_acceleration != 0.0)
     }
 
     fn collider_at(&self, time: f64) -> Collider<'a> {
-        match self.swings() {
+        match self.turns() {
             true => {
                 self.collider.at_angle(self.rotation.after(time, self.angular_acceleration).angle)
             }
@@ -40,9 +40,9 @@ impl<'a> Trajectory<'a> {
         }
     }
 
-    /// In radians, as far as it moves the outline.
+    /// The spin in radians, or 0 if turning does not move the outline.
     fn spin_at(&self, time: f64) -> f64 {
-        if self.swings() {
+        if self.turns() {
             (self.rotation.spin + self.angular_acceleration * time).to_radians()
         } else {
             0.0
@@ -54,19 +54,19 @@ impl<'a> Trajectory<'a> {
     }
 
     /// The most that its turning moves any point of it.
-    fn sway(&self, horizon: f64) -> f64 {
-        (self.top_spin(horizon) * horizon).min(2.0) * self.collider.swing()
+    fn turning_distance(&self, horizon: f64) -> f64 {
+        (self.top_spin(horizon) * horizon).min(2.0) * self.collider.turning_radius()
     }
 
     /// The most acceleration that its turning gives a point at a unit distance.
-    fn whirl(&self, horizon: f64) -> f64 {
+    fn angular_acceleration_bound(&self, horizon: f64) -> f64 {
         let spin = self.top_spin(horizon);
-        spin * spin + if self.swings() { self.angular_acceleration.to_radians().abs() } else { 0.0 }
+        spin * spin + if self.turns() { self.angular_acceleration.to_radians().abs() } else { 0.0 }
     }
 }
 
 /// Calls `found` with the time and the parts of each impact within `horizon`. With `at_any_touch`,
-/// parts that touch count even if they are parting. `seam` is that of an [`Outlook`].
+/// parts that touch count even if they are parting. `seam` is that of an [`RelativeMotion`].
 ///
 /// The last argument is false for a time up to which the search has got, with no impact yet.
 pub(crate) fn for_each_impact(
@@ -76,13 +76,14 @@ pub(crate) fn for_each_impact(
     is_left_out: impl Fn([u32; 2]) -> bool,
     mut found: impl FnMut(f64, [u32; 2], bool),
 ) {
-    let (relative, sway) = (b.path - a.path, a.sway(horizon) + b.sway(horizon));
+    let (relative, turning_distance) =
+        (b.path - a.path, a.turning_distance(horizon) + b.turning_distance(horizon));
     let tolerance = a.tolerance.min(b.tolerance);
-    let offsets = relative.bounds(horizon).grown(DVec2::splat(sway));
+    let offsets = relative.bounds(horizon).grown(DVec2::splat(turning_distance));
     a.collider.pairs_near(&b.collider, offsets, |parts| {
         if is_left_out(parts) {
             return;
-        } else if sway == 0.0 {
+        } else if turning_distance == 0.0 {
             let sum = a.collider.piece(parts[0]).against(&b.collider.piece(parts[1]));
             let touches = || sum.gap(relative.position).0 <= 1e-12 * sum.bounds().size().x;
             let time =
@@ -95,15 +96,18 @@ pub(crate) fn for_each_impact(
             let now = relative.after(time);
             let [one, other] = [(a, parts[0]), (b, parts[1])]
                 .map(|(body, part)| body.collider_at(time).piece(part).convex());
-            let outlook = Outlook { shift: now.velocity * (horizon - time), seam };
+            let outlook = RelativeMotion { shift: now.velocity * (horizon - time), seam };
             if one.corners().len() == 1 || other.corners().len() == 1 {
                 return Manifold::between(&one, &other, now.position, outlook)
                     .points()
                     .iter()
                     .for_each(visit);
             }
-            let axis =
-                Axis::of([&one, &other], now.position, Outlook { shift: DVec2::ZERO, ..outlook });
+            let axis = Axis::of(
+                [&one, &other],
+                now.position,
+                RelativeMotion { shift: DVec2::ZERO, ..outlook },
+            );
             let clipped = (axis.separation <= TOUCHING * tolerance)
                 .then(|| Manifold::between(&one, &other, now.position, outlook));
             match clipped {
@@ -115,7 +119,8 @@ pub(crate) fn for_each_impact(
     });
 }
 
-/// The same for the walls. Those that remove a body act when all of it has passed them.
+/// Calls `found` for each impact of a body on a wall. Those that remove a body act when all of it
+/// has passed them.
 pub(crate) fn for_each_wall_impact(
     body: &Trajectory,
     boundary: &Boundary,
@@ -135,20 +140,20 @@ pub(crate) fn for_each_wall_impact(
         }
     };
     if boundary.walls == Walls::Remove {
-        let shape = if body.swings() {
-            RoundedBox { half: DVec2::ZERO, radius: body.collider.swing() }
+        let shape = if body.turns() {
+            RoundedBox { half: DVec2::ZERO, radius: body.collider.turning_radius() }
         } else {
-            body.collider.hull()
+            body.collider.outer_box()
         };
         return enter(0, (DVec2::ZERO, boundary.trigger(shape)));
     }
-    if !body.swings() && body.collider.is_upright() && body.collider.is_of_boxes() {
+    if !body.turns() && body.collider.is_upright() && body.collider.is_of_boxes() {
         return body
             .collider
             .parts()
             .for_each(|part| enter(part, body.collider.piece(part).boxed()));
     }
-    let way = body.path.bounds(horizon).grown(DVec2::splat(body.sway(horizon)));
+    let way = body.path.bounds(horizon).grown(DVec2::splat(body.turning_distance(horizon)));
     let posed = super::Posed { collider: body.collider, position: DVec2::ZERO };
     let relative = Path::default() - body.path;
     posed.for_each_wall(boundary, Aabb::grown(way, DVec2::splat(body.tolerance)), |wall, part| {
@@ -190,10 +195,10 @@ impl Advancement<'_> {
         let Self { bodies, relative, horizon, .. } = *self;
         let of_each =
             |value: &dyn Fn(&Trajectory) -> f64| bodies.map(|body| body.map_or(0.0, value));
-        let (spins, whirls, swings) = (
+        let (spins, angular_acceleration_bounds, radii) = (
             of_each(&|body| body.top_spin(horizon)),
-            of_each(&|body| body.whirl(horizon)),
-            of_each(&|body| body.collider.swing()),
+            of_each(&|body| body.angular_acceleration_bound(horizon)),
+            of_each(&|body| body.collider.turning_radius()),
         );
         let longest = LONGEST_TURN / (spins[0] + spins[1]);
         let close = TIME_OF_IMPACT * self.tolerance
@@ -204,7 +209,7 @@ impl Advancement<'_> {
             let (pull, now_spins) =
                 (now.acceleration.length(), of_each(&|body| body.spin_at(time)));
             let speed =
-                now.velocity.length() + pull * span + spins[0] * swings[0] + spins[1] * swings[1];
+                now.velocity.length() + pull * span + spins[0] * radii[0] + spins[1] * radii[1];
             let (mut advance, mut touches, mut count) = (longest, false, 0);
             points(time, &mut |point| {
                 // The face turns with its body, and the corner with the other.
@@ -216,8 +221,8 @@ impl Advancement<'_> {
                 let reach = point.anchors[owner].length() + point.span.length() + speed * span;
                 let pressing = -point.normal.dot(now.acceleration)
                     + spins[owner] * (pull * span + 2.0 * speed)
-                    + whirls[owner] * reach
-                    + whirls[1 - owner] * point.anchors[1 - owner].length()
+                    + angular_acceleration_bounds[owner] * reach
+                    + angular_acceleration_bounds[1 - owner] * point.anchors[1 - owner].length()
                     + if matches!(point.feature, Feature::Hollow(_)) {
                         pull - 2.0 * point.curvature() * speed * speed
                     } else {

@@ -50,9 +50,9 @@ pub(crate) struct Constraint {
     /// The length tolerance of its bodies.
     pub tolerance: f64,
     pub restitution: f64,
-    /// Of each row: its mean in the last step, and during a step its constant value.
+    /// The force of each row: its mean in the last step, and during a step its constant value.
     pub force: DVec2,
-    /// Of each row, in the last step or impact.
+    /// The impulse of each row, in the last step or impact.
     pub impulse: DVec2,
     /// Whether the step holds it. A contact or a rope that is not held is watched for an impact.
     pub is_held: bool,
@@ -60,14 +60,14 @@ pub(crate) struct Constraint {
 
 /// What a pair at rest hands on from one step to the next.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Resting {
+pub(crate) struct CachedContact {
     /// For each of its points, the anchor on the first body and the force.
     points: [Option<(DVec2, DVec2)>; 2],
 }
 
-pub(crate) type Rests = BTreeMap<PairKey, Resting>;
+pub(crate) type ContactCache = BTreeMap<PairKey, CachedContact>;
 
-impl Resting {
+impl CachedContact {
     pub fn add(&mut self, anchor: DVec2, force: DVec2) {
         self.points[usize::from(self.points[0].is_some())] = Some((anchor, force));
     }
@@ -82,7 +82,7 @@ impl Resting {
         forces
     }
 
-    /// The same for the points of a manifold.
+    /// The cached forces for the points of a manifold.
     pub fn forces_at(&self, points: &[ContactPoint]) -> [DVec2; 2] {
         let mut anchors = [DVec2::ZERO; 2];
         anchors.iter_mut().zip(points).for_each(|(anchor, point)| *anchor = point.anchors[0]);
@@ -101,7 +101,8 @@ impl Resting {
 }
 
 impl Constraint {
-    /// Those of a joint, whose ends are these members. A fixed end is the ground, and is at its own place.
+    /// The constraints of a joint, whose ends are these members. A fixed end is the ground, and is
+    /// at its own place.
     pub fn of_joint(
         world: &World,
         joint: usize,

@@ -29,7 +29,7 @@ pub(crate) struct DeformationDamping {
     members: Vec<(u32, u32)>,
     #[serde(skip)]
     pieces: Vec<Piece>,
-    /// Those of the world and of its links when the pieces were found.
+    /// The generations of the world and of its links when the pieces were found.
     #[serde(skip)]
     generations: [u64; 2],
     /// The highest rate, as of the last [`review`](Self::review).

@@ -13,7 +13,7 @@ use crate::tolerances::{COLLAPSE, COLLAPSE_SPEED, ELASTIC_HOP, INELASTIC_HOP};
 
 /// How two things close at a point.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting {
+pub(crate) struct PointImpact {
     pub approach: f64,
     /// The acceleration that would close the gap again after a bounce.
     pub pressing: f64,
@@ -23,7 +23,7 @@ pub(crate) struct Meeting {
     pub tolerance: f64,
 }
 
-impl Meeting {
+impl PointImpact {
     /// The speed, either way, below which the two are at rest on each other.
     #[inline]
     pub fn resting_speed(&self) -> f64 {
@@ -63,7 +63,7 @@ pub(crate) fn exchange(
 impl Island {
     /// Takes an impact on the constraints that are held, and leaves each its impulse. None gives back more
     /// than the share `restitution`. It gives the heat and the motors' work.
-    pub fn strike(&mut self, restitution: f64) -> [f64; 2] {
+    pub fn solve_impact(&mut self, restitution: f64) -> [f64; 2] {
         self.constraints.iter_mut().for_each(|constraint| constraint.impulse = DVec2::ZERO);
         let share = |constraint: &Constraint| {
             if constraint.is_unilateral() { constraint.restitution.min(restitution) } else { 0.0 }

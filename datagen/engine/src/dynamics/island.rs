@@ -15,17 +15,18 @@ use crate::world::{Ledger, Rotation, World};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Member {
-    /// In the world.
+    /// The body's index in the world.
     pub index: usize,
     pub position: DVec2,
-    /// In degrees.
+    /// The angle, in degrees.
     pub angle: f64,
-    /// With the spin in radians in z, as in the next two.
+    /// The velocity, with the spin in radians in z. The reaction and the mobility are laid out
+    /// alike.
     pub velocity: DVec3,
     /// What the constraints add to the acceleration during the step.
     pub reaction: DVec3,
     pub mobility: DVec3,
-    /// From the forces.
+    /// The acceleration from the forces.
     pub acceleration: DVec2,
 }
 
@@ -431,7 +432,7 @@ impl Island {
             worst = worst.max(constraint.violation().min(wanted(constraint).length()));
             has_joints |= !matches!(constraint.kind, Kind::Contact { .. });
         });
-        // Overlaps may contradict each other, and sweeps then still find a compromise.
+        // Overlaps may contradict each other, and iterations then still find a compromise.
         if has_joints {
             self.system.solve(1e-6 * worst);
         } else {

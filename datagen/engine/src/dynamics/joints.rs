@@ -123,16 +123,16 @@ impl Island {
         force > self.bodies().iter().map(own).sum() && force > (0..world.len()).map(any).sum()
     }
 
-    /// Takes an impact as [`strike`](Self::strike) does. If that breaks a joint, the members keep their
+    /// Takes an impact as [`solve_impact`](Self::solve_impact) does. If that breaks a joint, the members keep their
     /// velocities, and it is to be taken again.
-    pub fn strike_or_break(
+    pub fn solve_impact_or_break(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
         restitution: f64,
     ) -> Option<[f64; 2]> {
         let before = (!world.bonds.joints.is_empty()).then(|| self.members.clone());
-        let energies = self.strike(restitution);
+        let energies = self.solve_impact(restitution);
         let Some(before) = before.filter(|_| self.break_weakest(world, log, true)) else {
             return Some(energies);
         };
@@ -141,14 +141,14 @@ impl Island {
     }
 
     /// Takes it again until all joints that are left bear it.
-    pub fn strike_until_whole(
+    pub fn solve_impact_until_whole(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
         restitution: f64,
     ) -> [f64; 2] {
         loop {
-            if let Some(energies) = self.strike_or_break(world, log, restitution) {
+            if let Some(energies) = self.solve_impact_or_break(world, log, restitution) {
                 return energies;
             }
         }
@@ -223,7 +223,7 @@ fn for_each_island(world: &mut World, mut visit: impl FnMut(&mut World, &mut Isl
 /// they have there, or their forces would grow without end.
 pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
     const ITERATIONS: usize = 200;
-    /// In length tolerances.
+    /// The least error of a joint that is noticed, in length tolerances.
     const NOTICED: f64 = 0.01;
     let (boundary, mut misfit) = (Boundary::new(&world.room.stage), 0.0f64);
     for_each_island(world, |world, island| {
@@ -288,7 +288,7 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
 pub(crate) fn fit_velocities(world: &mut World, log: &mut EventLog) -> f64 {
     let mut sum = 0.0;
     for_each_island(world, |world, island| {
-        let [loss, work] = island.strike_until_whole(world, log, 0.0);
+        let [loss, work] = island.solve_impact_until_whole(world, log, 0.0);
         (sum, log.ledger.work) = (sum + loss, log.ledger.work + work);
         for member in island.bodies() {
             world.velocity[member.index] = member.velocity.truncate();
@@ -312,8 +312,8 @@ fn take_present_length(world: &mut World, constraint: &Constraint) {
 }
 
 /// Gives new joints the force with which they start, as far as that does not depend on contacts.
-pub(crate) fn weigh_joints(world: &mut World) {
-    if world.bonds.joints.iter().all(|joint| joint.is_weighed) {
+pub(crate) fn find_first_joint_forces(world: &mut World) {
+    if world.bonds.joints.iter().all(|joint| joint.has_first_force) {
         return;
     }
     for_each_island(world, |world, island| {
@@ -327,16 +327,16 @@ pub(crate) fn weigh_joints(world: &mut World) {
             .iter_mut()
             .skip(1)
             .for_each(|member| member.acceleration += world.bonds.pulls[member.index]);
-        island.strike(0.0);
+        island.solve_impact(0.0);
         island.solve_positions(island.longest_step(world) / 4.0);
         for constraint in &island.constraints {
             if let Source::Joint(joint) = constraint.source
-                && !world.bonds.joints[joint].is_weighed
+                && !world.bonds.joints[joint].has_first_force
                 && !matches!(constraint.kind, Kind::Motor { .. })
             {
                 world.bonds.joints[joint].force = constraint.force.extend(0.0);
             }
         }
     });
-    world.bonds.joints.iter_mut().for_each(|joint| joint.is_weighed = true);
+    world.bonds.joints.iter_mut().for_each(|joint| joint.has_first_force = true);
 }

@@ -9,9 +9,9 @@ mod soft;
 mod step_length;
 mod system;
 
-pub(crate) use constraint::{Constraint, Kind, Resting, Rests, Source};
+pub(crate) use constraint::{CachedContact, Constraint, ContactCache, Kind, Source};
 pub(crate) use deformation::DeformationDamping;
-pub(crate) use impact::{Meeting, exchange};
+pub(crate) use impact::{PointImpact, exchange};
 pub(crate) use island::{Island, Member};
-pub(crate) use joints::{fit_joints, fit_velocities, weigh_joints};
+pub(crate) use joints::{find_first_joint_forces, fit_joints, fit_velocities};
 pub(crate) use soft::{DueOutcome, SoftSolver};

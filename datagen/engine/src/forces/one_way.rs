@@ -60,7 +60,8 @@ impl OneWayStep {
         Self { positions, generation: world.generation }
     }
 
-    /// If bodies have come or gone, the ways are taken from the velocities at the end.
+    /// The work of one-way pulls in the step. If bodies have come or gone, their displacements are
+    /// taken from the velocities at the end.
     pub fn work(mut self, world: &World, dt: f64) -> f64 {
         if self.positions.is_empty() || self.generation != world.generation {
             return one_way_power(world, &world.position, &world.velocity) * dt;

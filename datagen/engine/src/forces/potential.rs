@@ -8,8 +8,9 @@ use super::attraction::{engine, potential};
 use crate::tolerances::EVENT_BODIES;
 use crate::world::{Boundary, Ledger, World};
 
-/// That of gravity, springs and attraction, with each pair among `bodies` counted once. In an event that
-/// `is_local` the mass stays where it is, so that in a large scene far bodies can be left out.
+/// The potential energy of gravity, springs and attraction, with each pair among `bodies` counted
+/// once. In an event that `is_local` the mass stays where it is, so that in a large scene far
+/// bodies can be left out.
 pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) -> f64 {
     let (mut energy, attracts) = (0.0, engine(world).is_some());
     let mut counted = BTreeSet::new();

@@ -52,7 +52,7 @@ pub(crate) use vectorized;
 /// A token that [`vectorized`] hands out.
 pub(crate) trait Vectors: Simd {
     const CAN_FUSE: bool = true;
-    /// As many `f32` as suit its registers, for work in which no lane knows of another.
+    /// A vector of as many `f32` as suit the registers, for work in which no lane knows of another.
     type Singles: Fused<Self, Element = f32>;
 }
 

@@ -43,7 +43,7 @@ impl Path {
         Self { position: self.position + by, ..self }
     }
 
-    /// At least as far as it goes along each axis in `time`.
+    /// An upper bound on how far the path goes along each axis in `time`.
     pub fn way(self, time: f64) -> DVec2 {
         (self.velocity.abs() + self.acceleration.abs() * (0.5 * time)) * time
     }

@@ -10,7 +10,7 @@ pub(crate) struct Skyline {
     /// Row by row, and column by column.
     lower: Vec<f64>,
     upper: Vec<f64>,
-    /// After the factorization, the inverses of the pivots.
+    /// The diagonal, or after the factorization the inverses of the pivots.
     diagonal: Vec<f64>,
 }
 

@@ -9,7 +9,7 @@ use super::dot;
 
 #[derive(Default)]
 pub(crate) struct Supernodal {
-    /// Of each row in the order of elimination. All else is in that order.
+    /// The place of each row in the order of elimination. All else is in that order.
     places: Vec<u32>,
     nodes: Vec<Node>,
     node_of: Vec<u32>,
@@ -17,7 +17,7 @@ pub(crate) struct Supernodal {
     /// The panels, row by row. Those of the upper factor are transposed.
     lower: Vec<f64>,
     upper: Vec<f64>,
-    /// After the factorization, the inverses of the pivots.
+    /// The diagonal, or after the factorization the inverses of the pivots.
     diagonal: Vec<f64>,
 }
 

@@ -94,8 +94,8 @@ impl<A: Columns, B: Columns> Columns for (A, B) {
     }
 }
 
-/// Like [`over_parts`] for rising `indices`. Each part gets its share of the `columns`, and the index at
-/// which that starts.
+/// Shares work on the bodies with these rising `indices` among the threads, as [`over_parts`] does
+/// for a range. Each part gets its share of the `columns`, and the index at which that starts.
 pub(crate) fn over_indices<C: Columns, T: Send>(
     indices: &[u32],
     (start, columns): (usize, C),

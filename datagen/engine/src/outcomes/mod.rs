@@ -20,7 +20,7 @@ pub(crate) fn remove(world: &mut World, log: &mut EventLog, index: usize) {
     world.remove(index);
 }
 
-/// The same for one that passes a wall, and takes its energy with it.
+/// Removes a body that passes a wall, and takes its energy with it.
 pub(crate) fn leave(world: &mut World, log: &mut EventLog, index: usize) {
     log.ledger.work -= world.kinetic_energy(index) + potential_energy(world, &[index], false);
     remove(world, log, index);

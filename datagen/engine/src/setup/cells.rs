@@ -12,7 +12,7 @@ use super::{Group, SoftMaterial};
 use crate::math::{Aabb, Purpose, Rng, heading};
 use crate::world::{BodyDef, Material, Rotation};
 
-/// In pixels, for a body with neither size nor mass.
+/// The radius in pixels of a body with neither size nor mass.
 const USUAL_RADIUS: f64 = 5.0;
 
 /// Distinct from each other, and clear on both black and white.

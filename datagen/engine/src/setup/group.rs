@@ -34,8 +34,8 @@ impl<'a> Group<'a> {
         self.outlines.collider(&member.body, member.rotation.angle)
     }
 
-    pub fn hulls(&self) -> impl Iterator<Item = RoundedBox> {
-        self.members.iter().map(|member| self.collider(member).hull())
+    pub fn outer_boxes(&self) -> impl Iterator<Item = RoundedBox> {
+        self.members.iter().map(|member| self.collider(member).outer_box())
     }
 
     /// See [`offset_from_place`].
@@ -109,11 +109,13 @@ impl<'a> Group<'a> {
 
     /// The width and height that hold any of its bodies.
     pub fn largest(&self) -> DVec2 {
-        self.hulls().fold(DVec2::ZERO, |size, hull| size.max(2.0 * hull.reach()))
+        self.outer_boxes().fold(DVec2::ZERO, |size, outer_box| size.max(2.0 * outer_box.reach()))
     }
 
     /// The most that any of its bodies measures in any direction.
     pub fn widest(&self) -> f64 {
-        self.hulls().map(|hull| 2.0 * (hull.half.length() + hull.radius)).fold(0.0, f64::max)
+        self.outer_boxes()
+            .map(|outer_box| 2.0 * (outer_box.half.length() + outer_box.radius))
+            .fold(0.0, f64::max)
     }
 }

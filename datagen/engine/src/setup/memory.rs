@@ -8,7 +8,8 @@ const BODY: f64 = 420.0;
 const PARTICLE: f64 = 1700.0;
 const SPRING: f64 = 250.0;
 const JOINT: f64 = 4000.0;
-/// For the contacts of a solid body: in an elastic gas, in any other, and in a pile of discs or of other shapes.
+/// The bytes for the contacts of a solid body: in an elastic gas, in any other, and in a pile of
+/// discs or of other shapes.
 const CONTACTS: [f64; 4] = [200.0, 800.0, 2200.0, 7000.0];
 
 /// About the most bytes that a run of the scene takes. Fragments are not counted. It is 0 for a scene that is past a
@@ -54,7 +55,7 @@ fn contacts(scene: &Scene, row: &BodyRow) -> f64 {
     }
 }
 
-/// Of one object.
+/// The number of pixels of one object.
 fn pixels(scene: &Scene, row: &BodyRow) -> f64 {
     let length = |column| row.span(column).map_or(0.0, |span| span.high / scene.room.stage.scale);
     match scene.looks[row.look() as usize].picture.map(|index| &scene.pictures[index as usize]) {

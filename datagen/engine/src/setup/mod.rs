@@ -31,9 +31,9 @@ use crate::world::{BodyDef, Boundary, Outlines, World};
 pub(crate) struct PendingBody {
     pub start: f64,
     pub soft_material: Option<SoftMaterial>,
-    /// As it would enter if its host were where the scene puts it.
+    /// The body as it would enter if its host were where the scene puts it.
     pub draft: BodyDef,
-    /// That position and velocity of its host.
+    /// The position and velocity of its host, as the scene gives them.
     host_draft: [DVec2; 2],
 }
 
@@ -54,7 +54,7 @@ pub(crate) fn populate(
     let outlines = world.outlines.clone();
     let progress = Progress::new(scene, report);
     let mut groups = draft(scene, &outlines, &progress);
-    let objects = survey(&groups)?;
+    let objects = measure_error(&groups)?;
     place(scene, &mut groups, &progress)?;
     launch(scene, &mut groups);
     let boundary = Boundary::new(&scene.room.stage);
@@ -84,13 +84,18 @@ pub(crate) fn populate(
 }
 
 /// Checks every object, and describes the first of each row.
-fn survey(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
+fn measure_error(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
     let (mut objects, mut allowance) = (Vec::new(), (limits::BONDS / 4) as f64);
     for group in groups {
         for (member, whole) in (0..).zip(&group.members) {
             let Some(soft_material) = cells::soft_material(group, member) else { break };
-            let object =
-                object::survey(group.scene, group.outlines, whole, soft_material, &mut allowance);
+            let object = object::measure_error(
+                group.scene,
+                group.outlines,
+                whole,
+                soft_material,
+                &mut allowance,
+            );
             let object = object.map_err(|error| group.scene.locate(group.row, error))?;
             objects.extend((member == 0).then_some(object));
         }
@@ -145,13 +150,14 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
         )
     });
 
-    let hulls: Vec<_> =
-        groups.iter().filter(|group| !group.row.is_late()).flat_map(Group::hulls).collect();
+    let outer_boxes: Vec<_> =
+        groups.iter().filter(|group| !group.row.is_late()).flat_map(Group::outer_boxes).collect();
     let boundary = Boundary::new(&scene.room.stage);
-    let mut taken = Occupancy::new(boundary, hulls.len(), |index| hulls[index]);
+    let mut taken = Occupancy::new(boundary, outer_boxes.len(), |index| outer_boxes[index]);
     // Bodies that enter later wait for others to move on, which fixed ones never do.
-    let mut scenery = Occupancy::new(boundary, hulls.len().min(1000), |index| hulls[index]);
-    drop(hulls);
+    let mut scenery =
+        Occupancy::new(boundary, outer_boxes.len().min(1000), |index| outer_boxes[index]);
+    drop(outer_boxes);
     let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
     for (turn, &row) in order.iter().enumerate() {
         groups[row].host = scene.rows[row]

@@ -18,7 +18,7 @@ use crate::world::{BodyDef, Boundary, Law, Material, Outlines, Rotation, World};
 pub struct Object {
     /// An index into [`Scene::rows`].
     pub row: usize,
-    /// Of this one body.
+    /// The number of particles in one body of the row.
     pub particles: u64,
     /// About the speed up to which it stays whole when it hits a wall with a flat side. A corner
     /// bears less. May be infinite.
@@ -81,7 +81,7 @@ impl<'a> Raster<'a> {
 }
 
 /// Counts a body's pixels against the `allowance` of the scene, and describes it.
-pub(super) fn survey(
+pub(super) fn measure_error(
     scene: &Scene,
     outlines: &Outlines,
     whole: &BodyDef,

@@ -33,8 +33,8 @@ pub(super) fn along(room: &Room, offset: DVec2, sense: Sense) -> DVec2 {
 /// `spread`, that is well clear of the host, and within the room and the host's own sphere.
 pub(super) fn belt(group: &Group) -> [f64; 2] {
     let Some(host) = group.host else { return [0.0, group.spread()] };
-    let hull = group.collider(&host).hull();
-    let touching = hull.half.length() + hull.radius + group.widest() / 2.0;
+    let outer_box = group.collider(&host).outer_box();
+    let touching = outer_box.half.length() + outer_box.radius + group.widest() / 2.0;
     if group.row.has(Column::Spread) {
         return [touching.min(group.spread()), group.spread()];
     }

@@ -42,13 +42,14 @@ pub(super) fn place<'a>(
     let mut rng = group.rng(Purpose::Place, 0);
     for (done, index) in order.into_iter().enumerate() {
         let collider = group.collider(&group.members[index]);
-        let (hull, offset) =
-            (collider.hull(), region.given_axes() * group.offset(&group.members[index]));
-        let is_inside = |at| !is_confined || boundary.holds(collider, at, 1e-9 * hull.reach().x);
+        let (outer_box, offset) =
+            (collider.outer_box(), region.given_axes() * group.offset(&group.members[index]));
+        let is_inside =
+            |at| !is_confined || boundary.holds(collider, at, 1e-9 * outer_box.reach().x);
         let mut draw = || {
             // A region that lies outside the walls is taken as it is.
             let mut draws =
-                std::iter::repeat_with(|| region.draw(&boundary, hull, &mut rng) + offset);
+                std::iter::repeat_with(|| region.draw(&boundary, outer_box, &mut rng) + offset);
             draws
                 .by_ref()
                 .take(100)
@@ -144,11 +145,11 @@ impl Region {
         }
     }
 
-    fn draw(&self, boundary: &Boundary, hull: RoundedBox, rng: &mut Rng) -> DVec2 {
+    fn draw(&self, boundary: &Boundary, outer_box: RoundedBox, rng: &mut Rng) -> DVec2 {
         let (one, other) = (rng.share(), rng.share());
         match *self {
             Self::Box(spans) => {
-                let bounds = centres(spans, boundary, hull.reach());
+                let bounds = centres(spans, boundary, outer_box.reach());
                 bounds.min + bounds.size() * DVec2::new(one, other)
             }
             Self::Annulus { centre, inner, outer } => {

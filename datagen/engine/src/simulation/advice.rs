@@ -30,7 +30,7 @@ pub(crate) fn on(scene: &Scene, world: &World) -> Vec<Diagnostic> {
     ];
     let about_motion =
         about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
-    let about_room = [Advisor::metres_as_pixels, Advisor::outside, Advisor::swollen];
+    let about_room = [Advisor::metres_as_pixels, Advisor::outside, Advisor::oversized];
     about_room.into_iter().filter_map(|check| check(&advisor)).chain(about_motion).collect()
 }
 
@@ -71,7 +71,7 @@ impl Advisor<'_> {
         let is_far = |&index: &usize| {
             let is_scenery = world.bodies[index].fixed && margin == 0.0;
             let near = if is_scenery { near.grown(near.size()) } else { near };
-            !near.overlaps(Aabb::around(world.position[index], world.hull(index).reach()))
+            !near.overlaps(Aabb::around(world.position[index], world.outer_box(index).reach()))
         };
         // Without walls some bodies may well be far from those that the film is about.
         let far = self.all().filter(is_far).count();
@@ -87,7 +87,7 @@ impl Advisor<'_> {
     }
 
     /// A radius that comes from a mass, and reaches over another body's centre or all of the room.
-    fn swollen(&self) -> Option<Diagnostic> {
+    fn oversized(&self) -> Option<Diagnostic> {
         let Self { scene, world, boundary } = self;
         let is_sized_by_mass = |&index: &usize| {
             let row = &scene.rows[world.material[index].row as usize];
@@ -100,22 +100,23 @@ impl Advisor<'_> {
             .all()
             .filter(is_sized_by_mass)
             .max_by(|&a, &b| world.mass(a).total_cmp(&world.mass(b)))?;
-        let radius = world.hull(largest).radius;
+        let radius = world.outer_box(largest).radius;
         let is_swallowed = |other: usize| {
             other != largest
                 && world.position[other].distance(world.position[largest]) < radius
                 && world.mass(other) < world.mass(largest) / 4.0
         };
-        let is_swollen =
+        let is_oversized =
             2.0 * radius > boundary.bounds.size().max_element() || self.all().any(is_swallowed);
         let cause = format!("has the radius √mass = {radius:.4e}, which swallows what is near it");
-        self.about(is_swollen.then_some(largest).into_iter(), &cause, "give it a `radius`")
+        self.about(is_oversized.then_some(largest).into_iter(), &cause, "give it a `radius`")
     }
 
     fn overlap(&self) -> Option<Diagnostic> {
         let Self { world, boundary, .. } = self;
         let bounces = |&index: &usize| world.is_tangible(index) && !world.collide(index).fuses();
-        let mut taken = Occupancy::new(*boundary, world.cache.solids, |index| world.hull(index));
+        let mut taken =
+            Occupancy::new(*boundary, world.cache.solids, |index| world.outer_box(index));
         let (scenery, moving): (Vec<usize>, Vec<usize>) =
             self.all().filter(bounces).partition(|&index| world.bodies[index].fixed);
         scenery.iter().for_each(|&index| taken.add(world.position[index], world.collider(index)));
@@ -161,7 +162,8 @@ impl Advisor<'_> {
     }
 
     fn metres_as_pixels(&self) -> Option<Diagnostic> {
-        /// In pixels: no picture is as small as the first, and no room in metres as large as the second.
+        /// Two sides of a room, in pixels: no picture is as small as the first, and no room in
+        /// metres as large as the second.
         const SIDES: [u32; 2] = [12, 100];
         let stage = &self.world.room.stage;
         let side = stage.width.max(stage.height);

@@ -33,7 +33,7 @@ pub struct Simulation<'a> {
     frame: u64,
     totals: Totals,
     step: AutoStep,
-    /// That of the world in frame 0.
+    /// The generation of the world in frame 0.
     first_generation: u64,
     objects: Vec<Object>,
 }
@@ -54,7 +54,8 @@ impl<'a> Simulation<'a> {
         Self::with_progress(scene, instructions, &|_| {})
     }
 
-    /// The same, and `report` is told the share that is done while there are many bodies to place.
+    /// Sets a simulation up, and tells `report` the share that is done while there are many bodies
+    /// to place.
     pub fn with_progress(
         scene: &'a Scene,
         instructions: InstructionSet,

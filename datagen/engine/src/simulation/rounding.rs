@@ -62,7 +62,8 @@ impl AutoStep {
 pub(super) fn round_rotations(frame: &mut Frame, pixel: f64) {
     /// Added to a number, it leaves no fraction.
     const SHIFT: f64 = (3u64 << 51) as f64;
-    /// In pixels. A smaller body is rounded like one of this size.
+    /// The least size, in pixels, by which angles are rounded. A smaller body is rounded like one
+    /// of this size.
     const LEAST_SIZE: f64 = 8.0;
     let Some(Rounding { position, velocity }) = frame.rounding else { return };
     let Motion { angle, spin, .. } = &mut frame.motion;
@@ -82,7 +83,8 @@ fn power_below(value: f64) -> f64 {
     f64::from_bits(value.to_bits() & f64::INFINITY.to_bits())
 }
 
-/// Of the bodies that move, from a histogram, and up to 12 % low. `None` if none moves.
+/// The median speed of the bodies that move, from a histogram, and up to 12 % low. `None` if none
+/// moves.
 fn median_speed(velocities: &[DVec2]) -> Option<f64> {
     /// A bin holds the squares that share their exponent and two more bits.
     const SHIFT: u32 = 50;

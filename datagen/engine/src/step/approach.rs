@@ -13,24 +13,24 @@ use crate::world::{Boundary, Piece, RoundedBox, World};
 
 /// The share of the step at which something is within `precision` of the step from touching: a body,
 /// or a wall that acts on it.
-pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option<f64> {
+pub(super) fn first_time_of_impact(world: &World, step: &Radau, precision: f64) -> Option<f64> {
     let (boundary, dt) = (Boundary::new(&world.room.stage), step.dt());
     let mut search = Search { dt, precision, first: None };
     let solid: Vec<usize> = (0..world.len()).filter(|&index| world.is_solid(index)).collect();
     let moves = |index: usize| !world.bodies[index].fixed;
     // A body whose outline turns counts as the disc that it sweeps. Within that, any gap may close at the
     // speed of its tip.
-    let swings =
-        |index: usize| world.rotation(index).spin != 0.0 && !world.upright(index).is_disc();
-    let hull = |index: usize| {
-        if swings(index) {
-            RoundedBox { half: DVec2::ZERO, radius: world.upright(index).swing() }
+    let turns = |index: usize| world.rotation(index).spin != 0.0 && !world.upright(index).is_disc();
+    let outer_box = |index: usize| {
+        if turns(index) {
+            RoundedBox { half: DVec2::ZERO, radius: world.upright(index).turning_radius() }
         } else {
-            world.hull(index)
+            world.outer_box(index)
         }
     };
-    let tip_speed =
-        |index: usize| world.rotation(index).spin.to_radians().abs() * world.upright(index).swing();
+    let tip_speed = |index: usize| {
+        world.rotation(index).spin.to_radians().abs() * world.upright(index).turning_radius()
+    };
     let collider_at = |index: usize, share: f64| {
         world.upright(index).at_angle(world.rotation(index).after(share * dt, 0.0).angle)
     };
@@ -42,7 +42,7 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
     let range = |index: usize| {
         let ([pull, stray], time) = (pulls[index], 1.01 * dt);
         let way = Path { acceleration: pull, ..world.path(index) }.bounds(time);
-        way.grown(stray * time * time + 1.01 * hull(index).reach())
+        way.grown(stray * time * time + 1.01 * outer_box(index).reach())
     };
     let ranges: Vec<Aabb> = solid.iter().map(|&index| range(index)).collect();
 
@@ -52,14 +52,14 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
         for b in near.filter(|&b| (moves(a) || moves(b)) && !world.bonds.joins([a, b])) {
             let (pull, stray) = (pulls[b][0] - pulls[a][0], pulls[a][1] + pulls[b][1]);
             let is_fusing = world.collide(a).max(world.collide(b)).fuses();
-            // `centre` and `hull` are the box around the offsets at which they overlap.
+            // `centre` and `outer_box` are the box around the offsets at which they overlap.
             let safe_time = |share: f64,
-                             (centre, hull): (DVec2, RoundedBox),
+                             (centre, outer_box): (DVec2, RoundedBox),
                              sum: Option<&Piece>| {
                 let ([here, own], [there, other]) = (step.state(a, share), step.state(b, share));
                 let (offset, velocity) = (boundary.nearest(there - here - centre), other - own);
                 let (gap, normal) =
-                    sum.map_or_else(|| hull.gap(offset), |sum| sum.gap(offset + centre));
+                    sum.map_or_else(|| outer_box.gap(offset), |sum| sum.gap(offset + centre));
                 let mut time = Path::time_apart(
                     gap,
                     velocity.dot(normal),
@@ -68,7 +68,7 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
                 if boundary.wraps() {
                     // The next image may be hit first: stay short of it.
                     let clear =
-                        (boundary.bounds.size() - offset.abs() - hull.reach()).min_element();
+                        (boundary.bounds.size() - offset.abs() - outer_box.reach()).min_element();
                     time = time.min(Path::time_apart(
                         clear.max(gap),
                         -velocity.length(),
@@ -77,8 +77,8 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
                 }
                 if is_fusing && gap <= 0.0 { 0.0 } else { time }
             };
-            if swings(a) || swings(b) {
-                let (discs, tips) = (hull(a) + hull(b), tip_speed(a) + tip_speed(b));
+            if turns(a) || turns(b) {
+                let (discs, tips) = (outer_box(a) + outer_box(b), tip_speed(a) + tip_speed(b));
                 let margin = discs.reach().min_element() / 4.0;
                 search.follow(|share| {
                     let ([here, own], [there, other]) =
@@ -111,8 +111,8 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
                 });
                 continue;
             } else if world.is_plain() {
-                let hull = hull(a) + hull(b);
-                search.follow(|share| safe_time(share, (DVec2::ZERO, hull), None));
+                let outer_box = outer_box(a) + outer_box(b);
+                search.follow(|share| safe_time(share, (DVec2::ZERO, outer_box), None));
                 continue;
             }
             let (one, other) = (world.collider(a), world.collider(b));
@@ -129,9 +129,9 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
     for index in (0..world.len()).filter(|&index| moves(index) && boundary.walls != Walls::Open) {
         let (collider, [pull, stray]) = (world.collider(index), pulls[index]);
         let top_speed = world.velocity[index].length() + (pull.abs() + stray).length() * dt;
-        if swings(index) && boundary.bounces() {
+        if turns(index) && boundary.bounces() {
             let pressing = (pull.abs() + stray).length()
-                - boundary.curvature(hull(index)) * top_speed * top_speed;
+                - boundary.curvature(outer_box(index)) * top_speed * top_speed;
             search.follow(|share| {
                 let ([position, velocity], collider, mut time) =
                     (step.state(index, share), collider_at(index, share), f64::INFINITY);
@@ -156,15 +156,15 @@ pub(super) fn first_touch(world: &World, step: &Radau, precision: f64) -> Option
         }
         let is_by_parts = boundary.walls == Walls::Bounce && !collider.is_plain();
         for part in if is_by_parts { collider.parts() } else { 0..1 } {
-            let (centre, hull) = match is_by_parts {
+            let (centre, outer_box) = match is_by_parts {
                 true => collider.piece(part).boxed(),
-                false => (DVec2::ZERO, boundary.trigger(hull(index))),
+                false => (DVec2::ZERO, boundary.trigger(outer_box(index))),
             };
-            let bend = -boundary.curvature(hull) * top_speed * top_speed;
-            for &wall in boundary.walls_of(hull) {
+            let bend = -boundary.curvature(outer_box) * top_speed * top_speed;
+            for &wall in boundary.walls_of(outer_box) {
                 search.follow(|share| {
                     let [position, velocity] = step.state(index, share);
-                    let (gap, normal) = boundary.gap(wall, hull, position + centre);
+                    let (gap, normal) = boundary.gap(wall, outer_box, position + centre);
                     let pressing = match boundary.radius {
                         None => pull.dot(normal) + stray.dot(normal.abs()),
                         Some(_) => (pull.abs() + stray).length() + bend,

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::events::{EventLoop, Scope, tiles};
 use crate::collision::Occupancy;
-use crate::dynamics::{DueOutcome, Rests, SoftSolver, fit_joints, fit_velocities};
+use crate::dynamics::{ContactCache, DueOutcome, SoftSolver, fit_joints, fit_velocities};
 use crate::forces::springs;
 use crate::math::{DisjointSets, Renumbering, bisected};
 use crate::outcomes::{self, Shattering};
@@ -28,7 +28,7 @@ pub(crate) struct Contacts {
     events: EventLoop,
     pub soft: SoftSolver,
     /// The pairs of the small islands that bear a load or overlap.
-    rests: Rests,
+    contact_cache: ContactCache,
     /// Bodies that may overlap something, and bodies that are to take soft steps.
     seeds: Vec<u32>,
     softened: Vec<u32>,
@@ -47,7 +47,7 @@ impl Contacts {
 
     /// Whether nothing rests, overlaps or is jointed.
     pub fn is_free(&self, world: &World) -> bool {
-        self.rests.is_empty()
+        self.contact_cache.is_empty()
             && self.seeds.is_empty()
             && !self.has_soft_bodies()
             && world.bonds.joints.is_empty()
@@ -74,15 +74,16 @@ impl Contacts {
 
     fn release(&mut self, world: &World) {
         if !self.soft.is_empty() {
-            self.softened.extend(self.soft.release(world, &mut self.rests));
+            self.softened.extend(self.soft.release(world, &mut self.contact_cache));
             self.softened.extend(soft_bodies(world));
         }
     }
 
     fn renumber(&mut self, places: &Renumbering) {
-        let rests = std::mem::take(&mut self.rests).into_iter();
-        self.rests =
-            rests.filter_map(|(key, resting)| Some((key.renumbered(places)?, resting))).collect();
+        let contact_cache = std::mem::take(&mut self.contact_cache).into_iter();
+        self.contact_cache = contact_cache
+            .filter_map(|(key, resting)| Some((key.renumbered(places)?, resting)))
+            .collect();
         for bodies in [&mut self.seeds, &mut self.softened] {
             *bodies = bodies.iter().filter_map(|&index| places.of(index)).collect();
         }
@@ -94,10 +95,11 @@ impl Contacts {
             self.release(world);
         }
         let bodies = std::mem::take(&mut self.softened);
-        self.soft.admit(world, bodies, true, &mut self.rests, time)
+        self.soft.admit(world, bodies, true, &mut self.contact_cache, time)
     }
 
-    /// With `kicks_first`, as in Euler's method, a free body takes its whole acceleration at the start.
+    /// Moves all bodies through one step, with their contacts. With `kicks_first`, as in Euler's
+    /// method, a free body takes its whole acceleration at the start.
     pub fn advance(
         &mut self,
         world: &mut World,
@@ -117,7 +119,10 @@ impl Contacts {
             let mut is_held: Vec<bool> = (0..world.len())
                 .map(|index| self.soft.has(index) || world.bonds.is_jointed(index))
                 .collect();
-            self.rests.keys().flat_map(|key| key.bodies()).for_each(|index| is_held[index] = true);
+            self.contact_cache
+                .keys()
+                .flat_map(|key| key.bodies())
+                .for_each(|index| is_held[index] = true);
             for index in (0..world.len()).filter(|&index| !is_held[index]) {
                 world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
             }
@@ -181,7 +186,7 @@ impl Contacts {
             seeds: &seeds,
             is_disturbed: self.is_disturbed,
         };
-        let (flown, handover) = self.events.run(world, log, &mut self.rests, dt, scope)?;
+        let (flown, handover) = self.events.run(world, log, &mut self.contact_cache, dt, scope)?;
         if handover.is_hard {
             self.soft.hold();
         }
@@ -207,7 +212,7 @@ impl Contacts {
             // The others have flown on already, so all members stay, and none is added.
             let (mut members, count, waiting) =
                 (self.soft.members().to_vec(), world.len(), std::mem::take(&mut self.softened));
-            self.soft.release(world, &mut self.rests);
+            self.soft.release(world, &mut self.contact_cache);
             due.into_iter().for_each(|outcome| carry_out(world, log, outcome));
             log.fault.map_or(Ok(()), Err)?;
             members.extend(count as u32..world.len() as u32);
@@ -217,7 +222,7 @@ impl Contacts {
                 members = members.iter().filter_map(|&index| places.of(index)).collect();
             }
             follow_merges(world, log);
-            self.soft.admit(world, members, false, &mut self.rests, left)?;
+            self.soft.admit(world, members, false, &mut self.contact_cache, left)?;
         }
         let boundary = Boundary::new(&world.room.stage);
         for index in self
@@ -227,7 +232,7 @@ impl Contacts {
             .map(|&index| index as usize)
             .filter(|_| boundary.walls == Walls::Remove)
         {
-            if boundary.has_lost(world.hull(index), world.path(index)) {
+            if boundary.has_lost(world.outer_box(index), world.path(index)) {
                 outcomes::leave(world, log, index);
             }
         }
@@ -306,7 +311,7 @@ fn overlapping(world: &World, is_soft: &[bool]) -> Vec<u32> {
     /// So many are more than a small island, and those that they overlap come with them.
     const ENOUGH: usize = 1000;
     let boundary = Boundary::new(&world.room.stage);
-    let mut taken = Occupancy::new(boundary, world.cache.solids, |index| world.hull(index));
+    let mut taken = Occupancy::new(boundary, world.cache.solids, |index| world.outer_box(index));
     let counts = |&index: &usize| !is_soft[index] && !world.material[index].is_particle;
     let (fixed, moving): (Vec<usize>, Vec<usize>) =
         (0..world.len()).filter(counts).partition(|&index| world.cache.is_fixed[index]);

@@ -7,7 +7,7 @@
 use glam::DVec2;
 
 use super::radau::Radau;
-use super::timestep::Effort;
+use super::timestep::WorkBudget;
 use crate::forces::Forces;
 use crate::math::Path;
 use crate::world::{Fault, World};
@@ -20,7 +20,7 @@ pub(super) struct FreeFlight {
 }
 
 /// For each free body, its velocity before the second half kick and its acceleration without the held bodies.
-pub(super) struct Arrivals(Vec<(usize, DVec2, DVec2)>);
+pub(super) struct FreeBodyStates(Vec<(usize, DVec2, DVec2)>);
 
 impl FreeFlight {
     pub fn begin(world: &World) -> Self {
@@ -35,7 +35,7 @@ impl FreeFlight {
         time: f64,
         drift: impl FnOnce(&mut World) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
-        /// Of a path's own numbers, what rounding may make of them.
+        /// The share of a path's own numbers by which rounding may change them.
         const ROUNDING: f64 = 1e-13;
         let before = paths(world);
         drift(world)?;
@@ -49,15 +49,15 @@ impl FreeFlight {
         Ok(())
     }
 
-    /// Moves the free bodies to the end of the step `dt` anew, as far as `effort` allows.
+    /// Moves the free bodies to the end of the step `dt` anew, as far as `budget` allows.
     pub fn retake(
         mut self,
         world: &mut World,
         forces: &mut Forces,
-        effort: &mut Effort,
+        budget: &mut WorkBudget,
         dt: f64,
-    ) -> Result<Arrivals, Fault> {
-        let mut arrivals = Arrivals(Vec::new());
+    ) -> Result<FreeBodyStates, Fault> {
+        let mut arrivals = FreeBodyStates(Vec::new());
         if self.generations != generations(world) {
             return Ok(arrivals);
         }
@@ -86,10 +86,10 @@ impl FreeFlight {
         let (time, rotations) = (world.time, std::mem::take(&mut world.rotations));
         let (mut radau, mut left) = (Radau::holding(self.is_held), dt);
         swap_motion(world, &mut columns);
-        while left > 0.0 && effort.steps > 0.0 {
+        while left > 0.0 && budget.steps > 0.0 {
             left -= radau.solve(world, forces, left, left)?;
             radau.accept(world, 1.0);
-            effort.steps -= 1.0;
+            budget.steps -= 1.0;
         }
         swap_motion(world, &mut columns);
         (world.time, world.rotations) = (time, rotations);
@@ -115,7 +115,7 @@ impl FreeFlight {
     }
 }
 
-impl Arrivals {
+impl FreeBodyStates {
     /// Gives the second half kick, once the world has the accelerations at the end of the step.
     pub fn kick(self, world: &mut World, dt: f64) {
         for (index, velocity, own_pull) in self.0 {
@@ -128,7 +128,7 @@ fn paths(world: &World) -> Vec<Path> {
     (0..world.len()).map(|index| world.path(index)).collect()
 }
 
-/// These change when a body or a bond comes or goes.
+/// Two counters that change when a body or a bond comes or goes.
 fn generations(world: &World) -> [u64; 2] {
     [world.generation, world.bonds.revision]
 }

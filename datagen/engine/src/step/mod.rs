@@ -15,9 +15,9 @@ use contacts::Contacts;
 use flipbook_formats::scene::{Engine, Integrator};
 use free_flight::FreeFlight;
 use radau::Radau;
-use timestep::{Demand, Effort};
+use timestep::{StepRate, WorkBudget};
 
-use crate::dynamics::{DeformationDamping, fit_joints, weigh_joints};
+use crate::dynamics::{DeformationDamping, find_first_joint_forces, fit_joints};
 use crate::forces::{self, Forces, OneWayStep, springs};
 use crate::math::cut;
 use crate::tolerances::{ISLAND_STEP, SHORTEST_STEP};
@@ -58,11 +58,11 @@ impl Pipeline {
             log.raise(Warning::Misfit, world.time);
         }
         forces.update(world, true);
-        self.tidy_bonds();
+        self.compact_bonds();
         springs::pull(&mut self.world, &mut self.log, 0.0);
         self.contacts.follow_changes(&mut self.world, &mut self.log, 0.0);
-        self.tidy_bonds();
-        weigh_joints(&mut self.world);
+        self.compact_bonds();
+        find_first_joint_forces(&mut self.world);
         self.contacts.review(&self.world);
         self.radau.forget();
     }
@@ -85,46 +85,46 @@ impl Pipeline {
     /// Goes on for `span`, and leaves the potential ready for the totals.
     pub fn advance(&mut self, span: f64) -> Result<(), Fault> {
         let mut left = span;
-        let mut effort = Effort::allowed(&self.world);
+        let mut budget = WorkBudget::allowed(&self.world);
         while left > 0.0 {
             let (integrator, world) = (self.integrator(), &self.world);
             let adapts =
-                integrator == Integrator::Adaptive && effort.steps > 0.0 && effort.touches > 0.0;
+                integrator == Integrator::Adaptive && budget.steps > 0.0 && budget.touches > 0.0;
             if adapts && self.contacts.is_free(world) && springs::are_smooth(world) {
-                left -= self.adaptive(left, &mut effort)?;
+                left -= self.adaptive(left, &mut budget)?;
                 continue;
             }
-            if effort.steps <= 0.0 && forces::engine(world).is_some() {
+            if budget.steps <= 0.0 && forces::engine(world).is_some() {
                 self.log.raise(Warning::TooManySteps, world.time);
             }
             // Steps that suit constraints follow drag to 1e-8 as it is.
             let adapts = adapts && (forces::engine(world).is_some() || springs::exist(world));
             let mut longest = self.longest_step(integrator)?;
             if adapts && self.world.room.dt.is_none() {
-                longest = self.follow_encounters(longest, &mut effort)?;
+                longest = self.follow_encounters(longest, &mut budget)?;
             }
             let dt = cut(left, longest);
             left -= dt;
             let one_way_step = OneWayStep::begin(&self.world);
             match integrator {
                 Integrator::Euler => self.euler(dt, left == 0.0)?,
-                _ => self.leapfrog(dt, left == 0.0, adapts.then_some(&mut effort))?,
+                _ => self.leapfrog(dt, left == 0.0, adapts.then_some(&mut budget))?,
             }
             self.log.ledger.work += one_way_step.work(&self.world, dt);
         }
-        self.tidy_bonds();
+        self.compact_bonds();
         Ok(())
     }
 
-    /// Shortens a step for a close encounter of bonded bodies, as far as `effort` allows.
-    fn follow_encounters(&mut self, longest: f64, effort: &mut Effort) -> Result<f64, Fault> {
+    /// Shortens a step for a close encounter of bonded bodies, as far as `budget` allows.
+    fn follow_encounters(&mut self, longest: f64, budget: &mut WorkBudget) -> Result<f64, Fault> {
         let encounter = timestep::encounter_step(&self.world).filter(|&(step, _)| step < longest);
         let Some((step, index)) = encounter else { return Ok(longest) };
-        if step < SHORTEST_STEP * self.world.room.frame_time() || effort.encounter_steps == 0 {
+        if step < SHORTEST_STEP * self.world.room.frame_time() || budget.encounter_steps == 0 {
             return Err(Fault::Singular(self.world.bodies[index]));
         }
         // The adaptive integrator takes the step again, and that is not to use up its budget.
-        (effort.encounter_steps, effort.steps) = (effort.encounter_steps - 1, effort.steps + 1.0);
+        (budget.encounter_steps, budget.steps) = (budget.encounter_steps - 1, budget.steps + 1.0);
         Ok(step)
     }
 
@@ -159,20 +159,20 @@ impl Pipeline {
     /// acceleration. In free flight that is kick, drift, kick. Unlike those, it has the true
     /// velocity at an impact, and is exact under uniform gravity. Drag takes half before, half after.
     ///
-    /// With an `effort` to spend, the bodies in free flight take the step again adaptively.
+    /// With an `budget` to spend, the bodies in free flight take the step again adaptively.
     fn leapfrog(
         &mut self,
         dt: f64,
         is_last: bool,
-        effort: Option<&mut Effort>,
+        budget: Option<&mut WorkBudget>,
     ) -> Result<(), Fault> {
         let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
-        let mut flight = effort.is_some().then(|| FreeFlight::begin(&self.world));
+        let mut flight = budget.is_some().then(|| FreeFlight::begin(&self.world));
         self.slow_down(half_drag);
         self.drift(dt, false, flight.as_mut())?;
         let arrivals = flight
-            .zip(effort)
-            .map(|(flight, effort)| flight.retake(&mut self.world, &mut self.forces, effort, dt))
+            .zip(budget)
+            .map(|(flight, budget)| flight.retake(&mut self.world, &mut self.forces, budget, dt))
             .transpose()?;
         self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
         self.slow_down(half_drag);
@@ -236,12 +236,12 @@ impl Pipeline {
 
     /// One Gauss–Radau step of at most `left`, and gives the time taken. If anything touches within
     /// it, it stops just short, and a leapfrog step too brief to err hands that to the contacts.
-    fn adaptive(&mut self, left: f64, effort: &mut Effort) -> Result<f64, Fault> {
+    fn adaptive(&mut self, left: f64, budget: &mut WorkBudget) -> Result<f64, Fault> {
         /// The length of a handover, in steps.
         const BRIEF: f64 = 1e-6;
         let longest = self.world.room.dt.unwrap_or(left);
         let dt = self.radau.solve(&self.world, &mut self.forces, left, longest)?;
-        let touch = approach::first_touch(&self.world, &self.radau, BRIEF / 4.0);
+        let touch = approach::first_time_of_impact(&self.world, &self.radau, BRIEF / 4.0);
         let [heat, work] = self.radau.heat_and_work(&self.world, touch.unwrap_or(1.0));
         self.log.ledger.add_heat(heat);
         self.log.ledger.work += work;
@@ -249,15 +249,15 @@ impl Pipeline {
         self.forces.update(&mut self.world, dt == left);
         self.measure_springs();
         let Some(share) = touch else {
-            (effort.steps, effort.stalls) = (effort.steps - 1.0, 0);
+            (budget.steps, budget.stalls) = (budget.steps - 1.0, 0);
             return self.world.check_finite().map(|()| dt);
         };
-        effort.touches -= 1.0;
-        effort.stalls = if share < BRIEF { effort.stalls + 1 } else { 0 };
+        budget.touches -= 1.0;
+        budget.stalls = if share < BRIEF { budget.stalls + 1 } else { 0 };
         let (taken, rest) = (share * dt, left - share * dt);
         let longest =
             (if dt == left { dt } else { 0.1 * dt }).min(timestep::longest_step(&self.world));
-        let brief = (libm::scalbn(BRIEF, effort.stalls) * dt).min(longest).min(rest);
+        let brief = (libm::scalbn(BRIEF, budget.stalls) * dt).min(longest).min(rest);
         let one_way_step = OneWayStep::begin(&self.world);
         self.leapfrog(brief, brief == rest, None)?;
         self.log.ledger.work += one_way_step.work(&self.world, brief);
@@ -285,9 +285,9 @@ impl Pipeline {
     }
 
     /// Drops the bonds that have broken, and finds what the others ask of the steps to come.
-    fn tidy_bonds(&mut self) {
+    fn compact_bonds(&mut self) {
         if !self.world.bonds.pulls.is_empty() {
-            self.world.bonds.tidy();
+            self.world.bonds.compact();
             let most = timestep::most_substeps(&self.world, self.substep_work());
             springs::tune(&mut self.world, &mut self.log, most);
             self.deformation.review(&self.world);
@@ -304,17 +304,17 @@ impl Pipeline {
             + 2000.0 * bonds.joints.len() as f64
     }
 
-    /// Of the springs' steps.
+    /// The longest substep that the springs allow.
     fn longest_substep(&mut self) -> Result<f64, Fault> {
-        let (world, mut soft) = (&self.world, Demand::default());
-        let springs = Demand::of_springs(world, self.rings());
+        let (world, mut soft) = (&self.world, StepRate::default());
+        let springs = StepRate::of_springs(world, self.rings());
         if self.contacts.soft.is_empty() && self.contacts.has_soft_bodies() {
             let time = timestep::longest_substep(world, [springs, soft], self.substep_work());
             self.contacts.prepare(&mut self.world, time)?;
         }
         let world = &self.world;
         if !self.contacts.soft.is_empty() {
-            soft = Demand::doubling(
+            soft = StepRate::doubling(
                 world.room.frame_time(),
                 self.contacts.soft.longest_substep(world),
             );

@@ -124,7 +124,7 @@ impl Radau {
                 cut(left, if self.proposal > 0.0 { self.proposal.min(longest) } else { longest });
             // A short step is no guide to a much longer one.
             let ratio = Some(dt / self.dt).filter(|&ratio| ratio <= 8.0).unwrap_or(0.0);
-            self.tracks.iter_mut().for_each(|track| track.foresee(ratio, is_retry));
+            self.tracks.iter_mut().for_each(|track| track.predict(ratio, is_retry));
             self.dt = dt;
             self.iterate(world, forces);
             let (excess, worst) = self.excess(world);
@@ -312,7 +312,7 @@ impl Track {
         (self.start.velocity + (self.residue[1] + curve * (share * dt))) * (share * dt)
     }
 
-    /// Of velocity.
+    /// The velocity that is gained in this share of a step.
     fn gain(&self, share: f64, dt: f64) -> DVec2 {
         (self.start.acceleration + self.series(share, |k| 1.0 / (k + 2.0))) * (share * dt)
     }
@@ -333,7 +333,7 @@ impl Track {
 
     /// Carries the polynomial over to a step `ratio` times as long, which follows the last one or,
     /// in a retry, replaces it.
-    fn foresee(&mut self, ratio: f64, is_retry: bool) {
+    fn predict(&mut self, ratio: f64, is_retry: bool) {
         if ratio == 0.0 {
             self.terms = Series::default();
         } else if !is_retry {

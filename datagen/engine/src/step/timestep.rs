@@ -30,11 +30,11 @@ pub(super) fn is_few(world: &World) -> bool {
 pub(super) fn suits_adaptive(world: &World) -> bool {
     is_few(world)
         && 4.0 * world.bonds.rates.needed() * world.room.frame_time()
-            <= Effort::allowed(world).steps / 500.0
+            <= WorkBudget::allowed(world).steps / 500.0
 }
 
 /// What the adaptive integrator may still spend on a frame, before leapfrog does the rest of it.
-pub(super) struct Effort {
+pub(super) struct WorkBudget {
     /// Whole steps.
     pub steps: f64,
     /// Steps that end in a touch. Where those abound, leapfrog takes them far more cheaply.
@@ -45,10 +45,10 @@ pub(super) struct Effort {
     pub encounter_steps: u32,
 }
 
-impl Effort {
-    /// Only `auto` has a limit.
+impl WorkBudget {
+    /// The budget of a frame. Only `auto` has a limit.
     pub fn allowed(world: &World) -> Self {
-        /// For a second of film.
+        /// The work that is allowed for a second of film.
         const WORK: f64 = 4e8;
         const FEWEST: f64 = 200.0;
         let steps = match world.room.integrator {
@@ -147,7 +147,7 @@ pub(super) fn kick_weights(world: &World, rings: bool, h: f64) -> &'static [f64]
 
 /// Steps in a unit of time.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Demand {
+pub(super) struct StepRate {
     /// To be stable.
     pub needed: f64,
     /// To be about right.
@@ -156,7 +156,7 @@ pub(super) struct Demand {
     pub wished: f64,
 }
 
-impl Demand {
+impl StepRate {
     /// An object that `rings` on has its error add up from one bounce to the next.
     pub fn of_springs(world: &World, rings: bool) -> Self {
         /// ω·h and γ·h for errors of about a part in ten thousand.
@@ -171,8 +171,8 @@ impl Demand {
         }
     }
 
-    /// For steps of at most `longest`, a frame's worth raised to a power of two. Leapfrog keeps the energy only
-    /// while its step stays the same.
+    /// The rate for steps of at most `longest`, a frame's worth raised to a power of two. Leapfrog
+    /// keeps the energy only while its step stays the same.
     pub fn doubling(frame_time: f64, longest: f64) -> Self {
         let needed =
             f64::from(((frame_time / longest).ceil() as u32).next_power_of_two()) / frame_time;
@@ -187,7 +187,7 @@ fn halving(steps: f64) -> f64 {
 
 /// What is needed, and of what is wished as much as can be afforded with this `work` in each
 /// substep. A `dt` that is set takes the place of the wishes.
-pub(super) fn longest_substep(world: &World, demands: [Demand; 2], work: f64) -> f64 {
+pub(super) fn longest_substep(world: &World, demands: [StepRate; 2], work: f64) -> f64 {
     /// Pairs in a second of film, for what is fair and for what is wished.
     const BUDGETS: [f64; 2] = [2e9, 1.5e8];
     let room = &world.room;
@@ -196,7 +196,7 @@ pub(super) fn longest_substep(world: &World, demands: [Demand; 2], work: f64) ->
         if is_auto { halving(budget / room.stage.fps / work) / room.frame_time() } else { 0.0 }
     });
     let rate =
-        |demand: &Demand| demand.needed.max(demand.fair.min(fair)).max(demand.wished.min(wished));
+        |demand: &StepRate| demand.needed.max(demand.fair.min(fair)).max(demand.wished.min(wished));
     1.0 / demands.iter().map(rate).fold(0.0, f64::max)
 }
 

@@ -61,7 +61,8 @@ impl Own {
     }
 }
 
-/// In degrees from x towards y, so that a right angle stays exact.
+/// A body's angle and spin. They are in degrees from x towards y, so that a right angle stays
+/// exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Rotation {
     pub angle: f64,

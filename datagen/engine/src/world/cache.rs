@@ -13,7 +13,7 @@ pub(crate) struct BodyCache {
     pub is_source: Vec<bool>,
     pub is_fixed: Vec<bool>,
     pub is_solid: Vec<bool>,
-    /// Of a circle that holds a solid body at any angle. 0 for any other.
+    /// The radius of a circle that holds a solid body at any angle. 0 for any other.
     pub solid_radii: Vec<f64>,
     pub particles: Vec<u32>,
     /// Whether any body merges, absorbs or shatters.
@@ -30,7 +30,8 @@ pub(crate) struct BodyCache {
 }
 
 impl BodyCache {
-    /// That of some of its bodies, of which none is a particle. What holds for any body is kept as it is.
+    /// The cache for some of the bodies, of which none is a particle. What holds for any body is
+    /// kept as it is.
     pub fn part(&self, indices: &[u32]) -> Self {
         let [is_source, is_fixed, is_solid] =
             [&self.is_source, &self.is_fixed, &self.is_solid].map(|flags| picked(flags, indices));
@@ -66,7 +67,7 @@ impl BodyCache {
             cache.solid_radii.push(match body.shape {
                 _ if !is_solid => 0.0,
                 Shape::Disc { radius } => radius,
-                Shape::Rectangle { .. } => world.upright(index).swing(),
+                Shape::Rectangle { .. } => world.upright(index).turning_radius(),
             });
             cache.has_outcomes |= !matches!(world.collide(index), Collide::Bounce | Collide::Pass);
             cache.may_turn |= world.turns(index)
@@ -78,7 +79,7 @@ impl BodyCache {
             if material.is_particle {
                 cache.particles.push(index as u32);
             } else if !is_solid {
-                cache.passing_reach = cache.passing_reach.max(world.hull(index).reach());
+                cache.passing_reach = cache.passing_reach.max(world.outer_box(index).reach());
             }
         }
         cache.may_turn |= world.room.turns

@@ -12,7 +12,7 @@ pub(crate) enum Fault {
     Crowded(Body),
     /// It is falling into a point mass, or circling one too fast to follow.
     Singular(Body),
-    /// With the most bodies that this frame may end with.
+    /// Shattering has passed its limit, which is this many bodies at the end of the frame.
     TooManyFragments(Body, u64),
 }
 

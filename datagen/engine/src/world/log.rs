@@ -55,7 +55,7 @@ impl EventLog {
         }
     }
 
-    /// Like [`record`](Self::record), with no work for a bounce that is only counted.
+    /// Records a bounce, and makes no event of one that is only counted.
     #[inline]
     pub fn record_bounce(&mut self, bounce: impl FnOnce() -> Event) {
         if self.keeps_bounces { self.record(bounce()) } else { self.collisions += 1 }

@@ -31,7 +31,7 @@ pub(crate) struct World {
     pub level: Level,
     pub outlines: Outlines,
     pub time: f64,
-    /// As of the last [`compact`](Self::compact).
+    /// What is derived from the bodies, as of the last [`compact`](Self::compact).
     pub cache: BodyCache,
     is_cache_stale: bool,
     /// Counts the caches, so that others can tell when the bodies have changed.
@@ -41,7 +41,8 @@ pub(crate) struct World {
     pub material: Vec<Material>,
     pub position: Vec<DVec2>,
     pub velocity: Vec<DVec2>,
-    /// From gravity of both kinds, and during a step from springs too. Zero for a fixed body.
+    /// Each body's acceleration from gravity of both kinds, and during a step from springs too.
+    /// Zero for a fixed body.
     pub acceleration: Vec<DVec2>,
     /// Empty until a body has an angle or a spin.
     pub rotations: Vec<Rotation>,
@@ -61,12 +62,12 @@ struct IdOrder {
 }
 
 impl World {
-    /// With no body yet.
+    /// A world with no body yet.
     pub fn new(scene: &Scene, level: Level) -> Self {
         Self { outlines: Outlines::of(scene), ..Self::bare(scene.room.clone(), level) }
     }
 
-    /// With the room and the time of another, and no body.
+    /// A world with the room and the time of another, and no body.
     pub fn like(other: &Self) -> Self {
         Self {
             time: other.time,
@@ -191,7 +192,7 @@ impl World {
         (id_order.bodies.get_or_init(bodies).clone(), Some(indices))
     }
 
-    /// As of the last [`compact`](Self::compact).
+    /// The index of the body with this id, as of the last [`compact`](Self::compact).
     pub fn index_of(&self, id: u32) -> Option<usize> {
         let (bodies, indices) = self.in_order_of_id();
         let rank = bodies.binary_search_by_key(&id, |body| body.id).ok()?;
@@ -265,7 +266,7 @@ impl World {
         DVec2::splat(inverse_mass).extend(turning)
     }
 
-    /// With that of its spin.
+    /// The kinetic energy of a body, with that of its spin.
     pub fn kinetic_energy(&self, index: usize) -> f64 {
         let spin = self.rotation(index).spin.to_radians();
         (self.mass(index) * self.velocity[index].length_squared()
@@ -365,22 +366,26 @@ impl World {
 
     /// The shape of a body that is plain, and one that holds any other.
     #[inline]
-    pub fn hull(&self, index: usize) -> RoundedBox {
-        if self.is_plain() { self.bodies[index].shape.into() } else { self.collider(index).hull() }
+    pub fn outer_box(&self, index: usize) -> RoundedBox {
+        if self.is_plain() {
+            self.bodies[index].shape.into()
+        } else {
+            self.collider(index).outer_box()
+        }
     }
 
     pub fn collide(&self, index: usize) -> Collide {
         self.material[index].collide.unwrap_or(self.room.collide)
     }
 
-    /// Of a contact between two bodies, or of one with a wall.
+    /// The restitution of a contact between two bodies, or of one with a wall.
     pub fn restitution(&self, a: usize, b: Option<usize>) -> f64 {
         self.material[a]
             .restitution
             .against(b.map(|b| self.material[b].restitution), self.room.restitution)
     }
 
-    /// Likewise.
+    /// The coefficient of friction of a contact between two bodies, or of one with a wall.
     pub fn friction(&self, a: usize, b: Option<usize>) -> f64 {
         self.material[a].friction.against(b.map(|b| self.material[b].friction), self.room.friction)
     }

@@ -2,13 +2,13 @@
 
 mod bonds;
 mod columns;
+mod decompressor;
 mod frames;
 mod index;
 mod ledger;
 mod prediction;
 mod reader;
 mod records;
-mod unpacker;
 mod writer;
 
 pub(super) use reader::Reader;

@@ -16,10 +16,10 @@ const BLOCK: usize = 512;
 /// What writer and reader both remember of the chunk so far.
 #[derive(Default)]
 pub(super) struct Predictor {
-    /// In the order of [`Motion`].
+    /// One track for each column, in the order of [`Motion`].
     tracks: [Track; 6],
     /// The bodies for which this frame is the first of the chunk.
-    entrants: Vec<u32>,
+    added: Vec<u32>,
 }
 
 /// One column, as integers: each body's last value, and how much that had changed.
@@ -38,7 +38,7 @@ impl Predictor {
             // Only the first frame needs the changes of positions, if the later ones are rounded.
             self.tracks[..2].iter_mut().for_each(|track| track.change = Vec::new());
             self.tracks.iter_mut().for_each(|track| track.resize(0, true));
-            self.entrants = (0..after.len() as u32).collect();
+            self.added = (0..after.len() as u32).collect();
             return;
         }
         let mut old = before.iter().map(|body| body.id).zip(0usize..).peekable();
@@ -47,7 +47,7 @@ impl Predictor {
             old.next_if(|&(id, _)| id == body.id).map(|(_, index)| index)
         };
         let places: Vec<Option<usize>> = after.iter().map(&mut place).collect();
-        self.entrants = (0..)
+        self.added = (0..)
             .zip(&places)
             .filter(|(_, place)| place.is_none())
             .map(|(index, _)| index)
@@ -90,9 +90,9 @@ impl Predictor {
                 }
             });
             column.write(output)?;
-            track.admit(&self.entrants);
+            track.admit(&self.added);
         }
-        self.entrants = Vec::new();
+        self.added = Vec::new();
         Ok(())
     }
 
@@ -129,12 +129,12 @@ impl Predictor {
             dispatch!(Level::new(), _simd => {
                 for start in (0..places.len()).step_by(BLOCK) {
                     rate.decode(start, None, rate_step, rates);
-                    let is_block_new = |&&entrant: &&u32| (entrant as usize) < start + BLOCK;
-                    let first = self.entrants.partition_point(|&entrant| (entrant as usize) < start);
-                    let entrants = &self.entrants[first..][..self.entrants[first..].iter().take_while(is_block_new).count()];
-                    rate.admit(entrants);
+                    let is_block_new = |&&index: &&u32| (index as usize) < start + BLOCK;
+                    let first = self.added.partition_point(|&index| (index as usize) < start);
+                    let added = &self.added[first..][..self.added[first..].iter().take_while(is_block_new).count()];
+                    rate.admit(added);
                     place.decode(start, step.map(|_| &*rate), step, places);
-                    place.admit(entrants);
+                    place.admit(added);
                 }
             });
         };
@@ -143,13 +143,14 @@ impl Predictor {
         } else {
             pairs.into_par_iter().for_each(decode);
         }
-        self.entrants = Vec::new();
+        self.added = Vec::new();
         Ok(())
     }
 }
 
 impl Track {
-    /// Until a track needs its changes they are all 0, and take no memory.
+    /// Makes room for so many bodies. Until a track needs its changes they are all 0, and take no
+    /// memory.
     fn resize(&mut self, count: usize, needs_change: bool) {
         self.last.resize(count, 0);
         if needs_change || !self.change.is_empty() {
@@ -158,9 +159,9 @@ impl Track {
     }
 
     /// A first value is no change.
-    fn admit(&mut self, entrants: &[u32]) {
+    fn admit(&mut self, added: &[u32]) {
         if !self.change.is_empty() {
-            entrants.iter().for_each(|&entrant| self.change[entrant as usize] = 0);
+            added.iter().for_each(|&index| self.change[index as usize] = 0);
         }
     }
 

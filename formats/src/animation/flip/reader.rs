@@ -4,11 +4,11 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use byteorder::{ByteOrder, LE};
 
+use super::decompressor::{Decompressor, decompressor};
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
 use super::records::{self, Input, Kind};
-use super::unpacker::{Unpacker, unpacker};
 use super::{MAGIC, STATE_PIECE, VERSION, invalid};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
@@ -28,7 +28,7 @@ pub(in crate::animation) struct Reader {
 struct Chunk {
     /// The index of the frame after its last.
     end: u64,
-    frames: BufReader<Unpacker<Cursor<Vec<u8>>>>,
+    frames: BufReader<Decompressor<Cursor<Vec<u8>>>>,
     codec: FrameCodec,
     ledger: Ledger,
 }
@@ -161,7 +161,7 @@ impl Reader {
                     let end = first + u64::from(count);
                     let mut payload = Cursor::new(payload);
                     payload.set_position(ChunkHead::SIZE as u64);
-                    let frames = BufReader::new(unpacker(payload)?);
+                    let frames = BufReader::new(decompressor(payload)?);
                     return Ok(Some(Chunk { end, frames, codec: FrameCodec::default(), ledger }));
                 }
                 Some((records::TAIL, _)) => (self.is_at_tail, self.cut_at) = (true, None),
@@ -180,7 +180,7 @@ impl Reader {
 fn unpack(payload: &[u8]) -> io::Result<impl Read> {
     /// Zstandard's densest block is 4 bytes for 128 KiB.
     const MOST_RATIO: u64 = 1 << 15;
-    let open = || unpacker(payload);
+    let open = || decompressor(payload);
     if payload.len() as u64 * MOST_RATIO > limits::UNPACKED
         && io::copy(&mut open()?.take(limits::UNPACKED + 1), &mut io::sink())? > limits::UNPACKED
     {

@@ -14,10 +14,10 @@ const FULL: f32 = 255.0 * 8.0;
 /// A point of light in a band of rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Light {
-    /// In sixteenths of a pixel from the middle of the pixel outside the band's corner: 10 bits of
-    /// y, and x above them.
+    /// The place, in sixteenths of a pixel from the middle of the pixel outside the band's corner:
+    /// 10 bits of y, and x above them.
     place: u32,
-    /// As a pixel, with the strength in place of the opacity.
+    /// The colour as a pixel, with the strength in place of the opacity.
     color: u32,
 }
 

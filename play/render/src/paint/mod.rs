@@ -79,7 +79,7 @@ impl<'a> Painter<'a> {
 #[derive(Clone, Copy)]
 struct Paint {
     opaque: u32,
-    /// From 0 to 256.
+    /// The opacity, from 0 to 256.
     opacity: f32,
 }
 

@@ -11,7 +11,7 @@ use super::{Paint, Painter};
 use crate::Rect;
 
 /// Premultiplied, with the opacity from 0 to 1.
-pub(super) fn weighed(Color([red, green, blue, opacity]): Color) -> Vec4 {
+pub(super) fn premultiplied(Color([red, green, blue, opacity]): Color) -> Vec4 {
     Vec4::new(red.into(), green.into(), blue.into(), 1.0) * (f32::from(opacity) / 255.0)
 }
 
@@ -20,7 +20,7 @@ fn tinted(color: Color, tint: Option<Color>) -> Color {
 }
 
 /// A pixel with the sum of weighed colours over the share `coverage` of it.
-pub(super) fn laid(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
+pub(super) fn blended(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
     if sum.w <= 0.0 {
         return pixel;
     }
@@ -29,7 +29,8 @@ pub(super) fn laid(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
 }
 
 impl Painter<'_> {
-    /// With `is_round`, only the disc that fills `rect` shows. With a `tint`, only its silhouette.
+    /// Paints a picture over `rect`. With `is_round`, only the disc that fills `rect` shows. With a
+    /// `tint`, only its silhouette.
     pub(crate) fn picture(
         &mut self,
         rect: Rect,
@@ -45,11 +46,11 @@ impl Painter<'_> {
                 let mut sum = Vec4::ZERO;
                 for (row, row_share) in shares(rect, 1, y, height) {
                     for (column, share) in shares(rect, 0, x, width) {
-                        sum += weighed(tinted(picture.pixels()[row * width + column], tint))
+                        sum += premultiplied(tinted(picture.pixels()[row * width + column], tint))
                             * (row_share * share);
                     }
                 }
-                *pixel = laid(
+                *pixel = blended(
                     *pixel,
                     sum,
                     if is_round { outer - middle(x, y).distance(rect.centre()) } else { 1.0 },
@@ -58,7 +59,7 @@ impl Painter<'_> {
         }
     }
 
-    /// The same, turned anticlockwise by `degrees`.
+    /// Paints a picture that is turned anticlockwise by `degrees`.
     pub(crate) fn turned(
         &mut self,
         rect: Rect,
@@ -84,7 +85,11 @@ impl Painter<'_> {
                 place(share.y, picture.height()) * picture.width() as usize
                     + place(share.x, picture.width())
             };
-            if is_inside { weighed(tinted(picture.pixels()[texel()], tint)) } else { Vec4::ZERO }
+            if is_inside {
+                premultiplied(tinted(picture.pixels()[texel()], tint))
+            } else {
+                Vec4::ZERO
+            }
         };
         let extent = size.x * turn_back.abs() + size.y * turn_back.perp().abs();
         let [columns, rows] = self.touched(Rect::around(rect.centre(), extent));
@@ -95,7 +100,7 @@ impl Painter<'_> {
                         + middle(index % SAMPLES, index / SAMPLES) / SAMPLES as f64
                 };
                 let sum: Vec4 = (0..SAMPLES * SAMPLES).map(point).map(sample).sum();
-                *pixel = laid(*pixel, sum / (SAMPLES * SAMPLES) as f32, 1.0);
+                *pixel = blended(*pixel, sum / (SAMPLES * SAMPLES) as f32, 1.0);
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use flipbook_formats::Color;
 use glam::{DVec2, Vec4};
 
-use super::pictures::{laid, weighed};
+use super::pictures::{blended, premultiplied};
 use super::{Paint, Painter};
 use crate::Rect;
 
@@ -75,7 +75,7 @@ impl Painter<'_> {
             self.touched(Rect::holding(tiles.iter().flat_map(|(corners, _)| corners)));
         let (mut sums, mut shares) = (vec![Vec4::ZERO; columns.len() * rows.len()], Vec::new());
         for (corners, color) in tiles {
-            let (window, color) = (self.touched(Rect::holding(corners)), weighed(*color));
+            let (window, color) = (self.touched(Rect::holding(corners)), premultiplied(*color));
             scan(corners, &window, &mut shares, |y, shares| {
                 let start = (y - rows.start) * columns.len() + window[0].start - columns.start;
                 sums[start..].iter_mut().zip(shares).for_each(|(sum, share)| *sum += color * share);
@@ -83,7 +83,7 @@ impl Painter<'_> {
         }
         for (y, sums) in rows.zip(sums.chunks(columns.len().max(1))) {
             for (pixel, &sum) in self.row(y, &columns).iter_mut().zip(sums) {
-                *pixel = laid(*pixel, sum / sum.w.max(1.0), 1.0);
+                *pixel = blended(*pixel, sum / sum.w.max(1.0), 1.0);
             }
         }
     }

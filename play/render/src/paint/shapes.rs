@@ -45,7 +45,7 @@ impl Painter<'_> {
         });
     }
 
-    /// Like `disc`, in tiles of four by two pixels, for one that `f32` can hold.
+    /// Paints a disc that `f32` can hold, in tiles of four by two pixels.
     #[inline(always)]
     pub(crate) fn small_disc<S: Simd>(&mut self, simd: S, centre: Vec2, reach: f32, color: Color) {
         const ACROSS: [f32; 8] = [0.5, 1.5, 2.5, 3.5, 0.5, 1.5, 2.5, 3.5];

@@ -28,11 +28,11 @@ const LARGEST: f64 = 4000.0;
 /// Which part of a line is at the place given.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Align {
-    /// Its start.
+    /// The start of the line.
     Left,
-    /// Its middle.
+    /// The middle of the line.
     Centre,
-    /// Its end.
+    /// The end of the line.
     Right,
 }
 
@@ -50,7 +50,7 @@ fn glyphs(
     })
 }
 
-/// In pixels, for letters `size` high.
+/// The width of a line in pixels, for letters `size` high.
 pub fn text_width(text: &str, size: f64) -> f64 {
     glyphs(*FONT, text, size).map(|(_, width)| width).sum()
 }

@@ -1,7 +1,7 @@
 //! What the soft contacts do to the energy.
 //!
-//! One sweep in a substep corrects the loads only a little, so a long chain of contacts acts like a spring: it
-//! would rebound from a blow, whatever its restitution. So while the contacts as a whole give the bodies speed,
+//! One iteration in a substep corrects the loads only a little, so a long chain of contacts acts like a spring: it
+//! would rebound from an impact, whatever its restitution. So while the contacts as a whole give the bodies speed,
 //! the inelastic ones that open drop part of their load.
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::tolerances::{REBOUND_ENERGY, REBOUND_TIME};
 use crate::world::Ledger;
 
-/// Of some substeps.
+/// The energy balance of some substeps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Balance {
     /// What the contacts and joints have taken, beyond the work of motors.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::motions::{Indices, LANES, Lanes};
 use crate::collision::{Other, PairKey, Surface};
-use crate::dynamics::Resting;
+use crate::dynamics::CachedContact;
 
 /// The gap of a point that is not there.
 pub(super) const FAR: f64 = 1e100;
@@ -57,16 +57,17 @@ impl<T> Optional<T> for () {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub(super) struct Block<F, O> {
-    /// From `start` on. A side that is a wall or a fixed body has no inverse mass, and names the other side's body.
+    /// The two bodies of each lane, counted from `start`. A side that is a wall or a fixed body has
+    /// no inverse mass, and names the other side's body.
     pub bodies: [Indices; 2],
     pub inverse_masses: [Lanes; 2],
-    /// From the first side to the second.
+    /// The unit normal, from the first side to the second.
     pub normal: [Lanes; 2],
     pub first: Row,
     pub gap: Lanes,
     pub tolerance: Lanes,
     pub restitution: Lanes,
-    /// Of both sides together.
+    /// The radius of both sides together.
     pub radius: Lanes,
     pub friction: F,
     pub outlines: O,
@@ -78,7 +79,7 @@ pub(super) struct Block<F, O> {
     pub live: u8,
     /// The points that are constraints in this substep. The others only bounce.
     pub resting: [u8; 2],
-    /// Those that merge or absorb.
+    /// The lanes whose bodies merge or absorb.
     pub fusing: u8,
     /// For each side, the bodies so much heavier than the other that lanes may share them.
     heavy: [u8; 2],
@@ -106,7 +107,7 @@ pub(super) struct Friction {
     pub levers: [Lanes; 2],
     pub row: Row,
     pub coefficient: Lanes,
-    /// That of the second side.
+    /// The radius of the second side.
     pub radius: Lanes,
 }
 
@@ -130,16 +131,16 @@ pub(super) struct Outlines {
     pub corners: [[Lanes; 2]; 2],
     /// The first corner and the rotor of the second side as the first saw them when the points were found.
     pub found_at: [[Lanes; 2]; 2],
-    /// The points are found anew when that corner has gone `range`, and a turn counts at the radius `swing`.
+    /// The points are found anew when that corner has gone `range`, and a turn counts at the radius `turning_radius`.
     pub range: Lanes,
-    pub swing: Lanes,
+    pub turning_radius: Lanes,
     /// Where the room wraps, what takes the second side to its image by the first.
     pub image: [Lanes; 2],
     pub others: Indices,
     pub parts: [[u32; 2]; LANES],
     pub present: [u8; 2],
     pub round: u8,
-    /// Those whose first side is the `other` of their key.
+    /// The lanes whose first side is the `other` of their key.
     pub reversed: u8,
     pub is_grounded: bool,
 }
@@ -167,7 +168,7 @@ pub(super) struct Geometry {
     pub radii: [f64; 2],
     pub found_at: [DVec2; 2],
     pub range: f64,
-    pub swing: f64,
+    pub turning_radius: f64,
     pub image: DVec2,
 }
 
@@ -186,7 +187,7 @@ pub(super) struct Contact {
 
 impl Contact {
     /// What it hands on. One with slack hands on no load, and so gets slack again.
-    pub fn add_to(&self, resting: &mut Resting) {
+    pub fn add_to(&self, resting: &mut CachedContact) {
         let sum = self.loads[0] + self.loads[1];
         for point in (0..2).filter(|&point| self.loads[point] > 0.0 && self.slack == 0.0) {
             resting.add(
@@ -386,7 +387,8 @@ impl Block<Friction, Outlines> {
             );
             set_vector(&mut outlines.found_at[point], lane, geometry.found_at[point]);
         }
-        (outlines.range[lane], outlines.swing[lane]) = (geometry.range, geometry.swing);
+        (outlines.range[lane], outlines.turning_radius[lane]) =
+            (geometry.range, geometry.turning_radius);
     }
 }
 

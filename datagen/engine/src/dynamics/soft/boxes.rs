@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::SoftSolver;
 use crate::collision::{Grid, Other};
-use crate::dynamics::Rests;
+use crate::dynamics::ContactCache;
 use crate::math::{Aabb, in_order, quantile};
 use crate::tolerances::{CROWD, FAT_MARGIN, FAT_SUBSTEPS};
 use crate::world::{Boundary, Fault, RoundedBox, World};
@@ -42,7 +42,7 @@ impl SoftSolver {
         &mut self,
         world: &World,
         bodies: &[u32],
-        rests: &Rests,
+        contact_cache: &ContactCache,
         h: f64,
     ) -> Result<(), Fault> {
         /// Bodies whose boxes are filed before any of them searches, so that threads can share that.
@@ -51,7 +51,7 @@ impl SoftSolver {
         for batch in bodies.chunks(BATCH) {
             let before: Vec<[Aabb; 2]> = batch
                 .iter()
-                .map(|&index| self.file(world, &boundary, index as usize, rests, h))
+                .map(|&index| self.file(world, &boundary, index as usize, contact_cache, h))
                 .collect();
             self.batch_places.resize(self.sides.len(), 0);
             (1..).zip(batch).for_each(|(place, &index)| self.batch_places[index as usize] = place);
@@ -75,7 +75,7 @@ impl SoftSolver {
                         world,
                         pair.bodies[0] as usize,
                         Other::Body(pair.bodies[1]),
-                        Some(rests),
+                        Some(contact_cache),
                         h,
                     ),
                 }
@@ -91,7 +91,7 @@ impl SoftSolver {
         world: &World,
         boundary: &Boundary,
         index: usize,
-        rests: &Rests,
+        contact_cache: &ContactCache,
         h: f64,
     ) -> [Aabb; 2] {
         let (before, filed) = (self.sides[index].fat, self.boxes[index]);
@@ -105,19 +105,20 @@ impl SoftSolver {
                     Some(_) => boundary.is_near_wall(bounds),
                 };
                 if reaches(bounds) && !reaches(before) {
-                    self.add_pair(world, index, Other::Wall(wall), Some(rests), h);
+                    self.add_pair(world, index, Other::Wall(wall), Some(contact_cache), h);
                 }
             }
         }
         // A particle inside an object can reach nothing that moves.
-        if world.is_tangible(index) && !world.bonds.is_buried(index) {
+        if world.is_tangible(index) && !world.bonds.is_interior(index) {
             self.boxes[index] = bounds;
             self.grid.insert(index, bounds);
         }
         [before, filed]
     }
 
-    /// Of a `part` of a batch, whose boxes were as `before`. Of two bodies in the batch, the later has the pair.
+    /// Finds the new pairs of a `part` of a batch, whose boxes were as `before`. Of two bodies in
+    /// the batch, the later has the pair.
     fn new_pairs(
         &self,
         world: &World,
@@ -157,7 +158,7 @@ impl SoftSolver {
 
     /// Lets two bodies collide whose bond has broken.
     pub fn part(&mut self, world: &World, both @ [a, b]: [usize; 2], h: f64) -> Result<(), Fault> {
-        let (boundary, rests) = (Boundary::new(&world.room.stage), Rests::new());
+        let (boundary, contact_cache) = (Boundary::new(&world.room.stage), ContactCache::new());
         let are_filed = both
             .iter()
             .all(|&index| self.boxes.get(index).is_some_and(|&bounds| bounds != Aabb::NOWHERE));
@@ -166,11 +167,11 @@ impl SoftSolver {
             && !world.are_bonded(both)
             && both.iter().any(|&index| self.has(index))
         {
-            self.add_pair(world, a, Other::Body(b as u32), Some(&rests), h);
+            self.add_pair(world, a, Other::Body(b as u32), Some(&contact_cache), h);
         }
         for index in both {
             if self.has(index) && self.boxes[index] == Aabb::NOWHERE {
-                self.refile(world, &[index as u32], &rests, h)?;
+                self.refile(world, &[index as u32], &contact_cache, h)?;
             }
         }
         Ok(())

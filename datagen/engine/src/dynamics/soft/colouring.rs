@@ -1,4 +1,4 @@
-//! Contacts in a fixed colouring that lets threads and vector instructions share a sweep.
+//! Contacts in a fixed colouring that lets threads and vector instructions share an iteration.
 //!
 //! The bodies are halved again and again into regions, which lie apart since the world is sorted
 //! so. A contact belongs to the smallest region that has its bodies. Two halves are swept side by side,
@@ -110,16 +110,16 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Colouring<F, O> {
 
     /// Calls `work` with the number and the blocks of each region, and its part of both `motions`. It merges
     /// what they find in a fixed order.
-    pub fn sweep<T: Send + Default + std::ops::AddAssign>(
+    pub fn iterate<T: Send + Default + std::ops::AddAssign>(
         &mut self,
         motions: [&mut Motions; 2],
         work: impl Fn(u32, &mut [Block<F, O>], [&mut Motions; 2], &mut T) + Sync,
     ) -> T {
-        sweep(&mut self.0, 0, motions, &work)
+        iterate(&mut self.0, 0, motions, &work)
     }
 }
 
-fn sweep<F: Send, O: Send, T: Send + Default + std::ops::AddAssign>(
+fn iterate<F: Send, O: Send, T: Send + Default + std::ops::AddAssign>(
     regions: &mut [Region<F, O>],
     first_number: usize,
     [first, second]: [&mut Motions; 2],
@@ -137,8 +137,8 @@ fn sweep<F: Send, O: Send, T: Send + Default + std::ops::AddAssign>(
             (first.split(own.cut), second.split(own.cut));
         let (low, high) = join_if(
             sizes[0].min(sizes[1]) > WORTH_A_THREAD,
-            || sweep(before, first_number, [&mut first_low, &mut second_low], work),
-            || sweep(after, number + 1, [&mut first_high, &mut second_high], work),
+            || iterate(before, first_number, [&mut first_low, &mut second_low], work),
+            || iterate(after, number + 1, [&mut first_high, &mut second_high], work),
         );
         found = low;
         found += high;

@@ -1,4 +1,4 @@
-//! All contacts that take soft steps, and the sweeps over them.
+//! All contacts that take soft steps, and the iterations over them.
 
 use fearless_simd::{Level, f64x8, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -44,12 +44,12 @@ pub(super) struct Address {
 
 #[derive(Clone, Copy)]
 pub(super) enum Stage {
-    /// Finds the points that hit. The first sweep of a substep also sums the half kicks of the loads.
+    /// Finds the points that hit. The first iteration of a substep also sums the half kicks of the loads.
     Classify {
         is_first: bool,
     },
     Solve,
-    /// After the drift. The first sweep measures the contacts.
+    /// The rigid iteration after the drift. The first iteration measures the contacts.
     Relax {
         is_first: bool,
     },
@@ -60,7 +60,7 @@ pub(super) enum Stage {
     },
 }
 
-/// What a sweep reads.
+/// What an iteration reads.
 pub(super) struct Context<'a> {
     pub level: Level,
     pub poses: Poses<'a>,
@@ -72,18 +72,18 @@ pub(super) struct Context<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct IterationResult {
     /// The points that hit, or the contacts whose points are to be found anew.
     pub addresses: Vec<Address>,
     pub resting_blocks: usize,
     pub has_slack: bool,
     /// Twice the energy of the corrections, and of the loads.
     pub energies: [f64; 2],
-    /// In length tolerances.
+    /// The deepest overlap, in length tolerances.
     pub depth: f64,
 }
 
-impl std::ops::AddAssign for Findings {
+impl std::ops::AddAssign for IterationResult {
     fn add_assign(&mut self, mut other: Self) {
         self.addresses.append(&mut other.addresses);
         self.resting_blocks += other.resting_blocks;
@@ -105,7 +105,8 @@ impl Contacts {
         for_each_kind!(self, _, colouring => colouring.interleave());
     }
 
-    /// With `only_slack` it may leave out the blocks of moving bodies that have none.
+    /// Visits every contact. With `only_slack` it may leave out the blocks of moving bodies that
+    /// have no slack.
     pub fn for_each(&self, only_slack: bool, mut visit: impl FnMut(Contact)) {
         for_each_kind!(self, _, colouring => {
             for block in colouring.blocks().filter(|block| !only_slack || block.has_slack || block.is_grounded()) {
@@ -131,31 +132,31 @@ impl Contacts {
     }
 
     /// `motions` are the bodies' own, and their half kicks.
-    pub fn sweep(
+    pub fn iterate(
         &mut self,
         stage: Stage,
         context: &Context,
         [own, half_kicks]: &mut [Motions; 2],
-    ) -> Findings {
-        let mut found = Findings::default();
+    ) -> IterationResult {
+        let mut found = IterationResult::default();
         for_each_kind!(self, kind, colouring => {
-            found += colouring.sweep([&mut *own, &mut *half_kicks], |region, blocks, motions, found| {
-                sweep_region(stage, context, (kind, region), blocks, motions, found)
+            found += colouring.iterate([&mut *own, &mut *half_kicks], |region, blocks, motions, found| {
+                iterate_region(stage, context, (kind, region), blocks, motions, found)
             })
         });
         found
     }
 }
 
-fn sweep_region<F: Optional<Friction>, O: Optional<Outlines>>(
+fn iterate_region<F: Optional<Friction>, O: Optional<Outlines>>(
     stage: Stage,
     context @ Context { level, poses, substep, .. }: &Context,
     (kind, region): (u8, u32),
     blocks: &mut [Block<F, O>],
     [motions, half_kicks]: [&mut Motions; 2],
-    found: &mut Findings,
+    found: &mut IterationResult,
 ) {
-    /// Blocks that are all measured first, so that no sweep waits for a root.
+    /// Blocks that are all measured first, so that no iteration waits for a root.
     const BATCH: usize = 4;
     let poses = &poses.from(motions.start);
     let address = |number: usize, lanes| Address { kind, place: [region, number as u32], lanes };
@@ -219,7 +220,7 @@ fn sweep_region<F: Optional<Friction>, O: Optional<Outlines>>(
     }
 }
 
-impl Findings {
+impl IterationResult {
     #[inline(always)]
     fn add_energies<S: Vectors, F, O>(
         &mut self,

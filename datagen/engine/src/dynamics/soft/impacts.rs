@@ -28,17 +28,17 @@ pub(super) struct Impacts {
     pub outcomes: Vec<DueOutcome>,
     /// The energy that they take, but for the heat of those outcomes.
     pub loss: f64,
-    /// Of the motors that they pass through.
+    /// The work of the motors that they pass through.
     pub work: f64,
     /// The highest speed at which a far heavier body drives into another, in length tolerances.
     pub ramming: f64,
-    /// Those on jointed bodies, which are yet to be taken. Their `members` are not set.
+    /// The impacts on jointed bodies, which are yet to be taken. Their `members` are not set.
     pub on_joints: Vec<Constraint>,
 }
 
 impl SoftSolver {
     /// Also decides which points are constraints, and sums the half kicks of their loads.
-    pub(super) fn strike(
+    pub(super) fn solve_impact(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
@@ -49,12 +49,12 @@ impl SoftSolver {
         const MOST_ROUNDS: usize = 4;
         let mut impacts = Impacts::default();
         for round in 0..MOST_ROUNDS {
-            let found = self.sweep(world, Stage::Classify { is_first: round == 0 }, substep);
+            let found = self.iterate(world, Stage::Classify { is_first: round == 0 }, substep);
             self.resting_blocks = found.resting_blocks;
             for (contact, points) in self.in_order_of_time(world, &found.addresses) {
                 self.bounce(world, &contact, points, most_restitution, &mut impacts);
             }
-            let mut goes_on = self.strike_joints(world, log, substep, &mut impacts);
+            let mut goes_on = self.solve_joint_impact(world, log, substep, &mut impacts);
             for Bounce { key, place, impulse, is_elastic } in impacts.bounces.drain(..) {
                 let (body, other) = (key.body as usize, key.other.index());
                 goes_on |= is_elastic;
@@ -147,7 +147,7 @@ impl SoftSolver {
                 impacts.ramming = impacts.ramming.max(own.min(approach) / pairing.tolerance);
             }
         }
-        let is_disc = self.sides[body].swing == 0.0 && arms[0] == DVec2::ZERO;
+        let is_disc = self.sides[body].turning_radius == 0.0 && arms[0] == DVec2::ZERO;
         let place = world.position[body]
             + if is_disc { normal * self.sides[body].reach.x } else { arms[0] };
         let pair = [body, key.other.code() as usize];

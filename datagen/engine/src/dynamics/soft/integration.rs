@@ -83,16 +83,16 @@ impl SoftSolver {
                     velocities[own] = velocity + take(&mut kicks[own]);
                     spins[own] = spin + take(&mut spin_kicks[own]);
                     power += accelerations[index].dot(velocity) * masses[index];
-                    side.odometer += side.speed(velocity, spin) * h;
-                    let speed = velocity.abs().max_element() + spin.abs() * side.swing;
+                    side.distance_moved += side.speed(velocity, spin) * h;
+                    let speed = velocity.abs().max_element() + spin.abs() * side.turning_radius;
                     top_speed = if speed > top_speed { speed } else { top_speed };
                     if let Some(rotation) = rotations.get_mut(own) {
                         rotation.angle += (spin * h).to_degrees();
                     }
-                    if side.swing > 0.0 && spin != 0.0 {
+                    if side.turning_radius > 0.0 && spin != 0.0 {
                         let turn = rotor(spin * h).rotate(rotors[own]);
                         side.reach = (side.half.x * turn.abs() + side.half.y * turn.perp().abs())
-                            .min(DVec2::splat(side.swing));
+                            .min(DVec2::splat(side.turning_radius));
                         rotors[own] = turn;
                     }
                 }

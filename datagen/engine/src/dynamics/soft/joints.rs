@@ -1,5 +1,5 @@
 //! The joints among bodies that take soft steps. They are solved together and to convergence, after each
-//! sweep over the contacts. Those start from the joints' last forces, and so bear them.
+//! iteration over the contacts. Those start from the joints' last forces, and so bear them.
 
 use std::collections::BTreeMap;
 
@@ -62,7 +62,7 @@ impl SoftSolver {
 
     /// Takes the impacts on jointed bodies and those of ropes that go taut, all together and through the
     /// joints. Tells whether there were any.
-    pub(super) fn strike_joints(
+    pub(super) fn solve_joint_impact(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
@@ -116,7 +116,7 @@ impl SoftSolver {
             }
         }
         if let Some(restitution) = restitution {
-            let [loss, work] = island.strike_until_whole(world, log, restitution);
+            let [loss, work] = island.solve_impact_until_whole(world, log, restitution);
             impacts.loss += loss;
             log.ledger.work += work;
             impacts.work += work;
@@ -151,7 +151,7 @@ impl SoftSolver {
 
     /// Gives the members the velocities with which every joint holds at the end of a drift. Gives the work against
     /// the forces that has gone into fitting the joints first.
-    pub(super) fn aim_joints(&mut self, world: &mut World, h: f64) -> f64 {
+    pub(super) fn solve_joint_positions(&mut self, world: &mut World, h: f64) -> f64 {
         if self.joints.constraints.is_empty() {
             return 0.0;
         }

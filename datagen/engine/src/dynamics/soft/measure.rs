@@ -9,7 +9,7 @@ use crate::math::Vectors;
 use crate::tolerances::{OVERLAPS, SLACK, TOUCHING};
 use crate::world::Boundary;
 
-/// Of the bodies from the first of a region on.
+/// The poses of the bodies from the first of a region on.
 #[derive(Clone, Copy)]
 pub(super) struct Poses<'a> {
     pub positions: &'a [DVec2],
@@ -131,7 +131,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         let way = offset.plus(arms[0]).minus(Planar::load(simd, &outlines.found_at[0]));
         let turn = rotor
             .minus(Planar::load(simd, &outlines.found_at[1]))
-            .times(load(simd, &outlines.swing));
+            .times(load(simd, &outlines.turning_radius));
         let range = load(simd, &outlines.range);
         let stale =
             (way.dot(way) + turn.dot(turn)).simd_gt(range * range).to_bitmask() as u8 & self.live;

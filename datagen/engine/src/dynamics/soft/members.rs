@@ -7,7 +7,7 @@ use super::boxes::search;
 use super::contacts::Contacts;
 use super::{Side, SoftSolver};
 use crate::collision::{Grid, PairKey};
-use crate::dynamics::{Resting, Rests};
+use crate::dynamics::{CachedContact, ContactCache};
 use crate::math::{Aabb, DisjointSets, quantile};
 use crate::tolerances::{DISC_POINT, FAT_MARGIN, ISLAND_POINTS, RELISTING, SLACK, SOFT_SPELL};
 use crate::world::{Boundary, Fault, World};
@@ -38,8 +38,8 @@ impl SoftSolver {
         self.spell = SOFT_SPELL;
     }
 
-    /// Lets all members go, and hands their loads to `rests`. Gives those that still need soft steps.
-    pub fn release(&mut self, world: &World, rests: &mut Rests) -> Vec<u32> {
+    /// Lets all members go, and hands their loads to `contact_cache`. Gives those that still need soft steps.
+    pub fn release(&mut self, world: &World, contact_cache: &mut ContactCache) -> Vec<u32> {
         let (mut sets, mut points) =
             (DisjointSets::new(self.sides.len()), vec![0; self.sides.len()]);
         let mut loads = Vec::new();
@@ -60,12 +60,12 @@ impl SoftSolver {
             }
             if contact.loads != [0.0; 2] || contact.slack > 0.0 {
                 let parts = if key.other.index().is_some() { key.parts } else { [key.parts[0], 0] };
-                let (key, mut resting) = (PairKey { parts, ..key }, Resting::default());
+                let (key, mut resting) = (PairKey { parts, ..key }, CachedContact::default());
                 if key.other.index().is_some() {
                     contact.add_to(&mut resting);
                     loads.push((key, resting));
                 } else {
-                    contact.add_to(rests.entry(key).or_default());
+                    contact.add_to(contact_cache.entry(key).or_default());
                 }
             }
         });
@@ -77,7 +77,7 @@ impl SoftSolver {
             points[sets.find(member) as usize] += std::mem::take(&mut points[member as usize]);
         }
         self.contacts = Contacts::default();
-        rests.append(&mut loads.into_iter().collect());
+        contact_cache.append(&mut loads.into_iter().collect());
         let mut kept = std::mem::take(&mut self.members);
         kept.retain(|&member| {
             self.spell > 0.0 || points[sets.find(member) as usize] >= ISLAND_POINTS / 2
@@ -102,14 +102,14 @@ impl SoftSolver {
         world: &mut World,
         mut bodies: Vec<u32>,
         with_neighbours: bool,
-        rests: &mut Rests,
+        contact_cache: &mut ContactCache,
         time: f64,
     ) -> Result<(), Fault> {
         self.mark(world, &mut bodies);
         if with_neighbours && !(self.is_empty() && bodies.is_empty()) {
             self.add_neighbours(world, &mut bodies, time);
         }
-        self.list(world, bodies, rests, time)
+        self.list(world, bodies, contact_cache, time)
     }
 
     /// Marks bodies as members, and keeps those that are new.
@@ -126,7 +126,7 @@ impl SoftSolver {
         &mut self,
         world: &mut World,
         mut bodies: Vec<u32>,
-        rests: &mut Rests,
+        contact_cache: &mut ContactCache,
         time: f64,
     ) -> Result<(), Fault> {
         let is_first = self.is_empty();
@@ -149,7 +149,7 @@ impl SoftSolver {
             small(&|index| world.tolerance(index)),
             small(&|index| 2.0 * world.upright(index).mean_radius()),
         ];
-        self.survey(world);
+        self.measure_acceleration(world);
         let h = self.longest_substep(world).min(time);
         if is_first {
             self.contacts = Contacts::new(world.len());
@@ -167,12 +167,12 @@ impl SoftSolver {
         if !is_first || self.is_asleep() {
             self.wake();
         }
-        self.refile(world, &bodies, rests, h)?;
+        self.refile(world, &bodies, contact_cache, h)?;
         if is_first {
             self.contacts.interleave();
             (self.counts[1], self.far_count) = (self.counts[0], self.far_pairs.len());
         }
-        rests.retain(|key, _| !key.bodies().any(|index| self.is_member[index]));
+        contact_cache.retain(|key, _| !key.bodies().any(|index| self.is_member[index]));
         self.measure(world, false);
         Ok(())
     }
@@ -187,7 +187,7 @@ impl SoftSolver {
                 if side.mobility.y > 0.0 { side.mobility.y.recip() } else { 0.0 };
             self.top_speed = self
                 .top_speed
-                .max(world.velocity[index].abs().max_element() + spin.abs() * side.swing);
+                .max(world.velocity[index].abs().max_element() + spin.abs() * side.turning_radius);
         }
     }
 
@@ -202,7 +202,8 @@ impl SoftSolver {
         };
         let speed = |index: usize| {
             world.velocity[index].length()
-                + world.rotation(index).spin.to_radians().abs() * world.upright(index).swing()
+                + world.rotation(index).spin.to_radians().abs()
+                    * world.upright(index).turning_radius()
         };
         let top_speed =
             bodies.iter().map(|&index| speed(index as usize)).fold(self.top_speed, f64::max);
@@ -212,7 +213,10 @@ impl SoftSolver {
                 * time;
             Aabb::around(
                 world.position[index],
-                world.hull(index).reach().max(DVec2::splat(Side::of(world, index).swing))
+                world
+                    .outer_box(index)
+                    .reach()
+                    .max(DVec2::splat(Side::of(world, index).turning_radius))
                     + way
                     + FAT_MARGIN * world.tolerance(index),
             )
@@ -255,23 +259,23 @@ impl Side {
     /// How far it may reach from its present place during `time`.
     #[inline]
     pub(super) fn reach_within(&self, velocity: DVec2, spin: f64, time: f64) -> DVec2 {
-        if self.swing == 0.0 {
+        if self.turning_radius == 0.0 {
             return self.reach + velocity.abs() * time;
         }
-        let turning = (self.reach + spin.abs() * self.swing * time)
-            .min(self.reach.max(DVec2::splat(self.swing)));
+        let turning = (self.reach + spin.abs() * self.turning_radius * time)
+            .min(self.reach.max(DVec2::splat(self.turning_radius)));
         turning + velocity.abs() * time
     }
 
     fn of(world: &World, index: usize) -> Self {
         let (collider, mobility) = (world.collider(index), world.mobility(index));
-        let swing = if mobility.z > 0.0 { collider.swing() } else { 0.0 };
+        let turning_radius = if mobility.z > 0.0 { collider.turning_radius() } else { 0.0 };
         Self {
             mobility: DVec2::new(mobility.x, mobility.z),
-            reach: collider.hull().reach(),
-            half: world.upright(index).hull().reach(),
-            swing,
-            radius: ((collider.swing() + collider.hull().radius) as f32).next_up(),
+            reach: collider.outer_box().reach(),
+            half: world.upright(index).outer_box().reach(),
+            turning_radius,
+            radius: ((collider.turning_radius() + collider.outer_box().radius) as f32).next_up(),
             tolerance: world.tolerance(index),
             ..Self::WALL
         }

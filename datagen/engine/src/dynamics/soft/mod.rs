@@ -8,7 +8,7 @@ mod block;
 mod boxes;
 mod colouring;
 mod contacts;
-mod easing;
+mod depenetration;
 mod far_pairs;
 mod impacts;
 mod integration;
@@ -48,7 +48,7 @@ pub(crate) struct SoftSolver {
     boxes: Vec<Aabb>,
     /// Zero for one that does not turn.
     inertias: Vec<f64>,
-    /// In radians.
+    /// The spin of each body, in radians.
     spins: Vec<f64>,
     /// Where its x axis points. That of a disc does not turn.
     rotors: Vec<DVec2>,
@@ -76,9 +76,9 @@ pub(crate) struct SoftSolver {
     is_dissipative: bool,
     /// The length tolerance and the size of a small member.
     smallest: [f64; 2],
-    /// Of all members together.
+    /// The mass of all members together.
     mass: f64,
-    /// Of a usual member from all but springs, and the highest speed of any.
+    /// The acceleration of a usual member from all but springs, and the highest speed of any.
     acceleration: f64,
     top_speed: f64,
     /// The length of the recent substeps.
@@ -96,7 +96,7 @@ pub(crate) struct SoftSolver {
     /// For how many substeps the next one takes the elastic impacts, if not for one.
     #[serde(skip)]
     pub impact_span: Option<u8>,
-    /// Of the grid.
+    /// The cell size of the grid.
     cell: f64,
     #[serde(skip)]
     grid: Grid,
@@ -127,9 +127,9 @@ struct Side {
     /// How far it reaches along each axis at present.
     reach: DVec2,
     /// The radius at which its outline swings, or 0 if that does not turn.
-    swing: f64,
-    /// At least how far any point of it has gone.
-    odometer: f64,
+    turning_radius: f64,
+    /// An upper bound on how far any point of the body has gone.
+    distance_moved: f64,
     /// Its reach at the angle 0.
     half: DVec2,
     /// The inverse mass and the inverse inertia.
@@ -137,7 +137,7 @@ struct Side {
     /// The way by which it is due to leave overlaps.
     separation: DVec2,
     tolerance: f64,
-    /// Of a circle that holds it, rounded up.
+    /// The radius of a circle that holds it, rounded up.
     radius: f32,
     /// The others that it overlaps deeply.
     overlaps: u8,
@@ -147,20 +147,20 @@ impl Side {
     const WALL: Self = Self {
         mobility: DVec2::ZERO,
         separation: DVec2::ZERO,
-        odometer: 0.0,
+        distance_moved: 0.0,
         reach: DVec2::ZERO,
         half: DVec2::ZERO,
-        swing: 0.0,
+        turning_radius: 0.0,
         tolerance: f64::INFINITY,
         fat: Aabb::NOWHERE,
         radius: 0.0,
         overlaps: 0,
     };
 
-    /// At least that of its fastest point.
+    /// An upper bound on the speed of the body's fastest point.
     #[inline]
     fn speed(&self, velocity: DVec2, spin: f64) -> f64 {
-        velocity.abs().element_sum() + spin.abs() * self.swing
+        velocity.abs().element_sum() + spin.abs() * self.turning_radius
     }
 }
 
@@ -172,7 +172,7 @@ pub(crate) struct DueOutcome {
     /// The inverse of the reduced mass at that place.
     pub mobility: f64,
     pub impulse: f64,
-    /// Of the bounce. It is not in the ledger yet.
+    /// The heat of the bounce. It is not in the ledger yet.
     pub heat: f64,
 }
 

@@ -119,12 +119,12 @@ pub(super) fn lesser<S: Vectors>(a: f64x8<S>, b: f64x8<S>) -> f64x8<S> {
 pub(super) struct Motions<'a> {
     pub start: usize,
     pub velocities: &'a mut [DVec2],
-    /// In radians.
+    /// The spin of each body, in radians.
     pub spins: &'a mut [f64],
 }
 
 impl Motions<'_> {
-    /// Those before the body `cut`, and the rest.
+    /// The motions of the bodies before `cut`, and those of the rest.
     pub fn split(&mut self, cut: usize) -> [Motions<'_>; 2] {
         let velocities = self.velocities.split_at_mut(cut - self.start);
         let spins = self.spins.split_at_mut(cut - self.start);

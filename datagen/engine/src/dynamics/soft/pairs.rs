@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::block::{Geometry, LEAST_LOAD, Pairing};
 use super::{Side, SoftSolver};
-use crate::collision::{Other, Outlook, PairKey, Patch, Posed, Surface, for_each_part};
-use crate::dynamics::{Resting, Rests};
+use crate::collision::{Other, PairKey, Patch, Posed, RelativeMotion, Surface, for_each_part};
+use crate::dynamics::{CachedContact, ContactCache};
 use crate::math::{Aabb, in_order, set_bits};
 use crate::tolerances::{
     APART, CORE, FAT_MARGIN, FAT_SUBSTEPS, MANIFOLD_DRIFT, MOST_OVERLAPS, SOFT_SEAM,
@@ -20,20 +20,21 @@ use crate::world::{Boundary, RoundedBox, World};
 #[derive(Serialize, Deserialize)]
 pub(super) struct Compound {
     key: PairKey,
-    /// Those that have one, in order. Against a wall they are the part and its corner.
+    /// The pairs of parts that have a contact, in order. Against a wall they are the part and its
+    /// corner.
     listed: Vec<[u32; 2]>,
-    /// The sum of the two odometers at which more may come near.
+    /// The sum of the two distances moved at which more may come near.
     due: f64,
 }
 
 impl SoftSolver {
-    /// It starts with the loads that `rests` has for it. One that was far has `None`, and can only overlap by a blow.
+    /// It starts with the loads that `contact_cache` has for it. One that was far has `None`, and can only overlap by an impact.
     pub(super) fn add_pair(
         &mut self,
         world: &World,
         index: usize,
         other: Other,
-        rests: Option<&Rests>,
+        contact_cache: Option<&ContactCache>,
         h: f64,
     ) {
         let key = PairKey::of(world, index, other, [0; 2]);
@@ -54,27 +55,30 @@ impl SoftSolver {
         let is_round =
             key.bodies().all(|index| RoundedBox::from(world.bodies[index].shape).is_disc());
         let is_single = |index: usize| world.upright(index).parts().len() == 1;
-        let no_rests = Rests::new();
+        let no_rests = ContactCache::new();
         if is_round && pairing.mobilities[1].x > 0.0 {
             let radii = pairing.bodies().map(|index| self.sides[index as usize].reach.x);
-            let force = rests.map_or(DVec2::X * LEAST_LOAD, |rests| {
-                rests.get(&key).map_or(DVec2::ZERO, |resting| resting.forces(&[DVec2::ZERO])[0])
+            let force = contact_cache.map_or(DVec2::X * LEAST_LOAD, |contact_cache| {
+                contact_cache
+                    .get(&key)
+                    .map_or(DVec2::ZERO, |resting| resting.forces(&[DVec2::ZERO])[0])
             });
             let [own, other] = pairing.bodies().map(|index| world.position[index as usize]);
             let reach = radii[0] + radii[1] + APART * pairing.tolerance;
             let distance = own.distance_squared(other);
-            let force =
-                if rests.is_none() && distance > (radii[0] + radii[1]) * (radii[0] + radii[1]) {
-                    DVec2::ZERO
-                } else {
-                    force
-                };
+            let force = if contact_cache.is_none()
+                && distance > (radii[0] + radii[1]) * (radii[0] + radii[1])
+            {
+                DVec2::ZERO
+            } else {
+                force
+            };
             self.add_discs(&pairing, radii, force, distance > reach * reach);
         } else if is_round || (key.other.index().is_some() && key.bodies().all(is_single)) {
-            self.add_outlines(world, &pairing, rests.unwrap_or(&no_rests), h);
+            self.add_outlines(world, &pairing, contact_cache.unwrap_or(&no_rests), h);
         } else {
             let mut compound = Compound { key, listed: Vec::new(), due: 0.0 };
-            self.add_near_parts(world, &mut compound, rests.unwrap_or(&no_rests), h);
+            self.add_near_parts(world, &mut compound, contact_cache.unwrap_or(&no_rests), h);
             self.compounds.push(compound);
         }
     }
@@ -121,13 +125,19 @@ impl SoftSolver {
         }
     }
 
-    fn add_outlines(&mut self, world: &World, pairing: &Pairing, rests: &Rests, h: f64) {
+    fn add_outlines(
+        &mut self,
+        world: &World,
+        pairing: &Pairing,
+        contact_cache: &ContactCache,
+        h: f64,
+    ) {
         let key = pairing.key;
         let (geometry, anchors) = self.geometry(world, pairing, h);
         let forces = match key.other {
-            Other::Body(_) => forces_at(rests.get(&key), &geometry, anchors),
+            Other::Body(_) => forces_at(contact_cache.get(&key), &geometry, anchors),
             Other::Wall(_) => {
-                let resting = rests.get(&PairKey { parts: [key.parts[0], 0], ..key });
+                let resting = contact_cache.get(&PairKey { parts: [key.parts[0], 0], ..key });
                 let within = geometry.radii[1] + pairing.tolerance;
                 [
                     resting.map_or(DVec2::ZERO, |resting| resting.force_near(anchors[0], within)),
@@ -154,7 +164,7 @@ impl SoftSolver {
         let (key, boundary) = (pairing.key, Boundary::new(&world.room.stage));
         let (body, own) = (key.body as usize, self.pose(world, key.body as usize));
         let part = own.collider.piece(key.parts[0]).convex();
-        let (patch, offset, mut range, mut swing);
+        let (patch, offset, mut range, mut turning_radius);
         match key.other {
             Other::Wall(wall) => {
                 patch = Patch::against_wall(
@@ -163,21 +173,22 @@ impl SoftSolver {
                     &boundary,
                     wall,
                 );
-                (offset, range, swing) = (-own.position, f64::INFINITY, 0.0);
+                (offset, range, turning_radius) = (-own.position, f64::INFINITY, 0.0);
             }
             Other::Body(index) => {
                 let (index, other) = (index as usize, self.pose(world, index as usize));
                 let others = other.collider.piece(key.parts[1]).convex();
-                let outlook = Outlook {
+                let outlook = RelativeMotion {
                     shift: (world.velocity[index] - world.velocity[body]) * h,
                     seam: SOFT_SEAM * pairing.tolerance,
                 };
                 offset = own.offset_to(&other, [&part, &others], &boundary);
                 patch = Patch::between(&part, &others, offset, outlook);
                 range = (MANIFOLD_DRIFT * pairing.tolerance).max(patch.separation / 2.0);
-                swing = self.sides[body].half.length().min(self.sides[index].half.length());
+                turning_radius =
+                    self.sides[body].half.length().min(self.sides[index].half.length());
                 if part.corners().len() == 1 || others.corners().len() == 1 {
-                    swing = 0.0;
+                    turning_radius = 0.0;
                     range = if part.corners().len() == others.corners().len() {
                         f64::INFINITY
                     } else {
@@ -213,7 +224,7 @@ impl SoftSolver {
             radii: patch.radii,
             found_at: [back(first.0, second.1 - first.1 + first_corner), back(first.0, second.0)],
             range,
-            swing,
+            turning_radius,
             image,
         };
         let anchor = |corner: Option<DVec2>| {
@@ -231,7 +242,7 @@ impl SoftSolver {
             });
             let find = |(address, lane)| {
                 let (contact, mut resting) =
-                    (self.contacts.contact(address, lane), Resting::default());
+                    (self.contacts.contact(address, lane), CachedContact::default());
                 super::block::Contact { slack: 0.0, ..contact }.add_to(&mut resting);
                 let (geometry, anchors) = self.geometry(world, &contact.pairing, h);
                 (
@@ -250,28 +261,36 @@ impl SoftSolver {
             block.set_loads(*lane, *forces);
             self.is_changed = true;
         }
-        let (mut compounds, rests) = (std::mem::take(&mut self.compounds), Rests::new());
+        let (mut compounds, contact_cache) =
+            (std::mem::take(&mut self.compounds), ContactCache::new());
         for compound in &mut compounds {
-            if self.odometers(compound.key) + 2.0 * self.ways(world, compound.key, h) > compound.due
+            if self.distances_moved(compound.key) + 2.0 * self.ways(world, compound.key, h)
+                > compound.due
             {
-                self.add_near_parts(world, compound, &rests, h);
+                self.add_near_parts(world, compound, &contact_cache, h);
             }
         }
         self.compounds = compounds;
     }
 
-    fn odometers(&self, key: PairKey) -> f64 {
-        key.bodies().map(|index| self.sides[index].odometer).sum()
+    fn distances_moved(&self, key: PairKey) -> f64 {
+        key.bodies().map(|index| self.sides[index].distance_moved).sum()
     }
 
-    /// At least how far any points of the two go in `time`.
+    /// An upper bound on how far any points of the two bodies go in `time`.
     fn ways(&self, world: &World, key: PairKey, time: f64) -> f64 {
         key.bodies()
             .map(|index| self.sides[index].speed(world.velocity[index], self.spins[index]) * time)
             .sum()
     }
 
-    fn add_near_parts(&mut self, world: &World, compound: &mut Compound, rests: &Rests, h: f64) {
+    fn add_near_parts(
+        &mut self,
+        world: &World,
+        compound: &mut Compound,
+        contact_cache: &ContactCache,
+        h: f64,
+    ) {
         /// The margins that are tried, in units of the least: far pairs are seldom looked at.
         const MARGINS: [f64; 3] = [16.0, 4.0, 1.0];
         let (key, boundary) = (compound.key, Boundary::new(&world.room.stage));
@@ -300,13 +319,18 @@ impl SoftSolver {
                 }),
             }
             found.retain(|parts| compound.listed.binary_search(parts).is_err());
-            compound.due = self.odometers(key) + margin;
+            compound.due = self.distances_moved(key) + margin;
             if found.is_empty() {
                 return;
             }
         }
         for &parts in &found {
-            self.add_outlines(world, &self.pairing(world, PairKey { parts, ..key }), rests, h);
+            self.add_outlines(
+                world,
+                &self.pairing(world, PairKey { parts, ..key }),
+                contact_cache,
+                h,
+            );
         }
         self.counts[0] += found.len();
         compound.listed.append(&mut found);
@@ -343,7 +367,11 @@ impl SoftSolver {
 }
 
 /// The old forces, each at the nearest of the new points.
-fn forces_at(resting: Option<&Resting>, geometry: &Geometry, anchors: [DVec2; 2]) -> [DVec2; 2] {
+fn forces_at(
+    resting: Option<&CachedContact>,
+    geometry: &Geometry,
+    anchors: [DVec2; 2],
+) -> [DVec2; 2] {
     match (resting, geometry.corners.iter().flatten().count()) {
         (Some(resting), count @ 1..) => resting.forces(&anchors[..count]),
         _ => [DVec2::ZERO; 2],

@@ -3,15 +3,15 @@
 use glam::{DVec2, DVec3};
 
 use super::balance::Balance;
-use super::contacts::{Context, Findings, Stage};
+use super::contacts::{Context, IterationResult, Stage};
 use super::law::Substep;
 use super::measure::Poses;
 use super::motions::Motions;
 use super::{DueOutcome, MostRestitution, SoftSolver};
-use crate::dynamics::Rests;
+use crate::dynamics::ContactCache;
 use crate::forces;
 
-use crate::tolerances::{FALL, MOST_SWEEPS, SUBSTEP_RATES, SWEEP_CHANGE, SWEPT_BLOCKS};
+use crate::tolerances::{FALL, ITERATED_BLOCKS, ITERATION_CHANGE, MOST_ITERATIONS, SUBSTEP_RATES};
 use crate::world::{Boundary, EventLog, Fault, Rotation, World};
 
 impl SoftSolver {
@@ -26,7 +26,7 @@ impl SoftSolver {
         if self.is_empty() || self.is_asleep() {
             return Ok((time, Vec::new()));
         }
-        self.survey(world);
+        self.measure_acceleration(world);
         self.cover(world);
         let (start, mut left, mut outcomes, mut balance) =
             (world.time, time, Vec::new(), Balance::default());
@@ -38,11 +38,11 @@ impl SoftSolver {
             let substep @ Substep { h, .. } = self.next_substep(world, left, longest);
             let (kinetic, leaving) = self.inspect(world, h);
             balance.add(self.close_balance(world, last.take(), kinetic));
-            self.refile(world, &leaving, &Rests::new(), h)?;
+            self.refile(world, &leaving, &ContactCache::new(), h)?;
             self.watch_far_pairs(world, h);
             self.follow_pairs(world, h);
             self.measure(world, false);
-            let impacts = self.strike(
+            let impacts = self.solve_impact(
                 world,
                 log,
                 Substep { relief: self.rebound.relief, ..substep },
@@ -53,7 +53,7 @@ impl SoftSolver {
                 outcomes = impacts.outcomes;
                 break;
             }
-            if self.brace(world, impacts.ramming, h) {
+            if self.shorten_for_ram(world, impacts.ramming, h) {
                 self.half_kicks.0.fill(DVec2::ZERO);
                 self.half_kicks.1.fill(0.0);
                 continue;
@@ -81,7 +81,7 @@ impl SoftSolver {
             let seconds = std::mem::take(&mut self.unreviewed);
             self.tune(world, log, seconds);
             if self.has_slack {
-                self.ease(world, &mut log.ledger, seconds);
+                self.depenetrate(world, &mut log.ledger, seconds);
             }
         }
     }
@@ -91,7 +91,7 @@ impl SoftSolver {
         self.unreviewed * SUBSTEP_RATES[0] >= 0.99
     }
 
-    /// Makes the columns that a sweep splits as long as the world.
+    /// Makes the columns that an iteration splits as long as the world.
     pub(super) fn cover(&mut self, world: &World) {
         self.half_kicks.0.resize(world.len(), DVec2::ZERO);
         self.half_kicks.1.resize(world.len(), 0.0);
@@ -114,7 +114,7 @@ impl SoftSolver {
         }
     }
 
-    /// With the spin in z.
+    /// The velocity of a body, with its spin in z.
     pub(super) fn velocity(&self, world: &World, index: usize) -> DVec3 {
         world.velocity[index].extend(self.spins[index])
     }
@@ -123,44 +123,49 @@ impl SoftSolver {
         (world.velocity[index], self.spins[index]) = (velocity.truncate(), velocity.z);
     }
 
-    pub(super) fn sweep(&mut self, world: &mut World, stage: Stage, substep: Substep) -> Findings {
+    pub(super) fn iterate(
+        &mut self,
+        world: &mut World,
+        stage: Stage,
+        substep: Substep,
+    ) -> IterationResult {
         let boundary = Boundary::new(&world.room.stage);
         let poses = Poses { positions: &world.position, rotors: &self.rotors, boundary: &boundary };
         let context = Context {
             level: world.level,
             poses,
             substep,
-            is_repeated: self.most_sweeps() > 1,
+            is_repeated: self.most_iterations() > 1,
             wants_depth: self.is_review_due(),
         };
         let mut motions = [
             Motions { start: 0, velocities: &mut world.velocity, spins: &mut self.spins },
             Motions { start: 0, velocities: &mut self.half_kicks.0, spins: &mut self.half_kicks.1 },
         ];
-        self.contacts.sweep(stage, &context, &mut motions)
+        self.contacts.iterate(stage, &context, &mut motions)
     }
 
     /// Measures the contacts that are new or have new points, or `all`.
     pub(super) fn measure(&mut self, world: &mut World, all: bool) {
         if std::mem::take(&mut self.is_changed) || all {
             self.has_slack =
-                self.sweep(world, Stage::Measure { all }, Substep::default()).has_slack;
+                self.iterate(world, Stage::Measure { all }, Substep::default()).has_slack;
         }
     }
 
-    fn most_sweeps(&self) -> usize {
-        (SWEPT_BLOCKS / self.resting_blocks.max(1)).clamp(1, MOST_SWEEPS)
+    fn most_iterations(&self) -> usize {
+        (ITERATED_BLOCKS / self.resting_blocks.max(1)).clamp(1, MOST_ITERATIONS)
     }
 
-    /// Sweeps once, and again while there are few contacts and their loads still change. `stage` is told whether
+    /// Iterations once, and again while there are few contacts and their loads still change. `stage` is told whether
     /// it is the first.
     fn solve(&mut self, world: &mut World, substep: Substep, stage: fn(bool) -> Stage) {
-        for sweep in 0..self.most_sweeps() {
-            let Findings { mut addresses, energies, depth, .. } =
-                self.sweep(world, stage(sweep == 0), substep);
+        for iterate in 0..self.most_iterations() {
+            let IterationResult { mut addresses, energies, depth, .. } =
+                self.iterate(world, stage(iterate == 0), substep);
             self.stale.append(&mut addresses);
             self.depth = depth;
-            if energies[0] <= SWEEP_CHANGE * SWEEP_CHANGE * energies[1] {
+            if energies[0] <= ITERATION_CHANGE * ITERATION_CHANGE * energies[1] {
                 break;
             }
         }
@@ -173,30 +178,35 @@ impl SoftSolver {
         log: &mut EventLog,
         substep @ Substep { h, .. }: Substep,
         kinetic: f64,
-    ) -> Taken {
+    ) -> PendingSubstep {
         let work_before = log.ledger.work;
         let is_held = self.resting_blocks > 0 || !self.joints.constraints.is_empty();
         self.kick(world, h);
         self.kick_joints(world, h / 2.0);
         self.solve(world, substep, |_| Stage::Solve);
-        let lifting = self.aim_joints(world, h);
+        let lifting = self.solve_joint_positions(world, h);
 
         let work = self.drift(world, h);
 
         self.kick_joints(world, h / 2.0);
         self.solve(world, substep, |is_first| Stage::Relax { is_first });
         if substep.share < 1.0 {
-            self.sweep(world, Stage::KeepShare, substep);
+            self.iterate(world, Stage::KeepShare, substep);
         }
         self.project_joints(world, log, h);
         let motors = log.ledger.work - work_before;
         log.ledger.work += lifting;
-        Taken { h, work, free_energy: is_held.then_some(kinetic + work + motors) }
+        PendingSubstep { h, work, free_energy: is_held.then_some(kinetic + work + motors) }
     }
 
     /// The work of the contacts and joints is the gain in `kinetic` energy beyond that of the forces.
-    fn close_balance(&mut self, world: &World, last: Option<Taken>, kinetic: f64) -> Balance {
-        let Some(Taken { h, work, free_energy }) = last else { return Balance::default() };
+    fn close_balance(
+        &mut self,
+        world: &World,
+        last: Option<PendingSubstep>,
+        kinetic: f64,
+    ) -> Balance {
+        let Some(PendingSubstep { h, work, free_energy }) = last else { return Balance::default() };
         let balance = Balance { loss: free_energy.map_or(0.0, |energy| energy - kinetic), work };
         let in_play = kinetic + self.mass * self.acceleration * FALL * world.room.stage.scale;
         self.rebound.follow(balance, h / world.room.time_scale, in_play);
@@ -205,9 +215,9 @@ impl SoftSolver {
 }
 
 /// A substep whose balance is yet to be found.
-struct Taken {
+struct PendingSubstep {
     h: f64,
-    /// Of the forces.
+    /// The work of the forces.
     work: f64,
     /// The kinetic energy that the forces and motors alone would have left, if any constraint has acted.
     free_energy: Option<f64>,

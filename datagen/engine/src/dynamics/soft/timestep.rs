@@ -14,7 +14,7 @@ use crate::world::{EventLog, Warning, World};
 
 impl SoftSolver {
     /// Finds the acceleration that the substep has to follow.
-    pub(super) fn survey(&mut self, world: &World) {
+    pub(super) fn measure_acceleration(&mut self, world: &World) {
         let pull = |each: usize| {
             let index = self.members[each] as usize;
             world.acceleration[index].distance(world.bonds.applied_pull(index))
@@ -74,7 +74,7 @@ impl SoftSolver {
     }
 
     /// Shortens the substep for a `ramming` speed, and tells whether that of `h` is far too long for it.
-    pub(super) fn brace(&mut self, world: &World, ramming: f64, h: f64) -> bool {
+    pub(super) fn shorten_for_ram(&mut self, world: &World, ramming: f64, h: f64) -> bool {
         let shortening = self.sagging_substep(world) * ramming / OVERLAPS[1];
         self.tightness = ((1.0 + self.tightness) * shortening.max(1.0)).min(TIGHTEST) - 1.0;
         h > 2.0 * self.longest_substep(world)

@@ -58,11 +58,11 @@ enum State {
 #[derive(Default)]
 pub(super) struct System {
     pub rows: Vec<Row>,
-    /// Of each body, with its spin in z.
+    /// The velocity of each body, with its spin in z.
     pub velocities: Vec<DVec3>,
     /// The inverse mass twice, and the inverse inertia. Zero for the ground.
     pub mobilities: Vec<DVec3>,
-    /// Of one factorization, in products.
+    /// The work of one factorization, in products.
     work: f64,
     /// The diagonal of the matrix.
     weights: Vec<f64>,
@@ -190,7 +190,7 @@ impl System {
     }
 
     /// The largest speed by which a row breaks its law. It also guesses the states anew.
-    fn survey(&mut self, regularization: f64) -> f64 {
+    fn measure_error(&mut self, regularization: f64) -> f64 {
         let (mut worst, mut normal) = (0.0f64, 0.0);
         for number in 0..self.rows.len() {
             let (impulse, state) = self.project(number, regularization, normal);
@@ -205,8 +205,8 @@ impl System {
     }
 
     /// Projected Gauss–Seidel.
-    pub fn relax(&mut self, sweeps: usize) {
-        for _ in 0..sweeps {
+    pub fn relax(&mut self, iterations: usize) {
+        for _ in 0..iterations {
             for number in 0..self.rows.len() {
                 let normal = self.rows[number.saturating_sub(1)].impulse;
                 self.set(number, self.project(number, 0.0, normal).0);
@@ -225,7 +225,7 @@ impl System {
     }
 
     /// Solves to rounding, or to the speed `floor`. `None` if it did not converge, and the impulses are
-    /// then those of Gauss–Seidel sweeps. Otherwise it tells whether anything had to change.
+    /// then those of Gauss–Seidel iterations. Otherwise it tells whether anything had to change.
     pub fn solve(&mut self, floor: f64) -> Option<bool> {
         let most_energy = self.most_energy.unwrap_or_else(|| self.energy_bound());
         self.most_energy = Some(most_energy);
@@ -289,7 +289,7 @@ impl System {
     }
 
     fn newton(&mut self, floor: f64) -> Option<bool> {
-        let first = self.survey(0.0);
+        let first = self.measure_error(0.0);
         let mut tolerance = self.tolerance().max(floor).max(self.accepted);
         if first <= tolerance {
             return Some(false);
@@ -314,10 +314,10 @@ impl System {
                 (regularization, cycles) = ((30.0 * regularization).clamp(1e-3, 1.0), cycles + 1);
                 self.accepted = self.accepted.max(HARD_ERROR * first);
                 self.relax(4);
-                error = self.survey(0.0);
+                error = self.measure_error(0.0);
                 continue;
             }
-            let before = std::mem::replace(&mut error, self.survey(0.0));
+            let before = std::mem::replace(&mut error, self.measure_error(0.0));
             tolerance = tolerance.max(self.tolerance()).max(self.accepted);
             // Rows that contradict each other by a hair leave an error that no impulse removes.
             let is_stuck = regularization == LEAST_REGULARIZATION && error > before / 2.0;
@@ -330,7 +330,8 @@ impl System {
             regularization = (regularization / 30.0).max(LEAST_REGULARIZATION);
         }
         self.relax(30);
-        (self.survey(0.0) <= HARD_ERROR * first + 1e6 * self.tolerance().max(floor)).then_some(true)
+        (self.measure_error(0.0) <= HARD_ERROR * first + 1e6 * self.tolerance().max(floor))
+            .then_some(true)
     }
 
     /// Takes Newton steps for one ε out of the `budget` of factorizations, until little of an `error` is left.
@@ -350,7 +351,7 @@ impl System {
             if step > 1 {
                 self.sum_velocities_anew();
             }
-            least = least.min(self.survey(regularization));
+            least = least.min(self.measure_error(regularization));
             if least <= (1e-3 * error).max(tolerance) {
                 return true;
             } else if step >= STEPS[1] && least > 3.0 * error && regularization < 1e-3 {

@@ -45,7 +45,7 @@ pub(super) fn logarithm<S: Vectors>(x: f64x8<S>) -> f64x8<S> {
     exponent.fused(std::f64::consts::LN_2, ratio * polynomial(ratio * ratio, series))
 }
 
-/// The same to 1e-7.
+/// The natural logarithm, to 1e-7.
 #[inline(always)]
 pub(super) fn rough_logarithm<S: Vectors>(x: S::Singles) -> S::Singles {
     const TWO_TO_23: f32 = (1u32 << 23) as f32;

@@ -11,7 +11,7 @@ mod tests;
 use direct::Direct;
 use fearless_simd::Level;
 use flipbook_formats::scene::{Engine, Integrator, Room};
-use fmm::{Leeway, Tree};
+use fmm::{ErrorScale, Tree};
 use glam::DVec2;
 use law::Law;
 
@@ -53,11 +53,11 @@ impl Sum<'_> {
 /// What an engine answers, for G = 1.
 #[derive(Debug, Default, PartialEq)]
 struct Field {
-    /// In the engine's own order.
+    /// The pull on each body, in the engine's own order.
     pulls: Vec<DVec2>,
     /// Each body's place in that order.
     places: Vec<u32>,
-    /// Of all pairs with at least one source, each counted once.
+    /// The potential energy of all pairs with at least one source, each counted once.
     energy: f64,
 }
 
@@ -103,7 +103,7 @@ pub(crate) fn work(world: &World) -> f64 {
     work_of(world, world.cache.sources)
 }
 
-/// The same if so many bodies were the sources.
+/// The work of one evaluation if so many bodies were the sources.
 pub(super) fn work_of(world: &World, sources: usize) -> f64 {
     let direct = world.len() as f64 * sources as f64;
     match engine(world) {
@@ -117,7 +117,7 @@ fn direct_work(world: &World) -> f64 {
     world.len() as f64 * world.cache.sources as f64
 }
 
-/// As `benches/run crossover` measures it.
+/// The work of one sum by the tree, as `benches/run crossover` measures it.
 fn tree_work(world: &World) -> f64 {
     world.len() as f64 * 1000.0 * libm::cbrt(0.003 / world.room.accuracy).max(1.0)
 }
@@ -130,19 +130,19 @@ impl Forces {
     }
 
     /// What the next update needs to know of the earlier ones.
-    pub fn memory(&self) -> Leeway {
-        self.tree.leeway
+    pub fn memory(&self) -> ErrorScale {
+        self.tree.error_scale
     }
 
     /// Repeats the last update before that memory was taken.
-    pub fn restore(&mut self, world: &mut World, memory: Leeway) {
-        self.tree.leeway.next = memory.last;
+    pub fn restore(&mut self, world: &mut World, memory: ErrorScale) {
+        self.tree.error_scale.next = memory.last;
         self.update(world, true);
-        self.tree.leeway = memory;
+        self.tree.error_scale = memory;
     }
 
-    /// The same as [`update`](Self::update), and every velocity gains the change in its
-    /// acceleration for `time`.
+    /// Finds the accelerations anew, and gives every velocity the change in its acceleration for
+    /// `time`.
     pub fn update_and_kick(&mut self, world: &mut World, for_totals: bool, time: f64) {
         let mut columns = [&mut world.acceleration, &mut world.velocity].map(std::mem::take);
         let acceleration_of =

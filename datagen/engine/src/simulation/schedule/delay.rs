@@ -98,7 +98,7 @@ impl Delays {
     fn is_clear(&mut self, world: &World, bodies: &[usize], own: usize, way: Aabb) -> bool {
         let (index, boundary) = (bodies[own], Boundary::new(&world.room.stage));
         let swept = way.grown(
-            world.hull(index).reach().max(DVec2::splat(world.upright(index).swing()))
+            world.outer_box(index).reach().max(DVec2::splat(world.upright(index).turning_radius()))
                 + LOADED_GAP * world.tolerance(index),
         );
         if world.bodies[index].fixed || boundary.is_near_wall(swept) || !world.is_tangible(index) {
@@ -107,10 +107,11 @@ impl Delays {
         let (taken, takers) = self.0.get_or_insert_with(|| {
             let takers: Vec<usize> =
                 (0..world.len()).filter(|&index| world.is_tangible(index)).collect();
-            let mut taken = Occupancy::new(boundary, takers.len(), |each| world.hull(takers[each]));
+            let mut taken =
+                Occupancy::new(boundary, takers.len(), |each| world.outer_box(takers[each]));
             takers
                 .iter()
-                .for_each(|&index| taken.add(world.position[index], world.hull(index).into()));
+                .for_each(|&index| taken.add(world.position[index], world.outer_box(index).into()));
             (taken, takers)
         });
         !taken.overlaps(swept.centre(), RoundedBox::around(swept).into(), |key| {

@@ -36,10 +36,15 @@ impl Targets {
             Edit::Room(_) => Vec::new(),
         });
         let mut found: BTreeMap<_, _> = wanted.map(|key| (key, Vec::new())).collect();
-        for index in 0..if found.is_empty() { 0 } else { world.len() } {
-            let (body, row) = (&world.bodies[index], world.material[index].row);
-            for key in [Key::Id(body.id), Key::Row(row, None), Key::Row(row, Some(body.member))] {
-                found.get_mut(&key).into_iter().for_each(|indices| indices.push(index));
+        if !found.is_empty() {
+            for index in 0..world.len() {
+                let (body, row) = (&world.bodies[index], world.material[index].row);
+                for key in [Key::Id(body.id), Key::Row(row, None), Key::Row(row, Some(body.member))]
+                {
+                    if let Some(indices) = found.get_mut(&key) {
+                        indices.push(index);
+                    }
+                }
             }
         }
         Self(found)

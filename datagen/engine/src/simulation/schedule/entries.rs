@@ -18,7 +18,7 @@ const PATIENCE: f64 = 3.0;
 pub(super) struct Entries {
     /// The latest first.
     ahead: Vec<PendingBody>,
-    /// Those whose place was taken, the earliest first.
+    /// The bodies whose place was taken, the earliest first.
     waiting: Vec<PendingBody>,
     /// For each row, when the last of its bodies entered.
     pub last_entries: BTreeMap<u32, f64>,
@@ -71,7 +71,7 @@ impl Entries {
             return false;
         }
         let (boundary, count_before) = (Boundary::new(&world.room.stage), world.len());
-        let mut taken = Occupancy::new(boundary, world.len(), |index| world.hull(index));
+        let mut taken = Occupancy::new(boundary, world.len(), |index| world.outer_box(index));
         let (outlines, mut takers) = (world.outlines.clone(), Vec::new());
         let collider = |def: &BodyDef| outlines.collider(&def.body, def.rotation.angle);
         for index in (0..world.len())
@@ -128,9 +128,9 @@ fn placed(
     if delay > 0.0 && def.rotation.spin == 0.0 && !def.body.fixed {
         let path = Path { position, velocity, acceleration: world.gravity() };
         let way = path.bounds(delay);
-        let swept = RoundedBox { half: way.size() / 2.0, radius: 0.0 } + collider.hull();
+        let swept = RoundedBox { half: way.size() / 2.0, radius: 0.0 } + collider.outer_box();
         if is_free(way.centre(), swept.into())
-            && !boundary.is_near_wall(way.grown(collider.hull().reach()))
+            && !boundary.is_near_wall(way.grown(collider.outer_box().reach()))
         {
             let Path { position, velocity, .. } = path.after(delay);
             return Some(BodyDef { position: boundary.wrapped(position), velocity, ..def });

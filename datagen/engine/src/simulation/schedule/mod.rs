@@ -117,13 +117,15 @@ impl<'a> Schedule<'a> {
         self.entries.skip_to(due, &waiting);
         self.pending_bonds.skip_to(scene, due, pending_bonds);
         self.next_bond = self.pending_bonds.next_start(scene, due);
-        for index in 0..if has_set_ends { 0 } else { world.len() } {
-            let end = scene.rows[world.material[index].row as usize].span(Column::End);
-            let end = end.unwrap_or(Span::of(f64::INFINITY));
-            if end.is_single()
-                && std::mem::replace(&mut world.material[index].end, end.low) != end.low
-            {
-                world.mark_dirty();
+        if !has_set_ends {
+            for index in 0..world.len() {
+                let end = scene.rows[world.material[index].row as usize].span(Column::End);
+                let end = end.unwrap_or(Span::of(f64::INFINITY));
+                if end.is_single()
+                    && std::mem::replace(&mut world.material[index].end, end.low) != end.low
+                {
+                    world.mark_dirty();
+                }
             }
         }
     }
@@ -167,8 +169,11 @@ impl<'a> Schedule<'a> {
     /// whether a body has left or a change has been made.
     pub fn carry_out(&mut self, world: &mut World, log: &mut EventLog, frame: u64) -> Option<bool> {
         let (due, changed_before) = (world.time * (1.0 + SAME), self.changed);
-        let gone =
-            if world.cache.first_end <= due { dismiss(world, log, due, &[]) } else { Vec::new() };
+        let gone = if world.cache.first_end <= due {
+            remove_bodies(world, log, due, &[])
+        } else {
+            Vec::new()
+        };
         let has_entered = self.entries.admit(self.scene, &self.pending_bonds, world, log, due);
         let (first_bond, mut delays) = (self.next_bond, Delays::default());
         let may_bind = has_entered || first_bond <= due;
@@ -220,7 +225,7 @@ impl<'a> Schedule<'a> {
         }
         if self.changed > changed_before {
             // A change may have set an `end` that is due.
-            dismiss(world, log, due, &gone);
+            remove_bodies(world, log, due, &gone);
         }
         let is_edited = !gone.is_empty() || self.changed > changed_before;
         (may_bind || is_edited).then_some(is_edited)
@@ -228,7 +233,7 @@ impl<'a> Schedule<'a> {
 }
 
 /// Takes out the bodies whose `end` has come, unless they are `gone`, and gives them in rising order.
-fn dismiss(world: &mut World, log: &mut EventLog, due: f64, gone: &[usize]) -> Vec<usize> {
+fn remove_bodies(world: &mut World, log: &mut EventLog, due: f64, gone: &[usize]) -> Vec<usize> {
     let is_due =
         |index: &usize| world.material[*index].end <= due && gone.binary_search(index).is_err();
     let leaving: Vec<usize> = (0..world.len()).filter(is_due).collect();

@@ -97,12 +97,16 @@ impl PendingBonds {
         let due_ones = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
         let mut found: BTreeMap<End, Vec<usize>> =
             due_ones.flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
-        for index in 0..if found.is_empty() { 0 } else { world.len() } {
-            for end in [
-                End::Member(world.material[index].row, world.bodies[index].member),
-                End::Id(world.bodies[index].id),
-            ] {
-                found.get_mut(&end).into_iter().for_each(|indices| indices.push(index));
+        if !found.is_empty() {
+            for index in 0..world.len() {
+                for end in [
+                    End::Member(world.material[index].row, world.bodies[index].member),
+                    End::Id(world.bodies[index].id),
+                ] {
+                    if let Some(indices) = found.get_mut(&end) {
+                        indices.push(index);
+                    }
+                }
             }
         }
         let mut failed = None;

@@ -6,15 +6,15 @@ use flipbook_formats::animation::Event;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
-use super::Flight;
-use crate::collision::{Other, Outlook, PairKey};
-use crate::dynamics::{Meeting, exchange};
+use super::EventStep;
+use crate::collision::{Other, PairKey, RelativeMotion};
+use crate::dynamics::{PointImpact, exchange};
 use crate::math::Path;
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::{COLLAPSE, JAM, SEAM, TOUCHING};
 use crate::world::{RoundedBox, Warning};
 
-impl Flight<'_> {
+impl EventStep<'_> {
     pub(super) fn hit(&mut self, body: usize, other: Other, parts: [u32; 2]) {
         let key = PairKey::of(self.world, body, other, parts);
         let collide = other.index().map_or(Collide::Bounce, |other| {
@@ -51,12 +51,14 @@ impl Flight<'_> {
         let (mut speeds, mut losses, mut tolerance) = (0.0, 0, f64::INFINITY);
         for mover in key.bodies().map(|index| &self.movers[index]) {
             speeds += mover.path_at(self.now).velocity.abs().element_sum();
-            (losses, tolerance) =
-                (losses.max(mover.losses), tolerance.min(mover.hull.tolerance(room.stage.scale)));
+            (losses, tolerance) = (
+                losses.max(mover.losses),
+                tolerance.min(mover.outer_box.tolerance(room.stage.scale)),
+            );
         }
         let (approach, sliding) =
             (-relative.velocity.dot(normal), relative.velocity.perp_dot(normal));
-        let meeting = Meeting {
+        let meeting = PointImpact {
             approach,
             pressing: -relative.acceleration.dot(normal) - curvature * sliding * sliding,
             speeds,
@@ -106,7 +108,7 @@ impl Flight<'_> {
         }
         key.bodies().for_each(|index| {
             if !self.movers[index].is_fixed() {
-                self.relaunch(index)
+                self.restart_sweep(index)
             }
         });
         if let Some(shattering) = shattering {
@@ -115,31 +117,31 @@ impl Flight<'_> {
         true
     }
 
-    /// The flight of the other as the body sees it, the normal, the curvature of their way along each other,
+    /// The path of the other as the body sees it, the normal, the curvature of their way along each other,
     /// and the place. `None` where a corner of a box meets another, or a round wall.
     #[inline]
     fn simple_contact(&self, key: PairKey) -> Option<(Path, DVec2, f64, DVec2)> {
         let mover = &self.movers[key.body as usize];
-        let (path, hull) = (mover.path_at(self.now), mover.hull);
+        let (path, outer_box) = (mover.path_at(self.now), mover.outer_box);
         match key.other {
-            Other::Wall(_) if self.boundary.radius.is_some() && !hull.is_disc() => None,
+            Other::Wall(_) if self.boundary.radius.is_some() && !outer_box.is_disc() => None,
             Other::Wall(wall) => {
-                let (gap, normal) = self.boundary.gap(wall, hull, path.position);
-                let place = path.position + normal * hull.reach() + normal * gap;
-                Some((Path::default() - path, normal, self.boundary.curvature(hull), place))
+                let (gap, normal) = self.boundary.gap(wall, outer_box, path.position);
+                let place = path.position + normal * outer_box.reach() + normal * gap;
+                Some((Path::default() - path, normal, self.boundary.curvature(outer_box), place))
             }
             Other::Body(index) => {
                 let other = &self.movers[index as usize];
-                let (relative, sum) = (other.path_at(self.now) - path, hull + other.hull);
+                let (relative, sum) = (other.path_at(self.now) - path, outer_box + other.outer_box);
                 let offset = self.boundary.nearest(relative.position);
                 let (seam, normal) = (
                     SEAM * RoundedBox::tolerance(sum, self.world.room.stage.scale),
                     sum.gap(offset).1,
                 );
                 let is_round = sum.is_disc() || normal.element_product() != 0.0;
-                let [low, high] = [-other.hull.half, other.hull.half]
-                    .map(|corner| (offset + corner).clamp(-hull.half, hull.half));
-                let place = path.position + ((low + high) / 2.0 + normal * hull.radius);
+                let [low, high] = [-other.outer_box.half, other.outer_box.half]
+                    .map(|corner| (offset + corner).clamp(-outer_box.half, outer_box.half));
+                let place = path.position + ((low + high) / 2.0 + normal * outer_box.radius);
                 let is_at_corner =
                     sum.radius == 0.0 && (offset.abs() - sum.half).abs().max_element() < seam;
                 (!is_at_corner).then_some((
@@ -152,7 +154,7 @@ impl Flight<'_> {
         }
     }
 
-    /// Counts a stall for each body of a pair that `has_stalled` in the time since its flight began. Tells
+    /// Counts a stall for each body of a pair that `has_stalled` in the time since its path began. Tells
     /// whether one has had too many.
     #[inline]
     pub(super) fn is_jammed(&mut self, key: PairKey, has_stalled: impl Fn(f64) -> bool) -> bool {
@@ -190,7 +192,7 @@ impl Flight<'_> {
             Some(&other),
             key,
             &self.boundary,
-            Outlook { shift: DVec2::ZERO, seam: 0.0 },
+            RelativeMotion { shift: DVec2::ZERO, seam: 0.0 },
         );
         let nearest = manifold.points().iter().filter(|point| {
             point.gap <= manifold.separation + TOUCHING * self.world.tolerance(pair[0])
@@ -202,7 +204,7 @@ impl Flight<'_> {
         self.discard(gone);
         self.load(kept);
         // It has a new shape and velocity, so what it rested on it may now hit.
-        self.rests.retain(|key, _| key.bodies().all(|index| index != kept));
+        self.contact_cache.retain(|key, _| key.bodies().all(|index| index != kept));
         // Its joints are to be fitted before anything goes on.
         if self.world.bonds.has_followed {
             self.stop();

@@ -4,10 +4,10 @@ use flipbook_formats::animation::Event;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
-use super::Flight;
+use super::EventStep;
 use super::islands::Slot;
 use crate::collision::PairKey;
-use crate::dynamics::{Constraint, Island, Meeting, Source};
+use crate::dynamics::{Constraint, Island, PointImpact, Source};
 use crate::outcomes::Shattering;
 use crate::tolerances::{COLLAPSE, ISLAND_IMPACTS, JAM, TOUCHING};
 use crate::world::Warning;
@@ -20,10 +20,10 @@ struct Hit {
     mobility: f64,
 }
 
-impl Flight<'_> {
+impl EventStep<'_> {
     /// Takes all impacts, and decides which constraints the next step holds. It ends early with the bodies
     /// that are to shatter.
-    pub(super) fn strike(
+    pub(super) fn solve_impact(
         &mut self,
         slot: &mut Slot,
         trigger: Option<PairKey>,
@@ -35,7 +35,7 @@ impl Flight<'_> {
             island.constraints.iter_mut().for_each(|constraint| {
                 constraint.is_held = constraint.is_loaded() || !constraint.is_unilateral()
             });
-            island.strike(0.0);
+            island.solve_impact(0.0);
         }
         let restitutions: Vec<(Source, f64)> = island
             .constraints
@@ -53,8 +53,9 @@ impl Flight<'_> {
             else {
                 break;
             };
-            slot.is_struck |= !hits.is_empty();
-            let Some([mut heat, work]) = island.strike_or_break(self.world, self.log, restitution)
+            slot.has_impact |= !hits.is_empty();
+            let Some([mut heat, work]) =
+                island.solve_impact_or_break(self.world, self.log, restitution)
             else {
                 continue;
             };
@@ -62,7 +63,7 @@ impl Flight<'_> {
             let shatterings = self.report(island, &hits, &mut heat);
             self.log.ledger.add_heat(heat);
             self.log.ledger.work += work;
-            if !shatterings.is_empty() || island.has_failed || !self.is_calm(island) {
+            if !shatterings.is_empty() || island.has_failed || !self.has_few_impacts(island) {
                 return shatterings;
             }
         }
@@ -86,7 +87,7 @@ impl Flight<'_> {
 
     /// Whether no member has had too many inelastic impacts. Each has the island solved anew, which takes the longer the
     /// more constraints the member couples.
-    pub(super) fn is_calm(&self, island: &Island) -> bool {
+    pub(super) fn has_few_impacts(&self, island: &Island) -> bool {
         /// The constraints of a usual member.
         const USUAL: u32 = 6;
         island.members.iter().enumerate().skip(1).all(|(place, member)| {
@@ -103,8 +104,8 @@ impl Flight<'_> {
     }
 
     /// How the two bodies of a constraint close.
-    fn meeting(&self, island: &Island, constraint: &Constraint) -> Meeting {
-        /// Of its acceleration, so much counts as pressing a body whichever way it points.
+    fn meeting(&self, island: &Island, constraint: &Constraint) -> PointImpact {
+        /// The share of its acceleration that counts as pressing a body, whichever way it points.
         const ANY_WAY: f64 = 1e-6;
         let ([a, b], point) =
             (constraint.members.map(|place| &island.members[place]), &constraint.point);
@@ -129,7 +130,7 @@ impl Flight<'_> {
             })
             .sum::<f64>();
         // A solution of many rows has more rounding than one exchange.
-        Meeting {
+        PointImpact {
             approach: -constraint.speed(0, &island.members),
             pressing: pressing.max(least),
             speeds: 1e3 * speeds,

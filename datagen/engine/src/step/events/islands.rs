@@ -1,12 +1,12 @@
-//! The islands of a flight: bodies that touch or are jointed, found anew for each of their own steps.
+//! The islands of a step: bodies that touch or are jointed, found anew for each of their own steps.
 //!
 //! During a step every member flies a parabola like any other body, and the event loop finds what it hits.
 //! An impact cuts the step short.
 
 use glam::DVec2;
 
-use super::Flight;
-use crate::collision::{ContactPoint, Other, Outlook, PairKey, Posed, for_each_part};
+use super::EventStep;
+use crate::collision::{ContactPoint, Other, PairKey, Posed, RelativeMotion, for_each_part};
 use crate::dynamics::{Constraint, Island, Member, Source};
 use crate::forces;
 use crate::math::{Aabb, Path, cut};
@@ -21,7 +21,7 @@ pub(super) struct Slot {
     pub until: f64,
     is_at_rest: bool,
     /// Whether it has started with an impact.
-    pub is_struck: bool,
+    pub has_impact: bool,
     /// The pairs that the step sees to, so that no impact is predicted for them.
     pub pairs: Vec<PairKey>,
     /// For how long the first of its grazing pairs is still left out.
@@ -50,7 +50,7 @@ impl Islands {
     }
 }
 
-impl Flight<'_> {
+impl EventStep<'_> {
     /// Brings a body up to now, with its island if it has one. Its next step is then to be found.
     pub(super) fn interrupt(&mut self, index: usize) {
         self.finish_island_of(index);
@@ -67,8 +67,8 @@ impl Flight<'_> {
                 self.start_island(index);
             }
         }
-        if !self.is_stopped && !self.rests.is_empty() {
-            self.rests.clear();
+        if !self.is_stopped && !self.contact_cache.is_empty() {
+            self.contact_cache.clear();
         }
     }
 
@@ -95,7 +95,7 @@ impl Flight<'_> {
                 && (constraint.is_loaded()
                     || constraint.violation() > TOUCHING * constraint.tolerance)
             {
-                self.rests
+                self.contact_cache
                     .entry(key)
                     .or_default()
                     .add(constraint.point.anchors[0], constraint.force);
@@ -128,11 +128,12 @@ impl Flight<'_> {
         let trigger = self.islands.trigger.take();
         let is_small =
             self.gather(&mut slot, trigger.map_or(seed, |key| key.body as usize), trigger);
-        let shatterings = if is_small { self.strike(&mut slot, trigger) } else { Vec::new() };
+        let shatterings = if is_small { self.solve_impact(&mut slot, trigger) } else { Vec::new() };
         self.note_grazes(&mut slot, trigger);
-        let is_calm = self.is_calm(&slot.island);
-        let persists = is_small && is_calm && shatterings.is_empty() && self.plan_step(&mut slot);
-        if !is_small || !is_calm || slot.island.has_failed {
+        let has_few_impacts = self.has_few_impacts(&slot.island);
+        let persists =
+            is_small && has_few_impacts && shatterings.is_empty() && self.plan_step(&mut slot);
+        if !is_small || !has_few_impacts || slot.island.has_failed {
             self.handover
                 .bodies
                 .extend(slot.island.bodies().iter().map(|member| member.index as u32));
@@ -163,7 +164,7 @@ impl Flight<'_> {
     }
 
     /// Gives a body's place among the members, and adds it if it has none. A fixed body is the ground.
-    fn enlist(&mut self, island: &mut Island, index: usize) -> usize {
+    fn add_member(&mut self, island: &mut Island, index: usize) -> usize {
         self.wake(index);
         if self.movers[index].member == 0 && !self.world.bodies[index].fixed {
             self.finish_island_of(index);
@@ -182,9 +183,9 @@ impl Flight<'_> {
     fn gather(&mut self, slot: &mut Slot, seed: usize, trigger: Option<PairKey>) -> bool {
         slot.island.clear();
         slot.pairs.clear();
-        (slot.grazing, slot.is_struck) = (f64::INFINITY, false);
+        (slot.grazing, slot.has_impact) = (f64::INFINITY, false);
         for index in std::iter::once(seed).chain(trigger.and_then(|key| key.other.index())) {
-            self.enlist(&mut slot.island, index);
+            self.add_member(&mut slot.island, index);
         }
         self.islands.grazes.retain(|&(key, until)| {
             until > self.now && key.bodies().all(|index| !self.world.material[index].is_gone)
@@ -197,7 +198,7 @@ impl Flight<'_> {
                 self.world.bonds.joints_of(index).collect()
             };
             for (joint, other) in joints {
-                let other_place = self.enlist(&mut slot.island, other);
+                let other_place = self.add_member(&mut slot.island, other);
                 let link = &self.world.bonds.links[self.world.bonds.joints[joint].link];
                 if link.is_whole() && (other_place == Island::GROUND || other_place > place) {
                     let ends =
@@ -213,7 +214,7 @@ impl Flight<'_> {
             for number in 0..self.islands.grazes.len() {
                 let key = self.islands.grazes[number].0;
                 if key.bodies().any(|own| own == index) {
-                    key.bodies().for_each(|index| _ = self.enlist(&mut slot.island, index));
+                    key.bodies().for_each(|index| _ = self.add_member(&mut slot.island, index));
                 }
             }
             self.near_pairs(index, &mut keys);
@@ -238,9 +239,9 @@ impl Flight<'_> {
                 .iter()
                 .any(|constraint| constraint.is_held && constraint.source == Source::Pair(key))
         };
-        if let Some(key) = trigger.filter(|&key| !slot.is_struck && !is_held(key)) {
+        if let Some(key) = trigger.filter(|&key| !slot.has_impact && !is_held(key)) {
             let speed = |index: usize| {
-                self.movers[index].speed_at(self.now, self.world.upright(index).swing())
+                self.movers[index].speed_at(self.now, self.world.upright(index).turning_radius())
             };
             let passing = 2.0 * SEAM * self.world.tolerance(key.body as usize)
                 / key.bodies().map(speed).sum::<f64>();
@@ -303,7 +304,7 @@ impl Flight<'_> {
             key.bodies().map(|index| self.world.tolerance(index)).fold(f64::INFINITY, f64::min);
         let velocity = |index: usize| self.movers[index].path_at(self.now).velocity;
         let relative = other.map_or(DVec2::ZERO, velocity) - velocity(body);
-        let outlook = Outlook {
+        let outlook = RelativeMotion {
             shift: relative * (ISLAND_STEP * self.world.room.time_scale),
             seam: SEAM * tolerance,
         };
@@ -335,7 +336,7 @@ impl Flight<'_> {
                 && point.gap - approach * time / 2.0 > -TOUCHING * tolerance)
                 .then_some(time)
         };
-        let resting = self.rests.get(&key).copied().unwrap_or_default();
+        let resting = self.contact_cache.get(&key).copied().unwrap_or_default();
         let forces = resting.forces_at(manifold.points());
         let touches = |(point, force): &(&ContactPoint, DVec2)| match force.x > 0.0 {
             true => point.gap <= LOADED_GAP * tolerance,
@@ -354,8 +355,8 @@ impl Flight<'_> {
             return 0;
         }
         let members = [
-            self.enlist(&mut slot.island, body),
-            other.map_or(Island::GROUND, |other| self.enlist(&mut slot.island, other)),
+            self.add_member(&mut slot.island, body),
+            other.map_or(Island::GROUND, |other| self.add_member(&mut slot.island, other)),
         ];
         // Joining an island has ended its step, which has moved its members a little.
         let manifold = self.pose(body).manifold(
@@ -369,7 +370,7 @@ impl Flight<'_> {
             let contact = Constraint::of_contact(self.world, key, members, point);
             slot.island.constraints.push(Constraint { force, ..contact });
         }
-        let is_disc = |index: usize| self.movers[index].hull.is_disc();
+        let is_disc = |index: usize| self.movers[index].outer_box.is_disc();
         let is_of_discs = !members.contains(&Island::GROUND) && key.bodies().all(is_disc);
         count * if is_of_discs && self.world.friction(body, other) == 0.0 { DISC_POINT } else { 1 }
     }
@@ -385,7 +386,7 @@ impl Flight<'_> {
                 || is_overlapping(constraint)
                 || matches!(constraint.source, Source::Joint(_))
         };
-        let is_easing = island.constraints.iter().any(is_overlapping);
+        let is_depenetrating = island.constraints.iter().any(is_overlapping);
         if !island.constraints.iter().any(|constraint| is_needed(&constraint)) && pairs.is_empty() {
             return false;
         }
@@ -395,7 +396,7 @@ impl Flight<'_> {
             }
         }
 
-        let longest = island.longest_step(self.world).min(if is_easing {
+        let longest = island.longest_step(self.world).min(if is_depenetrating {
             ISLAND_STEP * time_scale
         } else {
             f64::INFINITY
@@ -408,8 +409,9 @@ impl Flight<'_> {
             h = (h / 4.0).max(briefest);
             island.solve_positions(h);
         }
-        slot.is_at_rest =
-            !is_easing && slot.grazing.is_infinite() && island.comes_to_rest(h.max(briefest));
+        slot.is_at_rest = !is_depenetrating
+            && slot.grazing.is_infinite()
+            && island.comes_to_rest(h.max(briefest));
         if !slot.is_at_rest && left > 0.0 {
             h = h.max(briefest / 1024.0);
             let is_watched = |constraint: &Constraint| !matches!(constraint.source, Source::Pair(key) if !pairs.contains(&key));

@@ -22,7 +22,7 @@ use mover::{Mover, Movers, usual_sweep};
 use queue::{Prediction, Queue, Trigger};
 
 use crate::collision::{CellList, Grid, Other};
-use crate::dynamics::Rests;
+use crate::dynamics::ContactCache;
 use crate::forces;
 use crate::math::{Path, in_parts};
 use crate::world::{Boundary, EventLog, Fault, World};
@@ -37,7 +37,7 @@ pub(super) struct EventLoop {
     islands: Islands,
 }
 
-/// What a flight covers.
+/// What a step covers.
 pub(super) enum Scope<'a> {
     /// All but the bodies that are soft. It ends early with an island that needs soft steps too. `seeds` may
     /// overlap something, and with `is_disturbed` any velocity may have been changed from outside.
@@ -47,7 +47,7 @@ pub(super) enum Scope<'a> {
     Tile { sweep: f64, population: usize, owns: Range<usize> },
 }
 
-/// The bodies that have ended a flight early.
+/// The bodies that have ended a step early.
 #[derive(Default)]
 pub(super) struct Handover {
     pub bodies: Vec<u32>,
@@ -56,14 +56,14 @@ pub(super) struct Handover {
 }
 
 /// One step in progress. Its times count from the start of the step.
-struct Flight<'a> {
+struct EventStep<'a> {
     world: &'a mut World,
     log: &'a mut EventLog,
     scope: Scope<'a>,
     is_soft: &'a [bool],
     is_disturbed: bool,
     /// The loads of the islands whose steps have just ended.
-    rests: &'a mut Rests,
+    contact_cache: &'a mut ContactCache,
     movers: &'a mut Movers,
     /// The sweeps, by the place of their mover.
     grid: &'a mut Grid,
@@ -89,7 +89,7 @@ impl EventLoop {
         &mut self,
         world: &mut World,
         log: &mut EventLog,
-        rests: &mut Rests,
+        contact_cache: &mut ContactCache,
         dt: f64,
         scope: Scope,
     ) -> Result<(f64, Handover), Fault> {
@@ -102,13 +102,13 @@ impl EventLoop {
             Scope::Tile { .. } => Default::default(),
         };
         let (handover, is_stopped, sweep, now, end) = (Handover::default(), false, 0.0, 0.0, dt);
-        let mut flight = Flight {
+        let mut step = EventStep {
             world,
             log,
             scope,
             is_soft,
             is_disturbed,
-            rests,
+            contact_cache,
             movers,
             grid,
             free,
@@ -123,36 +123,36 @@ impl EventLoop {
             now,
             end,
         };
-        flight.begin(seeds);
-        flight.log.fault.map_or(Ok(()), Err)?;
-        while let Some(Prediction { time, body, trigger, versions, parts }) = flight.queue.pop() {
-            if versions != flight.versions(body, trigger) || flight.is_stopped {
+        step.begin(seeds);
+        step.log.fault.map_or(Ok(()), Err)?;
+        while let Some(Prediction { time, body, trigger, versions, parts }) = step.queue.pop() {
+            if versions != step.versions(body, trigger) || step.is_stopped {
                 continue;
             }
-            (flight.now, flight.world.time) = (time, start + time);
+            (step.now, step.world.time) = (time, start + time);
             match trigger {
-                Trigger::Touch(Other::Wall(_)) if boundary.walls == Walls::Remove => {
-                    flight.leave(body)
+                Trigger::Impact(Other::Wall(_)) if boundary.walls == Walls::Remove => {
+                    step.leave(body)
                 }
-                Trigger::Touch(other) => flight.hit(body, other, parts),
-                Trigger::SweepEnd if flight.movers[body].island.is_some() => flight.interrupt(body),
-                Trigger::SweepEnd => flight.relaunch(body),
+                Trigger::Impact(other) => step.hit(body, other, parts),
+                Trigger::SweepEnd if step.movers[body].island.is_some() => step.interrupt(body),
+                Trigger::SweepEnd => step.restart_sweep(body),
             }
-            if !flight.islands.pending.is_empty() {
-                flight.start_islands();
+            if !step.islands.pending.is_empty() {
+                step.start_islands();
             }
-            flight.log.fault.map_or(Ok(()), Err)?;
-            if flight.movers[body].version > MOST_CHANGES {
-                return Err(Fault::TooFast(flight.world.bodies[body]));
+            step.log.fault.map_or(Ok(()), Err)?;
+            if step.movers[body].version > MOST_CHANGES {
+                return Err(Fault::TooFast(step.world.bodies[body]));
             }
         }
-        (flight.now, flight.world.time) = (flight.end, start + flight.end);
-        flight.finish();
-        Ok((flight.end, flight.handover))
+        (step.now, step.world.time) = (step.end, start + step.end);
+        step.finish();
+        Ok((step.end, step.handover))
     }
 }
 
-impl Flight<'_> {
+impl EventStep<'_> {
     fn begin(&mut self, seeds: &[u32]) {
         self.queue.clear();
         self.movers.reset(self.world.len());
@@ -162,7 +162,7 @@ impl Flight<'_> {
         let jointed =
             world.bonds.joints.iter().flat_map(|joint| world.bonds.links[joint.link].indices());
         let mut held: Vec<usize> = jointed
-            .chain(self.rests.keys().map(|key| key.body as usize))
+            .chain(self.contact_cache.keys().map(|key| key.body as usize))
             .chain(seeds.iter().map(|&index| index as usize))
             .collect();
         held.retain(|&index| !world.bodies[index].fixed && is_soft.get(index) != Some(&true));
@@ -170,7 +170,7 @@ impl Flight<'_> {
         held.dedup();
         let mut woken = self.may_meet_something();
         if held.is_empty() && woken.iter().all(|&index| self.world.cache.is_fixed[index as usize]) {
-            return self.rests.clear();
+            return self.contact_cache.clear();
         }
         self.sweep = match self.scope {
             Scope::Whole { .. } if woken.is_empty() => {
@@ -203,7 +203,7 @@ impl Flight<'_> {
             self.file(*index as usize);
             *index = self.movers.place(*index as usize) as u32;
         }
-        self.launch(&woken, pairs);
+        self.start_sweeps(&woken, pairs);
         self.islands.pending = held;
         self.start_islands();
     }
@@ -223,7 +223,7 @@ impl Flight<'_> {
         }
     }
 
-    /// Whether this flight reports the impacts of a body.
+    /// Whether this step reports the impacts of a body.
     fn owns(&self, index: usize) -> bool {
         !matches!(&self.scope, Scope::Tile { owns, .. } if !owns.contains(&index))
     }
@@ -231,7 +231,7 @@ impl Flight<'_> {
     fn versions(&self, body: usize, trigger: Trigger) -> [u32; 2] {
         let version = |index: usize| self.movers.get(index).map_or(0, |mover| mover.version);
         match trigger {
-            Trigger::Touch(Other::Body(other)) => [version(body), version(other as usize)],
+            Trigger::Impact(Other::Body(other)) => [version(body), version(other as usize)],
             _ => [version(body), 0],
         }
     }
@@ -247,7 +247,7 @@ impl Flight<'_> {
     }
 
     /// Voids what was predicted for a body that is in no island, and predicts again.
-    fn relaunch(&mut self, index: usize) {
+    fn restart_sweep(&mut self, index: usize) {
         let mover = &mut self.movers[index];
         mover.catch_up(self.now);
         mover.version += 1;
@@ -269,7 +269,7 @@ impl Flight<'_> {
             Some(&Mover { version, .. }) => self.movers[index] = Mover { version, ..mover },
             None => self.movers.add(mover),
         }
-        self.relaunch(index);
+        self.restart_sweep(index);
         if self.world.bonds.is_jointed(index) && !mover.is_fixed() {
             self.interrupt(index);
         }

@@ -1,4 +1,4 @@
-//! A body during a flight, laid out for the loops that predict its impacts.
+//! A body during a step, laid out for the loops that predict its impacts.
 
 use std::ops::{Index, IndexMut};
 
@@ -12,25 +12,25 @@ use crate::world::{Rotation, RoundedBox, World};
 #[derive(Clone, Copy)]
 pub(super) struct Mover {
     pub index: u32,
-    /// Its flight from the time `since` on. The angular acceleration is in degrees.
+    /// Its path from the time `since` on. The angular acceleration is in degrees.
     pub path: Path,
     pub rotation: Rotation,
     pub angular_acceleration: f64,
     pub since: f64,
     /// Holds it throughout its sweep.
-    pub hull: RoundedBox,
+    pub outer_box: RoundedBox,
     pub inverse_mass: f64,
-    /// Counts the changes to its flight.
+    /// Counts the changes to its path.
     pub version: u32,
     /// The slot of the island whose step it is in.
     pub island: Option<u32>,
     /// Its place in the island that is being gathered, or 0.
     pub member: u32,
-    /// Its impacts in this flight that lost energy.
+    /// Its impacts in this step that lost energy.
     pub losses: u32,
-    /// Its impacts in this flight that came with no way travelled since the last.
+    /// Its impacts in this step that came with no way travelled since the last.
     pub stalls: u32,
-    /// At least how far it had gone by `since`, along either axis.
+    /// An upper bound on how far the body had gone by `since`, along either axis.
     pub way: f32,
     pub collide: Collide,
     /// Its sweeps in a row with no neighbour.
@@ -39,7 +39,7 @@ pub(super) struct Mover {
     pub is_pending: bool,
     /// Whether it has a restitution or a friction of its own.
     pub has_own_surface: bool,
-    /// Whether it is just its hull, throughout its sweep.
+    /// Whether it is just its outer box, throughout its sweep.
     pub is_plain: bool,
     /// Whether it is plain for good, and has no joint: a disc, or a box that cannot turn.
     pub is_simple: bool,
@@ -49,7 +49,7 @@ impl Mover {
     /// The body as the world has it, at the time `since`.
     #[inline(always)]
     pub fn new(world: &World, index: usize, since: f64) -> Self {
-        let (material, hull) =
+        let (material, outer_box) =
             (&world.material[index], RoundedBox::from(world.bodies[index].shape));
         let mut mover = Self {
             index: index as u32,
@@ -57,7 +57,7 @@ impl Mover {
             rotation: world.rotation(index),
             angular_acceleration: 0.0,
             since,
-            hull,
+            outer_box,
             inverse_mass: world.inverse_mass(index),
             version: 0,
             island: None,
@@ -77,24 +77,24 @@ impl Mover {
             is_plain: true,
             is_simple: !world.bonds.is_jointed(index),
         };
-        if !hull.is_disc() {
-            mover.fit_hull(world);
+        if !outer_box.is_disc() {
+            mover.fit_outer_box(world);
             mover.is_simple &= mover.is_plain && !world.turns(index);
         }
         mover
     }
 
-    /// Finds the hull of a body that is no disc, for a new sweep.
-    pub fn fit_hull(&mut self, world: &World) {
+    /// Finds the outer box of a body that is no disc, for a new sweep.
+    pub fn fit_outer_box(&mut self, world: &World) {
         let collider =
             world.outlines.collider(&world.bodies[self.index as usize], self.rotation.angle);
-        let swings = self.rotation.spin != 0.0 || self.angular_acceleration != 0.0;
-        self.hull = if swings {
-            RoundedBox { half: DVec2::splat(collider.swing()), radius: 0.0 }
+        let turns = self.rotation.spin != 0.0 || self.angular_acceleration != 0.0;
+        self.outer_box = if turns {
+            RoundedBox { half: DVec2::splat(collider.turning_radius()), radius: 0.0 }
         } else {
-            collider.hull()
+            collider.outer_box()
         };
-        self.is_plain = collider.is_plain() && !swings;
+        self.is_plain = collider.is_plain() && !turns;
     }
 
     pub fn trajectory<'a>(&self, world: &'a World, time: f64) -> Trajectory<'a> {
@@ -114,10 +114,10 @@ impl Mover {
         self.rotation.after(time - self.since, self.angular_acceleration)
     }
 
-    /// At least that of its points within `swing` of its centre.
-    pub fn speed_at(&self, time: f64, swing: f64) -> f64 {
+    /// An upper bound on the speed of the points within `turning_radius` of the body's centre.
+    pub fn speed_at(&self, time: f64, turning_radius: f64) -> f64 {
         self.path_at(time).velocity.length()
-            + self.rotation_at(time).spin.to_radians().abs() * swing
+            + self.rotation_at(time).spin.to_radians().abs() * turning_radius
     }
 
     pub fn is_fixed(&self) -> bool {
@@ -128,12 +128,12 @@ impl Mover {
         self.collide != Collide::Pass
     }
 
-    /// Its flight from `time` on.
+    /// Its path from `time` on.
     pub fn path_at(&self, time: f64) -> Path {
         self.path.after(time - self.since)
     }
 
-    /// Moves the start of its flight to `time`.
+    /// Moves the start of its path to `time`.
     pub fn catch_up(&mut self, time: f64) {
         self.way += self.path.travel(time - self.since) as f32;
         (self.path, self.rotation, self.since) = (self.path_at(time), self.rotation_at(time), time);
@@ -143,12 +143,12 @@ impl Mover {
     /// missing each other by a rounding error.
     #[inline(always)]
     pub fn swept(&self, time: f64) -> Aabb {
-        let reach = self.hull.reach();
+        let reach = self.outer_box.reach();
         self.path.bounds(time).grown(reach * (1.0 + 1e-9) + 1e-15 * self.path.position.abs())
     }
 }
 
-/// The bodies that are awake in a flight, by their index in the world. The others just drift.
+/// The bodies that are awake in a step, by their index in the world. The others just drift.
 #[derive(Default)]
 pub(super) struct Movers {
     pub awake: Vec<Mover>,
@@ -218,7 +218,7 @@ pub(super) fn usual_sweep(
 ) -> f64 {
     let of =
         |share, value: &dyn Fn(usize) -> f64| quantile(count, share, |each| value(index(each)));
-    let size = |index: usize| world.hull(index).size();
+    let size = |index: usize| world.outer_box(index).size();
     let size = of(0.95, &size).min(3.0 * of(0.5, &size));
     let travel = of(0.95, &|index| world.path(index).travel(time));
     let spread = |axis: usize| {

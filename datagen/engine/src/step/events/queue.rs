@@ -8,7 +8,7 @@ use crate::collision::Other;
 /// What a body will meet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Trigger {
-    Touch(Other),
+    Impact(Other),
     /// The end of the stretch for which its neighbours were looked up.
     SweepEnd,
 }
@@ -16,7 +16,7 @@ pub(super) enum Trigger {
 impl Trigger {
     /// A search that has found no impact yet goes on in a new sweep.
     pub fn of(other: Other, is_impact: bool) -> Self {
-        if is_impact { Self::Touch(other) } else { Self::SweepEnd }
+        if is_impact { Self::Impact(other) } else { Self::SweepEnd }
     }
 }
 
@@ -27,7 +27,7 @@ pub(super) struct Prediction {
     pub body: usize,
     pub trigger: Trigger,
     pub versions: [u32; 2],
-    /// Those of the body and of the other that touch.
+    /// The parts of the body and of the other that touch.
     pub parts: [u32; 2],
 }
 
@@ -42,7 +42,7 @@ const SWEEP_END: u32 = u32::MAX;
 impl Queue {
     pub fn push(&mut self, Prediction { time, body, trigger, versions, parts }: Prediction) {
         let other = match trigger {
-            Trigger::Touch(other) => other.code(),
+            Trigger::Impact(other) => other.code(),
             Trigger::SweepEnd => SWEEP_END,
         };
         // The bits of numbers that are not negative sort as the numbers do.
@@ -54,7 +54,7 @@ impl Queue {
         let Reverse((key, [versions, parts])) = self.0.pop()?;
         let trigger = match key as u32 {
             SWEEP_END => Trigger::SweepEnd,
-            code => Trigger::Touch(Other::from_code(code)),
+            code => Trigger::Impact(Other::from_code(code)),
         };
         let (time, body) = (f64::from_bits((key >> 64) as u64), (key >> 32) as u32 as usize);
         Some(Prediction { time, body, trigger, versions, parts })

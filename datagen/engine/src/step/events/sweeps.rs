@@ -1,11 +1,11 @@
-//! Predicts the impacts of a body, one sweep of its flight at a time.
+//! Predicts the impacts of a body, one sweep of its path at a time.
 //!
 //! A sweep goes to the end of the step, or as far as fits in a box of the usual size. That box is
 //! filed in a grid, and the bodies whose boxes it overlaps are the only ones that it can hit.
 
 use glam::DVec2;
 
-use super::Flight;
+use super::EventStep;
 use super::mover::Mover;
 use super::queue::{Prediction, Trigger};
 use crate::collision::{Grid, Other, PairKey, Trajectory, for_each_impact, for_each_wall_impact};
@@ -14,12 +14,12 @@ use crate::math::Path;
 use crate::tolerances::{CROWD, SEAM};
 use crate::world::{Fault, RoundedBox, World};
 
-impl Flight<'_> {
+impl EventStep<'_> {
     /// Wakes bodies at the start of the step, and starts their sweeps. The `pairs` are of those that are awake.
     ///
     /// The usual one goes to the end of the step and meets no wall. Its neighbours are only noted,
     /// and met in a loop of their own, so that no search has to wait for the one before.
-    pub(super) fn launch(&mut self, indices: &[u32], mut pairs: Vec<[u32; 2]>) {
+    pub(super) fn start_sweeps(&mut self, indices: &[u32], mut pairs: Vec<[u32; 2]>) {
         /// Pairs whose bodies are still in the cache.
         const BATCH: usize = 200;
         let is_plain = !self.boundary.wraps();
@@ -55,7 +55,7 @@ impl Flight<'_> {
         for [one, other] in pairs.drain(..) {
             let (one, other) =
                 (&self.movers.awake[one as usize], &self.movers.awake[other as usize]);
-            for_each_touch(
+            for_each_time_of_impact(
                 self.world,
                 [one, other],
                 (0.0, DVec2::ZERO),
@@ -83,8 +83,8 @@ impl Flight<'_> {
                 mover.path.position,
             );
         }
-        if !mover.hull.is_disc() && !mover.is_simple {
-            mover.fit_hull(self.world);
+        if !mover.outer_box.is_disc() && !mover.is_simple {
+            mover.fit_outer_box(self.world);
         }
         let until = island.map_or(end, |number| self.islands.slots[number].until);
         let duration = self.sweep_duration(&self.movers.awake[place], until - now);
@@ -137,7 +137,7 @@ impl Flight<'_> {
         boundary.for_each_image(swept, self.grid.extent(), |shift| {
             self.grid.search(swept.shifted(shift), |other| {
                 let other = &self.movers.awake[other];
-                for_each_touch(
+                for_each_time_of_impact(
                     self.world,
                     [mover, other],
                     (now, shift),
@@ -163,7 +163,7 @@ impl Flight<'_> {
     /// A body that meets no one takes ever longer sweeps, so that empty space is crossed in a few.
     #[inline]
     fn sweep_duration(&self, mover: &Mover, remaining: f64) -> f64 {
-        let size = mover.hull.size();
+        let size = mover.outer_box.size();
         let travel = mover.path.travel(remaining);
         let longest = match self.boundary.wraps() {
             true => self.boundary.bounds.size().min_element() / 4.0,
@@ -191,7 +191,7 @@ impl Flight<'_> {
 /// Calls `found` as [`for_each_impact`] does, for two movers at a time. The first has caught up, and is
 /// shifted. The pairs that its island has `held` are left out.
 #[inline(always)]
-fn for_each_touch(
+fn for_each_time_of_impact(
     world: &World,
     pair @ [one, other]: [&Mover; 2],
     (now, shift): (f64, DVec2),
@@ -212,7 +212,7 @@ fn for_each_touch(
     }
     if one.is_plain & other.is_plain {
         let relative = if now == other.since { other.path } else { other.path_at(now) } - path;
-        if let Some(time) = entry(one.hull + other.hull, fuses, relative, horizon)
+        if let Some(time) = entry(one.outer_box + other.outer_box, fuses, relative, horizon)
             && !world.bonds.joins(indices)
             && !is_held([0; 2])
         {

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::mover::usual_sweep;
 use super::{EventLoop, Scope};
-use crate::dynamics::Rests;
+use crate::dynamics::ContactCache;
 use crate::math::{Aabb, over_parts, quantile};
 use crate::world::{Boundary, EventLog, World};
 
@@ -23,7 +23,7 @@ const TILE: usize = 32_000;
 /// Bodies in a row that are passed over together in the search for copies.
 const RUN: usize = 128;
 
-/// How a body's flight has ended.
+/// How a body's path has ended.
 #[derive(Clone, Copy)]
 struct End {
     position: DVec2,
@@ -31,7 +31,7 @@ struct End {
     way: f32,
 }
 
-struct Flown {
+struct TileResult {
     owned: Vec<End>,
     copies: Vec<(usize, End)>,
     /// Holds its own moving bodies, all along.
@@ -52,7 +52,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
     let count = world.len();
     let farthest =
         |range: Range<usize>| range.map(|i| world.path(i).travel(dt)).fold(0.0, f64::max);
-    let size = quantile(count, 0.95, |index| world.hull(index).size());
+    let size = quantile(count, 0.95, |index| world.outer_box(index).size());
     let margin = 4.0 * (over_parts(0..count, &farthest, &f64::max) + size);
     let sweep = usual_sweep(world, count, |index| index, dt);
     let runs = (0..count).into_par_iter().step_by(RUN);
@@ -66,9 +66,10 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         let (mut part, mut own_log) = (world.part(&members), EventLog::default());
         own_log.keeps_bounces = log.keeps_bounces;
         let scope = Scope::Tile { sweep, population: count, owns: owns.clone() };
-        let (flown, _) = events.run(&mut part, &mut own_log, &mut Rests::new(), dt, scope).ok()?;
+        let (flown, _) =
+            events.run(&mut part, &mut own_log, &mut ContactCache::new(), dt, scope).ok()?;
         let is_plain = flown == dt && part.is_cache_fresh() && own_log.warnings.is_empty();
-        let mut tile = Flown {
+        let mut tile = TileResult {
             owned: Vec::with_capacity(owned.len()),
             copies: Vec::new(),
             trails: Aabb::NOWHERE,
@@ -92,7 +93,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         }
         Some(tile)
     };
-    let flown: Option<Vec<Flown>> =
+    let flown: Option<Vec<TileResult>> =
         tiles.par_iter().map_init(EventLoop::default, fly_tile).collect();
     let Some(flown) = flown.filter(|flown| agree(world, &tiles, flown)) else { return false };
 
@@ -114,7 +115,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
     true
 }
 
-/// The same halves as those into which the bodies are sorted.
+/// Halves a range again and again, as the bodies are halved when they are sorted.
 fn halved(range: Range<usize>) -> Vec<Range<usize>> {
     if range.len() <= TILE {
         return vec![range];
@@ -161,7 +162,7 @@ fn members(world: &World, runs: &[Aabb], owned: Range<usize>, margin: f64) -> Op
     is_worth_it.then_some(members)
 }
 
-fn agree(world: &World, tiles: &[Range<usize>], flown: &[Flown]) -> bool {
+fn agree(world: &World, tiles: &[Range<usize>], flown: &[TileResult]) -> bool {
     flown.par_iter().all(|tile| {
         tile.copies.iter().all(|&(index, copy)| {
             let owner = tiles.partition_point(|owned| owned.end <= index);
@@ -194,7 +195,7 @@ mod tests {
             assert!(fly(&mut tiled, &mut logs[0], 0.02));
             let scope = Scope::Whole { is_soft: &[], seeds: &[], is_disturbed: false };
             EventLoop::default()
-                .run(&mut whole, &mut logs[1], &mut Rests::new(), 0.02, scope)
+                .run(&mut whole, &mut logs[1], &mut ContactCache::new(), 0.02, scope)
                 .unwrap();
             assert!(tiled.position == whole.position && tiled.velocity == whole.velocity);
             assert_eq!(logs[0].collisions, logs[1].collisions);

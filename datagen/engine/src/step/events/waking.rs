@@ -1,10 +1,10 @@
-//! Which bodies of a flight are woken. In a gas most meet nothing within a step, and wait in a cell list until
+//! Which bodies of a step are woken. In a gas most meet nothing within a step, and wait in a cell list until
 //! something comes near.
 
 use flipbook_formats::Walls;
 use glam::DVec2;
 
-use super::Flight;
+use super::EventStep;
 use super::mover::Mover;
 use crate::collision::Capsule;
 use crate::math::{Aabb, Path, select};
@@ -14,7 +14,7 @@ use crate::world::World;
 /// With fewer solid bodies it is quicker to wake all.
 const FEWEST_TO_LIST: usize = 200;
 
-impl Flight<'_> {
+impl EventStep<'_> {
     /// The solid bodies, and the others that come near a wall.
     pub(super) fn may_meet_something(&self) -> Vec<u32> {
         let (world @ World { cache, .. }, boundary, end) = (&*self.world, self.boundary, self.end);
@@ -107,10 +107,10 @@ impl Flight<'_> {
         let path =
             mover.path_at(now) - Path { acceleration: gravity, ..Path::default() }.after(now);
         let margin = LOADED_GAP * self.world.room.stage.scale;
-        let reach = if mover.hull.is_disc() {
-            mover.hull.radius
+        let reach = if mover.outer_box.is_disc() {
+            mover.outer_box.radius
         } else {
-            self.world.upright(mover.index as usize).swing()
+            self.world.upright(mover.index as usize).turning_radius()
         };
         let radius = reach + path.acceleration.abs().element_sum() * (time * time / 2.0) + margin;
         let middle = path.position + path.velocity * (self.span / 2.0 - now);
@@ -118,8 +118,8 @@ impl Flight<'_> {
             Capsule { middle, way: path.velocity * self.span, radius },
             [now / self.span, (now + time) / self.span],
         );
-        // The hull of a body that waits for its island may be out of date.
-        let reach = if mover.is_simple { mover.hull.reach() } else { DVec2::splat(reach) };
+        // The outer box of a body that waits for its island may be out of date.
+        let reach = if mover.is_simple { mover.outer_box.reach() } else { DVec2::splat(reach) };
         let bounds = match all_around {
             true => {
                 mover.swept(time)

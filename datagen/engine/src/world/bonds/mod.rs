@@ -59,7 +59,7 @@ pub(crate) struct Joint {
     /// For the first joint of an island: for how many seconds of film one has borne a force with no bound.
     pub unbounded_for: f64,
     /// Whether it has been given its first force.
-    pub is_weighed: bool,
+    pub has_first_force: bool,
 }
 
 /// The bounds of the springs' ω² and of their rate of damping, and the highest ω² of one spring that is
@@ -69,13 +69,13 @@ pub(crate) struct Rates(pub [f64; 2], pub f64);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Bonds {
-    /// In order of id.
+    /// All bonds, in order of id.
     pub links: Vec<Link>,
     pub laws: Vec<Law>,
     /// While any is damped: the length of each link, and its dashpot's force, at the last evaluation.
     /// A length that has jumped since then is forgotten.
     pub dashpots: Vec<Option<[f64; 2]>>,
-    /// In order of their links.
+    /// The rods, ropes and hinges, in order of their links.
     pub joints: Vec<Joint>,
     /// The first link of each body. This and the next two end where the bonded bodies do.
     first: Vec<u32>,
@@ -142,7 +142,7 @@ impl Bonds {
             length,
         });
         self.next_id += 1;
-        self.enlist(self.links.len() - 1);
+        self.add_member(self.links.len() - 1);
         self.mark_dirty();
     }
 
@@ -164,7 +164,7 @@ impl Bonds {
     }
 
     /// Puts a link in the lists of both its ends.
-    fn enlist(&mut self, number: usize) {
+    fn add_member(&mut self, number: usize) {
         for (side, end) in self.links[number].indices().into_iter().enumerate() {
             self.cover(end + 1);
             self.links[number].next[side] = std::mem::replace(&mut self.first[end], number as u32);
@@ -197,7 +197,7 @@ impl Bonds {
 
     /// Whether a particle has all eight of its neighbours, so that no other can reach it.
     #[inline]
-    pub fn is_buried(&self, index: usize) -> bool {
+    pub fn is_interior(&self, index: usize) -> bool {
         self.woven.get(index) == Some(&8)
     }
 
@@ -223,7 +223,7 @@ impl Bonds {
         self.joints.binary_search_by_key(&link, |joint| joint.link).ok()
     }
 
-    fn sever(&mut self, number: usize) {
+    fn break_link(&mut self, number: usize) {
         let link = &mut self.links[number];
         link.law = BROKEN;
         if link.weave != Weave::None {
@@ -233,7 +233,7 @@ impl Bonds {
     }
 
     /// Takes out the links that are broken, between two steps.
-    pub fn tidy(&mut self) {
+    pub fn compact(&mut self) {
         if self.links.iter().any(|link| !link.is_whole()) {
             self.renumber(|index| index);
         }
@@ -284,7 +284,7 @@ impl Bonds {
                 if number < self.dashpots.len() {
                     self.dashpots[kept] = self.dashpots[number];
                 }
-                self.enlist(kept);
+                self.add_member(kept);
                 kept += 1;
             }
         }
@@ -311,13 +311,13 @@ pub(crate) fn snap(world: &mut World, log: &mut EventLog, number: usize) {
     };
     log.record(Event { x, y, ..world.event(EventKind::Break, a, Some(b)) });
     world.bonds.snapped.push([a, b].map(|end| world.bodies[end].id));
-    world.bonds.sever(number);
+    world.bonds.break_link(number);
 }
 
 /// Cuts the bonds of a body that is gone.
 pub(crate) fn drop_all(world: &mut World, index: usize) {
     let links: Vec<usize> = world.bonds.partners(index).map(|(link, _)| link).collect();
-    links.into_iter().for_each(|link| world.bonds.sever(link));
+    links.into_iter().for_each(|link| world.bonds.break_link(link));
 }
 
 /// Hands the bonds of a body that is `gone` to the one that it has merged into, but for those
@@ -349,7 +349,7 @@ pub(crate) fn follow(
                 || (index == gone && bonds.links[number].weave != Weave::None)
                 || (index == gone && joint.is_some() && bonds.partners(kept).any(is_second))
             {
-                bonds.sever(number);
+                bonds.break_link(number);
                 continue;
             }
             if let Some(joint) = joint.filter(|_| bonds.links[number].kind == BondKind::Hinge) {

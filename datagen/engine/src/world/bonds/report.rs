@@ -29,12 +29,12 @@ impl Bonds {
         for link in &self.links {
             let ([a, b], offset) = (link.indices(), offset(world, &boundary, link));
             let rate = (world.velocity[b] - world.velocity[a]).dot(offset.normalize_or_zero());
-            // The rounding errors in an object that is at ease would fill the film with noise.
-            let is_at_ease = link.weave != Weave::None
+            // The rounding errors in an object that is unloaded would fill the film with noise.
+            let is_unloaded = link.weave != Weave::None
                 && (offset.length() - link.length).abs() < 1e-10 * link.length;
             let tension = self.laws[link.law as usize].tension(offset.length() - link.length, rate);
             length.push(offset.length());
-            force.push(if is_at_ease { 0.0 } else { tension + 0.0 });
+            force.push(if is_unloaded { 0.0 } else { tension + 0.0 });
         }
         for joint in &self.joints {
             let kind = self.links[joint.link].kind;
@@ -50,7 +50,7 @@ impl Bonds {
         frame.rounding.into_iter().for_each(|rounding| frame.loads.round(rounding));
     }
 
-    /// That of the springs.
+    /// The energy that the springs hold.
     pub fn energy(&self, world: &World) -> f64 {
         self.energy_of(world, self.links.iter())
     }

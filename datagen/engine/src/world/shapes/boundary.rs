@@ -12,7 +12,7 @@ use crate::math::{Aabb, Path};
 pub(crate) struct Boundary {
     pub bounds: Aabb,
     pub walls: Walls,
-    /// That of a round room.
+    /// The radius of a round room.
     pub radius: Option<f64>,
 }
 
@@ -28,8 +28,8 @@ impl Wall {
         INWARD[usize::from(self.0)]
     }
 
-    fn corner(self, hull: RoundedBox) -> DVec2 {
-        CORNERS[usize::from(self.0)] * hull.half
+    fn corner(self, outer_box: RoundedBox) -> DVec2 {
+        CORNERS[usize::from(self.0)] * outer_box.half
     }
 }
 
@@ -43,7 +43,7 @@ impl Boundary {
         Self { bounds, walls: stage.walls, radius }
     }
 
-    /// The value of `inward · centre` at which a hull that reaches `reach` touches the wall.
+    /// The value of `inward · centre` at which an outer box that reaches `reach` touches the wall.
     fn level(&self, wall: Wall, reach: DVec2) -> f64 {
         let inward = wall.inward();
         inward.dot(self.bounds.min).min(inward.dot(self.bounds.max)) + inward.abs().dot(reach)
@@ -59,31 +59,34 @@ impl Boundary {
     }
 
     /// The walls that a body of this shape has.
-    pub fn walls_of(&self, hull: RoundedBox) -> &'static [Wall] {
-        if self.radius.is_some() && hull.is_disc() { &Wall::ALL[..1] } else { &Wall::ALL }
+    pub fn walls_of(&self, outer_box: RoundedBox) -> &'static [Wall] {
+        if self.radius.is_some() && outer_box.is_disc() { &Wall::ALL[..1] } else { &Wall::ALL }
     }
 
     /// The distance of a body from a wall, negative past it, and the normal towards the wall.
     #[inline]
-    pub fn gap(&self, wall: Wall, hull: RoundedBox, position: DVec2) -> (f64, DVec2) {
+    pub fn gap(&self, wall: Wall, outer_box: RoundedBox, position: DVec2) -> (f64, DVec2) {
         let Some(radius) = self.radius else {
-            return (wall.inward().dot(position) - self.level(wall, hull.reach()), -wall.inward());
+            return (
+                wall.inward().dot(position) - self.level(wall, outer_box.reach()),
+                -wall.inward(),
+            );
         };
-        let corner = position + wall.corner(hull) - self.bounds.centre();
-        (radius - hull.radius - corner.length(), corner.normalize_or(DVec2::X))
+        let corner = position + wall.corner(outer_box) - self.bounds.centre();
+        (radius - outer_box.radius - corner.length(), corner.normalize_or(DVec2::X))
     }
 
     /// How sharply a body's way along the wall bends: negative, as it is a hollow.
-    pub fn curvature(&self, hull: RoundedBox) -> f64 {
-        self.radius.map_or(0.0, |radius| -1.0 / (radius - hull.radius).max(1e-3 * radius))
+    pub fn curvature(&self, outer_box: RoundedBox) -> f64 {
+        self.radius.map_or(0.0, |radius| -1.0 / (radius - outer_box.radius).max(1e-3 * radius))
     }
 
     /// Whether a body is wholly inside the room, or at most `slack` past a wall.
     pub fn holds(&self, collider: Collider, position: DVec2, slack: f64) -> bool {
-        let holds = |(centre, hull): (DVec2, RoundedBox)| {
-            self.walls_of(hull)
+        let holds = |(centre, outer_box): (DVec2, RoundedBox)| {
+            self.walls_of(outer_box)
                 .iter()
-                .all(|&wall| self.gap(wall, hull, position + centre).0 >= -slack)
+                .all(|&wall| self.gap(wall, outer_box, position + centre).0 >= -slack)
         };
         let holds_corners = |part: u32| {
             collider
@@ -102,10 +105,10 @@ impl Boundary {
 
     /// A position near `position` at which a body is inside walls that bounce.
     pub fn confined(&self, collider: Collider, mut position: DVec2) -> DVec2 {
-        let (centre, hull) = collider.boxed();
+        let (centre, outer_box) = collider.boxed();
         if self.walls == Walls::Bounce && !self.holds(collider, position, 0.0) {
-            for &wall in self.walls_of(hull) {
-                let (gap, normal) = self.gap(wall, hull, position + centre);
+            for &wall in self.walls_of(outer_box) {
+                let (gap, normal) = self.gap(wall, outer_box, position + centre);
                 position += normal * gap.min(0.0);
             }
         }
@@ -113,8 +116,8 @@ impl Boundary {
     }
 
     /// Whether a body is wholly past walls that remove, and moving off.
-    pub fn has_lost(&self, hull: RoundedBox, path: Path) -> bool {
-        let trigger = self.trigger(hull);
+    pub fn has_lost(&self, outer_box: RoundedBox, path: Path) -> bool {
+        let trigger = self.trigger(outer_box);
         self.walls == Walls::Remove
             && self.walls_of(trigger).iter().any(|&wall| {
                 let (gap, normal) = self.gap(wall, trigger, path.position);
@@ -124,24 +127,35 @@ impl Boundary {
 
     /// The shape whose touch makes the walls act on a body: its own if they bounce, its centre if
     /// they wrap, and one turned inside out if they remove it only when it has wholly passed.
-    pub fn trigger(&self, hull: RoundedBox) -> RoundedBox {
+    pub fn trigger(&self, outer_box: RoundedBox) -> RoundedBox {
         match (self.walls, self.radius) {
-            (Walls::Remove, None) => RoundedBox { half: -hull.half, radius: -hull.radius },
-            (Walls::Remove, Some(_)) => {
-                RoundedBox { half: DVec2::ZERO, radius: -hull.radius - hull.half.length() }
+            (Walls::Remove, None) => {
+                RoundedBox { half: -outer_box.half, radius: -outer_box.radius }
             }
+            (Walls::Remove, Some(_)) => RoundedBox {
+                half: DVec2::ZERO,
+                radius: -outer_box.radius - outer_box.half.length(),
+            },
             (Walls::Wrap, _) => RoundedBox::default(),
-            (Walls::Bounce | Walls::Open, _) => hull,
+            (Walls::Bounce | Walls::Open, _) => outer_box,
         }
     }
 
-    /// The time within `horizon` at which `hull` reaches a wall.
-    pub fn entry(&self, wall: Wall, hull: RoundedBox, path: Path, horizon: f64) -> Option<f64> {
+    /// The time within `horizon` at which `outer_box` reaches a wall.
+    pub fn entry(
+        &self,
+        wall: Wall,
+        outer_box: RoundedBox,
+        path: Path,
+        horizon: f64,
+    ) -> Option<f64> {
         match self.radius {
-            None => path.enters_half_plane(wall.inward(), self.level(wall, hull.reach()), horizon),
+            None => {
+                path.enters_half_plane(wall.inward(), self.level(wall, outer_box.reach()), horizon)
+            }
             Some(radius) => {
-                let corner = path.shifted(wall.corner(hull) - self.bounds.centre());
-                corner.leaves_disc((radius - hull.radius).max(0.0), horizon)
+                let corner = path.shifted(wall.corner(outer_box) - self.bounds.centre());
+                corner.leaves_disc((radius - outer_box.radius).max(0.0), horizon)
             }
         }
     }

@@ -41,12 +41,12 @@ impl<'a> Collider<'a> {
         }
     }
 
-    /// The same at another angle, in degrees.
+    /// The collider at another angle, in degrees.
     pub fn at_angle(&self, angle: f64) -> Self {
         Self::new(self.shape, self.outline, angle)
     }
 
-    /// The same with its x axis along a unit vector.
+    /// The collider with its x axis along a unit vector.
     #[inline]
     pub fn with_rotor(&self, turn: DVec2) -> Self {
         Self { turn, ..*self }
@@ -65,7 +65,7 @@ impl<'a> Collider<'a> {
         self.turn.x == 0.0 || self.turn.y == 0.0
     }
 
-    /// Whether it is just its [`hull`](Self::hull).
+    /// Whether it is just its [`outer_box`](Self::outer_box).
     #[inline]
     pub fn is_plain(&self) -> bool {
         self.outline.is_none() && self.is_upright()
@@ -97,21 +97,22 @@ impl<'a> Collider<'a> {
         (self.turn.rotate(centre), RoundedBox { half: Self::turned(self.turn, half), radius: 0.0 })
     }
 
-    /// The least hull about its centre of mass that holds that box.
+    /// The least outer box about its centre of mass that holds that box.
     #[inline]
-    pub fn hull(&self) -> RoundedBox {
-        let (centre, hull) = self.boxed();
-        RoundedBox { half: hull.half + centre.abs(), ..hull }
+    pub fn outer_box(&self) -> RoundedBox {
+        let (centre, outer_box) = self.boxed();
+        RoundedBox { half: outer_box.half + centre.abs(), ..outer_box }
     }
 
     pub fn bounds(&self) -> Aabb {
-        let (centre, hull) = self.boxed();
-        Aabb::around(centre, hull.reach())
+        let (centre, outer_box) = self.boxed();
+        Aabb::around(centre, outer_box.reach())
     }
 
-    /// At least the radius at which a point of its outline moves when it spins. 0 for a disc.
-    pub fn swing(&self) -> f64 {
-        Self { turn: DVec2::X, ..*self }.hull().half.length()
+    /// An upper bound on the radius at which a point of the outline moves when it spins. 0 for a
+    /// disc.
+    pub fn turning_radius(&self) -> f64 {
+        Self { turn: DVec2::X, ..*self }.outer_box().half.length()
     }
 
     /// Its centre of mass, from the middle of its rectangle.
@@ -144,7 +145,8 @@ impl<'a> Collider<'a> {
         match self.outline.map(|outline| &outline.parts[part as usize]) {
             None if self.is_upright() => Piece::Upright(DVec2::ZERO, self.boxed().1),
             None => Piece::Slanted(
-                Convex::of_hull(DVec2::ZERO, self.shape).mapped(|corner| self.turn.rotate(corner)),
+                Convex::of_outer_box(DVec2::ZERO, self.shape)
+                    .mapped(|corner| self.turn.rotate(corner)),
             ),
             Some(Part::Box(bounds)) if self.is_upright() => {
                 let half = Self::turned(self.turn, bounds.size() * self.shape.half);
@@ -176,22 +178,22 @@ impl Piece {
     #[inline(always)]
     pub fn convex(&self) -> Convex {
         match *self {
-            Self::Upright(centre, hull) => Convex::of_hull(centre, hull),
+            Self::Upright(centre, outer_box) => Convex::of_outer_box(centre, outer_box),
             Self::Slanted(convex) => convex,
         }
     }
 
     pub fn bounds(&self) -> Aabb {
         match self {
-            Self::Upright(centre, hull) => Aabb::around(*centre, hull.reach()),
+            Self::Upright(centre, outer_box) => Aabb::around(*centre, outer_box.reach()),
             Self::Slanted(convex) => convex.bounds(),
         }
     }
 
-    /// Like [`Collider::boxed`].
+    /// The centre and the rounded box that hold the piece.
     pub fn boxed(&self) -> (DVec2, RoundedBox) {
         match *self {
-            Self::Upright(centre, hull) => (centre, hull),
+            Self::Upright(centre, outer_box) => (centre, outer_box),
             Self::Slanted(convex) => {
                 (convex.bounds().centre(), RoundedBox::around(convex.bounds()))
             }
@@ -201,8 +203,8 @@ impl Piece {
     /// The offsets of the other's body from its own at which the two overlap.
     pub fn against(&self, other: &Self) -> Self {
         match (*self, *other) {
-            (Self::Upright(own, hull), Self::Upright(centre, other)) => {
-                Self::Upright(own - centre, hull + other)
+            (Self::Upright(own, outer_box), Self::Upright(centre, other)) => {
+                Self::Upright(own - centre, outer_box + other)
             }
             _ => Self::Slanted(self.convex().plus(&other.convex().mapped(|corner| -corner))),
         }
@@ -211,7 +213,7 @@ impl Piece {
     /// See [`RoundedBox::gap`].
     pub fn gap(&self, point: DVec2) -> (f64, DVec2) {
         match self {
-            Self::Upright(centre, hull) => hull.gap(point - centre),
+            Self::Upright(centre, outer_box) => outer_box.gap(point - centre),
             Self::Slanted(convex) => convex.gap(point),
         }
     }
@@ -219,7 +221,7 @@ impl Piece {
     /// See [`RoundedBox::entry`].
     pub fn entry(&self, path: Path, horizon: f64) -> Option<f64> {
         match self {
-            Self::Upright(centre, hull) => hull.entry(path.shifted(-centre), horizon),
+            Self::Upright(centre, outer_box) => outer_box.entry(path.shifted(-centre), horizon),
             Self::Slanted(convex) => convex.entry(path, horizon),
         }
     }

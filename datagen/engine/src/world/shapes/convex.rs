@@ -25,7 +25,7 @@ pub(crate) struct Face {
 }
 
 impl Convex {
-    /// Of one that is not the sum of two.
+    /// The most corners of a part that is not the sum of two.
     pub const MOST_CORNERS: usize = 8;
 
     #[inline]
@@ -38,10 +38,11 @@ impl Convex {
 
     /// A disc has one corner.
     #[inline]
-    pub fn of_hull(centre: DVec2, hull: RoundedBox) -> Self {
+    pub fn of_outer_box(centre: DVec2, outer_box: RoundedBox) -> Self {
         let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(DVec2::from);
-        let corners = signs.into_iter().take(if hull.is_disc() { 1 } else { 4 });
-        let mut convex = Self::new(corners.map(|sign| centre + sign * hull.half), hull.radius);
+        let corners = signs.into_iter().take(if outer_box.is_disc() { 1 } else { 4 });
+        let mut convex =
+            Self::new(corners.map(|sign| centre + sign * outer_box.half), outer_box.radius);
         convex.is_rectangle = convex.count == 4;
         convex
     }

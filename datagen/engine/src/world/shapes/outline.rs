@@ -102,7 +102,7 @@ impl Outline {
 impl Part {
     pub(super) fn convex(&self) -> Convex {
         match self {
-            Self::Box(bounds) => Convex::of_hull(bounds.centre(), RoundedBox::around(*bounds)),
+            Self::Box(bounds) => Convex::of_outer_box(bounds.centre(), RoundedBox::around(*bounds)),
             Self::Polygon(convex) => **convex,
         }
     }

@@ -1,7 +1,7 @@
 //! Discs and upright rectangles as one shape: a box with rounded corners.
 //!
 //! Two of them touch when the offset between their centres lies on the outline of their Minkowski
-//! sum, which is such a box again. So every pairing is a point against one hull.
+//! sum, which is such a box again. So every pairing is a point against one outer box.
 
 use std::ops::Add;
 

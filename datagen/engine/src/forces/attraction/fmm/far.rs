@@ -84,7 +84,7 @@ impl Far {
         target: &Cell,
         local: &mut Local,
     ) -> [f64; 2] {
-        let [strongest, felt, potential] = self.survey(simd, tree, law, cells, target);
+        let [strongest, felt, potential] = self.measure_error(simd, tree, law, cells, target);
         // The derivatives of φ by q = (x² + y² + ε²)/2, on which alone it depends, at distance 1.
         let by_q = match law.kind {
             ForceLaw::InverseSquare => [0.0, 1.0, -3.0, 15.0, -105.0, 945.0, -10395.0],
@@ -129,7 +129,7 @@ impl Far {
     /// Fills `batches`. Gives the greatest of their pulls, the sum of the sizes of the true pulls,
     /// and the potential of the cells as points.
     #[inline(always)]
-    fn survey<S: Vectors>(
+    fn measure_error<S: Vectors>(
         &mut self,
         simd: S,
         tree: &Tree,

@@ -3,7 +3,7 @@
 //!
 //! [`order`] builds the tree. The moments of its cells are summed from the leaves up. Then [`walk`]
 //! goes down it, gathers each cell's [`far`] field as a [`series`], and leaves the rest to [`near`].
-//! An [`audit`] mends the worst errors. Only its [`Leeway`] goes from one sum to the next.
+//! An [`audit`] mends the worst errors. Only its [`ErrorScale`] goes from one sum to the next.
 
 mod audit;
 mod far;
@@ -12,7 +12,7 @@ mod order;
 mod series;
 mod walk;
 
-pub(crate) use audit::Leeway;
+pub(crate) use audit::ErrorScale;
 use far::Shape;
 use glam::DVec2;
 use order::{Cell, FEWEST_FOR_THREADS, Key};
@@ -24,14 +24,14 @@ use crate::math::{Aabb, join_if, vectorized};
 
 #[derive(Default)]
 pub(super) struct Tree {
-    /// In the order of the curve.
+    /// The bodies' keys, in the order of the curve.
     keys: Vec<Key>,
-    /// Likewise: x, y, and the mass with which each body pulls.
+    /// The columns x, y and the mass with which each body pulls, in the order of the curve.
     columns: [Vec<f64>; 3],
     cells: Vec<Cell>,
     shapes: Vec<Shape>,
-    doubts: Vec<f32>,
-    pub leeway: Leeway,
+    error_estimates: Vec<f32>,
+    pub error_scale: ErrorScale,
 }
 
 impl Tree {
@@ -51,18 +51,18 @@ impl Tree {
             },
         );
         pulls.resize(keys.len(), DVec2::ZERO);
-        let mut doubts = std::mem::take(&mut self.doubts);
-        doubts.resize(pulls.len(), 0.0);
-        self.leeway.last = self.leeway.next;
-        let verdict = loop {
-            *energy = walk::run(self, sum, pulls, &mut doubts);
-            let verdict = audit::assess(self, sum, pulls, &mut doubts);
-            if !self.leeway.steer(verdict, pulls.len()) {
-                break verdict;
+        let mut error_estimates = std::mem::take(&mut self.error_estimates);
+        error_estimates.resize(pulls.len(), 0.0);
+        self.error_scale.last = self.error_scale.next;
+        let outliers = loop {
+            *energy = walk::run(self, sum, pulls, &mut error_estimates);
+            let outliers = audit::assess(self, sum, pulls, &mut error_estimates);
+            if !self.error_scale.adjust(outliers, pulls.len()) {
+                break outliers;
             }
         };
-        audit::mend(self, sum, pulls, &mut doubts, verdict);
-        self.doubts = doubts;
+        audit::refine(self, sum, pulls, &mut error_estimates, outliers);
+        self.error_estimates = error_estimates;
     }
 }
 

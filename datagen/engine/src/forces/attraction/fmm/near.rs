@@ -146,7 +146,7 @@ trait Kernel: Copy {
     ) -> [S::Singles; 2];
 }
 
-/// As in the direct sum, every other source may spare the divider.
+/// The inverse-square law. As in the direct sum, every other source may spare the divider.
 #[derive(Clone, Copy)]
 struct InverseSquare<const IS_ROUGH: bool>;
 

@@ -33,12 +33,13 @@ impl Key {
 /// Cells lie in depth-first order, so a cell's first child is the next one.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
-    /// Of a circle around its bodies.
+    /// The centre of a circle around the cell's bodies.
     pub centre: DVec2,
     pub radius: f64,
-    /// Of the sources among them.
+    /// The mass of the sources in the cell.
     pub mass: f64,
-    /// From 0, if that mass is evenly spread, to 1, if it is all at one point of the rim.
+    /// How unevenly the mass lies: from 0, if that mass is evenly spread, to 1, if it is all at one
+    /// point of the rim.
     pub skew: f32,
     first: u32,
     count: u32,
@@ -101,7 +102,7 @@ pub(super) fn build(
     positions.par_iter().with_min_len(8 * FEWEST_FOR_THREADS).map(code).collect_into_vec(codes);
     let sorted_bits = presort(codes, keys);
     cells.clear();
-    Grower { positions, sorted_bits }.grow(keys, 0, true, LEAF, cells);
+    TreeBuilder { positions, sorted_bits }.grow(keys, 0, true, LEAF, cells);
 }
 
 /// Sorts by the leading bits in one counting pass, and tells by how many.
@@ -120,12 +121,12 @@ fn presort(codes: &[u32], keys: &mut Vec<Key>) -> u32 {
     bits
 }
 
-struct Grower<'a> {
+struct TreeBuilder<'a> {
     positions: &'a [DVec2],
     sorted_bits: u32,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     /// Adds the cell of the bodies from `first` on, and all cells within it, down to `leaf`
     /// bodies.
     fn grow(

@@ -23,13 +23,13 @@ const SKEWED: f64 = 50.0;
 /// alone, since a point can take as a whole what the leaf cannot.
 const MOST_NEAR: usize = 3000;
 
-/// Fills in the pulls and their [doubts](super::audit), in the order of the curve, and gives the
+/// Fills in the pulls and their [error estimates](super::audit), in the order of the curve, and gives the
 /// energy.
-pub(super) fn run(tree: &Tree, sum: Sum, pulls: &mut [DVec2], doubts: &mut [f32]) -> f64 {
-    Walk::new(tree, sum, &[0]).descend(0, 0, &mut FarField::default(), (pulls, doubts))
+pub(super) fn run(tree: &Tree, sum: Sum, pulls: &mut [DVec2], error_estimates: &mut [f32]) -> f64 {
+    Walk::new(tree, sum, &[0]).descend(0, 0, &mut FarField::default(), (pulls, error_estimates))
 }
 
-/// The pulls and doubts of a cell's bodies.
+/// The pulls and error estimates of a cell's bodies.
 type Results<'a> = (&'a mut [DVec2], &'a mut [f32]);
 
 /// What a cell has taken as a whole so far.
@@ -120,18 +120,19 @@ impl<'a> Walk<'a> {
         index: usize,
         start: usize,
         far: &mut FarField,
-        (pulls, doubts): Results,
+        (pulls, error_estimates): Results,
     ) -> f64 {
         let (cells, end) = (&self.tree.cells, self.pending.len);
         let cell = &cells[index];
         if cell.is_leaf() {
-            return self.finish(cell, start, far, (pulls, doubts));
+            return self.finish(cell, start, far, (pulls, error_estimates));
         }
         self.take_far(cell, start, far);
         let [left, right] = [index + 1, index + cell.to_second as usize];
         let middle = cells[left].bodies().len();
-        let (pulls, doubts) = (pulls.split_at_mut(middle), doubts.split_at_mut(middle));
-        let (before, after) = ((pulls.0, doubts.0), (pulls.1, doubts.1));
+        let (pulls, error_estimates) =
+            (pulls.split_at_mut(middle), error_estimates.split_at_mut(middle));
+        let (before, after) = ((pulls.0, error_estimates.0), (pulls.1, error_estimates.1));
         let go = |walk: &mut Self, part: usize, start, results: Results| {
             walk.descend(part, start, &mut far.shifted(cells[part].centre - cell.centre), results)
         };
@@ -150,7 +151,7 @@ impl<'a> Walk<'a> {
         leaf: &Cell,
         start: usize,
         far: &mut FarField,
-        (pulls, doubts): Results,
+        (pulls, error_estimates): Results,
     ) -> f64 {
         let (tree, sum, end) = (self.tree, self.sum, self.pending.len);
         let [x, y, mass] = from_first(&tree.columns, leaf);
@@ -162,7 +163,7 @@ impl<'a> Walk<'a> {
             };
             return leaf
                 .bodies()
-                .zip(pulls.chunks_mut(1).zip(doubts.chunks_mut(1)))
+                .zip(pulls.chunks_mut(1).zip(error_estimates.chunks_mut(1)))
                 .map(each)
                 .sum();
         }
@@ -179,9 +180,9 @@ impl<'a> Walk<'a> {
 
         // In a symmetric scene the last terms vanish, and the error does not.
         let least = far.tolerance;
-        for (doubt, pull) in doubts.iter_mut().zip(pulls) {
-            *doubt = ((far.variance + least * least) / (pull.length_squared() + 1e-300)).min(1e30)
-                as f32;
+        for (error_estimate, pull) in error_estimates.iter_mut().zip(pulls) {
+            *error_estimate = ((far.variance + least * least) / (pull.length_squared() + 1e-300))
+                .min(1e30) as f32;
         }
         energy
     }
@@ -205,7 +206,10 @@ impl<'a> Walk<'a> {
             // Every level of the tree errs alike, and care costs little on the upper ones.
             let level = (LEAF as f64 / target.bodies().len() as f64).min(1.0).sqrt();
             // With these factors the usual scene passes its audit.
-            felt * self.sum.accuracy * tree.leeway.next * level * if is_flat { 0.8 } else { 0.4 }
+            felt * self.sum.accuracy
+                * tree.error_scale.next
+                * level
+                * if is_flat { 0.8 } else { 0.4 }
         });
         far.tolerance = allowed;
         if !self.sort_out(target, start, allowed) {

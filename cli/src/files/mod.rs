@@ -1,0 +1,13 @@
+//! The names of files, what may be overwritten, atomic output, and watching for saves.
+
+mod atomic_file;
+pub mod export_mark;
+mod names;
+mod overwrite;
+mod watcher;
+
+pub(crate) use atomic_file::abandon_all;
+pub use atomic_file::{AtomicFile, PendingRename, is_named, link_target, part_of, remove_if_there};
+pub use names::{check_export_name, encoding_for, extension, is_standard_stream, suffixed};
+pub use overwrite::{Force, Output, Overwrite};
+pub use watcher::FileWatcher;

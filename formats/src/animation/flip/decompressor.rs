@@ -1,0 +1,60 @@
+//! Zstandard decoding with a context that is used again.
+//!
+//! A new context asks the processor what it can do, which in a virtual machine takes longer than
+//! unpacking a small film.
+
+use std::cell::Cell;
+use std::io::{self, BufRead};
+
+use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer, WriteBuf};
+use zstd::stream::zio;
+
+thread_local! {
+    static SPARE: Cell<Option<Decoder<'static>>> = const { Cell::new(None) };
+}
+
+pub(super) type Decompressor<R> = zio::Reader<R, PooledDecoder>;
+
+pub(super) fn decompressor<R: BufRead>(input: R) -> io::Result<Decompressor<R>> {
+    let mut decoder = SPARE.take().map_or_else(Decoder::new, Ok)?;
+    decoder.reinit()?;
+    Ok(zio::Reader::new(input, PooledDecoder(Some(decoder))))
+}
+
+/// Becomes the spare when it is dropped.
+pub(super) struct PooledDecoder(Option<Decoder<'static>>);
+
+impl PooledDecoder {
+    fn decoder(&mut self) -> &mut Decoder<'static> {
+        self.0.as_mut().expect("it is there until the drop")
+    }
+}
+
+impl Operation for PooledDecoder {
+    fn run<C: WriteBuf + ?Sized>(
+        &mut self,
+        input: &mut InBuffer<'_>,
+        output: &mut OutBuffer<'_, C>,
+    ) -> io::Result<usize> {
+        self.decoder().run(input, output)
+    }
+
+    fn reinit(&mut self) -> io::Result<()> {
+        self.decoder().reinit()
+    }
+
+    fn finish<C: WriteBuf + ?Sized>(
+        &mut self,
+        output: &mut OutBuffer<'_, C>,
+        is_whole: bool,
+    ) -> io::Result<usize> {
+        self.decoder().finish(output, is_whole)
+    }
+}
+
+impl Drop for PooledDecoder {
+    fn drop(&mut self) {
+        // A thread that is ending has no spare.
+        _ = SPARE.try_with(|spare| spare.set(self.0.take()));
+    }
+}

@@ -1,0 +1,201 @@
+//! The concrete syntax of a named scene: its lines and cells as they are written, and what each line is.
+//!
+//! Nothing of the text is lost, so a program can change one cell and leave all else as it was.
+
+use std::collections::BTreeMap;
+
+use super::Column;
+use super::columns::Heading;
+use super::dialect::{Dialect, names_a_column, section_title};
+use super::settings::Setting;
+use crate::sheet::{CsvFormat, Decimals, Row, Sheet};
+use crate::words::fold;
+use crate::{Diagnostic, Report};
+
+/// A section of a scene that holds rows of cells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Table {
+    /// `[room]`.
+    Room,
+    /// `[bodies]`.
+    Bodies,
+    /// `[bonds]`.
+    Bonds,
+    /// `[changes]`.
+    Changes,
+    /// `[text]`.
+    Text,
+}
+
+impl Table {
+    /// Whether a name as it is `written` in this table means the one whose usual spelling is `name`.
+    pub fn means(self, written: &str, name: &str) -> bool {
+        match self {
+            Self::Room => {
+                Setting::named(written).is_some_and(|setting| setting.field.name() == name)
+            }
+            Self::Bodies => {
+                Column::named(written).is_some_and(|column| column.field().name() == name)
+            }
+            _ => fold(written) == fold(name),
+        }
+    }
+}
+
+/// What a line is to the scene.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// A comment, an empty line or the like.
+    Aside,
+    /// A line of the scene that is in no table, such as a row of a sprite.
+    Content,
+    /// The `[section]` line of a table.
+    Title(Table),
+    /// The header row of a table.
+    Heading(Table),
+    /// A row of a table, with the number of the line of its header, or of the room's title.
+    Row(Table, usize),
+    /// A line that an edit has taken out. No text is read as one.
+    Removed,
+}
+
+/// One line of the text, or several if a quoted cell spans them.
+#[derive(Clone)]
+pub struct Line {
+    /// What the line is to the scene.
+    pub role: Role,
+    /// What stands between the separators: as it is written, and as it reads.
+    pub cells: Vec<(String, String)>,
+    /// The line break that ends the line, if any does.
+    pub ending: String,
+}
+
+/// The text of a scene, taken apart.
+pub struct Syntax {
+    /// The lines, from the top of the file.
+    pub lines: Vec<Line>,
+    /// The sign between two cells.
+    pub separator: char,
+    /// How the file writes its numbers.
+    pub decimals: Decimals,
+    /// How many cells every line starts with that belong to no column.
+    pub margin: usize,
+    /// The line break that the file uses.
+    pub ending: String,
+    /// The number of the header line, if the scene is a table with no `[bodies]` above it.
+    pub bare_heading: Option<usize>,
+}
+
+/// A text as one cell of a file that has this separator.
+pub fn quoted(text: &str, separator: char) -> String {
+    match text.contains([separator, '"', '\n', '\r']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")),
+        false => text.to_owned(),
+    }
+}
+
+impl Syntax {
+    /// Takes apart the text of a named scene that has no errors.
+    pub fn of(text: &str) -> Result<Self, Diagnostic> {
+        let dialect = Dialect::of(Sheet::new(text.as_bytes(), Column::is_name)?);
+        let sheet = Sheet::thorough(text.as_bytes(), Column::is_name, &mut Report::default())?;
+        let CsvFormat { separator, decimals, has_index } = sheet.format();
+        // Spaces cannot set off an empty cell, so a table that has them gets commas.
+        let is_spaced = separator == b' ';
+        let mut rows: BTreeMap<usize, Row> =
+            dialect.content(sheet).flatten().map(|row| (row.line, row)).collect();
+        let is_bare = matches!(dialect, Dialect::BareTable { .. });
+        let mut syntax = Self {
+            lines: Vec::new(),
+            bare_heading: None,
+            separator: if is_spaced { ',' } else { separator.into() },
+            decimals,
+            // Over a bare table an index has an empty heading, under which any cell is ignored.
+            margin: usize::from(has_index && !is_bare),
+            ending: lines(text)
+                .map(|(_, ending)| ending)
+                .find(|ending| !ending.is_empty())
+                .unwrap_or("\n")
+                .into(),
+        };
+        let mut section =
+            Section { table: is_bare.then_some(Table::Bodies), heading: None, columns: None };
+        let mut lines = (1..).zip(lines(text));
+        while let Some((number, (written, mut ending))) = lines.next() {
+            let (mut role, mut cells) = (Role::Aside, vec![(written.to_owned(), String::new())]);
+            if let Some(mut row) = rows.remove(&number).filter(|row| !row.is_comment()) {
+                role = section.role(&row, syntax.lines.len());
+                if role == Role::Heading(Table::Bodies) {
+                    row = row.unlabelled(Column::is_name);
+                }
+                cells = match is_spaced {
+                    true => row
+                        .cells()
+                        .map(|cell| (quoted(cell.text, syntax.separator), cell.text.into()))
+                        .collect(),
+                    false => row.pieces(syntax.separator, has_index),
+                };
+                let further = cells.iter().flat_map(|(written, _)| self::lines(written));
+                let further = further.filter(|(_, ending)| !ending.is_empty()).count();
+                ending =
+                    lines.by_ref().take(further).last().map_or(ending, |(_, (_, ending))| ending);
+            }
+            syntax.lines.push(Line { role, cells, ending: ending.into() });
+        }
+        Ok(Self { bare_heading: section.heading.filter(|_| is_bare), ..syntax })
+    }
+}
+
+/// Each line and what ends it.
+fn lines(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (line, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(text.len()));
+        let ending;
+        (ending, text) =
+            rest.split_at(if rest.starts_with("\r\n") { 2 } else { rest.len().min(1) });
+        (!line.is_empty() || !ending.is_empty()).then_some((line, ending))
+    })
+}
+
+struct Section {
+    /// `None` in a sprite.
+    table: Option<Table>,
+    heading: Option<usize>,
+    /// The header of the latest table of bodies.
+    columns: Option<Heading>,
+}
+
+impl Section {
+    fn role(&mut self, row: &Row, line: usize) -> Role {
+        if let Some(title) = section_title(row) {
+            self.table = match fold(title).as_str() {
+                "room" => Some(Table::Room),
+                "bodies" => Some(Table::Bodies),
+                "bonds" => Some(Table::Bonds),
+                "changes" => Some(Table::Changes),
+                "text" => Some(Table::Text),
+                _ => None,
+            };
+            self.heading = (self.table == Some(Table::Room)).then_some(line);
+            return self.table.map_or(Role::Content, Role::Title);
+        }
+        match (self.table, self.heading) {
+            (None, _) => Role::Content,
+            (Some(Table::Bodies), Some(_))
+                if self.columns.as_ref().is_some_and(|columns| columns.passes_over(row)) =>
+            {
+                Role::Content
+            }
+            (Some(table), Some(heading)) => Role::Row(table, heading),
+            (Some(Table::Bodies), None) if !names_a_column(row) => Role::Content,
+            (Some(table), None) => {
+                self.heading = Some(line);
+                self.columns = Some(Heading::read(
+                    &row.clone().unlabelled(Column::is_name),
+                    &mut Report::default(),
+                ));
+                Role::Heading(table)
+            }
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Editing a scene's text leaves all else in it as it was.
+
+use std::path::Path;
+
+use flipbook_formats::scene::Scene;
+
+use flipbook_cli::draft::{Draft, Table};
+
+fn parse(text: &str) -> Scene {
+    Scene::parse(text.as_bytes(), Path::new(""), &[])
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+/// With the first body's `x` at 1.125, a `mass` for it, one more body, and gravity.
+fn edited(text: &str) -> String {
+    let mut draft = Draft::of(&parse(text)).unwrap();
+    let (row, number) = (draft.rows(Table::Bodies)[0], draft.spell(1.125));
+    draft.set(row, "x", &number);
+    draft.set(row, "mass", "7");
+    draft.add(Table::Bodies, &[("x", "8"), ("y", "9")]);
+    draft.set_room("gravity", "5");
+    let scene = parse(&draft.to_string());
+    let x = |row: &flipbook_formats::scene::BodyRow| {
+        row.span(flipbook_formats::scene::Column::X).unwrap().low
+    };
+    assert_eq!(
+        (x(&scene.rows[0]), x(scene.rows.last().unwrap()), scene.room.gravity),
+        (1.125, 8.0, 5.0)
+    );
+    draft.to_string()
+}
+
+#[test]
+fn comments_order_separator_and_unknown_columns_stay() {
+    let before = "sep=;\r\n# Mine\r\n[Bodies];;;\r\nY;remark;X;;\r\n2,5;\"a;\r\nb\";1;;\r\n# between\r\n3 ; keep ; 4\r\n\r\n\
+        [room]\r\ngravity_y;1\r\n# the end";
+    let after = "sep=;\r\n# Mine\r\n[Bodies];;;\r\nY;remark;X;mass;\r\n2,5;\"a;\r\nb\";1,1250;7;\r\n# between\r\n3 ; keep ; 4\r\n9;;8\r\n\r\n\
+        [room]\r\ngravity_y;5\r\n# the end";
+    assert_eq!(edited(before), after);
+}
+
+#[test]
+fn a_bare_table_gains_its_sections() {
+    let room = "[room]\ngravity,5\n\n[bodies]\n";
+    assert_eq!(edited("# x,y\n1,2"), format!("{room}x,y,mass\n1.125,2,7\n8,9\n"));
+    assert_eq!(
+        edited(",x,y\n0,1,2\n1,30,40\n"),
+        format!("{room},x,y,mass\n0,1.125,2,7\n1,30,40\n,8,9\n")
+    );
+    assert_eq!(
+        edited("```csv\nx,y\n1,2\n```\n"),
+        format!("```csv\n{room}x,y,mass\n1.125,2,7\n8,9\n```\n")
+    );
+}
+
+#[test]
+fn a_sheet_that_starts_in_its_second_column_goes_on_there() {
+    let after = ",[room]\n,gravity,5\n\n,[bodies]\n,x,y,mass\n,1.125,2,7\n,8,9\n";
+    assert_eq!(edited(",[bodies]\n,x,y\n,1,2\n"), after);
+}
+
+#[test]
+fn a_sample_that_is_not_edited_stays_the_same() {
+    let samples = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples")).unwrap();
+    for path in samples
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|end| end == "csv"))
+    {
+        let scene = Scene::open(&path, &[]).unwrap();
+        let draft = Draft::of(&scene).unwrap();
+        assert_eq!(draft.rows(Table::Bodies).len(), scene.rows.len());
+        assert!(scene.is_classic() || draft.to_string() == std::fs::read_to_string(path).unwrap());
+    }
+}
+
+#[test]
+fn what_names_a_body_goes_with_it_and_ids_move_up() {
+    let text = "[room]\nfollow,Sun\n[bodies]\nname,x,orbit\nsun,1\nmoon,50,sun\n,90\n[bonds]\na,b\nsun,moon\n1,2\n\
+        [changes]\ntime,body,setting,value\n1,0,vx,1\n1,2,vx,1\n1,,drag,1\n";
+    let mut draft = Draft::of(&parse(text)).unwrap();
+    draft.remove_bodies(&draft.rows(Table::Bodies)[..1], |id| id.checked_sub(1));
+    let after = "[room]\n[bodies]\nname,x,orbit\nmoon,50,\n,90\n[bonds]\na,b\n0,1\n\
+        [changes]\ntime,body,setting,value\n1,1,vx,1\n1,,drag,1\n";
+    assert_eq!(draft.to_string(), after);
+}
