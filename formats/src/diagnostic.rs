@@ -77,7 +77,7 @@ impl Diagnostic {
     }
 
     /// Whether this is an error rather than a warning.
-    pub fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 

@@ -124,3 +124,13 @@ fn bodies_that_start_overlapping_part_with_a_warning_and_no_speed() {
     assert_eq!(film.drift(|totals| totals.kinetic), 0.0);
     assert!(worst_overlap(film.last(), None) < 0.02 && position(film.last(), 0).x > 19.98);
 }
+
+#[test]
+fn discs_with_no_friction_never_start_to_spin() {
+    let film = film(
+        "width=540 height=960 gravity=900 restitution=0.4 duration=7",
+        "x,y,vy,radius,count,start,fixed,layout,columns,spacing\n\
+         170..370,130,200,8..16,300,0..5\n270,430,,12,12,,yes,hex,4,110",
+    );
+    assert!(film.frames.iter().flat_map(|frame| &frame.motion.spin).all(|&spin| spin == 0.0));
+}

@@ -15,7 +15,7 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0xae6c453fda8845a2),
     ("fountain", "frames=40 width=200 height=150 gravity=900 restitution=0.2 collide=shatter shatter_speed=300",
         "x,y,vy,radius,width,height,count,start,end\n20..180,20,100,4..6,,,90,0..0.6,0.5..9\n20..180,100,,,12,8,6\n\
-         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x75c59f824955ca8f),
+         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x6c35a215ffe3ce64),
     ("bonds", "frames=30 width=200 height=150 gravity=900 restitution=0.2",
         "name,x,y,radius,width,sprite,points,fixed,count,layout,spacing,start\nhook,20,20,2,,,,yes\nlink,80,20,4,,,,,10,line,10\n\
          slope,60,120,,,,0 0 90 30 0 30,yes\nell,170,60,,20,ell,,,2,grid,21\nlate,60,60,4,,,,,,,,0.2\n[sprite ell]\nred,.\nred,red\n\

@@ -133,7 +133,12 @@ impl SoftSolver {
             if other == body { DVec3::ZERO } else { self.velocity(world, other) },
         ];
 
-        let (along, across) = (row(normal), row(normal.perp()));
+        let (mut along, across) = (row(normal), row(normal.perp()));
+        // The normal of a disc passes through its centre, and rounding must not give it a spin.
+        let is_round = [body, other].map(|index| self.sides[index].turning_radius == 0.0);
+        for side in (0..2).filter(|&side| is_round[side]) {
+            along[side].z = 0.0;
+        }
         let approach = -speed(along, &velocities);
         if approach <= 0.0 && !pairing.fuses {
             return;
@@ -147,7 +152,7 @@ impl SoftSolver {
                 impacts.ramming = impacts.ramming.max(own.min(approach) / pairing.tolerance);
             }
         }
-        let is_disc = self.sides[body].turning_radius == 0.0 && arms[0] == DVec2::ZERO;
+        let is_disc = is_round[0] && arms[0] == DVec2::ZERO;
         let place = world.position[body]
             + if is_disc { normal * self.sides[body].reach.x } else { arms[0] };
         let pair = [body, key.other.code() as usize];

@@ -141,12 +141,15 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
 
         let (origin, mut normal) =
             (Planar::load(simd, &outlines.origin), Planar::load(simd, &outlines.normal));
+        // The lanes whose first side is a disc, which its own normal cannot turn.
+        let mut is_centred = mask(simd, 0);
         if outlines.round != 0 {
             let (is_round, (distance, direction)) =
                 (mask(simd, outlines.round), polar(offset.plus(arms[0]).minus(origin)));
             let curvature = normal.x / greater(distance, load(simd, &self.tolerance));
             is_round.select(curvature, zero.x).store_array(&mut outlines.curvature);
             normal = Planar::select(is_round, direction.times(normal.x), normal);
+            is_centred = is_round & origin.dot(origin).simd_eq(0.0);
         }
         rotors[0].rotate(normal).store(&mut self.normal);
 
@@ -158,7 +161,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
             gaps[point] =
                 mask(simd, outlines.present[point]).select(level + heights[point], zero.x + FAR);
             let lever = arms[point].cross(normal);
-            (turning + lever).store_array(&mut outlines.levers[point][0]);
+            is_centred.select(zero.x, turning + lever).store_array(&mut outlines.levers[point][0]);
             lever.store_array(&mut outlines.levers[point][1]);
         }
         gaps[0].store_array(&mut self.gap);
