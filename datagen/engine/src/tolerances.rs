@@ -102,7 +102,7 @@ pub(crate) const RAM: f64 = 100.0;
 pub(crate) const SUBSTEP_TRAVEL: f64 = 0.35;
 /// Substeps in a second, at the least and at the most.
 pub(crate) const SUBSTEP_RATES: [f64; 2] = [240.0, 245_760.0];
-/// An iteration is repeated while it changes the loads by more than this share, up to so many iterations, and as long as
+/// Iterations go on while together they could change the loads by more than this share, up to so many, and as long as
 /// no more than so many blocks of contacts are solved in all. Light bodies between heavy ones need that.
 pub(crate) const ITERATION_CHANGE: f64 = 0.02;
 pub(crate) const MOST_ITERATIONS: usize = 16;
@@ -117,6 +117,8 @@ pub(crate) const PUSH_OUT: f64 = 0.03;
 /// that open may drop all their load in a substep, and otherwise a share in proportion.
 pub(crate) const REBOUND_ENERGY: f64 = 0.002;
 pub(crate) const REBOUND_TIME: f64 = 0.05;
+/// Share of the energy in play. Contacts that have taken so much within that time are in an impact.
+pub(crate) const IMPACT_LOSS: f64 = 0.1;
 /// How many times what would stop its opening a contact drops then, within that share.
 pub(crate) const UNLOADING: f64 = 100.0;
 /// Length. A new pair that overlaps by more is moved apart, and not pushed.

@@ -112,8 +112,8 @@ fn mixed_scenes_keep_every_invariant() {
         });
         Some(format!("seed {seed}: {}", outcome.err()?))
     };
-    // A disc wedged in a notch, and a merge on a resting body.
-    let rare = [1084, 2106].into_iter().filter(|_| seeds().start == 0);
+    // A disc wedged in a notch, a merge on a resting body, and a heavy body on a stack of fragments.
+    let rare = [1084, 2106, 110].into_iter().filter(|_| seeds().start == 0);
     let failures: Vec<String> = seeds().chain(rare).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

@@ -15,13 +15,13 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("pile", "frames=5 width=330 height=280 gravity=900 restitution=0.2", "x,y,radius,count,layout,columns,spacing\n165,153,2.5,3600,hex,64,5.01", 0xae6c453fda8845a2),
     ("fountain", "frames=40 width=200 height=150 gravity=900 restitution=0.2 collide=shatter shatter_speed=300",
         "x,y,vy,radius,width,height,count,start,end\n20..180,20,100,4..6,,,90,0..0.6,0.5..9\n20..180,100,,,12,8,6\n\
-         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x6c35a215ffe3ce64),
+         [changes]\ntime,setting,value\n0.2,time_scale,1.5\n0.4,gravity_x,300", 0x38dd4afcc01f033b),
     ("bonds", "frames=30 width=200 height=150 gravity=900 restitution=0.2",
         "name,x,y,radius,width,sprite,points,fixed,count,layout,spacing,start\nhook,20,20,2,,,,yes\nlink,80,20,4,,,,,10,line,10\n\
          slope,60,120,,,,0 0 90 30 0 30,yes\nell,170,60,,20,ell,,,2,grid,21\nlate,60,60,4,,,,,,,,0.2\n[sprite ell]\nred,.\nred,red\n\
          [bonds]\na,b,kind,stiffness,damping,strength\nhook,link[0],rope\nlink,,rod,,,3e5\nlate,link[4],spring,900,9", 0xb0b4405409057b4e),
     ("object", "frames=20 width=90 height=60 gravity=900 restitution=0.3",
-        "x,y,vx,radius,width,height,stiffness,strength,spin,collide\n40,40,,,20,16,1e5,2e4,90\n8,40,600,4\n70,55,,4,,,,,,absorb", 0x697e01a5a8efc8bf),
+        "x,y,vx,radius,width,height,stiffness,strength,spin,collide\n40,40,,,20,16,1e5,2e4,90\n8,40,600,4\n70,55,,4,,,,,,absorb", 0x722e329a9f9b81d0),
     ("rigid", "frames=25 width=400 height=260 gravity=900 restitution=0.2 friction=0.5 attraction=3",
         "name,x,y,radius,width,height,count,layout,columns,spacing,start,end,collide\nbox,200,190,,10,10,420,grid,30,10\n\
          link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x70951b697dd09238),

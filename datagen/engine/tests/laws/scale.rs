@@ -173,6 +173,22 @@ fn a_ram_into_a_block_of_boxes_keeps_momentum_and_gains_no_energy() {
 }
 
 #[test]
+fn a_heavy_box_does_not_bounce_off_an_inelastic_pile() {
+    for (mass, layers) in [(10, 1), (10, 4), (30, 2), (60, 1), (99, 4)] {
+        let pile: String = (0..39 * layers)
+            .map(|each| format!("{},{},8,8,0,1\n", each % 39 * 8 - 152, each / 39 * 8 - 116))
+            .collect();
+        let film = film(
+            "width=320 height=240 origin=center fps=240 frames=30 gravity=500 restitution=0 friction=0.5",
+            &format!("x,y,width,height,vy,mass\n0,{},7,8,-400,{mass}\n{pile}", 8 * layers - 96),
+        );
+        let rise = film.frames.iter().map(|frame| velocity(frame, 0).y).fold(0.0, f64::max);
+        assert!((rise / 400.0).powi(2) < 0.02, "{rise} px/s for {mass} on {layers} layers");
+        assert!(velocity(film.last(), 0).length() < 50.0);
+    }
+}
+
+#[test]
 fn a_rough_pile_comes_to_rest_with_little_overlap() {
     let film = film(
         "width=300 height=500 gravity=500 restitution=0.3 friction=0.3 fps=20 duration=5",

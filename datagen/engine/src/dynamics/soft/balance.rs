@@ -38,6 +38,8 @@ impl Balance {
 pub(super) struct Rebound {
     /// The kinetic energy that the contacts have given of late.
     energy: f64,
+    /// The energy that they have taken of late.
+    pub recent_loss: f64,
     /// The most of its load that a contact drops in the next substep.
     pub relief: f64,
 }
@@ -46,7 +48,9 @@ impl Rebound {
     /// Takes in a substep of so many `seconds` of film.
     pub fn follow(&mut self, balance: Balance, seconds: f64, energy_in_play: f64) {
         let gain = -balance.loss - balance.lifting();
-        self.energy = (self.energy * (1.0 - seconds / REBOUND_TIME) + gain).max(0.0);
+        let kept = 1.0 - seconds / REBOUND_TIME;
+        self.energy = (self.energy * kept + gain).max(0.0);
+        self.recent_loss = (self.recent_loss * kept + balance.loss).max(0.0);
         self.relief = match gain > 0.0 && energy_in_play > 0.0 {
             true => (self.energy / (REBOUND_ENERGY * energy_in_play)).min(1.0),
             false => 0.0,

@@ -323,6 +323,15 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         self.friction.get_mut().into_iter().for_each(|friction| keep(&mut friction.row));
     }
 
+    /// Keeps only this share of the loads.
+    pub fn unload(&mut self, share: f64) {
+        let keep = |row: &mut Row| {
+            row.load.iter_mut().chain(&mut row.kick).for_each(|each| *each *= share)
+        };
+        (0..Self::POINTS).for_each(|point| keep(self.row_mut(point)));
+        self.friction.get_mut().into_iter().for_each(|friction| keep(&mut friction.row));
+    }
+
     pub fn contact(&self, lane: usize) -> Contact {
         let (friction, outlines) = (self.friction.get(), self.outlines.get());
         let is_reversed = outlines.is_some_and(|outlines| outlines.reversed >> lane & 1 == 1);

@@ -54,6 +54,8 @@ pub(super) enum Stage {
         is_first: bool,
     },
     KeepShare,
+    /// Keeps only a share of the loads.
+    Unload(f64),
     /// Measures the blocks that have changed, or `all` if bodies were moved by position alone.
     Measure {
         all: bool,
@@ -214,6 +216,7 @@ fn iterate_region<F: Optional<Friction>, O: Optional<Outlines>>(
             }
             found.has_slack |= block.has_slack;
         }),
+        Stage::Unload(share) => blocks.iter_mut().for_each(|block| block.unload(share)),
         Stage::KeepShare => {
             blocks.iter_mut().for_each(|block| block.keep_share(substep.share, substep.h))
         }

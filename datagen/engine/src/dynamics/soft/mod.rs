@@ -21,6 +21,7 @@ mod pairs;
 mod partners;
 mod substep;
 mod timestep;
+mod warm_start;
 
 use std::collections::BTreeMap;
 

@@ -157,15 +157,18 @@ impl SoftSolver {
         (ITERATED_BLOCKS / self.resting_blocks.max(1)).clamp(1, MOST_ITERATIONS)
     }
 
-    /// Iterations once, and again while there are few contacts and their loads still change. `stage` is told whether
-    /// it is the first.
+    /// Iterates once, and again while there are few contacts and the iterations that are left could still change
+    /// their loads. One small change is no sign of convergence: under a heavy body each is small, and they add up.
+    /// `stage` is told whether the iteration is the first.
     fn solve(&mut self, world: &mut World, substep: Substep, stage: fn(bool) -> Stage) {
-        for iterate in 0..self.most_iterations() {
+        let most = self.most_iterations();
+        for iteration in 0..most {
             let IterationResult { mut addresses, energies, depth, .. } =
-                self.iterate(world, stage(iterate == 0), substep);
+                self.iterate(world, stage(iteration == 0), substep);
             self.stale.append(&mut addresses);
             self.depth = depth;
-            if energies[0] <= ITERATION_CHANGE * ITERATION_CHANGE * energies[1] {
+            let change = ITERATION_CHANGE / (most - iteration) as f64;
+            if energies[0] <= change * change * energies[1] {
                 break;
             }
         }
@@ -181,6 +184,7 @@ impl SoftSolver {
     ) -> PendingSubstep {
         let work_before = log.ledger.work;
         let is_held = self.resting_blocks > 0 || !self.joints.constraints.is_empty();
+        self.limit_warm_start(world, substep, kinetic);
         self.kick(world, h);
         self.kick_joints(world, h / 2.0);
         self.solve(world, substep, |_| Stage::Solve);
@@ -208,9 +212,16 @@ impl SoftSolver {
     ) -> Balance {
         let Some(PendingSubstep { h, work, free_energy }) = last else { return Balance::default() };
         let balance = Balance { loss: free_energy.map_or(0.0, |energy| energy - kinetic), work };
-        let in_play = kinetic + self.mass * self.acceleration * FALL * world.room.stage.scale;
-        self.rebound.follow(balance, h / world.room.time_scale, in_play);
+        self.rebound.follow(
+            balance,
+            h / world.room.time_scale,
+            self.energy_in_play(world, kinetic),
+        );
         balance
+    }
+
+    pub(super) fn energy_in_play(&self, world: &World, kinetic: f64) -> f64 {
+        kinetic + self.mass * self.acceleration * FALL * world.room.stage.scale
     }
 }
 
