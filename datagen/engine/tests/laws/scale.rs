@@ -183,7 +183,7 @@ fn a_heavy_box_does_not_bounce_off_an_inelastic_pile() {
             &format!("x,y,width,height,vy,mass\n0,{},7,8,-400,{mass}\n{pile}", 8 * layers - 96),
         );
         let rise = film.frames.iter().map(|frame| velocity(frame, 0).y).fold(0.0, f64::max);
-        assert!((rise / 400.0).powi(2) < 0.02, "{rise} px/s for {mass} on {layers} layers");
+        assert!(rise * rise < 0.02 * 400.0 * 400.0, "{rise} px/s for {mass} on {layers} layers");
         assert!(velocity(film.last(), 0).length() < 50.0);
     }
 }

@@ -314,22 +314,23 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
 
     /// Keeps only this share of what a substep of the length `h` has changed of the loads.
     pub fn keep_share(&mut self, share: f64, h: f64) {
-        let keep = |row: &mut Row| {
+        self.for_each_row(|row| {
             for (load, kick) in row.load.iter_mut().zip(row.kick) {
                 *load = *load * share + kick * (2.0 * (1.0 - share) / h);
             }
-        };
-        (0..Self::POINTS).for_each(|point| keep(self.row_mut(point)));
-        self.friction.get_mut().into_iter().for_each(|friction| keep(&mut friction.row));
+        });
     }
 
     /// Keeps only this share of the loads.
     pub fn unload(&mut self, share: f64) {
-        let keep = |row: &mut Row| {
+        self.for_each_row(|row| {
             row.load.iter_mut().chain(&mut row.kick).for_each(|each| *each *= share)
-        };
-        (0..Self::POINTS).for_each(|point| keep(self.row_mut(point)));
-        self.friction.get_mut().into_iter().for_each(|friction| keep(&mut friction.row));
+        });
+    }
+
+    fn for_each_row(&mut self, change: impl Fn(&mut Row)) {
+        (0..Self::POINTS).for_each(|point| change(self.row_mut(point)));
+        self.friction.get_mut().into_iter().for_each(|friction| change(&mut friction.row));
     }
 
     pub fn contact(&self, lane: usize) -> Contact {
