@@ -112,8 +112,18 @@ fn mixed_scenes_keep_every_invariant() {
         });
         Some(format!("seed {seed}: {}", outcome.err()?))
     };
-    // A disc wedged in a notch, a merge on a resting body, and a heavy body on a stack of fragments.
-    let rare = [1084, 2106, 110].into_iter().filter(|_| seeds().start == 0);
+    // A disc wedged in a notch, a merge on a resting body, a heavy body on a stack of fragments, and
+    // fragments that are born inside bodies which attract them.
+    let rare = [1084, 2106, 110, 3137].into_iter().filter(|_| seeds().start == 0);
     let failures: Vec<String> = seeds().chain(rare).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+/// A disc on a rod wedges a polygon against its pivot, and both stop.
+#[test]
+fn an_impact_that_stops_everything_is_taken_once() {
+    let film = run(&mix(4263), Units::PIXELS).unwrap();
+    let events = &film.frames[28].events;
+    let stop = events.iter().max_by(|a, b| a.impulse.total_cmp(&b.impulse)).unwrap();
+    assert_eq!(events.iter().filter(|event| event.time == stop.time).count(), 1);
 }

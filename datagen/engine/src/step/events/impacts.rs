@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::EventStep;
 use super::islands::Slot;
 use crate::collision::PairKey;
-use crate::dynamics::{Constraint, Island, PointImpact, Source};
+use crate::dynamics::{Constraint, Island, Member, PointImpact, Source};
 use crate::outcomes::Shattering;
 use crate::tolerances::{COLLAPSE, ISLAND_IMPACTS, JAM, TOUCHING};
 use crate::world::Warning;
@@ -42,6 +42,9 @@ impl EventStep<'_> {
             .iter()
             .map(|constraint| (constraint.source, constraint.restitution))
             .collect();
+        // Where an impact stops the bodies, what is left of their speeds is the rounding of these.
+        let speed = |member: &Member| member.velocity.truncate().abs().element_sum();
+        let first_speed = island.bodies().iter().map(speed).fold(0.0, f64::max);
         let mut round = 0;
         loop {
             let mut own = restitutions.iter();
@@ -49,7 +52,8 @@ impl EventStep<'_> {
                 constraint.restitution =
                     own.find(|(source, _)| *source == constraint.source).map_or(0.0, |own| own.1);
             }
-            let Some((restitution, hits)) = self.select(island, round, is_continued && round == 0)
+            let Some((restitution, hits)) =
+                self.select(island, round, first_speed, is_continued && round == 0)
             else {
                 break;
             };
@@ -70,7 +74,7 @@ impl EventStep<'_> {
         for number in 0..island.constraints.len() {
             let constraint = &island.constraints[number];
             if constraint.is_unilateral() {
-                let meeting = self.meeting(island, constraint);
+                let meeting = self.meeting(island, constraint, first_speed);
                 let is_lossy = constraint.restitution < 1.0 || constraint.friction() > 0.0;
                 let stays = -meeting.approach <= meeting.resting_speed()
                     || (is_lossy && meeting.is_hop())
@@ -103,8 +107,8 @@ impl EventStep<'_> {
         })
     }
 
-    /// How the two bodies of a constraint close.
-    fn meeting(&self, island: &Island, constraint: &Constraint) -> PointImpact {
+    /// How the two bodies of a constraint close. `first_speed` is that of the fastest member before the impacts.
+    fn meeting(&self, island: &Island, constraint: &Constraint, first_speed: f64) -> PointImpact {
         /// The share of its acceleration that counts as pressing a body, whichever way it points.
         const ANY_WAY: f64 = 1e-6;
         let ([a, b], point) =
@@ -133,7 +137,7 @@ impl EventStep<'_> {
         PointImpact {
             approach: -constraint.speed(0, &island.members),
             pressing: pressing.max(least),
-            speeds: 1e3 * speeds,
+            speeds: 1e3 * speeds.max(first_speed),
             tolerance: constraint.tolerance,
         }
     }
@@ -144,13 +148,14 @@ impl EventStep<'_> {
         &mut self,
         island: &mut Island,
         round: u32,
+        first_speed: f64,
         loads_hold: bool,
     ) -> Option<(f64, Vec<Hit>)> {
         let (mut most, mut hits, time_scale) =
             (None::<f64>, Vec::<Hit>::new(), self.world.room.time_scale);
         for number in 0..island.constraints.len() {
             let constraint = island.constraints[number];
-            let meeting = self.meeting(island, &constraint);
+            let meeting = self.meeting(island, &constraint, first_speed);
             let (mut restitution, mut is_held) = (constraint.restitution, true);
             if !constraint.is_unilateral() {
                 island.constraints[number].is_held = true;

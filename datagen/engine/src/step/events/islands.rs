@@ -317,13 +317,6 @@ impl EventStep<'_> {
         if manifold.separation > LOADED_GAP * tolerance {
             return 0;
         }
-        // A fragment that is born inside another body leaves it freely.
-        let is_young = |index: usize| self.world.time < self.world.material[index].whole_until;
-        let both_move = other.is_some_and(|other| !self.world.bodies[other].fixed);
-        if manifold.separation < -LOADED_GAP * tolerance && both_move && key.bodies().any(is_young)
-        {
-            return 0;
-        }
         let acceleration = |index: usize| self.movers[index].path.acceleration;
         let pull = other.map_or(DVec2::ZERO, acceleration) - acceleration(body);
         // Two round outlines that would pass each other with next to no overlap do not touch.
