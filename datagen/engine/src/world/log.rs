@@ -109,7 +109,7 @@ impl EventLog {
                 "check that they can reach, or make one a `spring`",
             ),
             Warning::Unbounded => (
-                "a joint would need an infinite force, since a chain is pulled straight or a motor is blocked, so the force that it shows depends on the step",
+                "a joint would need an infinite force, since a chain is pulled straight, a body is wedged or a motor is blocked, so the force that it shows depends on the step",
                 "give the chain some slack or a `stiffness`, or the motor a `torque`",
             ),
             Warning::TooManyEvents => (
