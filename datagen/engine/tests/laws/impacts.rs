@@ -114,6 +114,20 @@ fn an_own_restitution_beats_the_rooms_and_the_smaller_of_two_counts() {
     }
 }
 
+/// The two are hooked by points whose normals are all but opposite.
+#[test]
+fn polygons_that_start_hooked_into_each_other_end_with_a_warning_and_their_balance() {
+    let film = film(
+        "walls=open frames=2",
+        "x,y,vx,mass,angle,points\n0,0,90,1,0,-15 -15 15 0 -15 15 -3 0\n\
+         1.062133905886089,-8.293014218905213,-90,1,283.30334484910134,\
+         -15 -15 15 -15 15 15 7 15 7 -6 -7 -6 -7 15 -15 15",
+    );
+    assert!(film.warnings.contains("jammed"), "{}", film.warnings);
+    assert!(film.drift(balance) < 0.005 * 90.0 * 90.0);
+    assert!(film.drift(|totals| totals.px) < 1e-8);
+}
+
 #[test]
 fn a_row_jammed_between_walls_ends_with_a_warning() {
     let film = film("width=60 frames=5", "x,y,vx,radius\n10,50,100,10\n30,50,0,10\n50,50,0,10");

@@ -112,6 +112,22 @@ fn shattering_keeps_mass_and_both_momenta_and_scatters_its_share_of_the_energy()
     assert_near(totals(dead.last()).kinetic, 0.25 * 10_000.0, 1e-8);
 }
 
+/// The fragments of a concave body are born inside the body that sits in its notch.
+#[test]
+fn concave_polygons_that_shatter_keep_their_angular_momentum() {
+    let hook = "-15 -15 15 -15 15 -6 -6 -6 -6 15 -15 15";
+    for offset in [9, 11, 13, 15, 17] {
+        let film = film(
+            "walls=open collide=shatter shatter_min_radius=3 duration=2",
+            &format!("x,y,vx,mass,points\n0,0,90,1,{hook}\n70,{offset},-90,1,{hook}"),
+        );
+        assert!(film.last().bodies.len() >= 8);
+        // Only the last 0.01 px of an overlap is moved apart, which shifts the arm of a momentum of 90.
+        let drift = film.drift(|totals| totals.angular_momentum);
+        assert!(drift < 0.01 * 90.0 && film.warnings.is_empty(), "{offset}: {drift}");
+    }
+}
+
 #[test]
 fn a_body_stays_whole_if_it_is_slow_small_or_fresh() {
     let count = |more: &str| {

@@ -153,6 +153,7 @@ impl EventStep<'_> {
     ) -> Option<(f64, Vec<Hit>)> {
         let (mut most, mut hits, time_scale) =
             (None::<f64>, Vec::<Hit>::new(), self.world.room.time_scale);
+        let mut has_jam = false;
         for number in 0..island.constraints.len() {
             let constraint = island.constraints[number];
             let meeting = self.meeting(island, &constraint, first_speed);
@@ -188,8 +189,7 @@ impl EventStep<'_> {
                                 meeting.approach,
                             ));
                         }
-                        restitution =
-                            if self.is_jammed(key, |_| round > 0) { 0.0 } else { restitution };
+                        has_jam |= self.is_jammed(key, |_| round > 0);
                         is_wedged |= key.bodies().any(|index| self.world.bonds.is_jointed(index));
                         if !(is_lossy && meeting.is_plastic(losses, time_scale))
                             && hits.last().is_none_or(|hit| hit.key != key)
@@ -206,7 +206,7 @@ impl EventStep<'_> {
                 // A joint that keeps driving a body into the same impact.
                 if is_wedged && round > JAM[0] {
                     self.log.raise(Warning::Jammed, self.world.time);
-                    restitution = 0.0;
+                    has_jam = true;
                 }
                 most = Some(most.unwrap_or(0.0).max(restitution));
             } else {
@@ -219,7 +219,20 @@ impl EventStep<'_> {
             (island.constraints[number].restitution, island.constraints[number].is_held) =
                 (restitution, is_held);
         }
+        if has_jam {
+            self.hold_jam(island);
+            return Some((0.0, hits));
+        }
         most.map(|restitution| (restitution, hits))
+    }
+
+    /// Makes the next impact plastic at every point that touches, as one point at a time would pass it back
+    /// and forth without end. It counts among the members' inelastic impacts, whose number is bounded.
+    fn hold_jam(&mut self, island: &mut Island) {
+        for constraint in island.constraints.iter_mut().filter(|own| own.is_unilateral()) {
+            (constraint.restitution, constraint.is_held) = (0.0, touches(constraint));
+        }
+        island.bodies().iter().for_each(|member| self.movers[member.index].losses += 1);
     }
 
     fn fragile_pair(&self, key: PairKey) -> Option<[usize; 2]> {
