@@ -36,7 +36,7 @@ pub(crate) struct Material {
     pub is_gone: bool,
     /// The time at which it leaves. May be infinite.
     pub end: f64,
-    /// The time before which it does not shatter.
+    /// The time until which it is a new fragment, which does not shatter and may fly out of an overlap.
     pub whole_until: f64,
 }
 

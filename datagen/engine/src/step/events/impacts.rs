@@ -220,7 +220,7 @@ impl EventStep<'_> {
                 (restitution, is_held);
         }
         if has_jam {
-            self.hold_jam(island);
+            self.make_impact_plastic(island);
             return Some((0.0, hits));
         }
         most.map(|restitution| (restitution, hits))
@@ -228,7 +228,7 @@ impl EventStep<'_> {
 
     /// Makes the next impact plastic at every point that touches, as one point at a time would pass it back
     /// and forth without end. It counts among the members' inelastic impacts, whose number is bounded.
-    fn hold_jam(&mut self, island: &mut Island) {
+    fn make_impact_plastic(&mut self, island: &mut Island) {
         for constraint in island.constraints.iter_mut().filter(|own| own.is_unilateral()) {
             (constraint.restitution, constraint.is_held) = (0.0, touches(constraint));
         }

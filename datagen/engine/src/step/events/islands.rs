@@ -299,15 +299,15 @@ impl EventStep<'_> {
 
     /// Whether an overlapping pair is left to fly apart, which keeps its angular momentum where moving
     /// it apart would not. That is for a new fragment, unless a force draws the two to one point.
-    fn parts_freely(&self, key: PairKey) -> bool {
+    fn separates_freely(&self, key: PairKey) -> bool {
         let (world, body) = (&*self.world, key.body as usize);
         let Some(other) = key.other.index().filter(|&other| !world.bodies[other].fixed) else {
             return false;
         };
-        let place = |index: usize| self.movers[index].path_at(self.now).position;
+        let position = |index: usize| self.movers[index].path_at(self.now).position;
         let pull = world.acceleration[other] - world.acceleration[body];
         key.bodies().any(|index| world.time < world.material[index].whole_until)
-            && pull.dot(place(other) - place(body)) >= 0.0
+            && pull.dot(position(other) - position(body)) >= 0.0
     }
 
     /// Adds the points of a pair if it touches, and gives the number of those that do.
@@ -328,7 +328,8 @@ impl EventStep<'_> {
             outlook,
         );
         let is_inside = manifold.separation < -LOADED_GAP * tolerance;
-        if manifold.separation > LOADED_GAP * tolerance || (is_inside && self.parts_freely(key)) {
+        if manifold.separation > LOADED_GAP * tolerance || (is_inside && self.separates_freely(key))
+        {
             return 0;
         }
         let acceleration = |index: usize| self.movers[index].path.acceleration;
