@@ -7,6 +7,7 @@ mod words;
 
 pub mod animation;
 mod classic;
+mod curves;
 mod decoding;
 mod diagnostic;
 pub mod diff;
@@ -18,10 +19,11 @@ mod view;
 mod workbook;
 
 pub use diagnostic::{Diagnostic, Report};
+pub use kurbo;
 pub use picture::{Color, Picture};
 pub use sheet::{Decimals, as_text_cell};
-pub use stage::{Origin, RoomShape, Stage, Walls};
-pub use view::{Caption, ColorBy, View};
+pub use stage::{Origin, RoomShape, Stage, UnitSystem, Walls};
+pub use view::{Caption, ColorBy, Corner, Graph, GraphKind, GraphPlace, View};
 pub use words::fold;
 
 /// The largest sizes that the readers accept.

@@ -40,6 +40,16 @@ words! {
     }
 }
 
+words! {
+    /// The units in which a scene's numbers are.
+    UnitSystem {
+        /// Metres, kilograms and seconds.
+        Si = "si",
+        /// Astronomical units, solar masses and years.
+        AuYearSun = "au-year-sun",
+    }
+}
+
 /// The room as a viewer sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -24,7 +24,7 @@ words! {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct View {
-    /// Seconds of film that a trail lasts. 0 for none.
+    /// Seconds of film that a trail lasts. 0 for none, and infinite for one that never fades.
     pub trails: f64,
     /// 1 shows the whole room.
     pub zoom: f64,
@@ -42,6 +42,15 @@ pub struct View {
     pub vectors: f64,
     /// The distance between the lines of a grid, or 0 for one that suits the zoom.
     pub grid: Option<f64>,
+    /// Whether bodies show the forces on them.
+    #[serde(skip)]
+    pub forces: bool,
+    /// The simulated time from one copy of each body to the next. 0 for none.
+    #[serde(skip)]
+    pub strobe: f64,
+    /// The name or id of the body with whose orbit the picture turns, or empty.
+    #[serde(skip)]
+    pub turn_with: String,
 }
 
 impl View {
@@ -71,6 +80,9 @@ impl Default for View {
             names: false,
             vectors: 0.0,
             grid: None,
+            forces: false,
+            strobe: 0.0,
+            turn_with: String::new(),
         }
     }
 }
@@ -95,4 +107,54 @@ pub struct Caption {
     pub body: String,
     /// What the caption says.
     pub text: String,
+}
+
+words! {
+    /// How a [`Graph`] shows its values.
+    GraphKind {
+        /// As curves, up to the present frame.
+        Line = "line",
+        /// As their distribution over the bodies.
+        Histogram = "histogram",
+        /// As one bar for each, at the present frame.
+        Bars = "bars" | "bar",
+    }
+}
+
+words! {
+    /// A corner of the picture.
+    Corner {
+        /// At the top, on the right.
+        TopRight = "top-right",
+        /// At the top, on the left.
+        TopLeft = "top-left",
+        /// At the bottom, on the right.
+        BottomRight = "bottom-right",
+        /// At the bottom, on the left.
+        BottomLeft = "bottom-left",
+    }
+}
+
+/// Where a [`Graph`] stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum GraphPlace {
+    /// In a corner, beside the earlier graphs that are there.
+    Corner(Corner),
+    /// Its left, top, width and height, in pixels of the room.
+    Box([f64; 4]),
+}
+
+/// A row of `[graphs]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Graph {
+    /// A formula of the columns, or several between `|`.
+    pub y: String,
+    /// A formula of the columns, or empty for the time.
+    pub x: String,
+    /// The name or id of the bodies whose columns those are, or empty.
+    pub body: String,
+    /// How it shows them.
+    pub kind: GraphKind,
+    /// Where it stands.
+    pub place: GraphPlace,
 }

@@ -15,6 +15,10 @@ words! {
         Rope = "rope",
         /// At one point, free to turn.
         Hinge = "hinge",
+        /// At one point and one angle.
+        Weld = "weld",
+        /// On one line and at one angle.
+        Slider = "slider",
     }
 }
 
@@ -47,16 +51,41 @@ pub struct Bond {
     pub weave: Weave,
     /// Its length without a load.
     pub rest: f64,
-    /// Where a hinge lies from the centre of mass of `a`, when the angle of that is 0.
+    /// Where it is attached to `a`, from the centre of mass of that when its angle is 0.
     pub pin: [f64; 2],
+}
+
+/// What more there is to draw of a [`Bond`]. Vectors are along the scene's axes, for the angle 0 of
+/// their body.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct BondGeometry {
+    /// The id of the bond.
+    pub id: u32,
+    /// Where it is attached to `b`, from the centre of mass of that.
+    pub pin_b: [f64; 2],
+    /// The unit vector on `a` along which a slider runs.
+    pub axis: [f64; 2],
+    /// The least and the most travel of a slider from [`Bond::pin`]. Either may be infinite.
+    pub travel: [f64; 2],
+    /// The discs that a rope runs over, from `a` to `b`.
+    pub over: Vec<Pulley>,
+}
+
+/// A disc that a rope runs over.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pulley {
+    /// The id of the disc.
+    pub id: u32,
+    /// Whether the rope goes round it anticlockwise on screen, on its way from `a` to `b`.
+    pub is_anticlockwise: bool,
 }
 
 /// The state of the bonds, with one entry for each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Loads {
-    /// The distance between the two ends.
+    /// The distance between the two ends, along a rope that runs over discs. For a slider, its travel.
     pub length: Vec<f64>,
-    /// Positive in tension and negative in compression. For a hinge, its size.
+    /// Positive in tension and negative in compression. For a hinge, a weld or a slider, its size.
     pub force: Vec<f64>,
 }
 

@@ -5,22 +5,34 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::{Bond, Loads};
+use super::{Bond, BondGeometry, ContactImpulse, Force, Inertia, Loads};
 use crate::Color;
 
 /// The outline of a body, or the box around what its [`Look`](super::Look) shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the fields are the columns of the same names")]
 pub enum Shape {
-    Disc { radius: f64 },
-    Rectangle { width: f64, height: f64 },
+    Disc {
+        radius: f64,
+    },
+    Rectangle {
+        width: f64,
+        height: f64,
+    },
+    /// `radius` is the outer one. `arc` degrees of it are there, anticlockwise on screen from the
+    /// body's angle, and 360 is all. The ends are half discs beyond those degrees.
+    Ring {
+        radius: f64,
+        thickness: f64,
+        arc: f64,
+    },
 }
 
 impl Shape {
     /// The width and height of the box around it.
     pub fn size(self) -> [f64; 2] {
         match self {
-            Self::Disc { radius } => [2.0 * radius; 2],
+            Self::Disc { radius } | Self::Ring { radius, .. } => [2.0 * radius; 2],
             Self::Rectangle { width, height } => [width, height],
         }
     }
@@ -28,7 +40,7 @@ impl Shape {
     /// The radius, width and height, as far as it has them.
     pub fn measures(self) -> [Option<f64>; 3] {
         match self {
-            Self::Disc { radius } => [Some(radius), None, None],
+            Self::Disc { radius } | Self::Ring { radius, .. } => [Some(radius), None, None],
             Self::Rectangle { width, height } => [None, Some(width), Some(height)],
         }
     }
@@ -236,6 +248,16 @@ pub struct Frame {
     pub loads: Loads,
     /// What has happened since the frame before, in order of time.
     pub events: Vec<Event>,
+    /// For the bonds that have any, in order of id. Frames share the list.
+    pub bond_geometry: Arc<Vec<BondGeometry>>,
+    /// For the moving bodies that are no uniform disc or rectangle, in order of id. Frames share the list.
+    pub inertias: Arc<Vec<Inertia>>,
+    /// The forces on the moving bodies, in order of id. `None` if they are not stored.
+    pub forces: Option<Vec<Force>>,
+    /// For the bodies whose pressure the scene shows, in order of id.
+    pub contact_impulses: Vec<ContactImpulse>,
+    /// The values of [`Header::variables`](super::Header::variables).
+    pub variables: Vec<f64>,
 }
 
 impl Frame {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Body;
 use crate::words::fold;
-use crate::{Caption, Picture, Stage, View, limits};
+use crate::{Caption, Graph, Picture, Stage, UnitSystem, View, limits};
 
 /// What holds for the whole film.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +24,25 @@ pub struct Header {
     pub looks: Vec<Look>,
     /// What [`Look::picture`] and [`Stage::backdrop`] refer to.
     pub pictures: Vec<Picture>,
+    /// The units of all its numbers, if the scene tells them.
+    pub units: Option<UnitSystem>,
+    /// The scene's variables.
+    pub variables: Vec<Variable>,
+    /// Plots over the picture.
+    pub graphs: Vec<Graph>,
+}
+
+/// A row of `[variables]`. Its values are in [`Frame::variables`](super::Frame::variables).
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Variable {
+    /// The name by which formulas read it.
+    pub name: String,
+    /// The least value that it may take.
+    pub min: Option<f64>,
+    /// The greatest value that it may take.
+    pub max: Option<f64>,
+    /// The unit of its values as a formula would write it, such as `deg` or `m/s2`, or empty.
+    pub unit: String,
 }
 
 words! {
@@ -55,6 +74,12 @@ pub struct Look {
     pub points: Vec<[f64; 2]>,
     /// Where the centre of mass lies in a body's rectangle, in the same terms.
     pub centre: [f64; 2],
+    /// A smooth outline in the same terms, or empty. `points` is a polygon that comes close to what it covers.
+    pub path: kurbo::BezPath,
+    /// The width of the track along `path`, with round ends, as a share of the body's width. With 0 the path is filled.
+    pub thickness: f64,
+    /// Whether its bodies are regions of a fluid, in which others are seen.
+    pub fluid: bool,
     /// Whether its bodies are the particles of objects, each with a colour and no picture.
     pub particles: bool,
     /// Which pixels the classic encoding writes as one gray value. It repeats; empty is none.

@@ -4,15 +4,17 @@ mod bonds;
 mod cast;
 pub(crate) mod classic;
 mod flip;
+mod forces;
 mod frame;
 mod header;
 mod reader;
 mod text;
 mod writer;
 
-pub use bonds::{Bond, BondKind, Loads, Weave};
+pub use bonds::{Bond, BondGeometry, BondKind, Loads, Pulley, Weave};
+pub use forces::{ContactImpulse, Force, ForceKind, Inertia};
 pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
-pub use header::{Header, Look, Source};
+pub use header::{Header, Look, Source, Variable};
 pub use reader::Reader;
 pub use writer::{StateSink, Writer};
 

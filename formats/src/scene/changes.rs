@@ -27,6 +27,8 @@ pub enum Edit {
     Room(RoomEdit),
     /// A column of some bodies takes a value: the only one that the row has.
     Bodies(Target, Column, BodyRow),
+    /// The variable with this index takes a value.
+    Variable(usize, f64),
 }
 
 /// A new value for one setting.

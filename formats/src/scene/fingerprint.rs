@@ -30,6 +30,7 @@ impl Hasher {
         self.add(change.time);
         match &change.edit {
             Edit::Room(edit) => self.add((edit.0.field.names, &edit.1)),
+            Edit::Variable(index, value) => self.add((index, value)),
             Edit::Bodies(target, column, row) => {
                 self.add((target, column));
                 self.add_row(row);

@@ -219,6 +219,7 @@ impl Scene {
             captions: self.captions.clone(),
             looks: self.looks.clone(),
             pictures: self.pictures.clone(),
+            ..Header::default()
         }
     }
 

@@ -43,6 +43,8 @@ words! {
 words! {
     /// What a body does on contact. Of two bodies, the later in this list decides.
     Collide {
+        /// The two are welded where they touch.
+        Stick = "stick",
         /// An impulse along the normal.
         Bounce = "bounce",
         /// A bounce, and then it breaks into fragments.

@@ -48,9 +48,7 @@ pub fn paint(
             (0..64)
                 .for_each(|step| painter.segment([rim(step), rim(step + 1)], 1.5 * unit, ACCENT));
         }
-        Shape::Rectangle { .. } => {
-            painter.frame(Rect::around(middle, size).grown(3.0 * unit), 1.5 * unit, ACCENT)
-        }
+        _ => painter.frame(Rect::around(middle, size).grown(3.0 * unit), 1.5 * unit, ACCENT),
     }
     if middle.distance(tip) > 2.0 {
         painter.arrow(middle, tip - middle, 2.0 * unit, AMBER);

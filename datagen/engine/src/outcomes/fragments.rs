@@ -16,7 +16,7 @@ const CLEARANCE: f64 = 0.99;
 pub(super) fn mean_radius(shape: Shape, count: u32) -> f64 {
     let share = match shape {
         Shape::Disc { .. } => packing(count),
-        Shape::Rectangle { .. } => 1.0 / f64::from(count).sqrt(),
+        _ => 1.0 / f64::from(count).sqrt(),
     };
     CLEARANCE * share * RoundedBox::from(shape).mean_radius()
 }
@@ -37,7 +37,7 @@ pub(super) fn cut(shape: Shape, count: u32, angle: f64) -> Vec<(DVec2, Shape)> {
             }
             pieces
         }
-        Shape::Rectangle { width, height } => tiles(DVec2::new(width, height), count),
+        shape => tiles(shape.size().into(), count),
     }
 }
 

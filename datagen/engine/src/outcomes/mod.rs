@@ -29,7 +29,7 @@ pub(crate) fn leave(world: &mut World, log: &mut EventLog, index: usize) {
 /// A body's shape with another radius, or with the area of a disc of that radius.
 fn resized(world: &World, index: usize, radius: f64) -> Shape {
     match world.bodies[index].shape {
-        Shape::Disc { .. } => Shape::Disc { radius },
+        Shape::Disc { .. } | Shape::Ring { .. } => Shape::Disc { radius },
         Shape::Rectangle { width, height } => {
             let factor = radius / world.upright(index).mean_radius();
             Shape::Rectangle { width: width * factor, height: height * factor }

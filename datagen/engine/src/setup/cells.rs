@@ -128,7 +128,7 @@ impl<'a> Cells<'a> {
             },
         };
         let area = || match shape {
-            Shape::Disc { radius } => PI * radius * radius,
+            Shape::Disc { radius } | Shape::Ring { radius, .. } => PI * radius * radius,
             Shape::Rectangle { width, height } => {
                 width * height * picture.map_or(1.0, Picture::coverage)
             }

@@ -67,7 +67,7 @@ impl BodyCache {
             cache.solid_radii.push(match body.shape {
                 _ if !is_solid => 0.0,
                 Shape::Disc { radius } => radius,
-                Shape::Rectangle { .. } => world.upright(index).turning_radius(),
+                _ => world.upright(index).turning_radius(),
             });
             cache.has_outcomes |= !matches!(world.collide(index), Collide::Bounce | Collide::Pass);
             cache.may_turn |= world.turns(index)

@@ -31,6 +31,8 @@ pub(crate) struct World {
     pub level: Level,
     pub outlines: Outlines,
     pub time: f64,
+    /// The present values of the scene's variables.
+    pub variables: Vec<f64>,
     /// What is derived from the bodies, as of the last [`compact`](Self::compact).
     pub cache: BodyCache,
     is_cache_stale: bool,
@@ -86,6 +88,7 @@ impl World {
             cache: BodyCache::default(),
             is_cache_stale: true,
             time: 0.0,
+            variables: Vec::new(),
             bodies: Arc::default(),
             material: Vec::new(),
             position: Vec::new(),

@@ -114,7 +114,7 @@ fn velocity(frame: &Frame, index: usize) -> DVec2 {
 /// The deepest overlap of any two bodies that are not both fixed, by comparing all pairs.
 fn worst_overlap(frame: &Frame, wrap: Option<DVec2>) -> f64 {
     let parts = |index: usize| match frame.bodies[index].shape {
-        Shape::Disc { radius } => (DVec2::ZERO, radius),
+        Shape::Disc { radius } | Shape::Ring { radius, .. } => (DVec2::ZERO, radius),
         Shape::Rectangle { width, height } => (DVec2::new(width, height) / 2.0, 0.0),
     };
     let mut worst = f64::NEG_INFINITY;

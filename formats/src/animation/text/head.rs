@@ -126,6 +126,7 @@ impl LookRow {
             centre: [self.centre_x, self.centre_y].map(Option::unwrap_or_default),
             particles: self.particles.unwrap_or_default(),
             gray: self.gray.chars().map(|letter| letter == 'y').collect(),
+            ..Look::default()
         })
     }
 }

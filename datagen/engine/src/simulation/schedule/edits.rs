@@ -33,7 +33,7 @@ impl Targets {
     pub fn find(world: &World, changes: &[Change]) -> Self {
         let wanted = changes.iter().flat_map(|change| match &change.edit {
             Edit::Bodies(target, ..) => keys(target),
-            Edit::Room(_) => Vec::new(),
+            Edit::Room(_) | Edit::Variable(..) => Vec::new(),
         });
         let mut found: BTreeMap<_, _> = wanted.map(|key| (key, Vec::new())).collect();
         if !found.is_empty() {

@@ -204,6 +204,7 @@ impl<'a> Schedule<'a> {
                         self.anchor = (world.time, if ends_frame { frame as f64 } else { passed });
                     }
                 }
+                Edit::Variable(index, value) => world.variables[*index] = *value,
                 Edit::Bodies(target, column, row) => {
                     let meant = targets.of(target);
                     for &index in &meant {
