@@ -19,7 +19,12 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     painter.clear(or_clear(stage.background));
     if !shot.is_transparent {
         if let Some(picture) = shot.header.backdrop() {
-            painter.picture(camera.room, picture, false, None);
+            match camera.turn {
+                Some(turn) => {
+                    painter.turned(camera.room, -turn.to_angle().to_degrees(), false, picture, None)
+                }
+                None => painter.picture(camera.room, picture, false, None),
+            }
         }
         let tint = ink(stage.background, 30);
         match stage.room_shape {
@@ -28,9 +33,10 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
                 camera.room.size().min_element() / 2.0,
                 tint,
             ),
-            RoomShape::Rectangle if stage.walls != Walls::Open => {
-                painter.beyond_rectangle(camera.room, tint)
-            }
+            RoomShape::Rectangle if stage.walls != Walls::Open => match camera.turn {
+                Some(turn) => painter.beyond_turned(camera.room, turn, tint),
+                None => painter.beyond_rectangle(camera.room, tint),
+            },
             RoomShape::Rectangle => {}
         }
     }
@@ -50,7 +56,7 @@ pub(crate) fn grid_lines(shot: &Shot, camera: &Camera) -> impl Iterator<Item = (
         pixels if pixels >= DENSEST => given,
         _ => round_step(USUAL * camera.fit.max(0.5) / camera.gain.x),
     });
-    let Rect { min, max } = camera.window;
+    let (Rect { min, max }, camera) = (camera.window, camera.upright());
     let (a, b) = (camera.to_scene(min), camera.to_scene(max));
     step.into_iter().flat_map(move |step| {
         [0, 1].into_iter().flat_map(move |axis| {

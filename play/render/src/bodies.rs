@@ -12,6 +12,7 @@ use flipbook_formats::{Color, ColorBy};
 use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
+use crate::curve::Curve;
 use crate::paint::Light;
 use crate::shot::position;
 use crate::{BAND, Camera, ColorScale, Painter, Rect, Shot, ink, is_light};
@@ -81,8 +82,8 @@ impl Sorted {
         let style = |(index, body): (usize, &Body)| {
             let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
             let is_disc = matches!(body.shape, Shape::Disc { .. });
-            if shot.is_particle(body) {
-                // It is drawn as a tile, so here it is a light that does not shine.
+            if shot.look(body).is_some_and(|look| look.particles || look.fluid) {
+                // It is drawn in a layer of its own, so here it is a light that does not shine.
                 BodyStyle { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
             } else if is_point(size, is_disc) {
                 let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
@@ -218,18 +219,28 @@ fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, style: Bod
     }
 }
 
+/// Paints a body of any shape, wherever it shows.
 #[inline(never)]
-fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize) {
+pub(crate) fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize) {
     let (frame, body) = (shot.frame, &shot.frame.bodies[index]);
-    let (own, color, angle) =
-        (shot.rect(camera, index), shot.scale.color(frame, index), shot.angle(index));
+    let color = shot.scale.color(frame, index);
+    if let Some(curve) = shot.curve(camera, index) {
+        curve.images(camera).for_each(|curve| painter.curve(&curve, color));
+        let mark = ring_mark(shot, camera, index, curve.width.unwrap_or(0.0));
+        for mark in mark.iter().flat_map(|mark| mark.images(camera)) {
+            painter.curve(&mark, ink(color, color.0[3] / 3 * 2));
+        }
+        return;
+    }
+    let (own, angle) = (shot.rect(camera, index), shot.angle(camera, index));
     let (size, is_disc, is_turned) =
         (own.size(), matches!(body.shape, Shape::Disc { .. }), angle % 360.0 != 0.0);
-    let points = shot.header.looks.get(body.look as usize).map_or(&[][..], |look| &look.points);
+    let points = shot.look(body).map_or(&[][..], |look| &look.points);
     let (picture, tint) = (shot.header.picture(body), (color != body.color).then_some(color));
     for centre in camera.places(own.centre(), DVec2::splat(size.length() + 2.0)) {
         let rect = if centre == own.centre() { own } else { Rect::around(centre, size) };
-        let place = |&share: &[f64; 2]| centre + shot.turn(index).rotate(DVec2::from(share) * size);
+        let place =
+            |&share: &[f64; 2]| centre + shot.turn(camera, index).rotate(DVec2::from(share) * size);
         match picture {
             Some(picture) if is_turned => painter.turned(rect, angle, is_disc, picture, tint),
             Some(picture) => painter.picture(rect, picture, is_disc, tint),
@@ -249,4 +260,17 @@ fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize)
             None => painter.rectangle(rect, color),
         }
     }
+}
+
+/// The mark by which a whole ring shows its angle. It is a dot on a thick ring, and a dash on a thin one.
+fn ring_mark(shot: &Shot, camera: &Camera, index: usize, width: f64) -> Option<Curve> {
+    let rect = shot.rect(camera, index);
+    let (size, angle) = (rect.size().x, shot.turn(camera, index).to_angle());
+    let is_whole = matches!(shot.frame.bodies[index].shape, Shape::Ring { arc: 360.0.., .. });
+    (is_whole && shot.turns(index) && size >= MARKED).then(|| {
+        let (radius, dot) = ((size - width) / 2.0, 0.18 * size);
+        let width = (0.65 * width).max(width.min(3.0)).min(dot);
+        let half = ((dot - width) / 2.0 / radius).max(1e-3);
+        Curve::arc(rect.centre(), radius, angle - half..angle + half, width)
+    })
 }

@@ -1,9 +1,10 @@
 //! From the scene's units to the canvas's pixels.
 
 use flipbook_formats::Walls;
-use glam::DVec2;
+use glam::{DAffine2, DVec2};
 
 use crate::Shot;
+use crate::reference_frame::inverse;
 
 /// An upright rectangle on the canvas, in pixels from its top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -58,6 +59,13 @@ impl Rect {
         (self.min.cmplt(other.max) & other.min.cmplt(self.max)).all()
     }
 
+    /// Whether a straight line between two points passes through it.
+    pub(crate) fn is_crossed_by(self, ends @ [from, to]: [DVec2; 2]) -> bool {
+        let across = (to - from).perp();
+        self.overlaps(Self::holding(&ends))
+            && (self.centre() - from).dot(across).abs() <= self.size().dot(across.abs()) / 2.0
+    }
+
     /// The part of the pixel `index` along `axis` that it covers, as its two ends.
     pub(crate) fn within(self, axis: usize, index: usize) -> [f64; 2] {
         [self.min[axis].max(index as f64), self.max[axis].min(index as f64 + 1.0)]
@@ -75,7 +83,12 @@ pub struct Camera {
     pub(crate) gain: DVec2,
     /// The point of the scene that is in the middle of the window.
     pub middle: DVec2,
-    /// Where the room shows.
+    /// The same point in the coordinates of the grid and of `look_at`. In a turning frame those turn
+    /// with the picture, and are the scene's as the film starts.
+    pub looked_at: DVec2,
+    /// Where the room's right points on the canvas, if the picture turns.
+    pub(crate) turn: Option<DVec2>,
+    /// Where the room shows, before it is turned about its middle.
     pub(crate) room: Rect,
     pub(crate) wraps: bool,
 }
@@ -93,10 +106,20 @@ impl Camera {
         let room_middle = DVec2::from(stage.to_scene((room / 2.0).into()));
         let looked_at =
             DVec2::new(view.look_x.unwrap_or(room_middle.x), view.look_y.unwrap_or(room_middle.y));
-        let middle = shot.anchor(shot.frame).unwrap_or(looked_at);
         let gain = DVec2::new(1.0, stage.down()) * (fit * view.zoom / stage.scale);
-        let camera =
-            Self { window, fit, gain, middle, room: window, wraps: stage.walls == Walls::Wrap };
+        let (anchor, wraps) = (shot.anchor(shot.frame), stage.walls == Walls::Wrap);
+        let middle = anchor.unwrap_or(looked_at);
+        let mut camera =
+            Self { window, fit, gain, middle, looked_at: middle, turn: None, room: window, wraps };
+        if let Some(now) = shot.orbit(shot.frame) {
+            let shown = shot.shown_orbit(now);
+            camera.turn = Some(now.turn_to(shown) * gain.signum());
+            if anchor.is_some() {
+                camera.looked_at = shown.pivot;
+            } else {
+                camera.middle = shown.transform_to(now).transform_point2(looked_at);
+            }
+        }
         Self { room: Rect::around(camera.to_canvas(room_middle), size * view.zoom), ..camera }
     }
 
@@ -105,34 +128,77 @@ impl Camera {
         self.gain *= factor;
     }
 
+    /// Moves its middle by so many pixels, as a change of the view's `look_at` will.
+    pub fn pan(&mut self, pixels: DVec2) {
+        self.middle += self.unturned(pixels) / self.gain;
+        self.looked_at += pixels / self.gain;
+    }
+
     /// Where a point of the scene shows.
     #[inline]
     pub fn to_canvas(&self, point: DVec2) -> DVec2 {
-        self.window.centre() + (point - self.middle) * self.gain
+        self.window.centre() + self.offset(point - self.middle)
+    }
+
+    /// A vector of the scene, in pixels.
+    #[inline]
+    pub(crate) fn offset(&self, vector: DVec2) -> DVec2 {
+        self.turned(vector * self.gain)
+    }
+
+    /// A vector on the canvas, turned as the picture is.
+    #[inline]
+    pub(crate) fn turned(&self, pixels: DVec2) -> DVec2 {
+        self.turn.map_or(pixels, |turn| turn.rotate(pixels))
+    }
+
+    /// The inverse of [`turned`](Self::turned).
+    #[inline]
+    pub(crate) fn unturned(&self, pixels: DVec2) -> DVec2 {
+        self.turn.map_or(pixels, |turn| inverse(turn).rotate(pixels))
+    }
+
+    /// The camera that sees the grid, which stays upright in a turning frame.
+    pub(crate) fn upright(&self) -> Self {
+        Self { middle: self.looked_at, turn: None, ..*self }
+    }
+
+    /// The camera that shows each point where this one shows its image under a rigid `transform`.
+    pub(crate) fn through(&self, transform: DAffine2) -> Self {
+        let turn = self.offset(transform.matrix2.x_axis) / self.gain.x;
+        let middle = transform.inverse().transform_point2(self.middle);
+        let camera = Self { middle, turn: self.turn.and(Some(turn)), ..*self };
+        let room_middle = camera.to_canvas(self.to_scene(self.room.centre()));
+        Self { room: Rect::around(room_middle, self.room.size()), ..camera }
     }
 
     /// The point of the scene that shows at a pixel.
     pub fn to_scene(&self, pixel: DVec2) -> DVec2 {
-        self.middle + (pixel - self.window.centre()) / self.gain
+        self.middle + self.unturned(pixel - self.window.centre()) / self.gain
     }
 
     /// The part of the window in which nothing shows twice.
     pub(crate) fn plain_part(&self) -> Rect {
         let Self { window, room, .. } = *self;
-        if self.wraps {
-            Rect { min: window.min.max(room.min), max: window.max.min(room.max) }
-        } else {
-            window
+        match (self.wraps, self.turn) {
+            (false, _) => window,
+            (true, None) => Rect { min: window.min.max(room.min), max: window.max.min(room.max) },
+            (true, Some(_)) => Rect::default(),
         }
     }
 
     /// Each place in the window at which something of this size shows: its own, and those across
     /// the edges of a room that wraps.
     pub(crate) fn places(&self, centre: DVec2, size: DVec2) -> impl Iterator<Item = DVec2> {
-        let shows = move |centre, within: Rect| Rect::around(centre, size).overlaps(within);
-        let across = (self.room.centre() - centre).signum() * self.room.size();
-        let images = [DVec2::X, DVec2::Y, DVec2::ONE].map(|axes| centre + across * axes);
-        let images = images.into_iter().filter(move |&image| self.wraps && shows(image, self.room));
-        std::iter::once(centre).chain(images).filter(move |&place| shows(place, self.window))
+        let shows = move |&place: &DVec2| Rect::around(place, size).overlaps(self.window);
+        let own = self.unturned(centre - self.room.centre());
+        let across = -own.signum() * self.room.size();
+        let reach = if self.turn.is_some() { DVec2::splat(size.length()) } else { size };
+        let is_in_room = move |&step: &DVec2| {
+            self.wraps && Rect::around(self.room.centre() + own + step, reach).overlaps(self.room)
+        };
+        let steps = [DVec2::X, DVec2::Y, DVec2::ONE].into_iter().map(move |axes| across * axes);
+        let images = steps.filter(is_in_room).map(move |step| centre + self.turned(step));
+        std::iter::once(centre).chain(images).filter(shows)
     }
 }

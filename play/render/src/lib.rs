@@ -9,11 +9,16 @@ mod camera;
 mod canvas;
 pub mod chart;
 mod coloring;
+mod curve;
 mod film;
+mod fluids;
+mod forces;
 mod labels;
 mod objects;
 mod paint;
+mod reference_frame;
 mod shot;
+mod strobe;
 mod trails;
 pub mod truth;
 
@@ -22,6 +27,7 @@ pub use canvas::Canvas;
 pub use coloring::ColorScale;
 pub use film::{FrameCache, FrameSource, Length, ShotBuilder, ShotData};
 use flipbook_formats::Color;
+pub use forces::ForceScale;
 pub use paint::{Align, Painter, text_width};
 use rayon::prelude::*;
 pub use shot::Shot;
@@ -44,19 +50,24 @@ impl Renderer {
         let trails = trails::strokes(shot, &camera, height.div_ceil(BAND));
         let bonds = bonds::strokes(shot, &camera, height.div_ceil(BAND));
         let tiles = objects::tiles(shot, &camera, height.div_ceil(BAND));
+        let flashes = strobe::flashes(shot, &camera, height.div_ceil(BAND));
+        let fluids = fluids::regions(shot);
         let bands = canvas.pixels_mut().par_chunks_mut(width * BAND).enumerate();
         bands.for_each_init(Vec::new, |light, (band, pixels)| {
             let mut painter = Painter::of_band(pixels, width, band * BAND);
             background::paint(&mut painter, shot, &camera);
+            fluids::paint(&mut painter, shot, &camera, &fluids, fluids::UNDER);
+            flashes.iter().for_each(|flash| flash.paint(&mut painter, band));
             for stroke in trails.iter().flat_map(|bands| &bands[band]).chain(&bonds[band]) {
                 painter.segment(stroke.ends, stroke.width, stroke.color);
             }
             self.bodies.paint(&mut painter, band, light, shot, &camera);
             painter.mosaic(&tiles[band]);
+            fluids::paint(&mut painter, shot, &camera, &fluids, fluids::OVER);
         });
         let mut painter = canvas.painter();
         painter.clip_to(camera.window);
-        bonds::paint_hinges(&mut painter, shot, &camera);
+        bonds::paint_pins(&mut painter, shot, &camera);
         labels::paint(&mut painter, shot, &camera);
         camera
     }
@@ -77,7 +88,7 @@ fn ink(background: Color, opacity: u8) -> Color {
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
+pub fn round_step(least: f64) -> f64 {
     let decade = 10f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0]
         .into_iter()

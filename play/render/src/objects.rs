@@ -77,7 +77,7 @@ impl ParticleMesh<'_> {
 
     /// The offset from one particle to another, in pixels.
     fn way(&self, from: usize, to: usize) -> DVec2 {
-        self.shot.way(from, to) * self.camera.gain
+        self.camera.offset(self.shot.way(from, to))
     }
 
     /// The two sides of a particle's tile, to the right and down in its picture.
@@ -92,7 +92,7 @@ impl ParticleMesh<'_> {
             [Some(right), Some(down)] => [right, down],
             [Some(right), None] => [right, right.perp().normalize_or_zero() * side],
             [None, Some(down)] => [-down.perp().normalize_or_zero() * side, down],
-            [None, None] => [DVec2::X * side, DVec2::Y * side],
+            [None, None] => [DVec2::X, DVec2::Y].map(|axis| self.camera.turned(axis * side)),
         }
     }
 

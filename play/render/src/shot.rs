@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use flipbook_formats::animation::{Body, Frame, Header, Shape};
+use flipbook_formats::animation::{Body, Frame, Header, Look, Motion, Shape};
 use flipbook_formats::{Stage, View, Walls};
 use glam::DVec2;
 
-use crate::{Camera, ColorScale, Rect};
+use crate::reference_frame::inverse;
+use crate::{Camera, ColorScale, ForceScale, Rect};
 
 /// A moment of a film, and how to look at it.
 #[derive(Clone, Copy)]
@@ -22,10 +23,16 @@ pub struct Shot<'a> {
     pub position: f64,
     /// Frames for the trails, the latest first.
     pub past: &'a [Arc<Frame>],
+    /// The states at the flashes of the strobe, the earliest first.
+    pub copies: &'a [Arc<Frame>],
+    /// The film's first frame, from which a turning frame takes its bearings.
+    pub first: &'a Frame,
     /// Simulated time in a second of film, for the arrows.
     pub time_scale: f64,
     /// The colour scale for `color_by`.
     pub scale: ColorScale,
+    /// The scale of the arrows for `forces`.
+    pub force_scale: ForceScale,
     /// Leaves out the background.
     pub is_transparent: bool,
 }
@@ -40,37 +47,26 @@ impl<'a> Shot<'a> {
             frame,
             position,
             past: &[],
+            copies: &[],
+            first: frame,
+            force_scale: ForceScale::default(),
             time_scale: 1.0,
             scale,
             is_transparent: false,
         }
     }
 
-    /// The point that the view follows, in a frame that has it.
-    pub(crate) fn anchor(&self, frame: &Frame) -> Option<DVec2> {
-        match self.view.follow.as_str() {
-            "" => None,
-            View::CENTER_OF_MASS => {
-                let add = |(moment, total), (index, body): (usize, &Body)| {
-                    let mass = body.mass.unwrap_or_else(|| body.shape.size().iter().product());
-                    (moment + position(frame, index) * mass, total + mass)
-                };
-                let moving = frame.bodies.iter().enumerate().filter(|(_, body)| !body.fixed);
-                let (moment, total) = moving.fold((DVec2::ZERO, 0.0), add);
-                (total > 0.0).then(|| moment / total)
-            }
-            who => {
-                let same_object = self.same_object(frame, self.header.find(&frame.bodies, who)?);
-                Some(
-                    same_object.clone().map(|index| position(frame, index)).sum::<DVec2>()
-                        / same_object.len() as f64,
-                )
-            }
-        }
+    #[inline]
+    pub(crate) fn look(&self, body: &Body) -> Option<&'a Look> {
+        self.header.looks.get(body.look as usize)
     }
 
     pub(crate) fn is_particle(&self, body: &Body) -> bool {
-        self.header.looks.get(body.look as usize).is_some_and(|look| look.particles)
+        self.look(body).is_some_and(|look| look.particles)
+    }
+
+    pub(crate) fn is_fluid(&self, body: &Body) -> bool {
+        self.look(body).is_some_and(|look| look.fluid)
     }
 
     /// A body, and if it is a particle those after it that are of the same object.
@@ -88,31 +84,44 @@ impl<'a> Shot<'a> {
         way - wrap_in(&self.header.stage, way)
     }
 
-    /// A body's angle in degrees, anticlockwise.
-    pub(crate) fn angle(&self, index: usize) -> f64 {
-        self.frame.motion.angle.get(index).copied().unwrap_or(0.0)
+    /// A body's angle on the canvas in degrees, anticlockwise.
+    pub(crate) fn angle(&self, camera: &Camera, index: usize) -> f64 {
+        let own = self.frame.motion.angle.get(index).copied().unwrap_or(0.0);
+        camera.turn.map_or(own, |turn| own - turn.to_angle().to_degrees())
     }
 
     /// Whether a body is turned, or about to be.
     pub(crate) fn turns(&self, index: usize) -> bool {
-        self.angle(index) != 0.0
-            || self.frame.motion.spin.get(index).is_some_and(|&spin| spin != 0.0)
+        let Motion { angle, spin, .. } = &self.frame.motion;
+        [angle, spin].iter().any(|column| column.get(index).is_some_and(|&value| value != 0.0))
     }
 
     /// Where a body's own right points on the canvas.
-    pub(crate) fn turn(&self, index: usize) -> DVec2 {
-        DVec2::from_angle(-self.angle(index).to_radians())
+    pub(crate) fn turn(&self, camera: &Camera, index: usize) -> DVec2 {
+        DVec2::from_angle(-self.angle(camera, index).to_radians())
+    }
+
+    /// A vector on a body, given for its angle 0, in pixels.
+    pub(crate) fn arm(&self, camera: &Camera, index: usize, vector: [f64; 2]) -> DVec2 {
+        if vector == [0.0; 2] {
+            return DVec2::ZERO;
+        }
+        self.turn(camera, index).rotate(DVec2::from(vector) * camera.gain)
     }
 
     /// A body's centre of mass from the middle of its box, as shares of its size.
     #[inline]
     pub(crate) fn centre(&self, body: &Body) -> DVec2 {
-        let look = self
-            .header
-            .looks
-            .get(body.look as usize)
-            .filter(|_| matches!(body.shape, Shape::Rectangle { .. }));
-        look.map_or(DVec2::ZERO, |look| look.centre.into())
+        match body.shape {
+            Shape::Disc { .. } => DVec2::ZERO,
+            Shape::Rectangle { .. } => {
+                self.look(body).map_or(DVec2::ZERO, |look| look.centre.into())
+            }
+            Shape::Ring { radius, arc, .. } => {
+                DVec2::from_angle(-arc.to_radians() / 2.0)
+                    * (body.ring_eccentricity() / radius / 2.0)
+            }
+        }
     }
 
     /// Its box on the canvas, which is to be turned about its middle.
@@ -124,7 +133,7 @@ impl<'a> Shot<'a> {
             return Rect::around(place, size);
         }
         // A centre of mass that has been rounded must not take a sprite off its whole pixels.
-        let corner = place - self.turn(index).rotate(centre * size) - size / 2.0;
+        let corner = place - self.turn(camera, index).rotate(centre * size) - size / 2.0;
         let rounding =
             self.frame.rounding.map_or(0.0, |rounding| rounding.position * camera.gain.x / 2.0);
         let is_whole =
@@ -136,7 +145,7 @@ impl<'a> Shot<'a> {
     #[inline]
     pub(crate) fn size(&self, camera: &Camera, body: &Body) -> DVec2 {
         let size = DVec2::from(body.shape.size());
-        match self.header.looks.get(body.look as usize).and_then(|look| look.draw_radius) {
+        match self.look(body).and_then(|look| look.draw_radius) {
             Some(radius) => {
                 size * (2.0 * radius * camera.fit / size.max_element()).max(camera.gain.x)
             }
@@ -144,31 +153,38 @@ impl<'a> Shot<'a> {
         }
     }
 
+    /// The point of a body that is nearest to a pixel. Any but a ring or a path counts as its box.
+    pub(crate) fn nearest(&self, camera: &Camera, index: usize, pixel: DVec2) -> DVec2 {
+        if let Some(curve) = self.curve(camera, index) {
+            return curve.nearest(pixel);
+        }
+        let (rect, turn) = (self.rect(camera, index), self.turn(camera, index));
+        let own = inverse(turn).rotate(pixel - rect.centre());
+        pixel - turn.rotate(own - own.max(-rect.size() / 2.0).min(rect.size() / 2.0))
+    }
+
     /// The place among the frame's bodies of the one that shows nearest to a pixel, within `reach`.
+    /// It is a fluid only if no other body is there.
     pub fn body_at(&self, camera: &Camera, pixel: DVec2, reach: f64) -> Option<usize> {
-        let distance = |index: usize| {
-            let (rect, turn_back) =
-                (self.rect(camera, index), self.turn(index) * DVec2::new(1.0, -1.0));
-            (turn_back.rotate(pixel - rect.centre()).abs() - rect.size() / 2.0)
-                .max(DVec2::ZERO)
-                .length()
-        };
+        let distance = |index: usize| self.nearest(camera, index, pixel).distance(pixel);
+        let is_fluid = |index: usize| self.is_fluid(&self.frame.bodies[index]);
         let near = (0..self.frame.bodies.len()).rev().map(|index| (distance(index), index));
         near.filter(|(distance, _)| *distance <= reach)
-            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .min_by(|a, b| is_fluid(a.1).cmp(&is_fluid(b.1)).then(a.0.total_cmp(&b.0)))
             .map(|(_, index)| index)
     }
 
     /// Where the body at `index` shows.
     pub fn outline(&self, camera: &Camera, index: usize) -> Rect {
-        let (rect, turn) = (self.rect(camera, index), self.turn(index));
-        match self.frame.bodies[index].shape {
-            Shape::Disc { .. } => rect,
-            _ => Rect::around(
-                rect.centre(),
-                rect.size().x * turn.abs() + rect.size().y * turn.perp().abs(),
-            ),
+        let rect = self.rect(camera, index);
+        if matches!(self.frame.bodies[index].shape, Shape::Disc { .. }) {
+            return rect;
         }
+        if let Some(curve) = self.curve(camera, index) {
+            return curve.bounds();
+        }
+        let turn = self.turn(camera, index);
+        Rect::around(rect.centre(), rect.size().x * turn.abs() + rect.size().y * turn.perp().abs())
     }
 
     /// Where it shows with its [`same_object`](Self::same_object).
@@ -234,5 +250,12 @@ pub(crate) fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Fr
                 share * (by_spin + (next - *angle - by_spin + 180.0).rem_euclid(360.0) - 180.0);
         }
     }
+    let mut forces = frame.forces.take();
+    for force in forces.iter_mut().flatten() {
+        let Some(index) = index_of(from, force.id) else { continue };
+        let step = position(&frame, index) - position(from, index);
+        (force.x, force.y) = (force.x + step.x, force.y + step.y);
+    }
+    frame.forces = forces;
     frame
 }

@@ -1,7 +1,10 @@
-//! The fading line behind each body.
+//! The line behind each body, which fades unless it is to last for ever.
 
-use flipbook_formats::{Color, Walls};
-use glam::DVec2;
+use std::sync::Arc;
+
+use flipbook_formats::Color;
+use flipbook_formats::animation::Frame;
+use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
 use crate::shot::{position, same_body, wrap_in};
@@ -24,20 +27,18 @@ pub(crate) fn strokes(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Vec
     if shot.past.is_empty() {
         return Vec::new();
     }
-    // What is followed stands still, so each earlier frame is moved along with it.
-    let anchor = shot.anchor(shot.frame);
-    let shifts: Vec<Option<DVec2>> = shot
-        .past
-        .iter()
-        .map(|frame| anchor.map_or(Some(DVec2::ZERO), |now| Some(now - shot.anchor(frame)?)))
-        .collect();
-    let count = shot.frame.bodies.len();
+    let transforms = shot.transforms_from(shot.past.iter().map(|frame| &**frame));
+    let tracer = Tracer { shot, camera, transforms };
+    let (present, gone) = (shot.frame.bodies.len(), gone(shot));
+    let count = present + gone.len();
     let task = |task: usize| {
         let mut sorted = vec![Vec::new(); bands];
-        for index in (task * TASK..count.min((task + 1) * TASK))
-            .filter(|&index| !shot.frame.bodies[index].fixed)
-        {
-            trace(shot, camera, &shifts, index, |stroke| {
+        for number in task * TASK..count.min((task + 1) * TASK) {
+            let head = match number.checked_sub(present) {
+                Some(number) => gone[number],
+                None => Head { age: 0, index: number },
+            };
+            tracer.trace(head, |stroke| {
                 let [a, b] = stroke.ends;
                 let bounds = Rect { min: a.min(b), max: a.max(b) }.grown(stroke.width / 2.0 + 1.0);
                 if bounds.overlaps(camera.window) {
@@ -50,37 +51,82 @@ pub(crate) fn strokes(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Vec
     (0..count.div_ceil(TASK)).into_par_iter().map(task).collect()
 }
 
-fn trace(
-    shot: &Shot,
-    camera: &Camera,
-    shifts: &[Option<DVec2>],
+/// Where a trail begins: a body in the latest frame that has it.
+#[derive(Clone, Copy)]
+struct Head {
+    /// 0 for the shot's own frame, and from 1 for those of its past.
+    age: usize,
+    /// Its place among that frame's bodies.
     index: usize,
-    mut emit: impl FnMut(Stroke),
-) {
-    let (frame, stage) = (shot.frame, &shot.header.stage);
-    let (length, Color([red, green, blue, opacity])) =
-        (shot.view.trails * stage.fps, shot.scale.color(frame, index));
-    let width = (0.4 * shot.size(camera, &frame.bodies[index]).min_element())
-        .min(5.0 * camera.fit)
-        .max(1.0);
-    let (mut last, mut pen) = (position(frame, index), camera.to_canvas(position(frame, index)));
-    for (earlier, shift) in shot.past.iter().zip(shifts) {
-        let (Some(place), Some(shift)) = (same_body(frame, index, earlier), shift) else { return };
-        let point = position(earlier, place);
-        let wraps = wrap_in(stage, point - std::mem::replace(&mut last, point)) != DVec2::ZERO;
-        let pixel = camera.to_canvas(point + shift);
-        let jumps =
-            (pixel - pen).abs().cmpgt(camera.room.size() / 2.0).any() && stage.walls == Walls::Wrap;
-        if wraps || jumps {
-            pen = pixel;
-        } else if pixel.distance_squared(pen) >= SHORTEST * SHORTEST {
-            let life = (1.0 - (shot.position - earlier.index as f64) / length).max(0.0);
-            let color = Color([red, green, blue, (0.75 * life * f64::from(opacity)) as u8]);
-            emit(Stroke {
-                ends: [std::mem::replace(&mut pen, pixel), pixel],
-                width: width * (0.4 + 0.6 * life),
-                color,
-            });
+}
+
+fn frame_at<'a>(shot: &Shot<'a>, age: usize) -> &'a Frame {
+    age.checked_sub(1).map_or(shot.frame, |age| &shot.past[age])
+}
+
+/// The bodies that are gone, if their trails stay.
+fn gone(shot: &Shot) -> Vec<Head> {
+    if shot.view.trails.is_finite() {
+        return Vec::new();
+    }
+    let mut heads = Vec::new();
+    for age in 1..=shot.past.len() {
+        let (frame, later) = (frame_at(shot, age), frame_at(shot, age - 1));
+        if !Arc::ptr_eq(&frame.bodies, &later.bodies) {
+            let is_gone = |&index: &usize| same_body(frame, index, later).is_none();
+            heads.extend((0..frame.bodies.len()).filter(is_gone).map(|index| Head { age, index }));
+        }
+    }
+    heads
+}
+
+struct Tracer<'a> {
+    shot: &'a Shot<'a>,
+    camera: &'a Camera,
+    /// For each frame of the past, what moves it along with the view.
+    transforms: Vec<Option<DAffine2>>,
+}
+
+impl Tracer<'_> {
+    /// Where a point of the frame of this age shows now.
+    #[inline]
+    fn pixel(&self, age: usize, point: DVec2) -> Option<DVec2> {
+        Some(self.camera.to_canvas(match age.checked_sub(1) {
+            Some(age) => self.transforms[age]?.transform_point2(point),
+            None => point,
+        }))
+    }
+
+    fn trace(&self, Head { age, index }: Head, mut emit: impl FnMut(Stroke)) {
+        let Self { shot, camera, .. } = self;
+        let (frame, stage) = (frame_at(shot, age), &shot.header.stage);
+        let mut last = position(frame, index);
+        let Some(mut pen) = self.pixel(age, last).filter(|_| !frame.bodies[index].fixed) else {
+            return;
+        };
+        let (length, Color([red, green, blue, opacity])) =
+            (shot.view.trails * stage.fps, shot.scale.color(frame, index));
+        // A line that stays is finer, so that many turns of it can be told apart.
+        let widest = if length.is_finite() { 5.0 } else { 2.0 } * camera.fit;
+        let width =
+            (0.4 * shot.size(camera, &frame.bodies[index]).min_element()).min(widest).max(1.0);
+        for (age, earlier) in (1..).zip(shot.past).skip(age) {
+            let Some(place) = same_body(frame, index, earlier) else { return };
+            let point = position(earlier, place);
+            let Some(pixel) = self.pixel(age, point) else { return };
+            let wraps = wrap_in(stage, point - std::mem::replace(&mut last, point)) != DVec2::ZERO;
+            let jumps = (pixel - pen).abs().cmpgt(camera.room.size() / 2.0).any() && camera.wraps;
+            if wraps || jumps {
+                pen = pixel;
+            } else if pixel.distance_squared(pen) >= SHORTEST * SHORTEST {
+                let life = (1.0 - (shot.position - earlier.index as f64) / length).max(0.0);
+                let color = Color([red, green, blue, (0.75 * life * f64::from(opacity)) as u8]);
+                emit(Stroke {
+                    ends: [std::mem::replace(&mut pen, pixel), pixel],
+                    width: width * (0.4 + 0.6 * life),
+                    color,
+                });
+            }
         }
     }
 }

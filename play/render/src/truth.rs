@@ -1,7 +1,7 @@
 //! What is true of a picture: which body each pixel shows, where it goes, and the box of each body.
 //!
 //! A pixel belongs to the topmost body that covers its middle. A body that is drawn as a point of
-//! light has the one pixel that it lies in.
+//! light has the one pixel that it lies in. A fluid has the pixels that no other body has.
 
 use flipbook_formats::Picture;
 use flipbook_formats::animation::Shape;
@@ -9,8 +9,9 @@ use glam::DVec2;
 
 use crate::bodies::is_point;
 use crate::objects::all_tiles;
+use crate::reference_frame::inverse;
 use crate::shot::{position, same_body, velocity};
-use crate::{Camera, Rect, Shot};
+use crate::{Camera, Painter, Rect, Shot, fluids};
 
 /// A shot as it lies on a canvas.
 pub struct Truth<'a> {
@@ -48,7 +49,10 @@ impl<'a> Truth<'a> {
     /// The least box around the body at `index`, whatever hides it or cuts it off.
     pub fn bounds(&self, index: usize) -> Rect {
         let (shot, body) = (self.shot, &self.shot.frame.bodies[index]);
-        let (rect, turn) = (shot.rect(&self.camera, index), shot.turn(index));
+        if let Some(curve) = shot.curve(&self.camera, index) {
+            return curve.bounds();
+        }
+        let (rect, turn) = (shot.rect(&self.camera, index), shot.turn(&self.camera, index));
         let holding = |shares: &[[f64; 2]]| {
             let place =
                 |&share: &[f64; 2]| rect.centre() + turn.rotate(DVec2::from(share) * rect.size());
@@ -65,8 +69,7 @@ impl<'a> Truth<'a> {
     }
 
     fn points(&self, index: usize) -> &[[f64; 2]] {
-        let look = self.shot.header.looks.get(self.shot.frame.bodies[index].look as usize);
-        look.map_or(&[], |look| &look.points)
+        self.shot.look(&self.shot.frame.bodies[index]).map_or(&[], |look| &look.points)
     }
 
     /// Gives each pixel the id of its body plus 1, or 0.
@@ -79,29 +82,40 @@ impl<'a> Truth<'a> {
     pub fn flow(&self, future: Future, pixels: &mut [[f32; 2]]) {
         let mut owners = vec![0; pixels.len()];
         self.stencil(&mut owners, |index| index as u32 + 1);
-        let drift = match future {
-            Future::Picture(later) => {
-                later.camera.to_canvas(self.camera.middle) - self.camera.window.centre()
-            }
-            Future::After(_) => DVec2::ZERO,
-        };
+        let (later, middle) = (self.later_camera(future), self.camera.window.centre());
+        let drift = later.to_canvas(self.camera.middle) - middle;
+        // What the turn of the picture adds to a vector on the canvas.
+        let swing = later.turned(self.camera.unturned(DVec2::X)) - DVec2::X;
         let mut latest = (0, [DVec2::ZERO; 3]);
         for (y, (row, owners)) in
             pixels.chunks_mut(self.width).zip(owners.chunks(self.width)).enumerate()
         {
             for (x, (pixel, &owner)) in row.iter_mut().zip(owners).enumerate() {
                 let point = DVec2::new(x as f64, y as f64) + 0.5;
-                let mut way = if self.camera.window.contains(point) { drift } else { DVec2::ZERO };
+                let mut way = DVec2::ZERO;
                 if owner > 0 {
                     if latest.0 != owner {
                         latest = (owner, self.motion(owner as usize - 1, future));
                     }
                     let [centre, step, turn] = latest.1;
                     let arm = self.shortest(point - centre);
-                    way += step + turn.rotate(arm) - arm;
+                    way = step + turn.rotate(arm) - arm;
+                }
+                if self.camera.window.contains(point) {
+                    way += drift + swing.rotate(point + way - middle);
                 }
                 *pixel = way.as_vec2().into();
             }
+        }
+    }
+
+    /// The camera of the picture to which the pixels go.
+    fn later_camera(&self, future: Future) -> Camera {
+        match future {
+            Future::Picture(later) => later.camera,
+            Future::After(time) => self.shot.orbit(self.shot.frame).map_or(self.camera, |orbit| {
+                self.camera.through(orbit.after(time).transform_to(orbit))
+            }),
         }
     }
 
@@ -118,66 +132,51 @@ impl<'a> Truth<'a> {
                 None => coast(later.shot.frame.time - frame.time),
                 Some(then) => (
                     position(later.shot.frame, then) - position(frame, index),
-                    later.heading(then).rotate(self.heading(index) * DVec2::new(1.0, -1.0)),
+                    later.heading(then).rotate(inverse(self.heading(index))),
                 ),
             },
         };
         [
             self.camera.to_canvas(position(frame, index)),
-            self.shortest(step * self.camera.gain),
+            self.shortest(self.camera.offset(step)),
             turn,
         ]
     }
 
-    /// Where a body's own right points on the canvas.
+    /// Where a body's own right would point on the canvas, were the picture not turned.
     fn heading(&self, index: usize) -> DVec2 {
-        self.tile(index)
-            .map_or(self.shot.turn(index), |[a, b, c, d]| (b - a + c - d).normalize_or(DVec2::X))
+        self.camera.unturned(match self.tile(index) {
+            Some([a, b, c, d]) => (b - a + c - d).normalize_or(DVec2::X),
+            None => self.shot.turn(&self.camera, index),
+        })
     }
 
     fn shortest(&self, way: DVec2) -> DVec2 {
-        let room = self.camera.room.size();
-        if self.camera.wraps { way - (way / room).round() * room } else { way }
+        let (camera, room) = (&self.camera, self.camera.room.size());
+        if camera.wraps {
+            way - camera.turned((camera.unturned(way) / room).round() * room)
+        } else {
+            way
+        }
     }
 
     /// Labels the pixels in the order in which the picture is painted.
     fn stencil(&self, pixels: &mut [u32], label: impl Fn(usize) -> u32) {
-        let (shot, camera) = (self.shot, &self.camera);
+        let shot = self.shot;
+        let unless_taken =
+            |label: u32| move |pixel: &mut u32| *pixel = if *pixel == 0 { label } else { *pixel };
         pixels.fill(0);
         for (index, body) in shot.frame.bodies.iter().enumerate() {
-            let (picture, is_disc) =
-                (shot.header.picture(body), matches!(body.shape, Shape::Disc { .. }));
-            if shot.is_particle(body) || (picture.is_none() && body.color.is_clear()) {
+            if shot.is_particle(body) || shot.is_fluid(body) || !self.shows(index) {
                 continue;
             }
-            let (rect, label) = (shot.rect(camera, index), label(index));
-            if is_point(rect.size(), is_disc) {
+            let (rect, label) = (shot.rect(&self.camera, index), label(index));
+            if is_point(rect.size(), matches!(body.shape, Shape::Disc { .. })) {
                 let dot = Rect::new(rect.centre().floor(), DVec2::ONE);
-                self.visit(pixels, dot, |pixel, _| {
-                    *pixel = if *pixel == 0 { label } else { *pixel }
-                });
-                continue;
+                self.visit(pixels, dot, |pixel, _| unless_taken(label)(pixel));
+            } else {
+                self.visit_body(pixels, index, |pixel| *pixel = label);
             }
-            if is_disc && picture.is_none() {
-                let reach = rect.size().x * rect.size().x / 4.0;
-                self.visit(pixels, rect, |pixel, arm| {
-                    *pixel = if arm.length_squared() < reach { label } else { *pixel }
-                });
-                continue;
-            }
-            let (turn_back, points) =
-                (shot.turn(index) * DVec2::new(1.0, -1.0), self.points(index));
-            self.visit(pixels, shot.outline(camera, index), |pixel, arm| {
-                let share = turn_back.rotate(arm) / rect.size();
-                let is_inside = match points {
-                    _ if is_disc => share.length_squared() < 0.25,
-                    [] => Rect::around(DVec2::ZERO, DVec2::ONE).contains(share),
-                    points => encloses(points, share),
-                };
-                if is_inside && picture.is_none_or(|picture| is_opaque_at(picture, share)) {
-                    *pixel = label;
-                }
-            });
         }
         for (index, corners) in &self.tiles {
             let (rect, label) = (Rect::holding(corners), label(*index));
@@ -186,6 +185,46 @@ impl<'a> Truth<'a> {
                 *pixel = if encloses(&corners, arm) { label } else { *pixel }
             });
         }
+        for index in fluids::regions(shot).into_iter().rev().filter(|&index| self.shows(index)) {
+            self.visit_body(pixels, index, unless_taken(label(index)));
+        }
+    }
+
+    fn shows(&self, index: usize) -> bool {
+        let body = &self.shot.frame.bodies[index];
+        self.shot.header.picture(body).is_some() || !body.color.is_clear()
+    }
+
+    /// Each pixel whose middle the body at `index` covers.
+    fn visit_body(&self, pixels: &mut [u32], index: usize, visit: impl Fn(&mut u32)) {
+        let (shot, camera, body) = (self.shot, &self.camera, &self.shot.frame.bodies[index]);
+        if let Some(curve) = shot.curve(camera, index) {
+            let mut painter = Painter::of_band(pixels, self.width, 0);
+            painter.clip_to(camera.window);
+            return curve.images(camera).for_each(|curve| painter.stencil(&curve, &visit));
+        }
+        let (rect, picture) = (shot.rect(camera, index), shot.header.picture(body));
+        let is_disc = matches!(body.shape, Shape::Disc { .. });
+        if is_disc && picture.is_none() {
+            let reach = rect.size().x * rect.size().x / 4.0;
+            return self.visit(pixels, rect, |pixel, arm| {
+                if arm.length_squared() < reach {
+                    visit(pixel);
+                }
+            });
+        }
+        let (turn_back, points) = (inverse(shot.turn(camera, index)), self.points(index));
+        self.visit(pixels, shot.outline(camera, index), |pixel, arm| {
+            let share = turn_back.rotate(arm) / rect.size();
+            let is_inside = match points {
+                _ if is_disc => share.length_squared() < 0.25,
+                [] => Rect::around(DVec2::ZERO, DVec2::ONE).contains(share),
+                points => encloses(points, share),
+            };
+            if is_inside && picture.is_none_or(|picture| is_opaque_at(picture, share)) {
+                visit(pixel);
+            }
+        });
     }
 
     /// Each pixel whose middle is in `rect` or in an image of it, with the way there from the centre.

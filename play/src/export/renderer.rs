@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use flipbook_formats::animation::Header;
-use flipbook_formats::{ColorBy, View};
+use flipbook_formats::{ColorBy, Diagnostic, View};
 use flipbook_render::FrameSource;
 use flipbook_render::truth::{Future, Truth};
 use flipbook_render::{Canvas, Renderer};
@@ -45,13 +45,20 @@ impl ExportRenderer {
         } else {
             args.view.bare(&header)?
         };
-        if view.color_by != ColorBy::Own {
+        if view.color_by != ColorBy::Own || view.forces {
             source.wait_for(u64::MAX)?;
         }
         let timing = Timing::new(&mut source, *frames, args.fps, args.speed)?;
         let size = args.size.unwrap_or([header.stage.width, header.stage.height]);
+        let mut shots = ShotBuilder::new(source);
+        if view.forces && !shots.force_scale()?.is_stored() {
+            let remedy =
+                "make it again with `record_forces,yes` in `[room]`, or export with `--forces off`";
+            let error = Diagnostic::error("the film stores no forces", remedy);
+            return Err(error.in_file(shots.cache.source.name()).into());
+        }
         Ok(Self {
-            shots: ShotBuilder::new(source),
+            shots,
             header,
             view,
             timing,

@@ -2,7 +2,7 @@
 
 use flipbook_formats::animation::Header;
 use flipbook_formats::{ColorBy, View};
-use flipbook_render::Camera;
+use flipbook_render::{Camera, round_step};
 use glam::DVec2;
 use minifb::Key;
 
@@ -24,7 +24,9 @@ pub const HELP: &[(&str, &str)] = &[
     ("0", "fit the room"),
     ("Click", "show a body's values"),
     ("F M", "follow it, or the centre of mass"),
+    ("U", "turn with its orbit"),
     ("T V N G", "trails, velocities, names, grid"),
+    ("X O", "forces, strobe"),
     ("C", "colour by speed, mass, id or load"),
     ("E", "graphs of energy and momentum"),
     ("S", "save a screenshot"),
@@ -92,6 +94,7 @@ impl Viewer {
             })+};
         }
         adopt!(trails, zoom, look_x, look_y, follow, color_by, names, vectors, grid);
+        adopt!(forces, strobe, turn_with);
         self.first = view;
     }
 
@@ -162,18 +165,30 @@ impl Viewer {
                 self.follow(self.selected.map(|id| id.to_string()).unwrap_or_default(), context)
             }
             Key::M => self.follow(View::CENTER_OF_MASS.into(), context),
+            Key::U
+                if self.selected.is_none()
+                    && self.view.turn_with.is_empty()
+                    && self.first.turn_with.is_empty() =>
+            {
+                return Some(Request::Tell("click a body first"));
+            }
+            Key::U if self.view.turn_with.is_empty() => {
+                self.view.turn_with =
+                    self.selected.map_or(self.first.turn_with.clone(), |id| id.to_string())
+            }
+            Key::U => self.view.turn_with.clear(),
             Key::E => self.shows_graphs ^= true,
             Key::H | Key::F1 => self.shows_help ^= true,
             Key::S => return Some(Request::Screenshot),
             Key::Escape if self.shows_help => self.shows_help = false,
             Key::Escape | Key::Q => return Some(Request::Quit),
-            _ => return self.switch(key, context.header),
+            _ => return self.switch(key, context),
         }
         None
     }
 
     /// Switches a layer of the picture.
-    fn switch(&mut self, key: Key, header: &Header) -> Option<Request> {
+    fn switch(&mut self, key: Key, context: &ViewContext) -> Option<Request> {
         let toggled = |now: f64, first: f64, usual: f64| match (now > 0.0, first > 0.0) {
             (true, _) => 0.0,
             (false, true) => first,
@@ -183,6 +198,10 @@ impl Viewer {
         match key {
             Key::T => view.trails = toggled(view.trails, self.first.trails, View::USUAL_TRAILS),
             Key::V => view.vectors = toggled(view.vectors, self.first.vectors, View::USUAL_VECTORS),
+            Key::X => view.forces ^= true,
+            Key::O => {
+                view.strobe = toggled(view.strobe, self.first.strobe, self.usual_strobe(context))
+            }
             Key::N => view.names ^= true,
             Key::G => view.grid = view.grid.xor(self.first.grid.or(Some(0.0))),
             Key::C => {
@@ -192,23 +211,32 @@ impl Viewer {
             }
             _ => {}
         }
-        if check_shows(header, &view).is_err() {
-            return Some(Request::Tell("a classic animation has no velocities or masses"));
+        if check_shows(context.header, &view).is_err() {
+            return Some(Request::Tell("a classic animation has no velocities, masses or forces"));
         }
         self.view = view;
         None
     }
 
+    /// A round interval of simulated time, which gives about five flashes in a second of film.
+    fn usual_strobe(&self, context: &ViewContext) -> f64 {
+        let frame = context.take.map(|take| &take.frame).filter(|frame| frame.time > 0.0);
+        let pace =
+            frame.map_or(1.0, |frame| frame.time * self.player.fps / frame.index.max(1) as f64);
+        round_step(0.15 * pace)
+    }
+
     /// Asked again for the same, it lets go and stays where it is.
     fn follow(&mut self, who: String, context: &mut ViewContext) {
         let is_again = who == self.view.follow;
-        self.look_at(context.camera.middle, context);
+        self.pan(DVec2::ZERO, context);
         self.view.follow = if is_again { String::new() } else { who };
     }
 
-    fn look_at(&mut self, point: DVec2, context: &mut ViewContext) {
-        (self.view.look_x, self.view.look_y, context.camera.middle) =
-            (Some(point.x), Some(point.y), point);
+    /// Moves the middle of the picture by so many pixels, and lets go of what is followed.
+    fn pan(&mut self, pixels: DVec2, context: &mut ViewContext) {
+        context.camera.pan(pixels);
+        [self.view.look_x, self.view.look_y] = context.camera.looked_at.to_array().map(Some);
         self.view.follow.clear();
     }
 
@@ -218,7 +246,7 @@ impl Viewer {
         let point = context.camera.to_scene(pixel);
         context.camera.magnify(zoom / std::mem::replace(&mut self.view.zoom, zoom));
         if self.view.follow.is_empty() {
-            self.look_at(context.camera.middle + point - context.camera.to_scene(pixel), context);
+            self.pan(context.camera.to_canvas(point) - pixel, context);
         }
     }
 
@@ -233,8 +261,7 @@ impl Viewer {
             }
             Some(Drag::Click(from)) if from.distance(to) < 4.0 * context.layout.unit => {}
             Some(Drag::Click(from) | Drag::Pan(from)) => {
-                let camera = context.camera;
-                self.look_at(camera.middle + camera.to_scene(from) - camera.to_scene(to), context);
+                self.pan(from - to, context);
                 self.drag = Some(Drag::Pan(to));
             }
             None => {}

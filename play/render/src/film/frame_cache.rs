@@ -66,6 +66,16 @@ impl<S: FrameSource> FrameCache<S> {
         Ok(self.frames(&[index])?.remove(0))
     }
 
+    /// The frame with this number, with no change to what the cache holds.
+    pub fn peek(&mut self, index: u64) -> Result<Arc<Frame>, S::Error> {
+        if let Some(frame) = self.held.get(&index) {
+            return Ok(frame.clone());
+        }
+        let mut frame = Frame::default();
+        self.source.read(index, &mut frame)?;
+        Ok(Arc::new(frame))
+    }
+
     /// Decodes a frame, which may be ahead of its request.
     pub fn prefetch(&mut self, index: u64) -> Result<(), S::Error> {
         if self.held.contains_key(&index) {

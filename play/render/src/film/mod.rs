@@ -1,5 +1,6 @@
 //! From a film to its shots. Nothing here opens a file or starts a thread: a [`FrameSource`] supplies the frames.
 
+mod flashes;
 mod frame_cache;
 mod shot_builder;
 #[cfg(test)]

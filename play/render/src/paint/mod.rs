@@ -1,5 +1,6 @@
 //! Anti-aliased painting on some rows of a canvas.
 
+mod curves;
 mod glow;
 mod lines;
 mod pictures;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 use flipbook_formats::Color;
+use glam::DVec2;
 pub(crate) use glow::Light;
 pub use text::{Align, text_width};
 
@@ -23,11 +25,35 @@ pub struct Painter<'a> {
     top: usize,
     /// The columns and the rows that may be painted.
     clip: [Range<usize>; 2],
+    /// The factor on the opacity of what it paints.
+    opacity: f32,
 }
 
 impl<'a> Painter<'a> {
     pub(crate) fn of_band(pixels: &'a mut [u32], width: usize, top: usize) -> Self {
-        Self { clip: [0..width, top..top + pixels.len() / width], pixels, width, top }
+        Self { clip: [0..width, top..top + pixels.len() / width], pixels, width, top, opacity: 1.0 }
+    }
+
+    /// Lets `paint` work with fainter colours and pictures.
+    pub(crate) fn with_opacity(&mut self, opacity: f64, paint: impl FnOnce(&mut Self)) {
+        let before = std::mem::replace(&mut self.opacity, opacity as f32);
+        paint(self);
+        self.opacity = before;
+    }
+
+    #[inline]
+    fn paint(&self, color: Color) -> Paint {
+        let paint = Paint::from(color);
+        Paint { opacity: paint.opacity * self.opacity, ..paint }
+    }
+
+    /// All that it may paint.
+    fn area(&self) -> Rect {
+        let [columns, rows] = &self.clip;
+        Rect {
+            min: DVec2::new(columns.start as f64, rows.start as f64),
+            max: DVec2::new(columns.end as f64, rows.end as f64),
+        }
     }
 
     /// From now on it paints only within `rect`.
@@ -60,7 +86,7 @@ impl<'a> Painter<'a> {
     /// for its column and row.
     #[inline]
     fn cover(&mut self, rect: Rect, color: Color, coverage: impl Fn(usize, usize) -> f64) {
-        let ([columns, rows], paint) = (self.touched(rect), Paint::from(color));
+        let ([columns, rows], paint) = (self.touched(rect), self.paint(color));
         for y in rows {
             for (x, pixel) in columns.clone().zip(self.row(y, &columns)) {
                 *pixel = paint.over(*pixel, coverage(x, y) as f32);

@@ -40,7 +40,7 @@ impl Painter<'_> {
     ) {
         let [columns, rows] = self.touched(rect);
         let (width, height) = (picture.width() as usize, picture.height() as usize);
-        let outer = outer_radius(rect.size().x / 2.0);
+        let (outer, opacity) = (outer_radius(rect.size().x / 2.0), self.opacity);
         for y in rows {
             for (x, pixel) in columns.clone().zip(self.row(y, &columns)) {
                 let mut sum = Vec4::ZERO;
@@ -52,7 +52,7 @@ impl Painter<'_> {
                 }
                 *pixel = blended(
                     *pixel,
-                    sum,
+                    sum * opacity,
                     if is_round { outer - middle(x, y).distance(rect.centre()) } else { 1.0 },
                 );
             }
@@ -93,6 +93,7 @@ impl Painter<'_> {
         };
         let extent = size.x * turn_back.abs() + size.y * turn_back.perp().abs();
         let [columns, rows] = self.touched(Rect::around(rect.centre(), extent));
+        let weight = self.opacity / (SAMPLES * SAMPLES) as f32;
         for y in rows {
             for (x, pixel) in columns.clone().zip(self.row(y, &columns)) {
                 let point = |index: usize| {
@@ -100,7 +101,7 @@ impl Painter<'_> {
                         + middle(index % SAMPLES, index / SAMPLES) / SAMPLES as f64
                 };
                 let sum: Vec4 = (0..SAMPLES * SAMPLES).map(point).map(sample).sum();
-                *pixel = blended(*pixel, sum / (SAMPLES * SAMPLES) as f32, 1.0);
+                *pixel = blended(*pixel, sum * weight, 1.0);
             }
         }
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use flipbook_formats::Color;
 use glam::{DVec2, Vec4};
 
+use super::Painter;
 use super::pictures::{blended, premultiplied};
-use super::{Paint, Painter};
 use crate::Rect;
 
 /// Calls `visit` with each of `rows`, and the share that the polygon covers of each of `columns`.
@@ -14,7 +14,7 @@ use crate::Rect;
 /// Each edge adds its height in the row to all that lies right of it, with the sign of its way up
 /// or down. `shares` is memory.
 fn scan(
-    corners: &[DVec2],
+    edges: impl Iterator<Item = [DVec2; 2]> + Clone,
     [columns, rows]: &[Range<usize>; 2],
     shares: &mut Vec<f32>,
     mut visit: impl FnMut(usize, &[f32]),
@@ -24,7 +24,7 @@ fn scan(
     for y in rows.clone() {
         shares.clear();
         shares.resize(columns.len(), 0.0);
-        for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        for [from, to] in edges.clone() {
             let heights = [from.y, to.y].map(|end| end.clamp(y as f64, y as f64 + 1.0));
             if heights[0] == heights[1] {
                 continue;
@@ -57,11 +57,22 @@ fn scan(
     }
 }
 
+/// The edges of the polygon with these corners.
+fn edges_of(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
 impl Painter<'_> {
     /// It may be concave, and must not cross itself.
     pub(crate) fn polygon(&mut self, corners: &[DVec2], color: Color) {
-        let (window, paint) = (self.touched(Rect::holding(corners)), Paint::from(color));
-        scan(corners, &window, &mut Vec::new(), |y, shares| {
+        self.fill(&edges_of(corners).collect::<Vec<_>>(), color);
+    }
+
+    /// All that some closed loops of edges wind round.
+    pub(super) fn fill(&mut self, edges: &[[DVec2; 2]], color: Color) {
+        let (window, paint) =
+            (self.touched(Rect::holding(edges.as_flattened())), self.paint(color));
+        scan(edges.iter().copied(), &window, &mut Vec::new(), |y, shares| {
             self.row(y, &window[0])
                 .iter_mut()
                 .zip(shares)
@@ -76,14 +87,15 @@ impl Painter<'_> {
         let (mut sums, mut shares) = (vec![Vec4::ZERO; columns.len() * rows.len()], Vec::new());
         for (corners, color) in tiles {
             let (window, color) = (self.touched(Rect::holding(corners)), premultiplied(*color));
-            scan(corners, &window, &mut shares, |y, shares| {
+            scan(edges_of(corners), &window, &mut shares, |y, shares| {
                 let start = (y - rows.start) * columns.len() + window[0].start - columns.start;
                 sums[start..].iter_mut().zip(shares).for_each(|(sum, share)| *sum += color * share);
             });
         }
+        let opacity = f64::from(self.opacity);
         for (y, sums) in rows.zip(sums.chunks(columns.len().max(1))) {
             for (pixel, &sum) in self.row(y, &columns).iter_mut().zip(sums) {
-                *pixel = blended(*pixel, sum / sum.w.max(1.0), 1.0);
+                *pixel = blended(*pixel, sum / sum.w.max(1.0), opacity);
             }
         }
     }

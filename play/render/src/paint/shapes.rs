@@ -91,8 +91,16 @@ impl Painter<'_> {
 
     /// All that is outside a disc.
     pub(crate) fn beyond_disc(&mut self, centre: DVec2, radius: f64, color: Color) {
-        let everything = Rect { min: DVec2::ZERO, max: DVec2::splat(1e9) };
-        self.cover(everything, color, |x, y| middle(x, y).distance(centre) + 0.5 - radius);
+        self.cover(self.area(), color, |x, y| middle(x, y).distance(centre) + 0.5 - radius);
+    }
+
+    /// All that is outside a rectangle whose right has been turned to `turn`.
+    pub(crate) fn beyond_turned(&mut self, rect: Rect, turn: DVec2, color: Color) {
+        self.cover(self.area(), color, |x, y| {
+            let arm = middle(x, y) - rect.centre();
+            let own = DVec2::new(turn.dot(arm), turn.perp_dot(arm));
+            (own.abs() - rect.size() / 2.0).max_element() + 0.5
+        });
     }
 
     /// All that is outside a rectangle.
