@@ -43,13 +43,13 @@ pub struct View {
     /// The distance between the lines of a grid, or 0 for one that suits the zoom.
     pub grid: Option<f64>,
     /// Whether bodies show the forces on them.
-    #[serde(skip)]
+    #[serde(default)]
     pub forces: bool,
     /// The simulated time from one copy of each body to the next. 0 for none.
-    #[serde(skip)]
+    #[serde(default)]
     pub strobe: f64,
     /// The name or id of the body with whose orbit the picture turns, or empty.
-    #[serde(skip)]
+    #[serde(default)]
     pub turn_with: String,
 }
 
@@ -62,8 +62,10 @@ impl View {
     pub const USUAL_VECTORS: f64 = 0.25;
 
     pub(crate) fn is_sound(&self) -> bool {
-        let lengths = [self.trails, self.vectors, self.zoom, self.grid.unwrap_or(0.0)];
-        self.zoom > 0.0 && lengths.iter().all(|value| value.is_finite() && *value >= 0.0)
+        let lengths = [self.strobe, self.vectors, self.zoom, self.grid.unwrap_or(0.0)];
+        self.zoom > 0.0
+            && self.trails >= 0.0
+            && lengths.iter().all(|value| value.is_finite() && *value >= 0.0)
     }
 }
 
@@ -157,4 +159,15 @@ pub struct Graph {
     pub kind: GraphKind,
     /// Where it stands.
     pub place: GraphPlace,
+}
+
+impl Graph {
+    pub(crate) fn is_sound(&self) -> bool {
+        match self.place {
+            GraphPlace::Corner(_) => true,
+            GraphPlace::Box(numbers @ [_, _, width, height]) => {
+                numbers.iter().all(|number| number.is_finite()) && width > 0.0 && height > 0.0
+            }
+        }
+    }
 }

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use flipbook_formats::animation::*;
+use flipbook_formats::kurbo::BezPath;
 use flipbook_formats::scene::Scene;
-use flipbook_formats::{Color, Diagnostic};
+use flipbook_formats::{Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, UnitSystem};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -15,6 +16,32 @@ fn header() -> Header {
         "[bodies]\nname,sprite,count\n=1+1,,3\n\"[a], \"\"b\"\"\",dot\n[sprite dot]\nred,.\n#0f08";
     let mut header = Scene::parse(scene.as_bytes(), Path::new(""), &[]).unwrap().header();
     header.scene.clear();
+    header.units = Some(UnitSystem::AuYearSun);
+    let view = &mut header.view;
+    (view.trails, view.strobe, view.forces) = (f64::INFINITY, 0.1, true);
+    view.turn_with = "=1+1[2]".into();
+    let variable =
+        |name: &str, min| Variable { name: name.into(), min, max: None, unit: "deg".into() };
+    header.variables = vec![variable("slope", Some(-0.1)), variable("aim", None)];
+    let graph = |kind, place| Graph {
+        y: "-vy|min(x,y)".into(),
+        x: "".into(),
+        body: "[a]".into(),
+        kind,
+        place,
+    };
+    header.graphs = vec![
+        graph(GraphKind::Bars, GraphPlace::Corner(Corner::BottomLeft)),
+        graph(GraphKind::Line, GraphPlace::Box([0.0, -1.5, 300.0, 200.0])),
+    ];
+    let mut path = BezPath::new();
+    path.move_to((-0.5, 1.0 / 3.0));
+    path.line_to((1e-20, 0.5));
+    path.quad_to((0.7, 0.1), (0.5, 0.0));
+    path.curve_to((0.1, -0.9), (0.2, 0.3), (0.0, -0.5));
+    path.close_path();
+    let look = &mut header.looks[0];
+    (look.path, look.thickness, look.fluid) = (path, 0.01, true);
     header
 }
 
@@ -41,7 +68,10 @@ fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
             }
             2 => _ = bodies.remove(bodies.len() / 2),
             3 => bodies[0].shape = Shape::Rectangle { width: 1.0 + index as f64, height: 0.1 },
-            _ => {}
+            _ => {
+                bodies[0].shape =
+                    Shape::Ring { radius: 3.0, thickness: 0.1, arc: 1.0 + f64::from(id % 360) }
+            }
         }
         let length = bodies.len();
         let mut column = |length| (0..length).map(|_| number()).collect::<Vec<f64>>();
@@ -51,8 +81,8 @@ fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
         (frame.index, frame.time, frame.rounding) = (index, index as f64 / 7.0, rounding);
         frame.totals.insert(Totals::default()).kinetic = number();
         let pin = [f64::from(id / 2), 0.0];
-        let bond =
-            |id| Bond { id, a: 0, b: 1, kind: BondKind::Rope, weave: Weave::Down, rest: 2.5, pin };
+        let kind = |id: u32| [BondKind::Rope, BondKind::Weld, BondKind::Slider][id as usize % 3];
+        let bond = |id| Bond { id, a: 0, b: 1, kind: kind(id), weave: Weave::Down, rest: 2.5, pin };
         frame.bonds = Arc::new((id / 3..id / 3 + id % 4).map(bond).collect());
         let [length, force] = [0; 2].map(|_| frame.bonds.iter().map(|_| number()).collect());
         frame.loads = Loads { length, force };
@@ -70,9 +100,49 @@ fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
             };
             id as usize % 3
         ];
+        add_measurements(&mut frame, &mut number);
         frame.clone()
     });
     frames.collect()
+}
+
+/// Gives a frame forces, geometry, inertias and variables, each of which comes, stays and goes.
+fn add_measurements(frame: &mut Frame, number: &mut impl FnMut() -> f64) {
+    let phase = frame.index as u32;
+    let mut forces = Vec::new();
+    for (index, body) in frame.bodies.iter().enumerate().filter(|_| phase % 11 != 4).take(5) {
+        let (id, x, y) = (body.id, frame.motion.x[index], frame.motion.y[index]);
+        let weight = Force {
+            id,
+            kind: ForceKind::Weight,
+            other: None,
+            fx: 0.0,
+            fy: -9.81,
+            x,
+            y,
+            torque: 0.0,
+        };
+        forces.push(weight);
+        for other in phase % 2..phase % 4 {
+            let [fx, fy, x, torque] = [0; 4].map(|_| number());
+            let (kind, other) = (ForceKind::Friction, Some(other));
+            forces.push(Force { kind, other, fx, fy, x, torque, ..weight });
+        }
+    }
+    frame.forces = (phase % 13 != 7).then_some(forces);
+    let ids = || 0..phase / 2 % 3;
+    let pulley = |id| Pulley { id, is_anticlockwise: id == 1 };
+    let geometry = |id| BondGeometry {
+        id,
+        pin_b: [0.1, f64::from(phase / 4)],
+        axis: [0.6, -0.8],
+        travel: [f64::NEG_INFINITY, 2.0],
+        over: (0..2 * id).map(pulley).collect(),
+    };
+    frame.bond_geometry = Arc::new(ids().map(geometry).collect());
+    frame.inertias = Arc::new(ids().map(|id| Inertia { id, moment: 1.0 / 3.0 }).collect());
+    frame.contact_impulses = ids().map(|id| ContactImpulse { id, impulse: number() }).collect();
+    frame.variables = vec![30.0, number()];
 }
 
 fn encode(frames: &[Frame], encoding: Encoding) -> Vec<u8> {
@@ -173,6 +243,77 @@ fn a_flip_file_is_read_in_any_order_while_it_grows() {
 }
 
 #[test]
+fn a_reader_that_has_waited_for_a_chunk_has_all_of_it() {
+    let frames = eventful(20, None);
+    let bytes = encode(&frames, Encoding::Flip);
+    let last_chunk = bytes.windows(4).rposition(|kind| kind == b"CHNK").unwrap();
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(&bytes[..last_chunk]).unwrap();
+    let (mut reader, mut frame) = (Reader::open(file.path()).unwrap(), Frame::default());
+    while reader.read(&mut frame).unwrap() {}
+    file.write_all(&bytes[last_chunk..]).unwrap();
+    assert!(reader.read(&mut frame).unwrap());
+    assert_eq!(frame, frames[17]);
+}
+
+#[test]
+fn what_no_run_could_give_is_refused() {
+    let faults: [(&str, fn(&mut Frame)); 6] = [
+        ("no size", |frame| {
+            Arc::make_mut(&mut frame.bodies)[0].shape =
+                Shape::Ring { radius: 1.0, thickness: 0.5, arc: f64::NAN }
+        }),
+        ("forces", |frame| frame.forces.as_mut().unwrap()[0].id = 99),
+        ("geometry", |frame| Arc::make_mut(&mut frame.bond_geometry)[0].axis[0] = f64::NAN),
+        ("inertia", |frame| Arc::make_mut(&mut frame.inertias)[0].moment = -1.0),
+        ("impulses", |frame| frame.contact_impulses.push(frame.contact_impulses[0])),
+        ("variables", |frame| frame.variables.push(1.0)),
+    ];
+    for (cause, spoil) in faults {
+        let mut frames = eventful(5, None);
+        spoil(&mut frames[2]);
+        for encoding in [Encoding::Flip, Encoding::Text] {
+            let error = decode(&encode(&frames, encoding)).err().unwrap().to_string();
+            assert!(error.contains("damaged") && error.contains(cause), "{error}");
+        }
+    }
+    let text = String::from_utf8(encode(&[], Encoding::Text)).unwrap();
+    for (good, bad) in
+        [("M -0.5", "L -0.5"), ("Q 0.7", "Q NaN"), ("Q 0.7", "Q 1e9"), (",300.0", ",0")]
+    {
+        assert!(decode(text.replace(good, bad).as_bytes()).is_err(), "{bad}");
+    }
+}
+
+#[test]
+fn a_supplement_that_is_wrong_under_a_good_checksum_causes_no_panic() {
+    let bytes = encode(&eventful(8, None), Encoding::Flip);
+    let start = bytes.windows(4).rposition(|kind| kind == b"SUPP").unwrap();
+    let length = u32::from_le_bytes(bytes[start + 4..start + 8].try_into().unwrap()) as usize;
+    let content = zstd::decode_all(&bytes[start + 12..][..length]).unwrap();
+    let is_refused = |&index: &usize| {
+        let mut content = content.clone();
+        content[index] ^= 1 << (index % 8);
+        let record = record(b"SUPP", &zstd::bulk::compress(&content, 1).unwrap());
+        decode(&[&bytes[..start], &record, &bytes[start + length + 16..]].concat()).is_err()
+    };
+    assert!((0..content.len()).filter(is_refused).count() > 100);
+}
+
+#[test]
+fn a_body_has_the_acceleration_of_its_forces_and_the_energy_of_its_spin() {
+    let mut frame = eventful(1, None).remove(0);
+    Arc::make_mut(&mut frame.bodies)[0].shape = Shape::Disc { radius: 2.0 };
+    (frame.motion.vx[0], frame.motion.vy[0], frame.motion.spin[0]) = (3.0, 4.0, 2f64.to_degrees());
+    let value = |frame: &Frame, name| (BodyColumn::named(name).unwrap().value)(frame, 0);
+    // The mass is 3, so the disc's moment of inertia is 6.
+    assert_eq!(value(&frame, "kinetic"), Some(37.5 + 12.0));
+    assert_eq!((value(&frame, "ay"), value(&frame, "py")), (Some(-9.81 / 3.0), Some(12.0)));
+    (frame.inertias, frame.forces) = (Arc::new(vec![Inertia { id: 0, moment: 12.0 }]), None);
+    assert_eq!((value(&frame, "kinetic"), value(&frame, "ay")), (Some(37.5 + 24.0), None));
+}
+
+#[test]
 fn a_newer_version_is_named_as_such() {
     let mut flip = encode(&[], Encoding::Flip);
     flip[8] = 99;
@@ -201,14 +342,15 @@ fn a_classic_film_mixes_gray_and_colour_and_ends_at_what_is_no_frame() {
     assert!(reader.warnings().to_string().contains("film:8"));
 }
 
+fn record(kind: &[u8; 4], payload: &[u8]) -> Vec<u8> {
+    let head = [*kind, (payload.len() as u32).to_le_bytes()].concat();
+    let [first, second] =
+        [&head, &[&head, payload].concat()].map(|bytes| crc32fast::hash(bytes).to_le_bytes());
+    [&head[..], &first, payload, &second].concat()
+}
+
 #[test]
 fn a_record_that_unpacks_to_too_much_is_refused() {
-    let record = |kind: &[u8; 4], payload: &[u8]| {
-        let head = [*kind, (payload.len() as u32).to_le_bytes()].concat();
-        let [first, second] =
-            [&head, &[&head, payload].concat()].map(|bytes| crc32fast::hash(bytes).to_le_bytes());
-        [&head[..], &first, payload, &second].concat()
-    };
     let (start, zeros) = (
         encode(&[], Encoding::Flip),
         zstd::bulk::compress(&vec![0; 1 << 24], 1).unwrap().repeat(100),

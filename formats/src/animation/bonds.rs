@@ -55,6 +55,27 @@ pub struct Bond {
     pub pin: [f64; 2],
 }
 
+impl BondKind {
+    /// The kind that films name for it where older readers look, which know no weld or slider.
+    pub(super) fn stand_in(self) -> Self {
+        if matches!(self, Self::Weld | Self::Slider) { Self::Hinge } else { self }
+    }
+}
+
+impl Bond {
+    /// Gives the bonds with these ids their true kinds in place of the stand-ins.
+    pub(super) fn restore_kinds(
+        bonds: &mut [Self],
+        kinds: Vec<(u32, BondKind)>,
+    ) -> Result<(), &'static str> {
+        for (id, kind) in kinds {
+            let index = bonds.binary_search_by_key(&id, |bond| bond.id);
+            bonds[index.map_err(|_| "a joint is none of the bonds")?].kind = kind;
+        }
+        Ok(())
+    }
+}
+
 /// What more there is to draw of a [`Bond`]. Vectors are along the scene's axes, for the angle 0 of
 /// their body.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +90,18 @@ pub struct BondGeometry {
     pub travel: [f64; 2],
     /// The discs that a rope runs over, from `a` to `b`.
     pub over: Vec<Pulley>,
+}
+
+impl BondGeometry {
+    /// What a reader must not take on trust in a list of them.
+    pub(super) fn check(list: &[Self]) -> Result<(), &'static str> {
+        let is_sound = |bond: &Self| {
+            bond.pin_b.iter().chain(&bond.axis).all(|value| value.is_finite())
+                && bond.travel[0] <= bond.travel[1]
+        };
+        let are_sound = list.is_sorted_by(|a, b| a.id < b.id) && list.iter().all(is_sound);
+        are_sound.then_some(()).ok_or("the geometry of its bonds is out of order or out of range")
+    }
 }
 
 /// A disc that a rope runs over.

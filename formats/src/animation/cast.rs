@@ -1,5 +1,7 @@
 //! How one frame's list of bodies or bonds differs from the last, which is all that a film stores of it.
 
+use std::sync::Arc;
+
 use super::{Body, Bond};
 
 /// What a cast is made of.
@@ -73,4 +75,10 @@ impl<T: Role> CastChange<T> {
         after.extend(fresh);
         after
     }
+}
+
+/// Brings a list that frames share up to date, and tells whether its content has changed.
+pub(super) fn replace_if_changed<T: PartialEq>(list: &mut Arc<Vec<T>>, new: &Arc<Vec<T>>) -> bool {
+    let old = std::mem::replace(list, new.clone());
+    !Arc::ptr_eq(&old, new) && old != *new
 }

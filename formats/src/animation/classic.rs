@@ -4,7 +4,7 @@ use std::io::{self, BufReader, BufWriter, Write};
 use std::sync::Arc;
 
 use super::reader::Stream;
-use super::{Body, Frame, Header, Motion, Shape, Source};
+use super::{Body, Frame, Header, Look, Motion, Shape, Source};
 use crate::classic::{self, FirstRow, Paint, TRANSPARENT};
 use crate::sheet::{Row, Sheet};
 use crate::{Color, Diagnostic, Report, Stage, Walls};
@@ -154,6 +154,11 @@ pub(crate) fn reduce(stage: &Stage, frame: &Frame) -> Frame {
     frame_of(frame.index, Arc::new(bodies.collect()), corners(stage, frame))
 }
 
+fn cannot_hold() -> io::Error {
+    let cause = "the classic format holds only the unchanging rectangles of a classic scene";
+    io::Error::new(io::ErrorKind::InvalidInput, cause)
+}
+
 pub(super) struct Writer<W: Write> {
     output: BufWriter<W>,
     header: Header,
@@ -161,16 +166,18 @@ pub(super) struct Writer<W: Write> {
 
 impl<W: Write> Writer<W> {
     pub fn new(output: W, header: &Header) -> io::Result<Self> {
-        if header.source == Source::NamedScene {
-            let cause =
-                "the classic format holds only the unchanging rectangles of a classic scene";
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, cause));
+        let has_outline = |look: &Look| look.fluid || !look.path.elements().is_empty();
+        if header.source == Source::NamedScene || header.looks.iter().any(has_outline) {
+            return Err(cannot_hold());
         }
         Ok(Self { output: BufWriter::new(output), header: header.clone() })
     }
 
     pub fn write(&mut self, frame: &Frame) -> io::Result<()> {
         let stage = self.header.stage;
+        if frame.bodies.iter().any(|body| !matches!(body.shape, Shape::Rectangle { .. })) {
+            return Err(cannot_hold());
+        }
         if frame.index == 0 {
             writeln!(self.output, "{},{},{}", stage.width, stage.height, frame.bodies.len())?;
             for (body, corner) in frame.bodies.iter().zip(corners(&stage, frame)) {

@@ -66,3 +66,12 @@ pub struct Inertia {
     /// Its moment of inertia.
     pub moment: f64,
 }
+
+impl Inertia {
+    /// What a reader must not take on trust in a list of them.
+    pub(super) fn check(list: &[Self]) -> Result<(), &'static str> {
+        let are_sound =
+            list.is_sorted_by(|a, b| a.id < b.id) && list.iter().all(|row| row.moment >= 0.0);
+        are_sound.then_some(()).ok_or("its moments of inertia are out of order or below 0")
+    }
+}

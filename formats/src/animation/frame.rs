@@ -45,6 +45,25 @@ impl Shape {
         }
     }
 
+    /// The thickness and the arc, if it is a ring.
+    pub fn ring_measures(self) -> [Option<f64>; 2] {
+        match self {
+            Self::Ring { thickness, arc, .. } => [Some(thickness), Some(arc)],
+            _ => [None; 2],
+        }
+    }
+
+    /// Whether its measures are those of a real shape.
+    pub(super) fn is_sound(self) -> bool {
+        let has_size = self.size().into_iter().all(|side| side > 0.0 && side.is_finite());
+        match self {
+            Self::Ring { radius, thickness, arc } => {
+                has_size && thickness > 0.0 && thickness < 2.0 * radius && arc > 0.0 && arc <= 360.0
+            }
+            _ => has_size,
+        }
+    }
+
     pub(super) fn from_measures(measures: [Option<f64>; 3]) -> Option<Self> {
         match measures {
             [Some(radius), None, None] => Some(Self::Disc { radius }),
@@ -261,6 +280,22 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The place among [`bodies`](Self::bodies) of the body with this id.
+    #[inline]
+    pub fn index_of(&self, id: u32) -> Option<usize> {
+        match self.bodies.get(id as usize) {
+            Some(body) if body.id == id => Some(id as usize),
+            _ => self.bodies.binary_search_by_key(&id, |body| body.id).ok(),
+        }
+    }
+
+    /// The forces on the body with this id. `None` if forces are not stored.
+    pub fn forces_on(&self, id: u32) -> Option<&[Force]> {
+        let forces = self.forces.as_deref()?;
+        let rest = &forces[forces.partition_point(|force| force.id < id)..];
+        Some(&rest[..rest.partition_point(|force| force.id == id)])
+    }
+
     /// Whether it has a position for every body, the other pairs of columns for all or none, and
     /// a load for every bond.
     pub(super) fn is_even(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Body;
+use super::{Body, Frame};
 use crate::words::fold;
 use crate::{Caption, Graph, Picture, Stage, UnitSystem, View, limits};
 
@@ -98,7 +98,41 @@ impl Look {
 
     fn is_sound(&self) -> bool {
         let mut shares = self.points.iter().chain([&self.centre]).flatten();
-        self.points.len() <= limits::CORNERS && shares.all(|share| share.abs() <= 0.5)
+        self.points.len() <= limits::CORNERS
+            && shares.all(|share| share.abs() <= 0.5)
+            && self.has_sound_path()
+    }
+
+    fn has_sound_path(&self) -> bool {
+        /// Control points may lie outside the body's rectangle, but not by this many times its size.
+        const REACH: f64 = 1000.0;
+        let bounds = self.path.control_box();
+        self.path.is_finite()
+            && [bounds.x0, bounds.y0, bounds.x1, bounds.y1].iter().all(|share| share.abs() < REACH)
+            && (0.0..2.0).contains(&self.thickness)
+    }
+}
+
+/// The bodies that a name or an id means, ready to be found in any frame.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// For each look, whether it is meant, and then which member if only one. Empty if none is.
+    looks: Vec<Option<Option<u32>>>,
+    /// What counts if no look is meant.
+    id: Option<u32>,
+}
+
+impl Selection {
+    /// Their places among `bodies`.
+    pub fn among(&self, bodies: &[Body]) -> impl Iterator<Item = usize> {
+        let id = self.id.filter(|_| self.looks.is_empty());
+        let by_id = id.and_then(|id| bodies.binary_search_by_key(&id, |body| body.id).ok());
+        let candidates = if self.looks.is_empty() { 0 } else { bodies.len() };
+        let by_name = (0..candidates).filter(|&index| {
+            let Body { look, member, .. } = bodies[index];
+            self.looks[look as usize].is_some_and(|meant| meant.is_none_or(|only| only == member))
+        });
+        by_id.into_iter().chain(by_name)
     }
 }
 
@@ -129,14 +163,14 @@ impl Header {
 
     /// The place among `bodies` of the first that `who` means: `ball`, `ball[2]` or an id.
     pub fn find(&self, bodies: &[Body], who: &str) -> Option<usize> {
+        self.selection(who).among(bodies).next()
+    }
+
+    /// The bodies that `who` means: all of the row `ball`, `ball[2]` or an id.
+    pub fn selection(&self, who: &str) -> Selection {
         let looks = self.looks_meant(who);
-        if looks.iter().all(Option::is_none) {
-            return bodies.binary_search_by_key(&who.parse().ok()?, |body| body.id).ok();
-        }
-        let is_meant = |body: &Body| {
-            looks[body.look as usize].is_some_and(|member| member.is_none_or(|m| m == body.member))
-        };
-        bodies.iter().position(is_meant)
+        let is_name = looks.iter().any(Option::is_some);
+        Selection { id: who.parse().ok(), looks: if is_name { looks } else { Vec::new() } }
     }
 
     /// The picture of a body, if it has one.
@@ -162,6 +196,8 @@ impl Header {
             Err("its view is out of range")
         } else if !self.looks.iter().all(Look::is_sound) {
             Err("an outline is out of range")
+        } else if !self.graphs.iter().all(Graph::is_sound) {
+            Err("the place of a graph is out of range")
         } else if pictures.any(|index| index as usize >= self.pictures.len()) {
             Err("it refers to a picture that it lacks")
         } else {
@@ -180,12 +216,25 @@ impl Header {
                 Err("the ids of its bodies are out of order")
             } else if body.look as usize >= self.looks.len() {
                 Err("a body refers to a look that it lacks")
-            } else if !body.shape.size().into_iter().all(is_positive) {
+            } else if !body.shape.is_sound() {
                 Err("a body has no size")
             } else {
                 Ok(())
             }
         })
+    }
+
+    /// What a reader must not take on trust in a frame's forces, impulses and variables.
+    pub(super) fn check_measurements(&self, frame: &Frame) -> Result<(), &'static str> {
+        if !frame.forces.iter().flatten().is_sorted_by_key(|force| force.id) {
+            Err("its forces are out of order")
+        } else if !frame.contact_impulses.is_sorted_by(|a, b| a.id < b.id) {
+            Err("its contact impulses are out of order")
+        } else if ![0, self.variables.len()].contains(&frame.variables.len()) {
+            Err("a frame has the wrong number of variables")
+        } else {
+            Ok(())
+        }
     }
 }
 

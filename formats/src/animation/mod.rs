@@ -3,6 +3,8 @@
 mod bonds;
 mod cast;
 pub(crate) mod classic;
+mod columns;
+mod dimension;
 mod flip;
 mod forces;
 mod frame;
@@ -12,9 +14,11 @@ mod text;
 mod writer;
 
 pub use bonds::{Bond, BondGeometry, BondKind, Loads, Pulley, Weave};
+pub use columns::{BODY_COLUMNS, BodyColumn, TOTAL_COLUMNS, TotalColumn};
+pub use dimension::Dimension;
 pub use forces::{ContactImpulse, Force, ForceKind, Inertia};
 pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
-pub use header::{Header, Look, Source, Variable};
+pub use header::{Header, Look, Selection, Source, Variable};
 pub use reader::Reader;
 pub use writer::{StateSink, Writer};
 

@@ -8,6 +8,7 @@ use byteorder::{LE, ReadBytesExt, WriteBytesExt};
 use super::columns::Column;
 use super::frames::{bits, float, id, kind};
 use super::invalid;
+use super::supplement::{self, Streams};
 use crate::animation::cast::CastChange;
 use crate::animation::{Bond, Frame, Loads};
 
@@ -22,10 +23,11 @@ pub(super) struct BondCodec {
 impl BondCodec {
     pub fn write(
         &mut self,
-        output: &mut impl Write,
+        streams: &mut Streams<impl Write, impl Write>,
         column: &mut Column,
         frame: &Frame,
     ) -> io::Result<()> {
+        let output = &mut streams.chunk;
         output.write_u32::<LE>(frame.bonds.len() as u32)?;
         if frame.bonds.is_empty() {
             *self = Self::default();
@@ -34,6 +36,7 @@ impl BondCodec {
         let change = CastChange::between(&self.cast, &frame.bonds);
         column.write_table(output, &change.gone, |&id| [id.into()])?;
         column.write_table(output, &change.fresh, cells)?;
+        supplement::write_joints(&mut streams.supplement, column, &change.fresh)?;
         self.recast(frame.bonds.clone());
 
         output.write_f64::<LE>(to_integers(&frame.loads.length, &mut column.values))?;
@@ -47,10 +50,11 @@ impl BondCodec {
 
     pub fn read(
         &mut self,
-        input: &mut impl Read,
+        streams: &mut Streams<impl Read, impl Read>,
         column: &mut Column,
         frame: &mut Frame,
     ) -> io::Result<()> {
+        let input = &mut streams.chunk;
         let count = input.read_u32::<LE>()? as usize;
         if count == 0 {
             *self = Self::default();
@@ -58,7 +62,8 @@ impl BondCodec {
             return Ok(());
         }
         let gone = column.read_table(input, |[cell]| id(cell))?;
-        let change = CastChange { gone, fresh: column.read_table(input, from_cells)? };
+        let mut change = CastChange { gone, fresh: column.read_table(input, from_cells)? };
+        supplement::read_joints(&mut streams.supplement, column, &mut change.fresh)?;
         if !change.is_empty() {
             self.recast(Arc::new(change.apply(&self.cast)));
         }
@@ -120,6 +125,7 @@ fn from_integers(integers: &[i64], step: f64, values: &mut Vec<f64>) {
 }
 
 fn cells(&Bond { id, a, b, kind, weave, rest, pin: [x, y] }: &Bond) -> [i64; 8] {
+    let kind = kind.stand_in();
     [id.into(), a.into(), b.into(), kind as i64, weave as i64, bits(rest), bits(x), bits(y)]
 }
 

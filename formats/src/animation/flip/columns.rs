@@ -147,7 +147,7 @@ fn check_rows(count: usize) -> io::Result<()> {
     match count as u64 <= limits::BODIES {
         true => Ok(()),
         false => Err(invalid(format!(
-            "a frame has more than {} bodies, bonds or events",
+            "a frame has more than {} bodies, bonds, forces or events",
             limits::BODIES
         ))),
     }

@@ -3,25 +3,25 @@
 //! A new context asks the processor what it can do, which in a virtual machine takes longer than
 //! unpacking a small film.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::io::{self, BufRead};
 
 use zstd::stream::raw::{Decoder, InBuffer, Operation, OutBuffer, WriteBuf};
 use zstd::stream::zio;
 
 thread_local! {
-    static SPARE: Cell<Option<Decoder<'static>>> = const { Cell::new(None) };
+    static SPARES: RefCell<Vec<Decoder<'static>>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(super) type Decompressor<R> = zio::Reader<R, PooledDecoder>;
 
 pub(super) fn decompressor<R: BufRead>(input: R) -> io::Result<Decompressor<R>> {
-    let mut decoder = SPARE.take().map_or_else(Decoder::new, Ok)?;
+    let mut decoder = SPARES.with_borrow_mut(Vec::pop).map_or_else(Decoder::new, Ok)?;
     decoder.reinit()?;
     Ok(zio::Reader::new(input, PooledDecoder(Some(decoder))))
 }
 
-/// Becomes the spare when it is dropped.
+/// Becomes a spare when it is dropped.
 pub(super) struct PooledDecoder(Option<Decoder<'static>>);
 
 impl PooledDecoder {
@@ -54,7 +54,13 @@ impl Operation for PooledDecoder {
 
 impl Drop for PooledDecoder {
     fn drop(&mut self) {
-        // A thread that is ending has no spare.
-        _ = SPARE.try_with(|spare| spare.set(self.0.take()));
+        /// One for a chunk, and one for its supplement.
+        const MOST: usize = 2;
+        // A thread that is ending has no spares.
+        _ = SPARES.try_with(|spares| {
+            let mut spares = spares.borrow_mut();
+            spares.extend(self.0.take());
+            spares.truncate(MOST);
+        });
     }
 }

@@ -9,6 +9,7 @@ use super::bonds::BondCodec;
 use super::columns::Column;
 use super::invalid;
 use super::prediction::Predictor;
+use super::supplement::{self, Streams, SupplementCodec};
 use crate::Color;
 use crate::animation::cast::CastChange;
 use crate::animation::{Body, Event, EventKind, Frame, Header, Rounding, Shape, Totals};
@@ -25,16 +26,22 @@ pub(super) struct FrameCodec {
     cast: Arc<Vec<Body>>,
     predictor: Predictor,
     bonds: BondCodec,
+    supplement: SupplementCodec,
     column: Column,
 }
 
 impl FrameCodec {
     /// Forgets all but its memory, for a new chunk.
     pub fn restart(&mut self) {
-        (self.cast, self.bonds) = Default::default();
+        (self.cast, self.bonds, self.supplement) = Default::default();
     }
 
-    pub fn write(&mut self, output: &mut impl Write, frame: &Frame) -> io::Result<()> {
+    pub fn write(
+        &mut self,
+        streams: &mut Streams<impl Write, impl Write>,
+        frame: &Frame,
+    ) -> io::Result<()> {
+        let output = &mut streams.chunk;
         let rounding = frame.usable_rounding();
         let flags = [
             (ROUNDED, rounding.is_some()),
@@ -62,22 +69,25 @@ impl FrameCodec {
             change.as_ref().map_or((&[][..], &*frame.bodies), |c| (&c.gone, &c.fresh));
         self.column.write_table(output, gone, |&id| [id.into()])?;
         self.column.write_table(output, fresh, body_cells)?;
+        supplement::write_rings(&mut streams.supplement, &mut self.column, fresh)?;
         if gone.len() + fresh.len() > 0 {
             self.predictor.recast(&self.cast, &frame.bodies);
         }
         self.cast = frame.bodies.clone();
 
         self.predictor.write(output, &mut self.column, &frame.motion, rounding)?;
-        self.bonds.write(output, &mut self.column, frame)?;
-        self.column.write_table(output, &frame.events, event_cells)
+        self.bonds.write(streams, &mut self.column, frame)?;
+        self.column.write_table(&mut streams.chunk, &frame.events, event_cells)?;
+        self.supplement.write(&mut streams.supplement, &mut self.column, frame)
     }
 
     pub fn read(
         &mut self,
-        input: &mut impl Read,
+        streams: &mut Streams<impl Read, impl Read>,
         header: &Header,
         frame: &mut Frame,
     ) -> io::Result<()> {
+        let input = &mut streams.chunk;
         let flags = input.read_u8()?;
         if flags & !(ROUNDED | TOTALS | VELOCITIES | TURNING) != 0 {
             return Err(invalid("a frame has unknown flags"));
@@ -105,7 +115,8 @@ impl FrameCodec {
         }
 
         let gone = self.column.read_table(input, |[id]| id.try_into().ok())?;
-        let change = CastChange { gone, fresh: self.column.read_table(input, body_from)? };
+        let mut change = CastChange { gone, fresh: self.column.read_table(input, body_from)? };
+        supplement::read_rings(&mut streams.supplement, &mut self.column, &mut change.fresh)?;
         if !change.is_empty() {
             let cast = change.apply(&self.cast);
             header.check_bodies(&cast).map_err(invalid)?;
@@ -117,9 +128,9 @@ impl FrameCodec {
         let needs = [0, 0, VELOCITIES, VELOCITIES, TURNING, TURNING];
         let counts = needs.map(|flag| if flags & flag == flag { self.cast.len() } else { 0 });
         self.predictor.read(input, counts, &mut frame.motion, frame.rounding)?;
-        self.bonds.read(input, &mut self.column, frame)?;
-        frame.events = self.column.read_table(input, event_from)?;
-        Ok(())
+        self.bonds.read(streams, &mut self.column, frame)?;
+        frame.events = self.column.read_table(&mut streams.chunk, event_from)?;
+        self.supplement.read(&mut streams.supplement, &mut self.column, header, frame)
     }
 }
 

@@ -54,10 +54,11 @@ impl Index {
         self.frames += u64::from(head.frames);
     }
 
-    /// The first frame and the offset of the last chunk that starts at or before `frame`.
-    pub fn find(&self, frame: u64) -> Option<(u64, u64)> {
-        let after = self.chunks.partition_point(|&(first, _)| first <= frame);
-        self.chunks.get(after.checked_sub(1)?).copied()
+    /// The first frame of the last chunk that starts at or before `frame`, and the offset of the
+    /// chunk before that one, if there is any.
+    pub fn find(&self, frame: u64) -> Option<(u64, Option<u64>)> {
+        let place = self.chunks.partition_point(|&(first, _)| first <= frame).checked_sub(1)?;
+        Some((self.chunks[place].0, place.checked_sub(1).map(|before| self.chunks[before].1)))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {

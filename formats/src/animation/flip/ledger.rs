@@ -2,7 +2,6 @@
 
 use byteorder::{ByteOrder, LE};
 
-use super::records::OVERHEAD;
 use crate::animation::{Frame, Totals};
 
 /// Bytes for each frame.
@@ -13,11 +12,6 @@ const ENTRY: usize = 16;
 pub(super) struct Ledger(pub Vec<u8>);
 
 impl Ledger {
-    /// The size of the whole record for a chunk of so many frames.
-    pub fn record_size(frames: u32) -> u64 {
-        OVERHEAD + ENTRY as u64 * u64::from(frames)
-    }
-
     pub fn push(&mut self, frame: &Frame) {
         if let Some(Totals { heat: Some(heat), work: Some(work), .. }) = frame.totals {
             self.0.extend([heat, work].map(f64::to_le_bytes).as_flattened());

@@ -3,12 +3,14 @@
 mod bonds;
 mod columns;
 mod decompressor;
+mod forces;
 mod frames;
 mod index;
 mod ledger;
 mod prediction;
 mod reader;
 mod records;
+mod supplement;
 mod writer;
 
 pub(super) use reader::Reader;

@@ -9,6 +9,7 @@ use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
 use super::records::{self, Input, Kind};
+use super::supplement::Streams;
 use super::{MAGIC, STATE_PIECE, VERSION, invalid};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
@@ -17,6 +18,8 @@ pub(in crate::animation) struct Reader {
     input: Input,
     /// The offset of the next record.
     offset: u64,
+    /// The offset of the record after the header.
+    start: u64,
     index: Index,
     chunk: Option<Chunk>,
     /// Whether the closing record has been read.
@@ -25,10 +28,13 @@ pub(in crate::animation) struct Reader {
     cut_at: Option<u64>,
 }
 
+type Unpacked = BufReader<Decompressor<Cursor<Vec<u8>>>>;
+
 struct Chunk {
     /// The index of the frame after its last.
     end: u64,
-    frames: BufReader<Decompressor<Cursor<Vec<u8>>>>,
+    frames: Unpacked,
+    supplement: Option<Unpacked>,
     codec: FrameCodec,
     ledger: Ledger,
 }
@@ -43,6 +49,7 @@ impl Reader {
         let mut reader = Self {
             input,
             offset,
+            start: offset,
             index: Index::default(),
             chunk: None,
             is_at_tail: false,
@@ -55,7 +62,8 @@ impl Reader {
             match kind {
                 records::SCENE => _ = unpacked()?.read_to_string(&mut scene).map_err(damaged)?,
                 records::HEADER => {
-                    reader.index = Index::starting_at(reader.offset);
+                    (reader.start, reader.index) =
+                        (reader.offset, Index::starting_at(reader.offset));
                     return Ok((Header { scene, ..text::head_from_bytes(unpacked()?)? }, reader));
                 }
                 _ => {}
@@ -70,11 +78,7 @@ impl Reader {
             self.chunk = self.next_chunk(frame.index).map_err(damaged)?;
         }
         let Some(chunk) = &mut self.chunk else { return Ok(false) };
-        chunk.codec.read(&mut chunk.frames, header, frame).map_err(damaged)?;
-        chunk.ledger.fill(chunk.end - frame.index, frame);
-        if frame.index + 1 == chunk.end && !chunk.frames.fill_buf().map_err(damaged)?.is_empty() {
-            return Err(damaged("a chunk unpacks to more than its frames"));
-        }
+        chunk.read(header, frame).map_err(damaged)?;
         Ok(true)
     }
 
@@ -84,7 +88,10 @@ impl Reader {
             return Ok(next);
         }
         match self.index.find(target) {
-            Some((first, offset)) if !(first..=target).contains(&next) => {
+            Some((first, before)) if !(first..=target).contains(&next) => {
+                // A chunk's ledger and supplement lie between the chunk before and itself.
+                let offset =
+                    before.map_or(Ok(self.start), |at| self.end_of(at)).map_err(damaged)?;
                 (self.offset, self.chunk, self.is_at_tail) = (offset, None, false);
                 Ok(first)
             }
@@ -133,47 +140,65 @@ impl Reader {
         Ok(record)
     }
 
-    /// The ledger of a chunk that a file has been read from without it, after a jump or a wait.
-    fn ledger_before(&mut self, chunk: u64, frames: u32) -> io::Result<Ledger> {
-        let offset = chunk.checked_sub(Ledger::record_size(frames));
-        let Some(offset) = offset.filter(|_| matches!(self.input, Input::File(_))) else {
-            return Ok(Ledger::default());
-        };
-        Ok(match self.input.head(offset) {
-            Ok(Some(head)) if head.kind == records::LEDGER => {
-                Ledger(self.input.record(offset)?.unwrap_or_default().1)
-            }
-            _ => Ledger::default(),
-        })
+    /// The offset that follows the record at `offset`.
+    fn end_of(&mut self, offset: u64) -> io::Result<u64> {
+        let head = self.input.head(offset)?.ok_or_else(|| invalid("its index is wrong"))?;
+        Ok(offset + head.length as u64 + records::OVERHEAD)
     }
 
     fn next_chunk(&mut self, first: u64) -> io::Result<Option<Chunk>> {
-        let mut ledger = None;
+        let (start, mut ledger, mut supplement) = (self.offset, None, None);
         while !self.is_at_tail {
-            let offset = self.offset;
             match self.record()? {
                 Some((records::LEDGER, payload)) => ledger = Some(Ledger(payload)),
+                Some((records::SUPPLEMENT, payload)) => supplement = Some(unpacked(payload, 0)?),
                 Some((records::CHUNK, payload)) => {
                     let count = ChunkHead::read(&payload, first)?.frames;
-                    let ledger = ledger.map_or_else(|| self.ledger_before(offset, count), Ok)?;
-                    let ledger =
-                        Some(ledger).filter(|ledger| ledger.covers(count)).unwrap_or_default();
-                    let end = first + u64::from(count);
-                    let mut payload = Cursor::new(payload);
-                    payload.set_position(ChunkHead::SIZE as u64);
-                    let frames = BufReader::new(decompressor(payload)?);
-                    return Ok(Some(Chunk { end, frames, codec: FrameCodec::default(), ledger }));
+                    return Ok(Some(Chunk {
+                        end: first + u64::from(count),
+                        frames: unpacked(payload, ChunkHead::SIZE)?,
+                        supplement,
+                        codec: FrameCodec::default(),
+                        ledger: ledger.filter(|ledger| ledger.covers(count)).unwrap_or_default(),
+                    }));
                 }
                 Some((records::TAIL, _)) => (self.is_at_tail, self.cut_at) = (true, None),
                 Some(_) => {}
                 None => {
-                    self.cut_at = Some(first);
+                    // Once the file has grown, all the records of this chunk are read again.
+                    (self.offset, self.cut_at) = (start, Some(first));
                     break;
                 }
             }
         }
         Ok(None)
     }
+}
+
+impl Chunk {
+    fn read(&mut self, header: &Header, frame: &mut Frame) -> io::Result<()> {
+        let supplement: &mut dyn Read = match &mut self.supplement {
+            Some(supplement) => supplement,
+            None => &mut io::repeat(0),
+        };
+        self.codec.read(&mut Streams { chunk: &mut self.frames, supplement }, header, frame)?;
+        self.ledger.fill(self.end - frame.index, frame);
+        if frame.index + 1 == self.end {
+            for stream in self.supplement.iter_mut().chain([&mut self.frames]) {
+                if !stream.fill_buf()?.is_empty() {
+                    return Err(invalid("a chunk unpacks to more than its frames"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The stream that is compressed in a payload from byte `start` on.
+fn unpacked(payload: Vec<u8>, start: usize) -> io::Result<Unpacked> {
+    let mut payload = Cursor::new(payload);
+    payload.set_position(start as u64);
+    Ok(BufReader::new(decompressor(payload)?))
 }
 
 /// The content of a compressed record. One that could be past the limit is measured first.

@@ -14,6 +14,7 @@ pub(super) const SCENE: Kind = *b"SCEN";
 pub(super) const HEADER: Kind = *b"HEAD";
 pub(super) const CHUNK: Kind = *b"CHNK";
 pub(super) const LEDGER: Kind = *b"LDGR";
+pub(super) const SUPPLEMENT: Kind = *b"SUPP";
 pub(super) const STATE: Kind = *b"STAT";
 pub(super) const INDEX: Kind = *b"INDX";
 pub(super) const TAIL: Kind = *b"TAIL";

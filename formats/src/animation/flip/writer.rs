@@ -8,6 +8,7 @@ use zstd::zstd_safe::{CParameter, ParamSwitch};
 use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
+use super::supplement::Streams;
 use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
 use crate::animation::{Frame, Header, StateSink, text};
 
@@ -27,6 +28,8 @@ struct Chunk {
     head: ChunkHead,
     /// The payload so far, with room for the head.
     payload: BufWriter<Encoder<'static, Vec<u8>>>,
+    /// The supplement so far, not yet compressed.
+    supplement: Vec<u8>,
     /// Bodies and bonds, summed over its frames.
     load: usize,
     ledger: Ledger,
@@ -55,7 +58,8 @@ impl<W: Write> Writer<W> {
             Some(chunk) => chunk,
             none => none.insert(Chunk::starting_with(frame)?),
         };
-        self.codec.write(&mut chunk.payload, frame)?;
+        let mut streams = Streams { chunk: &mut chunk.payload, supplement: &mut chunk.supplement };
+        self.codec.write(&mut streams, frame)?;
         chunk.ledger.push(frame);
         chunk.head.frames += 1;
         chunk.load += frame.bodies.len() + frame.bonds.len();
@@ -80,10 +84,15 @@ impl<W: Write> Writer<W> {
     }
 
     pub fn close_chunk(&mut self) -> io::Result<()> {
-        let Some(Chunk { head, payload, ledger, .. }) = self.chunk.take() else { return Ok(()) };
+        let Some(Chunk { head, payload, supplement, ledger, .. }) = self.chunk.take() else {
+            return Ok(());
+        };
         self.codec.restart();
         let mut payload = payload.into_inner().map_err(IntoInnerError::into_error)?.finish()?;
         head.write(&mut payload);
+        if supplement.iter().any(|&byte| byte != 0) {
+            self.record(records::SUPPLEMENT, &zstd::bulk::compress(&supplement, COMPRESSION)?)?;
+        }
         if ledger.covers(head.frames) {
             self.record(records::LEDGER, &ledger.0)?;
         }
@@ -135,6 +144,7 @@ impl Chunk {
         Ok(Self {
             head: ChunkHead { first: frame.index, frames: 0 },
             payload: BufWriter::with_capacity(2048, payload),
+            supplement: Vec::new(),
             load: 0,
             ledger: Ledger::default(),
         })
@@ -152,6 +162,6 @@ impl Chunk {
         u64::from(frames) >= (16 * first).min(MOST_FRAMES.into())
             || (self.load >= if 2 * u64::from(frames) >= first { SLOW_LOAD } else { LOAD }
                 && frames >= FRAMES_WORTH_A_KEY)
-            || self.payload.get_ref().get_ref().len() >= MOST_BYTES
+            || self.payload.get_ref().get_ref().len() + self.supplement.len() >= MOST_BYTES
     }
 }

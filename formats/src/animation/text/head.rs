@@ -4,14 +4,35 @@ use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
+use super::path;
 use super::tables::{TableReader, TableWriter};
-use crate::animation::{Header, Look, Source, damaged};
+use crate::animation::{Header, Look, Source, Variable, damaged};
 use crate::sheet::{as_text_cell, from_text_cell};
-use crate::{Caption, Color, Diagnostic, Picture, View, limits};
+use crate::{
+    Caption, Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, Picture, UnitSystem, View,
+    limits,
+};
+
+/// Stands for the infinite length of trails that never fade, which older readers would refuse.
+const ENDLESS: f64 = 1e300;
 
 #[derive(Serialize, Deserialize)]
 struct FilmRow {
     source: Source,
+    units: Option<UnitSystem>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct GraphRow {
+    kind: GraphKind,
+    y: String,
+    x: String,
+    body: String,
+    corner: Option<Corner>,
+    left: Option<f64>,
+    top: Option<f64>,
+    width: Option<f64>,
+    height: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -26,17 +47,24 @@ struct LookRow {
     centre_y: Option<f64>,
     particles: Option<bool>,
     points: Option<String>,
+    path: Option<String>,
+    thickness: Option<f64>,
+    fluid: Option<bool>,
 }
 
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
-    tables.table("film", [FilmRow { source: header.source }])?;
+    tables.table("film", [FilmRow { source: header.source, units: header.units }])?;
     tables.table("room", [header.stage])?;
     let is_shown_plainly = header.view == View::default();
-    tables.table("view", (!is_shown_plainly).then(|| view_with(header.view.clone(), escaped)))?;
+    let view = View { trails: header.view.trails.min(ENDLESS), ..header.view.clone() };
+    tables.table("view", (!is_shown_plainly).then(|| view_with(view, escaped)))?;
     tables.table(
         "text",
         header.captions.iter().map(|caption| caption_with(caption.clone(), escaped)),
     )?;
+    let variables = header.variables.iter().cloned();
+    tables.table("variables", variables.map(|variable| variable_with(variable, escaped)))?;
+    tables.table("graphs", header.graphs.iter().map(GraphRow::of))?;
     let looks = header.looks.iter().enumerate().map(|(index, look)| LookRow {
         look: index,
         name: escaped(&look.name),
@@ -50,6 +78,9 @@ pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io
             look.points.as_flattened().iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
         ),
         gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
+        path: Some(path::write(&look.path)),
+        thickness: (look.thickness != 0.0).then_some(look.thickness),
+        fluid: look.fluid.then_some(true),
     });
     tables.table("looks", looks)?;
     for picture in &header.pictures {
@@ -64,15 +95,22 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
     let mut allowance = limits::PIXELS as usize;
     loop {
         match tables.title()?.as_str() {
-            "film" => header.source = tables.only_row::<FilmRow>()?.source,
+            "film" => FilmRow { source: header.source, units: header.units } = tables.only_row()?,
             "room" => header.stage = tables.only_row()?,
             "view" => header.view = view_with(tables.only_row()?, unescaped),
             "text" => header.captions = tables.rows(|row| Ok(caption_with(row, unescaped)))?,
+            "variables" => {
+                header.variables = tables.rows(|row| Ok(variable_with(row, unescaped)))?
+            }
+            "graphs" => header.graphs = tables.rows(GraphRow::into_graph)?,
             "looks" => header.looks = tables.rows(LookRow::into_look)?,
             "picture" => header.pictures.push(read_picture(tables, &mut allowance)?),
             "end header" => break,
             _ => tables.skip_section()?,
         }
+    }
+    if header.view.trails >= ENDLESS {
+        header.view.trails = f64::INFINITY;
     }
     header.check().map_err(damaged)?;
     Ok(header)
@@ -87,7 +125,11 @@ fn unescaped(cell: &str) -> String {
 }
 
 fn view_with(view: View, respell: fn(&str) -> String) -> View {
-    View { follow: respell(&view.follow), ..view }
+    View { follow: respell(&view.follow), turn_with: respell(&view.turn_with), ..view }
+}
+
+fn variable_with(variable: Variable, respell: fn(&str) -> String) -> Variable {
+    Variable { name: respell(&variable.name), unit: respell(&variable.unit), ..variable }
 }
 
 fn caption_with(caption: Caption, respell: fn(&str) -> String) -> Caption {
@@ -110,6 +152,29 @@ fn read_picture(
     Picture::new(width as u32, pixels).ok_or_else(|| tables.fault("a picture has no pixels"))
 }
 
+impl GraphRow {
+    fn of(graph: &Graph) -> Self {
+        let (corner, [left, top, width, height]) = match graph.place {
+            GraphPlace::Corner(corner) => (Some(corner), [None; 4]),
+            GraphPlace::Box(numbers) => (None, numbers.map(Some)),
+        };
+        let [y, x, body] = [&graph.y, &graph.x, &graph.body].map(|text| escaped(text));
+        Self { kind: graph.kind, y, x, body, corner, left, top, width, height }
+    }
+
+    fn into_graph(self) -> Result<Graph, &'static str> {
+        let place = match (self.corner, [self.left, self.top, self.width, self.height]) {
+            (Some(corner), _) => GraphPlace::Corner(corner),
+            (None, [Some(left), Some(top), Some(width), Some(height)]) => {
+                GraphPlace::Box([left, top, width, height])
+            }
+            _ => return Err("a graph needs a corner or a box"),
+        };
+        let [y, x, body] = [self.y, self.x, self.body].map(|cell| unescaped(&cell));
+        Ok(Graph { y, x, body, kind: self.kind, place })
+    }
+}
+
 impl LookRow {
     fn into_look(self) -> Result<Look, &'static str> {
         let numbers =
@@ -126,7 +191,9 @@ impl LookRow {
             centre: [self.centre_x, self.centre_y].map(Option::unwrap_or_default),
             particles: self.particles.unwrap_or_default(),
             gray: self.gray.chars().map(|letter| letter == 'y').collect(),
-            ..Look::default()
+            path: path::read(&self.path.unwrap_or_default()).ok_or("a path is wrong")?,
+            thickness: self.thickness.unwrap_or_default(),
+            fluid: self.fluid.unwrap_or_default(),
         })
     }
 }

@@ -1,19 +1,22 @@
 //! The full text encoding: sections of CSV tables, one line a body and frame. See `text.md`.
 
+mod bonds;
 mod head;
+mod path;
 mod tables;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use bonds::{BondRow, GeometryRow, JointRow};
 pub(super) use head::{head_from_bytes, head_to_bytes};
 use serde::{Deserialize, Serialize};
 use tables::{TableReader, TableWriter};
 
-use super::cast::CastChange;
+use super::cast::{CastChange, replace_if_changed};
 use super::reader::Stream;
 use super::{
-    Body, Bond, BondKind, Frame, Header, Loads, Rounding, Shape, Totals, Weave, check_version,
+    Body, Bond, BondGeometry, Frame, Header, Inertia, Rounding, Shape, Totals, check_version,
 };
 use crate::{Color, Diagnostic};
 
@@ -38,20 +41,13 @@ struct CastRow {
     color: Color,
     mass: Option<f64>,
     fixed: bool,
+    thickness: Option<f64>,
+    arc: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct BondRow {
-    id: u32,
-    a: u32,
-    b: u32,
-    kind: BondKind,
-    length: f64,
-    force: f64,
-    rest: f64,
-    weave: Option<Weave>,
-    pin_x: Option<f64>,
-    pin_y: Option<f64>,
+struct ValueRow {
+    value: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,9 +66,17 @@ struct MotionRow {
     spin: Option<f64>,
 }
 
+/// The lists that a frame has from the frame before, unless it says otherwise.
+#[derive(Default)]
+struct Lists {
+    cast: Arc<Vec<Body>>,
+    geometry: Arc<Vec<BondGeometry>>,
+    inertias: Arc<Vec<Inertia>>,
+}
+
 pub(super) struct Writer<W: Write> {
     tables: TableWriter<W>,
-    cast: Arc<Vec<Body>>,
+    lists: Lists,
 }
 
 impl<W: Write> Writer<W> {
@@ -80,7 +84,7 @@ impl<W: Write> Writer<W> {
         let mut tables = TableWriter::new(output);
         tables.row((MAGIC, VERSION))?;
         head::write(&mut tables, header)?;
-        Ok(Self { tables, cast: Arc::default() })
+        Ok(Self { tables, lists: Lists::default() })
     }
 
     pub fn write(&mut self, frame: &Frame) -> io::Result<()> {
@@ -90,8 +94,8 @@ impl<W: Write> Writer<W> {
         self.tables.table(&format!("frame {}", frame.index), [row])?;
         self.tables.table("totals", frame.totals)?;
 
-        let change = CastChange::between(&self.cast, &frame.bodies);
-        self.cast = frame.bodies.clone();
+        let change = CastChange::between(&self.lists.cast, &frame.bodies);
+        self.lists.cast = frame.bodies.clone();
         self.tables.table("gone", change.gone.into_iter().map(|id| IdRow { id }))?;
         self.tables.table("cast", change.fresh.into_iter().map(CastRow::from))?;
 
@@ -109,11 +113,26 @@ impl<W: Write> Writer<W> {
             self.tables.row((body.id, &cells))?;
         }
 
-        self.tables
-            .table("bonds", (0..frame.bonds.len()).map(|index| BondRow::of(frame, index)))?;
+        bonds::write(&mut self.tables, frame)?;
+        self.write_measurements(frame)?;
         self.tables.table("events", &frame.events)?;
         self.tables.title("end frame")?;
         self.tables.flush()
+    }
+
+    fn write_measurements(&mut self, frame: &Frame) -> io::Result<()> {
+        let Self { tables, lists } = self;
+        if replace_if_changed(&mut lists.geometry, &frame.bond_geometry) {
+            tables.section("bond geometry", lists.geometry.iter().map(GeometryRow::of))?;
+        }
+        if replace_if_changed(&mut lists.inertias, &frame.inertias) {
+            tables.section("inertias", lists.inertias.iter())?;
+        }
+        if let Some(forces) = &frame.forces {
+            tables.section("forces", forces.iter())?;
+        }
+        tables.table("contact impulses", &frame.contact_impulses)?;
+        tables.table("values", frame.variables.iter().map(|&value| ValueRow { value }))
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -124,7 +143,7 @@ impl<W: Write> Writer<W> {
 
 pub(super) struct Reader {
     tables: TableReader<Stream>,
-    cast: Arc<Vec<Body>>,
+    lists: Lists,
     is_cut: bool,
 }
 
@@ -134,7 +153,7 @@ impl Reader {
         let (_, version): (String, u32) = tables.bare_row()?;
         check_version(version, VERSION)?;
         let header = head::read(&mut tables)?;
-        Ok((header, Self { tables, cast: Arc::default(), is_cut: false }))
+        Ok((header, Self { tables, lists: Lists::default(), is_cut: false }))
     }
 
     pub fn is_cut(&self) -> bool {
@@ -156,7 +175,7 @@ impl Reader {
     }
 
     fn read_frame(&mut self, header: &Header, frame: &mut Frame) -> Result<(), Diagnostic> {
-        let tables = &mut self.tables;
+        let Self { tables, lists, .. } = self;
         tables.expect(&format!("frame {}", frame.index))?;
         let row: FrameRow = tables.only_row()?;
         frame.time = row.time;
@@ -164,7 +183,7 @@ impl Reader {
             .map(|(position, velocity)| Rounding { position, velocity });
         frame.totals = None;
         (frame.bonds, frame.loads) = Default::default();
-        frame.events.clear();
+        (frame.events, frame.forces, frame.contact_impulses, frame.variables) = Default::default();
         frame.motion.columns_mut().into_iter().for_each(Vec::clear);
 
         let (mut change, mut ids) = (CastChange::default(), Vec::new());
@@ -178,6 +197,22 @@ impl Reader {
                     frame.bonds =
                         tables.rows(|row: BondRow| Ok(row.add_to(&mut frame.loads)))?.into()
                 }
+                "joints" => {
+                    let kinds = tables.rows(|row: JointRow| Ok((row.id, row.kind)))?;
+                    let bonds: &mut Vec<Bond> = Arc::make_mut(&mut frame.bonds);
+                    Bond::restore_kinds(bonds, kinds).map_err(|cause| tables.fault(cause))?;
+                }
+                "bond geometry" => {
+                    lists.geometry = tables.rows(GeometryRow::into_geometry)?.into();
+                    BondGeometry::check(&lists.geometry).map_err(|cause| tables.fault(cause))?;
+                }
+                "inertias" => {
+                    lists.inertias = tables.rows(Ok)?.into();
+                    Inertia::check(&lists.inertias).map_err(|cause| tables.fault(cause))?;
+                }
+                "forces" => frame.forces = Some(tables.rows(Ok)?),
+                "contact impulses" => frame.contact_impulses = tables.rows(Ok)?,
+                "values" => frame.variables = tables.rows(|row: ValueRow| Ok(row.value))?,
                 "events" => frame.events = tables.rows(Ok)?,
                 "end frame" => break,
                 title if title.starts_with("frame ") => {
@@ -187,14 +222,15 @@ impl Reader {
             }
         }
         if !change.is_empty() {
-            self.cast = Arc::new(change.apply(&self.cast));
-            header.check_bodies(&self.cast).map_err(|cause| tables.fault(cause))?;
+            lists.cast = Arc::new(change.apply(&lists.cast));
+            header.check_bodies(&lists.cast).map_err(|cause| tables.fault(cause))?;
         }
-        frame.bodies = self.cast.clone();
-        if !ids.into_iter().eq(self.cast.iter().map(|body| body.id)) || !frame.is_even() {
+        frame.bodies = lists.cast.clone();
+        if !ids.into_iter().eq(lists.cast.iter().map(|body| body.id)) || !frame.is_even() {
             return Err(tables.fault("this frame's `[bodies]` do not match its cast"));
         }
-        Ok(())
+        (frame.bond_geometry, frame.inertias) = (lists.geometry.clone(), lists.inertias.clone());
+        header.check_measurements(frame).map_err(|cause| tables.fault(cause))
     }
 }
 
@@ -214,46 +250,19 @@ impl MotionRow {
     }
 }
 
-impl BondRow {
-    fn of(frame: &Frame, index: usize) -> Self {
-        let Bond { id, a, b, kind, weave, rest, pin } = frame.bonds[index];
-        let [pin_x, pin_y] = pin.map(|offset| (pin != [0.0; 2]).then_some(offset));
-        let (length, force) = (frame.loads.length[index], frame.loads.force[index]);
-        Self {
-            id,
-            a,
-            b,
-            kind,
-            length,
-            force,
-            rest,
-            weave: (weave != Weave::None).then_some(weave),
-            pin_x,
-            pin_y,
-        }
-    }
-
-    fn add_to(self, loads: &mut Loads) -> Bond {
-        let Self { id, a, b, kind, length, force, rest, weave, pin_x, pin_y } = self;
-        loads.length.push(length);
-        loads.force.push(force);
-        Bond {
-            id,
-            a,
-            b,
-            kind,
-            rest,
-            weave: weave.unwrap_or_default(),
-            pin: [pin_x, pin_y].map(Option::unwrap_or_default),
-        }
-    }
-}
-
 impl CastRow {
     fn into_body(self) -> Result<Body, &'static str> {
-        let Self { id, look, member, radius, width, height, color, mass, fixed } = self;
+        let Self { id, look, member, radius, width, height, color, mass, fixed, thickness, arc } =
+            self;
         let shape = Shape::from_measures([radius, width, height])
             .ok_or("a body needs a radius, or a width and a height")?;
+        let shape = match (shape, thickness, arc) {
+            (_, None, None) => shape,
+            (Shape::Disc { radius }, Some(thickness), Some(arc)) => {
+                Shape::Ring { radius, thickness, arc }
+            }
+            _ => return Err("a ring needs a radius, a thickness and an arc"),
+        };
         Ok(Body { id, look, member, shape, color, mass, fixed })
     }
 }
@@ -261,6 +270,7 @@ impl CastRow {
 impl From<Body> for CastRow {
     fn from(Body { id, look, member, shape, color, mass, fixed }: Body) -> Self {
         let [radius, width, height] = shape.measures();
-        Self { id, look, member, radius, width, height, color, mass, fixed }
+        let [thickness, arc] = shape.ring_measures();
+        Self { id, look, member, radius, width, height, color, mass, fixed, thickness, arc }
     }
 }

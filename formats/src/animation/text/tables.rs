@@ -54,6 +54,15 @@ impl<W: Write> TableWriter<W> {
         rows.try_for_each(|row| self.row(row))
     }
 
+    /// A section that is there even without rows, to say that there are none.
+    pub fn section(
+        &mut self,
+        title: &str,
+        rows: impl ExactSizeIterator<Item: Serialize>,
+    ) -> io::Result<()> {
+        if rows.len() == 0 { self.title(title) } else { self.table(title, rows) }
+    }
+
     pub fn flush(&mut self) -> io::Result<()> {
         let bytes = self.take_pending()?;
         self.output.write_all(&bytes)?;
