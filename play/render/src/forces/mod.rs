@@ -131,8 +131,10 @@ impl<'a> Diagram<'a> {
     /// Writes the scale bar, and the labels clear of the text that has `taken` its places already.
     pub fn paint_text(&self, painter: &mut Painter, mut taken: Vec<Rect>) {
         let Self { shot, camera, letters, .. } = *self;
-        let corner =
-            DVec2::new(camera.window.min.x, camera.window.max.y) + DVec2::new(3.2, -2.4) * letters;
+        // The numbers of the grid run along the left edge and the foot.
+        let margin =
+            if shot.view.grid.is_some() { DVec2::new(5.0, -2.4) } else { DVec2::new(1.5, -1.5) };
+        let corner = DVec2::new(camera.window.min.x, camera.window.max.y) + margin * letters;
         if shot.frame.forces.is_none() {
             let note = "No forces are stored: make the film with record_forces,yes";
             let size = letters.min(0.8 * camera.window.size().x / text_width(note, 1.0));
@@ -143,16 +145,15 @@ impl<'a> Diagram<'a> {
         if self.scale.bodies > MOST_WITH_LABELS {
             return self.key(painter, corner - DVec2::Y * 2.6 * letters);
         }
-        let moving = (0..shot.frame.bodies.len()).filter(|&index| !shot.frame.bodies[index].fixed);
         let mut layout = Layout {
             window: camera.window,
             taken,
             arrows: self.entries.iter().map(|entry| &entry.arrow).collect(),
-            bodies: moving.map(|index| shot.outline(camera, index)).collect(),
         };
         for entry in &self.entries {
             let text = self.text(entry);
-            if let Some(rect) = layout.place(&entry.arrow, self.label_size(&text)) {
+            let painted = |rect| painter.share_painted(rect, shot.header.stage.background);
+            if let Some(rect) = layout.place(&entry.arrow, self.label_size(&text), painted) {
                 self.label(painter, &text, rect, self.color(entry.resultant.kind));
             }
         }
@@ -163,8 +164,7 @@ impl<'a> Diagram<'a> {
     }
 
     fn label(&self, painter: &mut Painter, text: &str, rect: Rect, color: Color) {
-        painter.rectangle(rect, veil(self.shot));
-        painter.text(text, rect.centre(), rect.size().y / 1.3, Align::Centre, color);
+        painter.edged_text(text, rect.centre(), rect.size().y / 1.3, color, veil(self.shot));
     }
 
     fn text(&self, Entry { resultant, is_torque, .. }: &Entry) -> String {

@@ -11,31 +11,37 @@ pub(super) struct Layout<'a> {
     /// Text, which no label may overlap.
     pub taken: Vec<Rect>,
     pub arrows: Vec<&'a Arrow>,
-    pub bodies: Vec<Rect>,
 }
 
 impl Layout<'_> {
     /// Takes the best free place of this size for the label of an arrow, if there is one.
-    pub fn place(&mut self, arrow: &Arrow, size: DVec2) -> Option<Rect> {
+    /// `painted` gives the share of an area in which the picture shows something.
+    pub fn place(
+        &mut self,
+        arrow: &Arrow,
+        size: DVec2,
+        painted: impl Fn(Rect) -> f64,
+    ) -> Option<Rect> {
         let is_free = |rect: &Rect| {
             self.window.contains(rect.min)
                 && self.window.contains(rect.max)
                 && !self.taken.iter().any(|taken| taken.overlaps(*rect))
         };
         let free = candidates(arrow, size).into_iter().filter(|(rect, _)| is_free(rect));
-        let costs = free.map(|(rect, cost)| (rect, cost + self.hidden_by(rect)));
+        let costs = free.map(|(rect, cost)| (rect, cost + self.hidden_by(rect, painted(rect))));
         let (rect, _) = costs.min_by(|a, b| a.1.total_cmp(&b.1))?;
         self.taken.push(rect);
         Some(rect)
     }
 
     /// The cost of what a label would hide.
-    fn hidden_by(&self, rect: Rect) -> f64 {
+    fn hidden_by(&self, rect: Rect, painted: f64) -> f64 {
         let is_crossed = |arrow: &&&Arrow| {
             arrow.pieces().any(|piece| rect.grown(arrow.width).is_crossed_by(piece))
         };
-        let bodies = self.bodies.iter().filter(|body| body.overlaps(rect)).count();
-        10.0 * self.arrows.iter().filter(is_crossed).count() as f64 + 2.5 * bodies.min(2) as f64
+        // Even a rope, which is a small share, is worth the step to the arrow's side.
+        let picture = (100.0 * painted).min(1.3) + 10.0 * painted;
+        10.0 * self.arrows.iter().filter(is_crossed).count() as f64 + picture
     }
 }
 

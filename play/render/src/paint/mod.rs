@@ -94,6 +94,22 @@ impl<'a> Painter<'a> {
         }
     }
 
+    /// The share of the pixels in `rect` that stand out clearly from `background`.
+    pub(crate) fn share_painted(&self, rect: Rect, Color(background): Color) -> f64 {
+        let stands_out = |&&pixel: &&u32| {
+            let [opacity, levels @ ..] = pixel.to_be_bytes();
+            let contrast = levels
+                .iter()
+                .zip(background)
+                .map(|(level, plain)| u32::from(level.abs_diff(plain)));
+            opacity > 128 && contrast.sum::<u32>() > 250
+        };
+        let [columns, rows] = self.touched(rect);
+        let row = |y: usize| &self.pixels[(y - self.top) * self.width..][columns.clone()];
+        let all = (columns.len() * rows.len()).max(1);
+        rows.flat_map(row).filter(stands_out).count() as f64 / all as f64
+    }
+
     /// Replaces all that it may paint.
     pub fn clear(&mut self, color: Color) {
         let ([columns, rows], pixel) = (self.clip.clone(), Paint::from(color).over(0, 1.0));

@@ -7,7 +7,7 @@ use flipbook_formats::Color;
 use glam::DVec2;
 use swash::FontRef;
 use swash::scale::{Render, ScaleContext, Source};
-use swash::zeno::Vector;
+use swash::zeno::{Fill, Join, Stroke, Style, Vector};
 
 use super::Painter;
 use crate::Rect;
@@ -60,17 +60,34 @@ impl Painter<'_> {
     pub fn text(&mut self, text: &str, at: DVec2, size: f64, align: Align, color: Color) {
         let size = size.min(LARGEST);
         let start = at - DVec2::X * (text_width(text, size) * align as u8 as f64 / 2.0);
-        self.write(*FONT, text, start, size, color);
+        self.write(*FONT, Fill::NonZero.into(), text, start, size, color);
+    }
+
+    /// Writes a line around `at`, with an edge of another colour that sets it off from what is behind.
+    pub(crate) fn edged_text(
+        &mut self,
+        text: &str,
+        at: DVec2,
+        size: f64,
+        color: Color,
+        edge: Color,
+    ) {
+        let size = size.min(LARGEST);
+        let start = at - DVec2::X * (text_width(text, size) / 2.0);
+        let stroke = *Stroke::new(0.3 * size as f32).join(Join::Round);
+        self.write(*FONT, stroke.into(), text, start, size, edge);
+        self.text(text, at, size, Align::Centre, color);
     }
 
     /// Writes a line from `at` in letters that are all 0.6 of their `size` wide.
     pub fn code(&mut self, text: &str, at: DVec2, size: f64, color: Color) {
-        self.write(*MONO, text, at, size.min(LARGEST), color);
+        self.write(*MONO, Fill::NonZero.into(), text, at, size.min(LARGEST), color);
     }
 
     fn write(
         &mut self,
         font: Option<FontRef<'static>>,
+        style: Style,
         text: &str,
         at: DVec2,
         size: f64,
@@ -86,8 +103,12 @@ impl Painter<'_> {
                     !self.touched(Rect::around(pen, DVec2::splat(3.0 * size)))[1].is_empty();
                 pen.x += width;
                 let offset = Vector::new(fraction.x as f32, -fraction.y as f32);
-                let render =
-                    || Render::new(&[Source::Outline]).offset(offset).render(&mut scaler, glyph);
+                let render = || {
+                    Render::new(&[Source::Outline])
+                        .style(style)
+                        .offset(offset)
+                        .render(&mut scaler, glyph)
+                };
                 let Some(image) = shows.then(render).flatten() else { continue };
                 let place = image.placement;
                 let corner = whole + DVec2::new(place.left.into(), (-place.top).into());
