@@ -7,7 +7,7 @@ mod words;
 
 pub mod animation;
 mod classic;
-mod curves;
+pub mod curves;
 mod decoding;
 mod diagnostic;
 pub mod diff;

@@ -103,17 +103,23 @@ fn measure_error(groups: &[Group]) -> Result<Vec<Object>, Diagnostic> {
     Ok(objects)
 }
 
-/// Every row's bodies, not yet placed.
-fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines, progress: &Progress) -> Vec<Group<'a>> {
-    // A row's random numbers go by its name, so that other rows can come and go without changing it.
+/// What keys each row's random numbers. It goes by the row's name, so that other rows can come and go
+/// without changing it.
+pub(crate) fn row_keys(scene: &Scene) -> Vec<u64> {
     let mut namesakes = BTreeMap::<&str, u64>::new();
-    let mut ordinals = [0, 0];
-    let groups = (0..).zip(&scene.rows).map(|(number, row)| {
+    let keys = scene.rows.iter().map(|row| {
         let name = scene.looks[row.look() as usize].name.as_str();
         let earlier = namesakes.entry(name).and_modify(|count| *count += 1).or_default();
-        let key = name
-            .bytes()
-            .fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        name.bytes()
+            .fold(*earlier, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    });
+    keys.collect()
+}
+
+/// Every row's bodies, not yet placed.
+fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines, progress: &Progress) -> Vec<Group<'a>> {
+    let mut ordinals = [0, 0];
+    let groups = (0..).zip(&scene.rows).zip(row_keys(scene)).map(|((number, row), key)| {
         let mut group = Group { scene, outlines, row, key, host: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
         group.members = (0..row.count())
