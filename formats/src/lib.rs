@@ -11,6 +11,7 @@ pub mod curves;
 mod decoding;
 mod diagnostic;
 pub mod diff;
+pub mod formula;
 mod picture;
 pub mod scene;
 mod sheet;
@@ -40,6 +41,14 @@ pub mod limits {
     pub const FRAGMENTS: u64 = 2000;
     /// Corners of one polygon.
     pub const CORNERS: usize = 2000;
+    /// Bytes in one formula.
+    pub const FORMULA: usize = 2000;
+    /// Numbers, names, units, operators and parentheses in one formula.
+    pub const FORMULA_PARTS: usize = 400;
+    /// Parentheses that are open at one place in a formula.
+    pub const FORMULA_DEPTH: usize = 32;
+    /// Rows of `[variables]`.
+    pub const VARIABLES: usize = 1000;
     /// The number of the last frame.
     pub const FRAMES: u64 = 100_000_000;
     /// Runs in one sweep.

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::io::{BufRead, Chain, Cursor, Read};
 
 pub use number::Decimals;
-use number::NotANumber;
+pub(crate) use number::NotANumber;
 use records::Records;
 pub(crate) use row::{Cell, Row};
 

@@ -7,6 +7,8 @@ pub struct Decimals {
     semicolons: bool,
     comma_seen: bool,
     point_seen: bool,
+    /// Whether a number with a unit has shown a decimal comma, and whether one has shown a point.
+    seen_with_units: [bool; 2],
 }
 
 /// Why a cell is not a number.
@@ -15,6 +17,16 @@ pub(crate) enum NotANumber {
     /// `1,234` or `1.234`, in a file that does not tell which mark is decimal.
     Ambiguous,
     Malformed,
+}
+
+impl NotANumber {
+    /// The cause and the remedy for a number that is [`Ambiguous`](Self::Ambiguous).
+    pub fn ambiguity(number: &str) -> (String, String) {
+        let whole = number.replace([',', '.'], "");
+        let remedy =
+            format!("the mark may be decimal or group thousands: write `{number}0` or `{whole}`");
+        (format!("{} is ambiguous", crate::diagnostic::quoted(number)), remedy)
+    }
 }
 
 const SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2009}', '\''];
@@ -42,9 +54,39 @@ impl Decimals {
                 (Some(_), Some(_)) if self.semicolons && part.contains(',') => {
                     self.comma_seen = true;
                 }
+                (None, None) => self.observe_before_unit(part),
                 _ => {}
             }
         }
+    }
+
+    fn observe_before_unit(&mut self, cell: &str) {
+        if let Some((number, unit)) = cell.split_once(' ')
+            && Self::is_number(number)
+            && crate::formula::Unit::of(unit).is_some()
+        {
+            let mut own = Self { semicolons: self.semicolons, ..Self::default() };
+            own.observe(number);
+            self.seen_with_units[0] |= own.comma_seen;
+            self.seen_with_units[1] |= own.point_seen;
+        }
+    }
+
+    /// How the numbers inside formulas are read. Numbers with units are evidence for these alone,
+    /// since a caption may look like one.
+    pub(crate) fn in_formulas(self) -> Self {
+        let [comma_seen, point_seen] = self.seen_with_units;
+        Self {
+            comma_seen: self.comma_seen || comma_seen,
+            point_seen: self.point_seen || point_seen,
+            ..self
+        }
+    }
+
+    /// Whether the file's decimal mark is a comma.
+    pub(crate) fn prefers_commas(self) -> bool {
+        let own = self.in_formulas();
+        own.semicolons || (own.comma_seen && !own.point_seen)
     }
 
     /// Whether `1.234` passes for a decimal only for want of any other evidence, in a file whose
