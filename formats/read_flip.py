@@ -4,11 +4,13 @@ for frame in frames("film.flip"):
     print(frame.time, frame.bodies["id"], frame.bodies["x"])
 """
 
+import csv
 import io
 import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 from typing import Any
 
 import numpy as np
@@ -17,10 +19,15 @@ import zstandard
 Table = dict[str, Any]  # One array for each column.
 
 REAL = {"radius", "width", "height", "mass", "rest", "pin_x", "pin_y", "time", "x", "y", "impulse"}
+REAL |= {"thickness", "arc", "axis_x", "axis_y", "min", "max", "moment", "value"}
 TOTALS = "mass px py angular_momentum kinetic potential collisions".split()
 CAST = "id look member radius width height color mass fixed".split()
+RING = ["thickness", "arc"]
 BONDS = "id a b kind weave rest pin_x pin_y".split()
 EVENTS = "time kind a b x y impulse".split()
+GEOMETRY = "id pin_x pin_y axis_x axis_y min max".split()
+PULLEYS = "bond id anticlockwise".split()
+FORCES = "fx fy x y torque".split()
 MOTION = {"vx": 4, "vy": 4, "x": 0, "y": 0, "angle": 8, "spin": 8}  # With the flag that each needs.
 
 
@@ -31,6 +38,12 @@ class Frame:
     bodies: Table
     bonds: Table
     events: Table
+    bond_geometry: Table
+    pulleys: Table
+    inertias: Table
+    forces: Table | None  # None if they are not stored.
+    contact_impulses: Table
+    variables: dict[str, float]
 
 
 def records(path: str) -> Iterator[tuple[bytes, bytes]]:
@@ -50,35 +63,49 @@ def records(path: str) -> Iterator[tuple[bytes, bytes]]:
 
 
 def frames(path: str) -> Iterator[Frame]:
-    ledger = b""
+    names: list[str] = []
+    before: dict[bytes, bytes] = {}  # The records since the last chunk.
     for kind, payload in records(path):
-        if kind == b"CHNK":
-            chunk = Chunk(zstandard.ZstdDecompressor().decompressobj().decompress(payload[12:]))
-            entries = struct.iter_unpack("<2d", ledger)
-            for _ in range(int.from_bytes(payload[8:12], "little")):
-                frame = chunk.frame()
-                frame.totals.update(zip(("heat", "work"), next(entries, ()), strict=False))
-                yield frame
-        ledger = payload if kind == b"LDGR" else b""
+        if kind == b"HEAD":
+            names = variable_names(decompress(payload).decode())
+        if kind != b"CHNK":
+            before[kind] = payload
+            continue
+        supplement = decompress(before[b"SUPP"]) if b"SUPP" in before else None
+        chunk = Chunk(Stream(decompress(payload[12:])), Stream(supplement), names)
+        entries = struct.iter_unpack("<2d", before.get(b"LDGR", b""))
+        for _ in range(int.from_bytes(payload[8:12], "little")):
+            frame = chunk.frame()
+            frame.totals.update(zip(("heat", "work"), next(entries, ()), strict=False))
+            yield frame
+        before = {}
 
 
-class Chunk:
-    def __init__(self, data: bytes) -> None:
-        self.data = io.BytesIO(data)
-        # Beside its cast, each list keeps what the next frame is predicted from.
-        state = [f"{name}.{part}" for name in MOTION for part in ("last", "change")]
-        self.bodies = {name: np.zeros(0, np.int64) for name in (*CAST, *state, "age")}
-        self.bonds = {name: np.zeros(0, np.int64) for name in (*BONDS, "length")}
+def decompress(data: bytes) -> bytes:
+    return zstandard.ZstdDecompressor().decompressobj().decompress(data)
+
+
+def variable_names(head: str) -> list[str]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(head)))
+    rows = dropwhile(lambda row: row != ["[variables]"], csv.reader(io.StringIO(head)))
+    next(rows, None)
+    table = list(takewhile(lambda row: not row[0].startswith("["), rows))
+    return [row[table[0].index("name")] for row in table[1:]]
+
+
+class Stream:
+    """The content of a chunk or a supplement. One that is absent reads as zeros."""
+
+    def __init__(self, data: bytes | None) -> None:
+        self.read = bytes if data is None else io.BytesIO(data).read
 
     def unpack(self, layout: str) -> tuple[Any, ...]:
-        return struct.unpack("<" + layout, self.data.read(struct.calcsize("<" + layout)))
+        return struct.unpack("<" + layout, self.read(struct.calcsize("<" + layout)))
 
     def column(self, count: int) -> Any:  # noqa: ANN401
         (width,) = self.unpack("B")
         planes = np.zeros((count, 8), np.uint8)
-        planes[:, :width] = (
-            np.frombuffer(self.data.read(width * count), np.uint8).reshape(width, count).T
-        )
+        planes[:, :width] = np.frombuffer(self.read(width * count), np.uint8).reshape(width, count).T
         code = planes.view("<u8")[:, 0]
         return (code >> 1).view(np.int64) ^ -(code & 1).view(np.int64)
 
@@ -90,9 +117,25 @@ class Chunk:
                 block[:] = np.cumsum(self.column(len(block)))
         return table
 
-    def recast(self, old: Table, names: list[str]) -> Table:
+
+class Chunk:
+    def __init__(self, data: Stream, supplement: Stream, variables: list[str]) -> None:
+        self.data, self.supplement, self.variables = data, supplement, variables
+        # Beside its cast, each list keeps what the next frame is predicted from.
+        state = [f"{name}.{part}" for name in MOTION for part in ("last", "change")]
+        self.bodies = empty([*CAST, *RING, *state, "age"])
+        self.bonds = empty([*BONDS, "length"])
+        self.geometry, self.pulleys = empty(GEOMETRY), empty(PULLEYS)
+        self.inertias = empty(["id", "moment"])
+        self.force_bits = np.zeros((0, 5), np.int64)
+
+    def recast(self, old: Table, names: list[str], supplied: list[str]) -> Table:
         """The list less those that are gone, with the cast added or put in place."""
-        gone, cast = self.table(["id"])["id"], self.table(names)
+        gone, cast = self.data.table(["id"])["id"], self.data.table(names)
+        more = self.supplement.table(["id", *supplied])
+        for name in supplied:
+            cast.setdefault(name, np.zeros_like(cast["id"]))
+            cast[name][np.searchsorted(cast["id"], more["id"])] = more[name]
         stays = ~np.isin(old["id"], gone)
         ids = np.union1d(old["id"][stays], cast["id"])
         new = {name: np.zeros(len(ids), np.int64) for name in old}
@@ -103,17 +146,17 @@ class Chunk:
         return new
 
     def frame(self) -> Frame:
-        flags, time = self.unpack("Bd")
-        steps = dict(zip(("x", "vx"), self.unpack("2d"), strict=True)) if flags & 1 else {}
-        totals = dict(zip(TOTALS, self.unpack("6dQ"), strict=True)) if flags & 2 else {}
-        state = self.bodies = self.recast(self.bodies, CAST)
-        bodies, count = typed({name: state[name] for name in CAST}), len(state["id"])
+        flags, time = self.data.unpack("Bd")
+        steps = dict(zip(("x", "vx"), self.data.unpack("2d"), strict=True)) if flags & 1 else {}
+        totals = dict(zip(TOTALS, self.data.unpack("6dQ"), strict=True)) if flags & 2 else {}
+        state = self.bodies = self.recast(self.bodies, CAST, RING)
+        bodies, count = typed({name: state[name] for name in CAST + RING}), len(state["id"])
         for name, needs in MOTION.items():
             last, change = state[f"{name}.last"], state[f"{name}.change"]
             if flags & needs != needs:
                 last[:] = change[:] = 0
                 continue
-            stored = self.column(count) if count else last
+            stored = self.data.column(count) if count else last
             if flags & 5 == 5 and name in ("x", "y"):
                 last += state[f"v{name}.last"] - (state[f"v{name}.change"] >> 1) + stored
             else:
@@ -122,21 +165,52 @@ class Chunk:
             step = steps.get(name.replace("y", "x"))
             bodies[name] = last * step if step else last.copy().view(np.float64)
         state["age"] += 1
-        return Frame(time, totals, bodies, self.loaded_bonds(), typed(self.table(EVENTS)))
+        bonds, events = self.loaded_bonds(), typed(self.data.table(EVENTS))
+        return Frame(time, totals, bodies, bonds, events, **self.measurements(bodies))
+
+    def measurements(self, bodies: Table) -> dict[str, Any]:
+        table, (flags,) = self.supplement.table, self.supplement.unpack("B")
+        if flags & 1:
+            self.geometry, self.pulleys = table(GEOMETRY), table(PULLEYS)
+        if flags & 2:
+            self.inertias = table(["id", "moment"])
+        return {
+            "bond_geometry": typed(self.geometry),
+            "pulleys": self.pulleys,
+            "inertias": typed(self.inertias),
+            "forces": self.forces(bodies) if flags & 4 else None,
+            "contact_impulses": typed(table(["id", "impulse"])),
+            "variables": dict(zip(self.variables, typed(table(["value"]))["value"], strict=False)),
+        }
+
+    def forces(self, bodies: Table) -> Table:
+        rows = self.supplement.table(["id", "kind", "other", "before", "central"])
+        before, central = rows.pop("before"), rows.pop("central") != 0
+        bits = np.zeros((len(before), 5), np.int64)
+        bits[before >= 0] = self.force_bits[before[before >= 0]]
+        places = np.searchsorted(bodies["id"], rows["id"][central])
+        bits[central, 2:4] = np.column_stack([bodies["x"], bodies["y"]])[places].view(np.int64)
+        bits ^= np.frombuffer(self.supplement.read(bits.nbytes), "<i8").reshape(bits.shape)
+        self.force_bits = bits
+        return rows | dict(zip(FORCES, bits.view(np.float64).T.copy(), strict=True))
 
     def loaded_bonds(self) -> Table:
-        (count,) = self.unpack("I")
+        (count,) = self.data.unpack("I")
         if count == 0:
             self.bonds = {name: values[:0] for name, values in self.bonds.items()}
             return typed(self.bonds | {"force": np.zeros(0)})
-        self.bonds = self.recast(self.bonds, BONDS)
+        self.bonds = self.recast(self.bonds, BONDS, ["kind"])
         loads = {}
         for name in ("length", "force"):
-            (step,), numbers = self.unpack("d"), self.column(count)
+            (step,), numbers = self.data.unpack("d"), self.data.column(count)
             if name == "length":
                 numbers = self.bonds["length"] = self.bonds["length"] + numbers
             loads[name] = numbers * step if step else numbers.view(np.float64)
         return typed(self.bonds) | loads
+
+
+def empty(names: list[str]) -> Table:
+    return {name: np.zeros(0, np.int64) for name in names}
 
 
 def typed(table: Table) -> Table:

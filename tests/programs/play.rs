@@ -5,9 +5,10 @@ fn the_tables_hold_the_scenes_values() {
     let folder = Folder::filmed(HIT);
     assert_eq!(
         folder.ok("play table a.flip --frames 0").out,
-        "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height,left,top,right,bottom\n\
-         0,0.0,0,ball,20.0,30.0,60.0,0.0,0.0,0.0,1.0,10.0,,,10.0,20.0,30.0,40.0\n\
-         0,0.0,1,'=box,70.0,30.0,0.0,0.0,0.0,0.0,1.0,,20.0,10.0,60.0,25.0,80.0,35.0\n"
+        "frame,time,id,name,x,y,vx,vy,angle,spin,mass,radius,width,height,left,top,right,bottom,\
+         ax,ay,px,py,kinetic,thickness,arc\n\
+         0,0.0,0,ball,20.0,30.0,60.0,0.0,0.0,0.0,1.0,10.0,,,10.0,20.0,30.0,40.0,0.0,0.0,60.0,0.0,1800.0,,\n\
+         0,0.0,1,'=box,70.0,30.0,0.0,0.0,0.0,0.0,1.0,,20.0,10.0,60.0,25.0,80.0,35.0,0.0,0.0,0.0,0.0,0.0,,\n"
     );
     assert_eq!(
         folder.ok("play table a.flip totals --frames last").out,

@@ -138,8 +138,8 @@ fn kinetic(frame: &Frame, index: usize) -> Option<f64> {
 /// The stored moment of inertia of a moving body, or else that of its uniform shape.
 fn inertia(frame: &Frame, index: usize) -> Option<f64> {
     let body = Some(&frame.bodies[index]).filter(|body| !body.fixed)?;
-    if let Ok(row) = frame.inertias.binary_search_by_key(&body.id, |row| row.id) {
-        return Some(frame.inertias[row].moment);
+    if let Some(moment) = frame.stored_inertia(body.id) {
+        return Some(moment);
     }
     let square = |length: f64| length * length;
     let for_each_mass = match body.shape {

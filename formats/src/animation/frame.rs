@@ -289,6 +289,12 @@ impl Frame {
         }
     }
 
+    /// The entry in [`inertias`](Self::inertias) of the body with this id.
+    pub(crate) fn stored_inertia(&self, id: u32) -> Option<f64> {
+        let row = self.inertias.binary_search_by_key(&id, |row| row.id).ok()?;
+        Some(self.inertias[row].moment)
+    }
+
     /// The forces on the body with this id. `None` if forces are not stored.
     pub fn forces_on(&self, id: u32) -> Option<&[Force]> {
         let forces = self.forces.as_deref()?;

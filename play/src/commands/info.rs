@@ -1,12 +1,13 @@
 //! `play info`: what a film is, in a few lines or as JSON.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use flipbook_cli::warn;
-use flipbook_formats::Stage;
 use flipbook_formats::animation::{Encoding, Frame, Rounding};
+use flipbook_formats::{Stage, UnitSystem};
 use indicatif::DecimalBytes;
 use serde::Serialize;
 
@@ -41,6 +42,13 @@ struct Info {
     bodies: usize,
     bodies_at_end: usize,
     collisions: Option<u64>,
+    units: Option<UnitSystem>,
+    /// Whether the first frame holds its forces.
+    forces: bool,
+    /// Their values in the first frame.
+    variables: BTreeMap<String, f64>,
+    /// How many there are.
+    graphs: usize,
     /// False if the film is cut short.
     complete: bool,
     /// The rounding in frame 1, as frame 0 is exact. `None` keeps every bit.
@@ -82,7 +90,9 @@ pub fn run(args: &Args) -> Result<()> {
         warn(&film.warnings());
         return Err(film::no_such_frame(film.name(), 0, 0).into());
     }
-    let bodies = last.bodies.len();
+    let (bodies, forces) = (last.bodies.len(), last.forces.is_some());
+    let names = film.header().variables.iter().map(|variable| variable.name.clone());
+    let variables = names.zip(last.variables.iter().copied()).collect();
     if film.read(&mut next)? {
         std::mem::swap(&mut last, &mut next);
     }
@@ -105,6 +115,10 @@ pub fn run(args: &Args) -> Result<()> {
         bodies,
         bodies_at_end: last.bodies.len(),
         collisions: last.totals.map(|totals| totals.collisions),
+        units: film.header().units,
+        forces,
+        variables,
+        graphs: film.header().graphs.len(),
         complete: !film.is_cut_short(),
         rounding,
         rounding_at_end: Steps::of(&last),
@@ -127,6 +141,13 @@ impl Info {
             format!("bodies   {bodies} at the start, {bodies_at_end} at the end"),
         ];
         lines.extend(self.collisions.map(|count| format!("impacts  {count}")));
+        lines.push(format!("forces   {}", if self.forces { "stored" } else { "not stored" }));
+        lines.extend(self.units.map(|units| format!("units    {units}")));
+        let variables = self.variables.iter();
+        lines.extend(
+            variables.map(|(name, value)| format!("variable {name} = {value:?} at the start")),
+        );
+        lines.extend((self.graphs > 0).then(|| format!("graphs   {}", self.graphs)));
         let [start, end] = [self.rounding, self.rounding_at_end].map(Steps::describe);
         lines.push(match (self.format, self.rounding.or(self.rounding_at_end)) {
             (Encoding::Classic, _) => "rounding positions to whole pixels".into(),

@@ -14,6 +14,10 @@ use flipbook_cli::Manual;
 
 use crate::{editor, export, window};
 
+/// The remedy for a film that lacks its forces.
+const STORE_FORCES: &str = "make it again as a `.flip` with `--set record_forces=yes`; \
+    without that, forces are stored only for up to 200 moving bodies";
+
 /// Shows a film that `datagen` wrote.
 ///
 /// Space pauses, the arrows step, H lists the other keys and Esc quits.
@@ -41,7 +45,7 @@ enum Command {
     Info(info::Args),
     /// Convert a film between `.csv` and `.flip`
     Convert(convert::Args),
-    /// Draw columns of the tables over time
+    /// Draw quantities over time, against each other, or as a histogram
     Plot(plot::Args),
     /// Build a scene with the mouse, and see its film at once
     Edit(editor::Args),

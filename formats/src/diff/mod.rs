@@ -1,13 +1,16 @@
 //! Compares two films by their decoded values.
 //!
-//! It looks at the room, the view and the captions, and in every frame at the time, the bodies and the bonds. Totals and
-//! events follow from those, and are left out. So is a value that one of the films lacks.
+//! It looks at the header, and in every frame at the time, the variables, the bodies and the bonds.
+//! Totals, events and forces follow from those, and are left out. So is a value that one of the
+//! films lacks.
+
+mod header;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::animation::{Body, Frame, Header, Motion, Reader, Source, classic};
-use crate::{Diagnostic, Stage, View};
+use crate::Diagnostic;
+use crate::animation::{Body, BondGeometry, Frame, Header, Motion, Reader, Shape, Source, classic};
 
 /// One value on which two films disagree.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,63 +106,13 @@ struct Comparer<'a> {
 type Subject<'a> = &'a dyn Fn() -> String;
 
 impl Comparer<'_> {
-    fn rooms(&mut self) {
-        let room: Subject = &|| "the room".into();
-        let stages = self.headers.each_ref().map(|Header { stage, .. }| {
-            if self.found.in_whole_pixels {
-                classic::stage(stage.width, stage.height)
-            } else {
-                *stage
-            }
-        });
-        self.words(room, "width", stages.map(|stage: Stage| stage.width));
-        self.words(room, "height", stages.map(|stage| stage.height));
-        self.words(room, "scale", stages.map(|stage| stage.scale));
-        self.words(room, "origin", stages.map(|stage| stage.origin));
-        self.words(room, "fps", stages.map(|stage| stage.fps));
-        self.words(room, "room_shape", stages.map(|stage| stage.room_shape));
-        self.words(room, "background", stages.map(|stage| stage.background));
-        self.words(room, "walls", stages.map(|stage| stage.walls));
-        if !self.found.in_whole_pixels {
-            self.pictures(room, self.headers.each_ref().map(Header::backdrop));
-            self.views();
-            self.captions();
-        }
-    }
-
-    fn views(&mut self) {
-        let (view, views): (Subject, _) =
-            (&|| "the view".into(), self.headers.each_ref().map(|header| &header.view));
-        self.words(view, "trails", views.map(|view| view.trails));
-        self.words(view, "zoom", views.map(|view| view.zoom));
-        let point = |view: &View| view.look_x.zip(view.look_y).map(|(x, y)| format!("{x} {y}"));
-        self.words(view, "look_at", views.map(|view| or_absent(point(view))));
-        self.words(view, "follow", views.map(|view| quoted(&view.follow)));
-        self.words(view, "color_by", views.map(|view| view.color_by));
-        self.words(view, "names", views.map(|view| view.names));
-        self.words(view, "vectors", views.map(|view| view.vectors));
-        self.words(view, "grid", views.map(|view| or_absent(view.grid)));
-    }
-
-    fn captions(&mut self) {
-        let [a, b] = self.headers.each_ref().map(|header| &header.captions);
-        self.words(&|| "the room".into(), "the number of captions", [a.len(), b.len()]);
-        for (number, (a, b)) in (1..).zip(a.iter().zip(b)) {
-            let (subject, both): (Subject, _) = (&|| format!("caption {number}"), [a, b]);
-            self.words(subject, "text", both.map(|caption| quoted(&caption.text)));
-            self.words(subject, "x", both.map(|caption| or_absent(caption.x)));
-            self.words(subject, "y", both.map(|caption| or_absent(caption.y)));
-            self.words(subject, "size", both.map(|caption| caption.size));
-            self.words(subject, "color", both.map(|caption| or_absent(caption.color)));
-            self.words(subject, "start", both.map(|caption| caption.start));
-            self.words(subject, "end", both.map(|caption| or_absent(caption.end)));
-            self.words(subject, "body", both.map(|caption| quoted(&caption.body)));
-        }
-    }
-
     fn frames(&mut self, frames: &[Frame; 2]) {
         self.found.frames += 1;
         self.numbers(&String::new, "time", frames.each_ref().map(|frame| Some(frame.time)));
+        for (index, variable) in self.headers[0].variables.iter().enumerate() {
+            let values = frames.each_ref().map(|frame| frame.variables.get(index).copied());
+            self.numbers(&|| format!("variable {}", variable.name), "value", values);
+        }
         let [a, b] = frames.each_ref().map(|frame| &frame.bodies[..]);
         for places in by_id(a.iter().map(|body| body.id), b.iter().map(|body| body.id)) {
             let side = usize::from(places[0].is_none());
@@ -179,8 +132,17 @@ impl Comparer<'_> {
                 self.numbers(subject, quantity, values.map(|values| values[column]));
             }
             self.bodies(subject, [&a[i], &b[j]]);
+            self.numbers(
+                subject,
+                "inertia",
+                frames.each_ref().map(|frame| frame.stored_inertia(body.id)),
+            );
         }
         self.body = None;
+        self.bonds(frames);
+    }
+
+    fn bonds(&mut self, frames: &[Frame; 2]) {
         let [a, b] = frames.each_ref().map(|frame| &frame.bonds[..]);
         for places in by_id(a.iter().map(|bond| bond.id), b.iter().map(|bond| bond.id)) {
             let bonds = [places[0].map(|i| a[i]), places[1].map(|j| b[j])];
@@ -194,13 +156,38 @@ impl Comparer<'_> {
             let [one, other] = frames.each_ref().map(|frame| &frame.loads);
             self.numbers(subject, "length", [one.length[i], other.length[j]].map(Some));
             self.numbers(subject, "force", [one.force[i], other.force[j]].map(Some));
+            let geometries = frames.each_ref().map(|frame| {
+                let row = frame.bond_geometry.binary_search_by_key(&a[i].id, |bond| bond.id);
+                row.ok().map(|row| &frame.bond_geometry[row])
+            });
+            if let [Some(one), Some(other)] = geometries {
+                self.geometries(subject, [one, other]);
+            }
+        }
+    }
+
+    fn geometries(&mut self, subject: Subject, both: [&BondGeometry; 2]) {
+        self.lists(subject, "the pin on b", both.map(|bond| &bond.pin_b[..]));
+        self.lists(subject, "the axis", both.map(|bond| &bond.axis[..]));
+        self.lists(subject, "a limit", both.map(|bond| &bond.travel[..]));
+        self.words(subject, "the number of pulleys", both.map(|bond| bond.over.len()));
+        for (a, b) in both[0].over.iter().zip(&both[1].over) {
+            self.words(subject, "a pulley", [a.id, b.id]);
+            self.words(subject, "anticlockwise", [a.is_anticlockwise, b.is_anticlockwise]);
         }
     }
 
     fn bodies(&mut self, subject: Subject, bodies: [&Body; 2]) {
         let measures = bodies.map(|body| body.shape.measures());
-        let kind = |measures: [Option<f64>; 3]| measures[0].map_or("rectangle", |_| "disc");
-        self.words(subject, "shape", measures.map(kind));
+        let kind = |body: &Body| match body.shape {
+            Shape::Disc { .. } => "disc",
+            Shape::Rectangle { .. } => "rectangle",
+            Shape::Ring { .. } => "ring",
+        };
+        self.words(subject, "shape", bodies.map(kind));
+        for (index, quantity) in ["thickness", "arc"].into_iter().enumerate() {
+            self.numbers(subject, quantity, bodies.map(|body| body.shape.ring_measures()[index]));
+        }
         for (index, quantity) in ["radius", "width", "height"].into_iter().enumerate() {
             self.numbers(subject, quantity, measures.map(|measures| measures[index]));
         }
@@ -211,22 +198,8 @@ impl Comparer<'_> {
             self.newest_id = Some(bodies[0].id);
             self.words(subject, "name", [0, 1].map(|side| self.headers[side].name(bodies[side])));
             let looks = [0, 1].map(|side| self.headers[side].looks.get(bodies[side].look as usize));
-            self.numbers(
-                subject,
-                "draw_radius",
-                looks.map(|look| Some(look?.draw_radius.unwrap_or(0.0))),
-            );
             if let [Some(one), Some(other)] = looks {
-                self.words(
-                    subject,
-                    "the number of corners",
-                    [one.points.len(), other.points.len()],
-                );
-                for (one, other) in
-                    one.points.as_flattened().iter().zip(other.points.as_flattened())
-                {
-                    self.numbers(subject, "a corner", [Some(*one), Some(*other)]);
-                }
+                self.looks(subject, [one, other]);
             }
             self.pictures(subject, [0, 1].map(|side| self.headers[side].picture(bodies[side])));
         }
@@ -263,6 +236,11 @@ impl Comparer<'_> {
                 size: None,
             });
         }
+    }
+
+    /// Compares two lists of numbers, as far as both go.
+    fn lists(&mut self, subject: Subject, quantity: &'static str, [a, b]: [&[f64]; 2]) {
+        a.iter().zip(b).for_each(|(&a, &b)| self.numbers(subject, quantity, [Some(a), Some(b)]));
     }
 
     fn numbers(&mut self, subject: Subject, quantity: &'static str, values: [Option<f64>; 2]) {
