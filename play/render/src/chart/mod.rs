@@ -62,7 +62,8 @@ impl Chart {
                 }
                 Element::Curve { ref points, width, color } => {
                     let pieces: Vec<_> = points.windows(2).map(|ends| [ends[0], ends[1]]).collect();
-                    painter.track(&pieces, width, color);
+                    // Each row of a track looks at all its pieces.
+                    pieces.chunks(32).for_each(|pieces| painter.track(pieces, width, color));
                 }
                 Element::Box { rect, color } => painter.rectangle(rect, color),
                 Element::Dot { centre, radius, color } => painter.disc(centre, radius, color),
