@@ -1,7 +1,8 @@
 //! The quantities of a frame by name, for tables, plots, graphs and captions alike.
 
-use super::Dimension::{self, *};
-use super::{Force as AppliedForce, Frame, Shape};
+use super::{Force, Frame, Shape};
+use crate::fold;
+use crate::formula::Dimension;
 
 /// A quantity that each body has.
 #[derive(Debug)]
@@ -9,7 +10,7 @@ pub struct BodyColumn {
     /// Its name in tables and formulas.
     pub name: &'static str,
     /// What kind of quantity it is.
-    pub dimension: Dimension,
+    pub(crate) dimension: Dimension,
     /// Its value for the body at a place in [`Frame::bodies`], if the film has it.
     pub value: fn(&Frame, usize) -> Option<f64>,
 }
@@ -20,67 +21,78 @@ pub struct TotalColumn {
     /// Its name in tables and formulas.
     pub name: &'static str,
     /// What kind of quantity it is.
-    pub dimension: Dimension,
+    pub(crate) dimension: Dimension,
     /// Its value, if the film has it.
     pub value: fn(&Frame) -> Option<f64>,
 }
 
 /// Every quantity of a body that one frame tells. `pressure` needs several, and is not among them.
 pub static BODY_COLUMNS: &[BodyColumn] = &[
-    body("x", Length, |frame, index| Some(frame.motion.x[index])),
-    body("y", Length, |frame, index| Some(frame.motion.y[index])),
-    body("vx", Velocity, |frame, index| Some(velocity(frame, index)?[0])),
-    body("vy", Velocity, |frame, index| Some(velocity(frame, index)?[1])),
-    body("speed", Velocity, |frame, index| velocity(frame, index).map(|[x, y]| libm::hypot(x, y))),
-    body("angle", Angle, |frame, index| frame.motion.values(index)[4]),
-    body("spin", Spin, spin),
-    body("mass", Mass, |frame, index| frame.bodies[index].mass),
-    body("radius", Length, |frame, index| frame.bodies[index].shape.measures()[0]),
-    body("width", Length, |frame, index| frame.bodies[index].shape.measures()[1]),
-    body("height", Length, |frame, index| frame.bodies[index].shape.measures()[2]),
-    body("thickness", Length, |frame, index| frame.bodies[index].shape.ring_measures()[0]),
-    body("arc", Angle, |frame, index| frame.bodies[index].shape.ring_measures()[1]),
-    body("ax", Acceleration, |frame, index| acceleration(frame, index, |force| force.fx)),
-    body("ay", Acceleration, |frame, index| acceleration(frame, index, |force| force.fy)),
-    body("px", Momentum, |frame, index| momentum(frame, index, 0)),
-    body("py", Momentum, |frame, index| momentum(frame, index, 1)),
-    body("kinetic", Energy, kinetic),
-    body("inertia", Inertia, inertia),
-    body("fx", Force, |frame, index| net(frame, index, |force| force.fx)),
-    body("fy", Force, |frame, index| net(frame, index, |force| force.fy)),
-    body("torque", Torque, |frame, index| net(frame, index, |force| force.torque)),
+    body("id", Dimension::NONE, |frame, index| Some(frame.bodies[index].id.into())),
+    body("x", Dimension::LENGTH, |frame, index| Some(frame.motion.x[index])),
+    body("y", Dimension::LENGTH, |frame, index| Some(frame.motion.y[index])),
+    body("vx", Dimension::SPEED, |frame, index| Some(velocity(frame, index)?[0])),
+    body("vy", Dimension::SPEED, |frame, index| Some(velocity(frame, index)?[1])),
+    body("speed", Dimension::SPEED, |frame, index| {
+        velocity(frame, index).map(|[x, y]| libm::hypot(x, y))
+    }),
+    body("angle", Dimension::ANGLE, |frame, index| frame.motion.values(index)[4]),
+    body("spin", Dimension::SPIN, spin),
+    body("mass", Dimension::MASS, |frame, index| frame.bodies[index].mass),
+    body("radius", Dimension::LENGTH, |frame, index| frame.bodies[index].shape.measures()[0]),
+    body("width", Dimension::LENGTH, |frame, index| frame.bodies[index].shape.measures()[1]),
+    body("height", Dimension::LENGTH, |frame, index| frame.bodies[index].shape.measures()[2]),
+    body("thickness", Dimension::LENGTH, |frame, index| {
+        frame.bodies[index].shape.ring_measures()[0]
+    }),
+    body("arc", Dimension::ANGLE, |frame, index| frame.bodies[index].shape.ring_measures()[1]),
+    body("ax", Dimension::ACCELERATION, |frame, index| {
+        acceleration(frame, index, |force| force.fx)
+    }),
+    body("ay", Dimension::ACCELERATION, |frame, index| {
+        acceleration(frame, index, |force| force.fy)
+    }),
+    body("px", Dimension::MOMENTUM, |frame, index| momentum(frame, index, 0)),
+    body("py", Dimension::MOMENTUM, |frame, index| momentum(frame, index, 1)),
+    body("kinetic", Dimension::ENERGY, kinetic),
+    body("inertia", Dimension::INERTIA, inertia),
+    body("fx", Dimension::FORCE, |frame, index| net(frame, index, |force| force.fx)),
+    body("fy", Dimension::FORCE, |frame, index| net(frame, index, |force| force.fy)),
+    body("torque", Dimension::ENERGY, |frame, index| net(frame, index, |force| force.torque)),
 ];
 
 /// Every quantity of a whole frame.
 pub static TOTAL_COLUMNS: &[TotalColumn] = &[
-    total("frame", Count, |frame| Some(frame.index as f64)),
-    total("time", Time, |frame| Some(frame.time)),
-    total("t", Time, |frame| Some(frame.time)),
-    total("bodies", Count, |frame| Some(frame.bodies.len() as f64)),
-    total("bonds", Count, |frame| Some(frame.bonds.len() as f64)),
-    total("mass", Mass, |frame| Some(frame.totals?.mass)),
-    total("px", Momentum, |frame| Some(frame.totals?.px)),
-    total("py", Momentum, |frame| Some(frame.totals?.py)),
-    total("angular_momentum", AngularMomentum, |frame| Some(frame.totals?.angular_momentum)),
-    total("kinetic", Energy, |frame| Some(frame.totals?.kinetic)),
-    total("potential", Energy, |frame| Some(frame.totals?.potential)),
-    total("energy", Energy, |frame| Some(frame.totals?.energy())),
-    total("collisions", Count, |frame| Some(frame.totals?.collisions as f64)),
-    total("heat", Energy, |frame| frame.totals?.heat),
-    total("work", Energy, |frame| frame.totals?.work),
+    total("frame", Dimension::NONE, |frame| Some(frame.index as f64)),
+    total("time", Dimension::TIME, |frame| Some(frame.time)),
+    total("t", Dimension::TIME, |frame| Some(frame.time)),
+    total("bodies", Dimension::NONE, |frame| Some(frame.bodies.len() as f64)),
+    total("bonds", Dimension::NONE, |frame| Some(frame.bonds.len() as f64)),
+    total("mass", Dimension::MASS, |frame| Some(frame.totals?.mass)),
+    total("px", Dimension::MOMENTUM, |frame| Some(frame.totals?.px)),
+    total("py", Dimension::MOMENTUM, |frame| Some(frame.totals?.py)),
+    total("angular_momentum", Dimension::ANGULAR_MOMENTUM, |frame| {
+        Some(frame.totals?.angular_momentum)
+    }),
+    total("kinetic", Dimension::ENERGY, |frame| Some(frame.totals?.kinetic)),
+    total("potential", Dimension::ENERGY, |frame| Some(frame.totals?.potential)),
+    total("energy", Dimension::ENERGY, |frame| Some(frame.totals?.energy())),
+    total("collisions", Dimension::NONE, |frame| Some(frame.totals?.collisions as f64)),
+    total("heat", Dimension::ENERGY, |frame| frame.totals?.heat),
+    total("work", Dimension::ENERGY, |frame| frame.totals?.work),
 ];
 
 impl BodyColumn {
-    /// The column with this name, in any case.
+    /// The column with this name, however it is spelled.
     pub fn named(name: &str) -> Option<&'static Self> {
-        BODY_COLUMNS.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+        BODY_COLUMNS.iter().find(|column| fold(column.name) == fold(name))
     }
 }
 
 impl TotalColumn {
-    /// The column with this name, in any case.
+    /// The column with this name, however it is spelled.
     pub fn named(name: &str) -> Option<&'static Self> {
-        TOTAL_COLUMNS.iter().find(|column| column.name.eq_ignore_ascii_case(name))
+        TOTAL_COLUMNS.iter().find(|column| fold(column.name) == fold(name))
     }
 }
 
@@ -109,12 +121,12 @@ fn spin(frame: &Frame, index: usize) -> Option<f64> {
 }
 
 /// The sum of one part of the forces on a body. Those on a fixed body are not known.
-fn net(frame: &Frame, index: usize, part: fn(&AppliedForce) -> f64) -> Option<f64> {
+fn net(frame: &Frame, index: usize, part: fn(&Force) -> f64) -> Option<f64> {
     let body = Some(&frame.bodies[index]).filter(|body| !body.fixed)?;
     Some(frame.forces_on(body.id)?.iter().fold(0.0, |sum, force| sum + part(force)))
 }
 
-fn acceleration(frame: &Frame, index: usize, part: fn(&AppliedForce) -> f64) -> Option<f64> {
+fn acceleration(frame: &Frame, index: usize, part: fn(&Force) -> f64) -> Option<f64> {
     Some(net(frame, index, part)? / frame.bodies[index].mass?)
 }
 

@@ -4,7 +4,6 @@ mod bonds;
 mod cast;
 pub(crate) mod classic;
 mod columns;
-mod dimension;
 mod flip;
 mod forces;
 mod frame;
@@ -15,7 +14,6 @@ mod writer;
 
 pub use bonds::{Bond, BondGeometry, BondKind, Loads, Pulley, Weave};
 pub use columns::{BODY_COLUMNS, BodyColumn, TOTAL_COLUMNS, TotalColumn};
-pub use dimension::Dimension;
 pub use forces::{ContactImpulse, Force, ForceKind, Inertia};
 pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
 pub use header::{Header, Look, Selection, Source, Variable};

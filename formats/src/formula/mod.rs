@@ -18,7 +18,7 @@ pub(crate) use dimension::Dimension;
 pub(crate) use expression::Expression;
 pub use expression::Operand;
 pub(crate) use functions::is_reserved;
-pub use readings::Reading;
+pub use readings::{Reading, unit_of};
 pub use template::{Format, Part, Template};
 pub(crate) use term::{Kind, Term};
 pub(crate) use units::Unit;

@@ -1,7 +1,8 @@
 //! The names that captions and graphs may read.
 
-use super::Dimension;
-use crate::animation::Variable;
+use super::{Dimension, Formula};
+use crate::UnitSystem;
+use crate::animation::{BODY_COLUMNS, BodyColumn, TOTAL_COLUMNS, TotalColumn, Variable};
 use crate::words::fold;
 
 /// What a name in a caption or a graph stands for. A column is spelled as its table has it.
@@ -21,57 +22,17 @@ pub enum Reading {
     Body(String, &'static str),
 }
 
-const TOTALS: &[(&str, Dimension)] = &[
-    ("bodies", Dimension::NONE),
-    ("bonds", Dimension::NONE),
-    ("mass", Dimension::MASS),
-    ("px", Dimension::MOMENTUM),
-    ("py", Dimension::MOMENTUM),
-    ("angular_momentum", Dimension::ANGULAR_MOMENTUM),
-    ("kinetic", Dimension::ENERGY),
-    ("potential", Dimension::ENERGY),
-    ("energy", Dimension::ENERGY),
-    ("collisions", Dimension::NONE),
-    ("heat", Dimension::ENERGY),
-    ("work", Dimension::ENERGY),
-];
-
-const BODIES: &[(&str, Dimension)] = &[
-    ("id", Dimension::NONE),
-    ("x", Dimension::LENGTH),
-    ("y", Dimension::LENGTH),
-    ("vx", Dimension::SPEED),
-    ("vy", Dimension::SPEED),
-    ("speed", Dimension::SPEED),
-    ("angle", Dimension::ANGLE),
-    ("spin", Dimension::SPIN),
-    ("mass", Dimension::MASS),
-    ("radius", Dimension::LENGTH),
-    ("width", Dimension::LENGTH),
-    ("height", Dimension::LENGTH),
-    ("ax", Dimension::ACCELERATION),
-    ("ay", Dimension::ACCELERATION),
-    ("px", Dimension::MOMENTUM),
-    ("py", Dimension::MOMENTUM),
-    ("kinetic", Dimension::ENERGY),
-    (Reading::PRESSURE, Dimension::STIFFNESS),
-];
-
-/// The columns of the tables that only `play plot` draws.
+/// The columns that are neither a body's nor a total, for their units.
 const OTHERS: &[(&str, Dimension)] = &[
-    ("t", Dimension::TIME),
-    ("time", Dimension::TIME),
-    ("fx", Dimension::FORCE),
-    ("fy", Dimension::FORCE),
+    (Reading::PRESSURE, Dimension::STIFFNESS),
     ("force", Dimension::FORCE),
-    ("torque", Dimension::ENERGY),
     ("length", Dimension::LENGTH),
     ("impulse", Dimension::MOMENTUM),
 ];
 
-fn find(table: &[(&'static str, Dimension)], name: &str) -> Option<(&'static str, Dimension)> {
+fn body_column(name: &str) -> Option<&'static str> {
     let name = fold(name);
-    table.iter().find(|(own, _)| fold(own) == name).copied()
+    Reading::body_columns().find(|column| fold(column) == name)
 }
 
 impl Reading {
@@ -81,10 +42,10 @@ impl Reading {
     /// What a name means. A column that both tables have is a body's if the row `has_body`.
     pub fn of(name: &str, variables: &[Variable], has_body: bool) -> Option<Self> {
         if let Some((body, column)) = name.rsplit_once('.') {
-            return find(BODIES, column).map(|(column, _)| Self::Body(body.to_owned(), column));
+            return body_column(column).map(|column| Self::Body(body.to_owned(), column));
         }
-        let own = find(BODIES, name).map(|(column, _)| Self::Own(column));
-        let total = find(TOTALS, name).map(|(column, _)| Self::Total(column));
+        let own = body_column(name).map(Self::Own);
+        let total = TotalColumn::named(name).map(|column| Self::Total(column.name));
         let column = if has_body { own.or(total) } else { total.or(own) };
         match (super::variable_named(variables, name), fold(name).as_str()) {
             (Some(index), _) => Some(Self::Variable(index)),
@@ -96,17 +57,24 @@ impl Reading {
 
     /// The columns that a body has.
     pub fn body_columns() -> impl Iterator<Item = &'static str> {
-        BODIES.iter().map(|(name, _)| *name)
+        BODY_COLUMNS.iter().map(|column| column.name).chain([Self::PRESSURE])
     }
 
     /// The columns of the whole scene.
     pub fn total_columns() -> impl Iterator<Item = &'static str> {
-        TOTALS.iter().map(|(name, _)| *name)
+        TOTAL_COLUMNS.iter().map(|column| column.name)
     }
 }
 
 /// The dimension of a column of any table, with or without a body before it.
 pub(super) fn dimension_of(name: &str) -> Option<Dimension> {
     let column = name.rsplit('.').next()?;
-    [BODIES, TOTALS, OTHERS].iter().find_map(|table| find(table, column)).map(|found| found.1)
+    (BodyColumn::named(column).map(|column| column.dimension))
+        .or_else(|| TotalColumn::named(column).map(|column| column.dimension))
+        .or_else(|| OTHERS.iter().find(|(other, _)| *other == fold(column)).map(|other| other.1))
+}
+
+/// The unit of a column of any table, as a formula would write it. Empty if it has none.
+pub fn unit_of(column: &str, units: Option<UnitSystem>) -> String {
+    units.and_then(|system| Some(Formula::parse(column).ok()?.unit(system))).unwrap_or_default()
 }

@@ -4,8 +4,9 @@ use std::io;
 use std::sync::LazyLock;
 
 use clap::ValueEnum;
-use flipbook_formats::animation::{BodyColumn, Dimension, Frame, Header, TotalColumn, Totals};
+use flipbook_formats::animation::{BodyColumn, Frame, Header, Totals};
 use flipbook_formats::as_text_cell;
+use flipbook_formats::formula::unit_of;
 use flipbook_render::Shot;
 use flipbook_render::truth::Truth;
 use serde::Serialize;
@@ -89,7 +90,7 @@ impl Output {
         };
         let names = ["frame", "time"].into_iter().chain(names.split(','));
         let system = header.units.filter(|_| self.has_units);
-        let with_unit = |name: &str| match dimension(name).unit(system) {
+        let with_unit = |name: &str| match unit_of(name, system).as_str() {
             "" => name.to_owned(),
             unit => format!("{name} ({unit})"),
         };
@@ -149,17 +150,5 @@ impl Output {
                 unit.as_slice(),
             ))
         })
-    }
-}
-
-/// The kind of quantity in a column of any table.
-fn dimension(name: &str) -> Dimension {
-    match name {
-        "length" => Dimension::Length,
-        "force" => Dimension::Force,
-        "impulse" => Dimension::Momentum,
-        _ => (BodyColumn::named(name).map(|column| column.dimension))
-            .or(TotalColumn::named(name).map(|column| column.dimension))
-            .unwrap_or(Dimension::Count),
     }
 }
