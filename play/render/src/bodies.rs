@@ -61,7 +61,11 @@ impl Sorted {
                 marks.clear();
                 lights.clear();
             }
-            dispatch!(Level::new(), _simd => sort_task(shot, camera, task * TASK, styles, sorted));
+            // Compiled apart, the loop for an upright picture does not pay for the turn.
+            dispatch!(Level::new(), _simd => match camera.turn {
+                None => sort_task(shot, &Camera { turn: None, ..*camera }, task * TASK, styles, sorted),
+                Some(_) => sort_task(shot, camera, task * TASK, styles, sorted),
+            });
         });
     }
 

@@ -34,7 +34,9 @@ impl Shot<'_> {
             let angles = start..start - arc.to_radians();
             return Some(Curve::arc(rect.centre(), (rect.size().x - width) / 2.0, angles, width));
         }
-        let look = self.look(body).filter(|look| !look.path.is_empty())?;
+        // A disc that has come of a merger or a break keeps its look, but not that outline.
+        let is_box = matches!(body.shape, Shape::Rectangle { .. });
+        let look = self.look(body).filter(|look| is_box && !look.path.is_empty())?;
         let (rect, turn) = (self.rect(camera, index), self.turn(camera, index));
         let (right, down, centre) =
             (turn * rect.size().x, turn.perp() * rect.size().y, rect.centre());

@@ -22,8 +22,9 @@ fn a_ring_has_its_area_and_a_hole_in_which_others_are_picked() {
 
 #[test]
 fn an_arc_runs_anticlockwise_from_its_angle_and_has_round_ends() {
-    // The centroid of half an annulus with the radii 80 and 100.
-    let eccentricity = 4.0 * (1e6 - 512e3) / (3.0 * PI * (1e4 - 6400.0));
+    // The centroid of half an annulus with the radii 80 and 100, and of two half discs behind it.
+    let moment = 2.0 / 3.0 * (1e6 - 512e3) - 2.0 * 2.0 / 3.0 * 1e3;
+    let eccentricity = moment / (PI * (1e4 - 6400.0) / 2.0 + PI * 100.0);
     for (fixed, origin) in
         [(true, Origin::Center), (false, Origin::Center), (false, Origin::TopLeft)]
     {
