@@ -47,7 +47,8 @@ impl Interval {
         let reaches_zero = is_flat || self.width() > 0.6 * self.size();
         let wide =
             Self::holding([self.low, self.high].into_iter().chain(reaches_zero.then_some(0.0)));
-        let wide = wide.padded(0.0);
+        let headroom = if is_flat { 1.05 } else { 1.0 };
+        let wide = Self { low: wide.low * headroom, high: wide.high * headroom }.padded(0.0);
         let step = round_step(wide.width() / 12.0);
         // An end that passes a round number by less than a line's width stays there.
         let [low, high] = [(wide.low / step + 0.02).floor(), (wide.high / step - 0.02).ceil()];

@@ -179,12 +179,23 @@ impl Layout<'_> {
         rect
     }
 
-    fn histogram(&mut self, heights: &[f64], mut color: Color) {
-        let is_shown = |series: &&Series| matches!(series.mark, Mark::Histogram(_));
-        color.0[3] = if self.plot.series.iter().filter(is_shown).count() > 1 { 135 } else { 215 };
-        let (Interval { low, .. }, width) = (self.x, self.x.width() / heights.len() as f64);
-        for (bin, &height) in heights.iter().enumerate().filter(|(_, height)| **height > 0.0) {
-            self.column([bin, bin + 1].map(|edge| low + edge as f64 * width), height, 0.5, color);
+    /// One histogram is columns. Several are outlines with a faint fill, so that all of them show.
+    fn histogram(&mut self, heights: &[f64], color: Color) {
+        let is_histogram = |series: &&Series| matches!(series.mark, Mark::Histogram(_));
+        let is_alone = self.plot.series.iter().filter(is_histogram).count() == 1;
+        let Color([red, green, blue, _]) = color;
+        let (opacity, gap) = if is_alone { (215, 0.5) } else { (50, 0.0) };
+        let (low, width) = (self.x.low, self.x.width() / heights.len() as f64);
+        let mut outline = Vec::new();
+        for (bin, &height) in heights.iter().enumerate() {
+            let edges = [bin, bin + 1].map(|edge| low + edge as f64 * width);
+            outline.extend(edges.map(|edge| [edge, height]));
+            if height > 0.0 {
+                self.column(edges, height, gap, Color([red, green, blue, opacity]));
+            }
+        }
+        if !is_alone {
+            self.curve(&outline, color);
         }
     }
 

@@ -5,7 +5,9 @@ use flipbook_formats::{Diagnostic, Graph, GraphKind};
 
 use super::distribution::Tally;
 use super::quantity::quantities;
-use super::{Bins, Distribution, Histogram, Lines, Moment, Quantity, split_list, with_unit};
+use super::{
+    Bins, Distribution, Histogram, Lines, Moment, Quantity, split_list, typeset, with_unit,
+};
 use crate::chart::{Curve, Interval, Mark, Plot, Series};
 
 /// A graph with its axes, which hold for the whole film.
@@ -146,11 +148,15 @@ fn line_plot(lines: &Lines, moment: Moment, progress: Progress) -> Plot {
         true => Interval { low: 0.0, high: 1.0 },
         false => x.rounded(),
     };
-    let series = lines.curves.iter().zip(lines.points(moment)).map(|(curve, head)| Series {
-        name: curve.name.clone(),
+    // A unit that several curves share is written once, to save room.
+    let ys = || lines.pairs.iter().map(|[_, y]| y);
+    let unit = ys().nth(1).map(|y| &y.unit).filter(|unit| ys().all(|y| y.unit == **unit));
+    let curves = lines.curves.iter().zip(lines.points(moment)).zip(ys());
+    let series = curves.map(|((curve, head), y)| Series {
+        name: if unit.is_some() { y.name() } else { y.label() },
         mark: Mark::Trace(curve.points_before(progress.moments).chain([head]).collect()),
     });
-    let (x_title, y_title) = (lines.x_title(), String::new());
+    let (x_title, y_title) = (lines.x_title(), unit.map(|unit| typeset(unit)).unwrap_or_default());
     Plot { x: Some(x), y: y.rounded(), x_title, y_title, series: series.collect(), cursor: None }
 }
 

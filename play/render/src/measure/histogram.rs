@@ -52,6 +52,7 @@ impl Histogram {
         let name = |quantity: &Quantity| match &self.quantities[..] {
             [_] => String::new(),
             all if all.iter().all(|other| other.text == quantity.text) => quantity.body.clone(),
+            all if all.iter().all(|other| other.body == quantity.body) => quantity.text.clone(),
             _ => quantity.name(),
         };
         let columns = self.quantities.iter().zip(densities);

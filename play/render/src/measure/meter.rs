@@ -45,7 +45,8 @@ pub struct Meter {
 /// What the means need of one frame.
 struct Summary {
     entry: Entry,
-    tallies: Vec<Vec<Tally>>,
+    /// `None` for the frame that only marks the start of the half second.
+    tallies: Option<Vec<Vec<Tally>>>,
 }
 
 impl Meter {
@@ -90,39 +91,44 @@ impl Meter {
         const SHARED: u64 = 8;
         let wanted = index.saturating_sub(Gauge::span(cache.source.header()))..=index;
         self.recent.retain(|number, _| wanted.contains(number));
-        let mut scratch = Frame::default();
+        let (start, mut scratch) = (*wanted.start(), Frame::default());
         for number in wanted {
-            if self.recent.contains_key(&number) {
-                continue;
+            let is_start = number == start && number > 0;
+            match self.recent.get_mut(&number) {
+                Some(summary) if is_start => summary.tallies = None,
+                Some(Summary { tallies: Some(_), .. }) => {}
+                _ => {
+                    let summary = if index - number < SHARED {
+                        self.summarise(&*cache.peek(number)?, is_start)
+                    } else {
+                        cache.source.read(number, &mut scratch)?;
+                        self.summarise(&scratch, is_start)
+                    };
+                    self.recent.insert(number, summary);
+                }
             }
-            let summary = if index - number < SHARED {
-                self.summarise(&*cache.peek(number)?)
-            } else {
-                cache.source.read(number, &mut scratch)?;
-                self.summarise(&scratch)
-            };
-            self.recent.insert(number, summary);
         }
         Ok(())
     }
 
-    /// A pressure in a histogram is that of this one frame, since the histogram takes the mean itself.
-    fn summarise(&self, frame: &Frame) -> Summary {
+    /// A pressure in a histogram is that since the frame before, as the histogram takes the mean itself.
+    fn summarise(&self, frame: &Frame, is_start: bool) -> Summary {
         let entry = Entry::of(frame);
-        let gauge = std::iter::once(entry.clone()).collect();
+        let before = self.recent.range(..frame.index).next_back().map(|(_, before)| &before.entry);
+        let gauge = before.into_iter().chain([&entry]).cloned().collect();
         let moment = Moment { frame, gauge: &gauge };
         let tallies = self.scan.surveys.iter().map(|survey| match survey {
             Ok(survey) => survey.tallies(moment),
             Err(_) => Vec::new(),
         });
-        Summary { entry, tallies: tallies.collect() }
+        Summary { entry, tallies: (!is_start).then(|| tallies.collect()) }
     }
 
     fn pooled_tallies(&self) -> Vec<Vec<Tally>> {
-        let mut summaries = self.recent.values();
-        let mut pooled = summaries.next().map(|first| first.tallies.clone()).unwrap_or_default();
-        for summary in summaries {
-            let pairs = pooled.iter_mut().flatten().zip(summary.tallies.iter().flatten());
+        let mut summaries = self.recent.values().filter_map(|summary| summary.tallies.as_ref());
+        let mut pooled = summaries.next().cloned().unwrap_or_default();
+        for tallies in summaries {
+            let pairs = pooled.iter_mut().flatten().zip(tallies.iter().flatten());
             pairs.for_each(|(sum, tally)| sum.merge(tally));
         }
         pooled

@@ -13,6 +13,8 @@ mod panels;
 mod probe;
 mod quantity;
 mod scan;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use captions::caption_text;
 pub use distribution::{Bins, Distribution};

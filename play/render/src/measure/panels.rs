@@ -1,6 +1,7 @@
 //! Places the graphs in the picture and draws them.
 
-use flipbook_formats::{Color, Corner, Graph, GraphPlace};
+use flipbook_formats::animation::Header;
+use flipbook_formats::{Caption, Color, Corner, Graph, GraphPlace};
 use glam::DVec2;
 
 use crate::chart::Chart;
@@ -9,7 +10,7 @@ use crate::{Align, Camera, Painter, Rect, Shot, ink, text_width};
 /// Draws the film's graphs, and gives what they cover.
 pub(crate) fn paint_graphs(painter: &mut Painter, shot: &Shot, camera: &Camera) -> Vec<Rect> {
     let Some(readings) = shot.readings else { return Vec::new() };
-    let (areas, background) = (areas(&shot.header.graphs, camera), shot.header.stage.background);
+    let (areas, background) = (areas(shot.header, camera), shot.header.stage.background);
     for (graph, &area) in areas.iter().enumerate() {
         let size = (area.size() / DVec2::new(23.0, 13.5)).min_element();
         let size = size.min(camera.window.size().min_element() / 36.0);
@@ -38,19 +39,22 @@ fn panel_color(background: Color) -> Color {
 }
 
 /// The place of each graph on the canvas. Those of one corner stand in a column along the side,
-/// and in more columns if the side is full.
-fn areas(graphs: &[Graph], camera: &Camera) -> Vec<Rect> {
-    let window = camera.window;
-    // The length of a 16:9 picture's short side, and what takes its place in other shapes.
-    let side = (window.size() * DVec2::new(0.75, 1.0)).min_element();
-    let (size, margin) = (DVec2::new(0.52, 0.305) * side, 0.02 * side);
+/// under any title, and in more columns if the side is full.
+fn areas(header: &Header, camera: &Camera) -> Vec<Rect> {
+    let graphs = &header.graphs;
+    let mut window = camera.window;
+    window.min.y += (title_height(&header.captions) * camera.fit).min(window.size().y / 4.0);
+    // The short side of a wide picture, and what takes its place in a narrow one.
+    let side = (camera.window.size() * DVec2::new(0.68, 1.0)).min_element();
+    let margin = 0.02 * side;
+    let size = DVec2::new(0.52 * side, (0.32 * side).min(0.33 * (window.size().y - 4.0 * margin)));
     let fitting = (((window.size().y - margin) / (size.y + margin)) as usize).max(1);
     let count = |corner, among: &[Graph]| {
         among.iter().filter(|graph| graph.place == GraphPlace::Corner(corner)).count()
     };
     let area = |(index, graph): (usize, &Graph)| match graph.place {
         GraphPlace::Box([x, y, width, height]) => Rect::new(
-            window.min + DVec2::new(x, y) * camera.fit,
+            camera.window.min + DVec2::new(x, y) * camera.fit,
             DVec2::new(width, height) * camera.fit,
         ),
         GraphPlace::Corner(corner) => {
@@ -68,6 +72,13 @@ fn areas(graphs: &[Graph], camera: &Camera) -> Vec<Rect> {
     };
     let whole = |rect: Rect| Rect::new(rect.min.round(), rect.size().round());
     graphs.iter().enumerate().map(area).map(whole).collect()
+}
+
+/// How far the captions that stand at the top reach down, in pixels of the room.
+fn title_height(captions: &[Caption]) -> f64 {
+    let titles = captions.iter().filter(|caption| caption.body.is_empty() && caption.y.is_none());
+    let bottom = |title: &Caption| title.size * (1.2 + 0.625 * title.text.lines().count() as f64);
+    titles.map(bottom).fold(0.0, f64::max)
 }
 
 /// Where a corner lies, in shares of the picture, and the other corner on its side.
