@@ -87,6 +87,12 @@ impl Diagnostic {
         self
     }
 
+    /// Gives it another cause and remedy, at the same place.
+    pub(crate) fn reworded(mut self, cause: String, remedy: String) -> Self {
+        (self.0.cause, self.0.remedy) = (cause, remedy);
+        self
+    }
+
     /// Turns an error into a warning.
     pub(crate) fn lenient(mut self) -> Self {
         self.0.severity = Severity::Warning;

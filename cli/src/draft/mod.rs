@@ -195,6 +195,8 @@ impl Draft {
             Table::Bonds => ("[bonds]", &["a", "b", "kind"]),
             Table::Changes => ("[changes]", &["time", "body", "setting", "value"]),
             Table::Text => ("[text]", &["text"]),
+            Table::Variables => ("[variables]", &["name", "value"]),
+            Table::Graphs => ("[graphs]", &["y"]),
         };
         let counts = |role: Role| role != Role::Aside;
         if table == Table::Room {

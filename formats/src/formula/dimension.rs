@@ -46,6 +46,8 @@ dimensions! {
     VOLTAGE = [2, 1, -2, -1, 0], "a voltage", "V";
     ELECTRIC_FIELD = [1, 1, -2, -1, 0], "an electric field", "V/m";
     MAGNETIC_FIELD = [0, 1, -1, -1, 0], "a magnetic field", "T";
+    GRAVITATION = [3, -1, -2, 0, 0], "a constant of gravitation", "N m2/kg2";
+    ELECTROSTATIC = [3, 1, -2, -2, 0], "Coulomb's constant", "N m2/C2";
 }
 
 impl Dimension {

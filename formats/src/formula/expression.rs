@@ -152,6 +152,17 @@ impl Expression {
         Self::binary(Binary::Divide, product, Self::Number(per))
     }
 
+    /// Gives each input another index.
+    pub fn renumber(&mut self, new_index: &mut dyn FnMut(usize) -> usize) {
+        match self {
+            Self::Number(_) => {}
+            Self::Input(index) => *index = new_index(*index),
+            Self::Unary(_, a) => a.renumber(new_index),
+            Self::Binary(_, pair) => pair.iter_mut().for_each(|one| one.renumber(new_index)),
+            Self::If(parts) => parts.iter_mut().for_each(|part| part.renumber(new_index)),
+        }
+    }
+
     /// Its value, if it reads no input.
     pub fn constant(&self) -> Option<f64> {
         if let Self::Number(value) = self { Some(*value) } else { None }
@@ -188,7 +199,7 @@ impl Expression {
     }
 
     /// The tree with the value of every part that reads only [`Operand::Same`] in that part's place.
-    fn hoisted(&self, inputs: &[Operand]) -> Self {
+    pub fn hoisted(&self, inputs: &[Operand]) -> Self {
         match self {
             Self::Input(index) => match inputs[*index] {
                 Operand::Same(value) => Self::Number(value),

@@ -21,6 +21,7 @@ pub(crate) use functions::is_reserved;
 pub use readings::{Reading, unit_of};
 pub use template::{Format, Part, Template};
 pub(crate) use term::{Kind, Term};
+pub(crate) use tokens::respelled;
 pub(crate) use units::Unit;
 
 use crate::animation::Variable;
@@ -59,6 +60,10 @@ impl Parsed {
         }
         let text = from_text_cell(text.trim());
         tokens::read(text.strip_prefix('=').unwrap_or(text), decimals, is_variable).map(Self)
+    }
+
+    pub fn number(value: f64) -> Self {
+        Self(vec![Token::Number(value)])
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {

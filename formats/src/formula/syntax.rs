@@ -46,6 +46,7 @@ impl Syntax {
             [Token::Number(value), Token::Unit(unit)] => {
                 return Ok(Self::Measured(Box::new(Self::Number(value)), unit));
             }
+            [Token::Number(value)] => return Ok(Self::Number(value)),
             [Token::Name(ref name)] => return Ok(Self::Name(name.clone())),
             _ => {}
         }

@@ -44,6 +44,8 @@ struct Lexer<'a> {
     /// Whether a comma between two digits is a decimal mark even among arguments.
     has_decimal_commas: bool,
     is_variable: &'a dyn Fn(&str) -> bool,
+    /// The text of each number, with the length of what follows it.
+    numbers: Vec<(&'a str, usize)>,
 }
 
 /// The tokens of a text in which values and operators take turns, and the parentheses match.
@@ -52,33 +54,64 @@ pub(super) fn read(
     decimals: Decimals,
     is_variable: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<Token>, Problem> {
-    let has_decimal_commas = decimals.prefers_commas() || text.contains(';');
-    let (tokens, open) = Default::default();
-    let mut lexer = Lexer { rest: text, tokens, open, decimals, has_decimal_commas, is_variable };
-    const SHORTEN: &str = "move parts of it into `[variables]`";
-    loop {
-        lexer.rest = lexer.rest.trim_start();
-        match (lexer.rest.is_empty(), lexer.follows_a_value()) {
-            (true, true) if lexer.open.is_empty() => return Ok(lexer.tokens),
-            (true, true) => return Err(problem("a parenthesis is never closed", "add its `)`")),
-            (_, true) => lexer.operator()?,
-            (_, false) => lexer.value()?,
+    let mut lexer = Lexer::new(text, decimals, is_variable);
+    lexer.read().map(|()| lexer.tokens)
+}
+
+/// A formula with its numbers and arguments as a file with the decimal mark of `to` would write
+/// them. `None` if it is no formula.
+pub(crate) fn respelled(text: &str, from: Decimals, to: Decimals) -> Option<String> {
+    let mut lexer = Lexer::new(text.trim_start_matches(['\'', '=']), from, &|_| false);
+    lexer.read().ok()?;
+    let separator = if to.prefers_commas() { ";" } else { "," };
+    let (mut respelled, mut start) = (String::new(), 0);
+    for (number, after) in lexer.numbers {
+        let end = text.len() - after;
+        respelled += &text[start..end - number.len()].replace([',', ';'], separator);
+        match from.in_formulas().parse(number) {
+            Ok(value) if number.contains([',', '.']) => respelled += &to.in_formulas().spell(value),
+            _ => respelled += number,
         }
-        if lexer.tokens.len() > limits::FORMULA_PARTS {
-            let most = limits::FORMULA_PARTS;
-            return Err(problem(format!("the formula has more than {most} parts"), SHORTEN));
-        }
-        if lexer.open.len() > limits::FORMULA_DEPTH {
-            let most = limits::FORMULA_DEPTH;
-            return Err(problem(
-                format!("the formula is more than {most} parentheses deep"),
-                SHORTEN,
-            ));
-        }
+        start = end;
     }
+    Some(respelled + &text[start..].replace([',', ';'], separator))
 }
 
 impl<'a> Lexer<'a> {
+    fn new(text: &'a str, decimals: Decimals, is_variable: &'a dyn Fn(&str) -> bool) -> Self {
+        let has_decimal_commas = decimals.prefers_commas() || text.contains(';');
+        let (tokens, open, numbers) = Default::default();
+        Self { rest: text, tokens, open, decimals, has_decimal_commas, is_variable, numbers }
+    }
+
+    fn read(&mut self) -> Result<(), Problem> {
+        loop {
+            self.rest = self.rest.trim_start();
+            match (self.rest.is_empty(), self.follows_a_value()) {
+                (true, true) if self.open.is_empty() => return Ok(()),
+                (true, true) => {
+                    return Err(problem(
+                        "a parenthesis is never closed",
+                        "add its `)`; put `;` between arguments, since a `,` may end the cell",
+                    ));
+                }
+                (_, true) => self.operator()?,
+                (_, false) => self.value()?,
+            }
+            let excess = if self.tokens.len() > limits::FORMULA_PARTS {
+                format!("has more than {} parts", limits::FORMULA_PARTS)
+            } else if self.open.len() > limits::FORMULA_DEPTH {
+                format!("is more than {} parentheses deep", limits::FORMULA_DEPTH)
+            } else {
+                continue;
+            };
+            return Err(problem(
+                format!("the formula {excess}"),
+                "move parts of it into `[variables]`",
+            ));
+        }
+    }
+
     fn follows_a_value(&self) -> bool {
         use Token::{Close, Name, Number, Unit};
         matches!(self.tokens.last(), Some(Number(_) | Name(_) | Unit(_) | Close))
@@ -178,6 +211,7 @@ impl<'a> Lexer<'a> {
         }
         let number;
         (number, self.rest) = text.split_at(end);
+        self.numbers.push((number, self.rest.len()));
         self.decimals.in_formulas().parse(number).map_err(|why| match why {
             NotANumber::Ambiguous => NotANumber::ambiguity(number),
             NotANumber::Malformed => problem(

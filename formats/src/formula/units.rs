@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use super::Dimension;
+use super::{Dimension, Expression, Problem, Term};
 use crate::UnitSystem;
 
 const AU: f64 = 149_597_870_700.0;
@@ -173,6 +173,12 @@ impl Unit {
             }
             (unit, rest) = (unit.with(other, side), after);
         }
+    }
+
+    /// Refuses it for a column of another kind. `what` names that in the error.
+    pub fn check(self, wanted: Dimension, what: &str) -> Result<(), Problem> {
+        let one = Term::plain(Expression::Number(1.0)).with_unit(self, UnitSystem::Si);
+        one.fitted(wanted, what).map(drop)
     }
 
     /// The product with `other` to the given power.

@@ -1,10 +1,16 @@
-//! One row of `[bodies]`: its cells, and the rules between them.
+//! One row of `[bodies]`: its cells.
 
+use super::Live;
 use super::columns::Column::{self, *};
-use super::columns::{Heading, Layout, Sense};
+use super::columns::{Layout, Sense, Solid};
+use super::context::{Context, Liveness};
+use super::heading::Heading;
+use super::names::Names;
 use super::room::Collide;
+use super::rules::SIZES;
 use super::value::{Span, Value};
-use crate::sheet::{Cell, Row};
+use super::variables::Variables;
+use crate::sheet::Row;
 use crate::words::fold;
 use crate::{Diagnostic, Report};
 
@@ -14,6 +20,7 @@ pub struct BodyRow {
     pub(super) line: usize,
     pub(super) look: u32,
     pub(super) host: Option<Member>,
+    pub(super) support: Option<Member>,
     pub(super) values: Vec<(Column, Value)>,
 }
 
@@ -30,6 +37,11 @@ impl BodyRow {
     /// The body that it orbits. Following these never leads in a circle.
     pub fn host(&self) -> Option<Member> {
         self.host
+    }
+
+    /// The body that it lies `on`. Following these never leads in a circle.
+    pub fn support(&self) -> Option<Member> {
+        self.support
     }
 
     /// The row's `orbit_direction`.
@@ -52,9 +64,62 @@ impl BodyRow {
         self.whole(Count).unwrap_or(1)
     }
 
-    /// The number or range in a column that takes one.
+    /// The number or range in a column that takes one, wide enough for all of the row's bodies.
+    /// `None` if the cell is empty or live.
     pub fn span(&self, column: Column) -> Option<Span> {
         self.get(column)?.as_span()
+    }
+
+    /// The same for the one body with this number in the row.
+    pub fn span_of(&self, column: Column, member: u32) -> Option<Span> {
+        match self.get(column)? {
+            Value::Computed(formula) => Some(formula.span_of(member)),
+            value => value.as_span(),
+        }
+    }
+
+    /// Whether a column's number or range reads `i`.
+    pub fn is_indexed(&self, column: Column) -> bool {
+        matches!(self.get(column), Some(Value::Computed(formula)) if formula.is_indexed())
+    }
+
+    /// The formula in a column, if it is computed as the film runs.
+    pub fn live(&self, column: Column) -> Option<&Live> {
+        self.get(column)?.as_live()
+    }
+
+    /// I / (m r²), if `inertia` is a word.
+    pub fn inertia_factor(&self) -> Option<f64> {
+        Some(match self.get(Inertia)?.as_word()? {
+            Solid::Disc => 0.5,
+            Solid::Hoop => 1.0,
+            Solid::Sphere => 0.4,
+            Solid::Shell => 2.0 / 3.0,
+        })
+    }
+
+    /// Its path, from `x`, `y` along the scene's axes.
+    pub fn path(&self) -> Option<&kurbo::BezPath> {
+        if let Some(Value::Path(path)) = self.get(Path) { Some(path) } else { None }
+    }
+
+    /// Whether its bodies are discs or rings.
+    pub(super) fn is_round(&self) -> bool {
+        self.has(Radius) || !SIZES.iter().any(|&size| self.has(size))
+    }
+
+    /// Whether its bodies are solid, and round all the way.
+    pub(super) fn is_disc(&self) -> bool {
+        self.is_round() && !self.is_object() && self.span(Arc).is_none_or(|arc| arc.low == 360.0)
+    }
+
+    /// What a formula in a column of this row may read as the film runs.
+    pub(super) fn liveness(column: Column, is_fixed: bool) -> Liveness {
+        match column {
+            Fx | Fy | Torque => Liveness::Body,
+            Vx | Vy | Spin if is_fixed => Liveness::Body,
+            _ => Liveness::Never,
+        }
     }
 
     /// The value in a column of whole numbers.
@@ -89,12 +154,12 @@ impl BodyRow {
 
     /// Whether nothing in it says where its bodies are.
     pub(super) fn is_placed_at_random(&self) -> bool {
-        !self.has(Orbit) && !self.has(Column::Layout)
+        !self.has(Orbit) && !self.has(On) && !self.has(Column::Layout)
     }
 
-    /// Whether a column holds any number but 0.
+    /// Whether a column holds any number but 0, or a live formula.
     pub(super) fn has_some(&self, column: Column) -> bool {
-        self.span(column).is_some_and(|span| span != Span::of(0.0))
+        self.span(column).is_some_and(|span| span != Span::of(0.0)) || self.live(column).is_some()
     }
 
     /// The row's own `collide`.
@@ -120,13 +185,50 @@ impl BodyRow {
         self.get(column).is_some()
     }
 
+    /// Looks up the other bodies that its live formulas name.
+    pub(super) fn find_others(&mut self, names: &Names) -> Result<(), Diagnostic> {
+        self.values.iter_mut().try_for_each(|(_, value)| match value {
+            Value::Live(live) => std::sync::Arc::make_mut(live).find_others(names),
+            _ => Ok(()),
+        })
+    }
+
+    /// Whether a live formula of it names a body that has yet to be looked up.
+    pub(super) fn names_others(&self) -> bool {
+        self.values
+            .iter()
+            .filter_map(|(_, value)| value.as_live())
+            .any(|live| !live.others.is_empty())
+    }
+
+    /// The row of a change, which has one cell.
+    pub(super) fn of_one(line: usize, column: Column, value: Value) -> Self {
+        Self { line, values: vec![(column, value)], ..Self::default() }
+    }
+
     /// Reads a row under its heading. `None` if it has errors, which go to `report`.
-    pub(super) fn read(row: &Row, heading: &Heading, report: &mut Report) -> Option<Self> {
+    pub(super) fn read(
+        row: &Row,
+        heading: &Heading,
+        variables: &Variables,
+        report: &mut Report,
+    ) -> Option<Self> {
         let mut body =
-            Self { line: row.line, look: 0, host: None, values: Vec::with_capacity(row.len()) };
+            Self { line: row.line, values: Vec::with_capacity(row.len()), ..Self::default() };
+        // The formulas of the other cells depend on these two. Their faults are reported below.
+        let ahead = |column: Column| {
+            let cell = Some(row.cell(heading.position(column)?)).filter(|cell| !cell.is_empty())?;
+            column.field().read(cell, Context::of(variables)).ok()
+        };
+        let count = ahead(Count).and_then(|count| count.as_whole()).unwrap_or(1) as u32;
+        let is_fixed = ahead(Fixed) == Some(Value::Flag(true));
         let mut sound = true;
         for entry in heading.cells(row) {
-            let value = entry.and_then(|(column, cell)| Ok((column, column.field().read(cell)?)));
+            let value = entry.and_then(|(column, cell)| {
+                let liveness = Self::liveness(column, is_fixed);
+                let context = Context { variables, count: Some(count), liveness };
+                Ok((column, column.field().read(cell, context)?))
+            });
             match report.keep(value) {
                 Some(value) => body.values.push(value),
                 None => sound = false,
@@ -138,67 +240,6 @@ impl BodyRow {
             report.push(cell(Name).error("this looks like a row of totals", remedy).lenient());
         }
         (sound && report.keep(body.check(cell)).is_some()).then_some(body)
-    }
-
-    fn check<'a>(&self, cell: impl Fn(Column) -> Cell<'a>) -> Result<(), Diagnostic> {
-        let name = |column: Column| column.field().name();
-        let has_size = SIZES.iter().any(|&size| self.has(size));
-        let overdetermined = has_size.then_some((Density, Mass));
-        for (one, other) in EXCLUSIVE.iter().copied().chain(overdetermined) {
-            if self.has(one) && self.has(other) {
-                let cause = format!("`{}` and `{}` are both given", name(one), name(other));
-                return Err(cell(one).error(cause, "empty one of the two cells"));
-            }
-        }
-        for &(one, other) in NEEDS {
-            let picture_gives_it = matches!(other, Width | Height) && self.has(Sprite);
-            if self.has(one) && !self.has(other) && !picture_gives_it {
-                let cause = format!("`{}` is given without `{}`", name(one), name(other));
-                return Err(cell(one).error(cause, format!("give `{}` too", name(other))));
-            }
-        }
-        let is_plain_disc =
-            ![Width, Height, Sprite, Points, Stiffness].into_iter().any(|shape| self.has(shape));
-        if is_plain_disc && self.has(Speed) && self.has_some(Angle) && !self.has(Direction) {
-            let cause =
-                "`angle` beside `speed` is ambiguous: it turns the disc, and does not aim it";
-            let remedy = "name this column `direction` to aim the disc, or give `direction` too";
-            return Err(cell(Angle).error(cause, remedy));
-        }
-        let moves = |&column: &Column| self.has_some(column);
-        if self.flag(Fixed) == Some(true)
-            && let Some(column) = [Vx, Vy, Speed].into_iter().find(moves)
-        {
-            let remedy =
-                "a fixed body never moves: empty this cell, or give it a great mass instead";
-            return Err(cell(column).error("a fixed body has a velocity", remedy));
-        }
-        if self.flag(Fixed) == Some(true) && self.has_some(Spin) {
-            let remedy = "to keep it turning, put it on a `hinge` with a `motor` in `[bonds]`";
-            return Err(cell(Spin).error("a fixed body has a spin", remedy));
-        }
-        if self.flag(Fixed) == Some(true) && self.is_object() {
-            let remedy = "stand it on the floor, or bond it to a fixed body";
-            return Err(cell(Fixed).error("a fixed object could neither bend nor break", remedy));
-        }
-        if self.flag(Fixed) == Some(true) && (self.has(Orbit) || self.layout() == Layout::Galaxy) {
-            return Err(cell(Fixed).error("a fixed body cannot orbit", "empty this cell"));
-        }
-        let start = self.span(Start).map_or(0.0, |start| start.low);
-        if self.span(End).is_some_and(|end| end.high <= start) {
-            return Err(
-                cell(End).error("it ends before it starts", "make `end` later than `start`")
-            );
-        }
-        let layout = self.layout();
-        let foreign: &[Column] = if layout.is_lattice() { &[Spread] } else { &[Columns, Spacing] };
-        match foreign.iter().find(|&&column| self.has(column)) {
-            Some(&column) => Err(cell(column).error(
-                format!("`{}` means nothing to the layout `{layout}`", name(column)),
-                "empty this cell, or choose another `layout`",
-            )),
-            None => Ok(()),
-        }
     }
 }
 
@@ -217,38 +258,16 @@ pub(super) fn scale_color_shares(rows: &mut [BodyRow]) -> Option<&BodyRow> {
     }
     for row in rows.iter_mut().filter(|row| all_are_low || (is_low(row) && has_fraction(row))) {
         for (column, value) in &mut row.values {
-            if let (Red | Green | Blue, Value::Span(span)) = (column, value) {
-                *span = Span { low: 255.0 * span.low, high: 255.0 * span.high };
+            match (column, value) {
+                (Red | Green | Blue, Value::Span(span)) => {
+                    *span = Span { low: 255.0 * span.low, high: 255.0 * span.high };
+                }
+                (Red | Green | Blue, Value::Computed(formula)) => {
+                    std::sync::Arc::make_mut(formula).scale(255.0);
+                }
+                _ => {}
             }
         }
     }
     None
 }
-
-const SIZES: [Column; 5] = [Radius, Width, Height, Sprite, Points];
-
-/// Pairs of columns that say the same thing in two ways, or contradict each other.
-const EXCLUSIVE: &[(Column, Column)] = &[
-    (Speed, Vx),
-    (Speed, Vy),
-    (Width, Radius),
-    (Height, Radius),
-    (Red, Color),
-    (Points, Radius),
-    (Points, Width),
-    (Points, Height),
-    (Points, Sprite),
-    (DrawRadius, Stiffness),
-];
-
-/// Columns that mean nothing without another.
-const NEEDS: &[(Column, Column)] = &[
-    (Direction, Speed),
-    (Width, Height),
-    (Height, Width),
-    (Red, Green),
-    (Green, Blue),
-    (Blue, Red),
-    (Strength, Stiffness),
-    (Damping, Stiffness),
-];

@@ -1,12 +1,16 @@
 //! The `[changes]` section: settings and bodies that take a new value at a given time.
 
+use super::context::Context;
+use super::followers::Followers;
 use super::names::Names;
 use super::room_reader::{self, unknown};
 use super::settings::Setting;
 use super::small_table::SmallTable;
-use super::value::{Bounds, Value};
-use super::{BodyRow, Column, Room};
-use crate::sheet::{Cell, Row};
+use super::value::{Bounds, Field, Value};
+use super::variables::Variables;
+use super::{BodyRow, Column, Room, reference};
+use crate::formula::Dimension;
+use crate::sheet::{Cell, Row, split_unit};
 use crate::words::fold;
 use crate::{Diagnostic, Report};
 
@@ -51,60 +55,49 @@ pub enum Target {
     Rows(Vec<u32>, Option<u32>),
 }
 
-const CONSTANT_SETTINGS: &[&str] = &[
-    "width",
-    "height",
-    "room_shape",
-    "scale",
-    "origin",
-    "background",
-    "fps",
-    "duration",
-    "frames",
-    "turns",
-    "solver",
-    "seed",
-    "trails",
-    "zoom",
-    "look_at",
-    "follow",
-    "color_by",
-    "names",
-    "vectors",
-    "grid",
-];
+/// The settings that cannot change, beside those of the picture and of the view.
+const CONSTANT_SETTINGS: &[&str] =
+    &["fps", "duration", "frames", "turns", "solver", "seed", "record_forces"];
 
+pub(super) fn may_change(setting: &Setting) -> bool {
+    !matches!(setting.topic, reference::Topic::Picture | reference::Topic::View)
+        && !CONSTANT_SETTINGS.contains(&setting.field.name())
+}
+
+#[rustfmt::skip]
 const CHANGING_COLUMNS: &[Column] = {
     use Column::*;
     &[
-        X,
-        Y,
-        Vx,
-        Vy,
-        Speed,
-        Direction,
-        Radius,
-        Width,
-        Height,
-        Mass,
-        Density,
-        Color,
-        Fixed,
-        Pulls,
-        Collide,
-        Restitution,
-        Friction,
-        Angle,
-        Spin,
-        End,
+        X, Y, Vx, Vy, Speed, Direction, Radius, Width, Height, Mass, Density, Color, Fixed, Pulls,
+        Collide, Restitution, Friction, Angle, Spin, End, Fx, Fy, Torque, Charge, Drag,
+        QuadraticDrag, StaticFriction, Inertia, Fluid, Thickness, Arc,
     ]
 };
 
 /// The columns that mean something for a whole object alone, and not for each of its particles.
 const COLUMNS_OF_A_WHOLE: &[Column] = {
     use Column::*;
-    &[X, Y, Radius, Width, Height, Mass, Density, Angle, Spin]
+    &[X, Y, Radius, Width, Height, Mass, Density, Angle, Spin, Torque, Inertia]
 };
+
+/// Why a column cannot change for the bodies of a row: what they are, and the remedy.
+pub(super) fn obstacle(row: &BodyRow, column: Column) -> Option<(&'static str, &'static str)> {
+    let is_ring = row.has(Column::Thickness) && row.has(Column::Radius);
+    Some(match column {
+        _ if !CHANGING_COLUMNS.contains(&column) => ("a body", "take this row out"),
+        _ if row.is_object() && COLUMNS_OF_A_WHOLE.contains(&column) => {
+            ("an object", "it is made of particles: change `vx`, `vy`, `color` or `end`")
+        }
+        Column::Thickness | Column::Arc if !is_ring => {
+            ("a body that is no ring", "give it a `radius` and a `thickness` from the start")
+        }
+        Column::Fluid if !row.has(Column::Fluid) => {
+            ("a solid body", "give it a `fluid` from the start")
+        }
+        Column::Fixed if row.has(Column::Fluid) => ("a fluid", "take this row out"),
+        _ => return None,
+    })
+}
 
 pub(super) type ChangeTable = SmallTable<4>;
 
@@ -112,80 +105,127 @@ pub(super) fn heading(row: &Row) -> Result<ChangeTable, Diagnostic> {
     SmallTable::read(row, ["time", "body", "setting", "value"], &["time", "setting", "value"])
 }
 
-fn change(table: ChangeTable, row: &Row, names: &Names) -> Result<Change, Diagnostic> {
-    let [time, body, setting, value] = table.cells(row)?;
-    let time = Bounds::NotNegative.check(time, "`time`")?;
-    if value.is_empty() {
-        return Err(value.error("the value is missing", "fill in this cell"));
-    }
-    let edit = if body.is_empty() {
-        room_edit(setting, value)?
-    } else {
-        body_edit(row, body, setting, value, names)?
-    };
-    Ok(Change { time, edit })
-}
-
 fn cannot_change(name: Cell) -> Diagnostic {
     name.error(format!("{} cannot change during a film", name.quoted()), "take this row out")
 }
 
-fn room_edit(name: Cell, value: Cell) -> Result<Edit, Diagnostic> {
-    let setting = Setting::named(name.text).ok_or_else(|| match Column::named(name.text) {
-        Some(_) if fold(name.text) != "g" => {
-            name.error("this is a column of a body", "name one under `body`")
-        }
-        _ => unknown(name),
-    })?;
-    if CONSTANT_SETTINGS.contains(&setting.field.name()) {
-        return Err(cannot_change(name));
-    }
-    Ok(Edit::Room(RoomEdit(setting, setting.field.read(value)?)))
+/// Goes through the changes in order of time, with the room and the variables as they are by then.
+pub(super) struct Timeline<'a> {
+    pub rows: &'a [BodyRow],
+    pub names: &'a Names<'a>,
+    pub room: Room,
+    pub variables: Variables,
+    pub followers: Followers,
 }
 
-fn body_edit(
-    row: &Row,
-    body: Cell,
-    name: Cell,
-    value: Cell,
-    names: &Names,
-) -> Result<Edit, Diagnostic> {
-    let target = names.target(body)?;
-    let Some(column) = Column::named(name.text) else {
-        let remedy = "name a column such as `vx`, or empty `body` to change the room";
-        return Err(name.error(format!("a body has no {}", name.quoted()), remedy));
-    };
-    if !CHANGING_COLUMNS.contains(&column) {
-        return Err(cannot_change(name));
-    }
-    if COLUMNS_OF_A_WHOLE.contains(&column) && names.means_an_object(&target) {
-        let cause = format!("{} of an object cannot change", name.quoted());
-        return Err(
-            name.error(cause, "it is made of particles: change `vx`, `vy`, `color` or `end`")
-        );
-    }
-    let values = vec![(column, column.field().read(value)?)];
-    Ok(Edit::Bodies(target, column, BodyRow { line: row.line, values, ..BodyRow::default() }))
-}
-
-/// The changes in order of time. `room` is as it starts.
-pub(super) fn read(
-    rows: &[(ChangeTable, Row)],
-    names: &Names,
-    room: &Room,
-    report: &mut Report,
-) -> Vec<Change> {
-    let mut changes: Vec<(Change, &Row)> = rows
-        .iter()
-        .filter_map(|(table, row)| Some((report.keep(change(*table, row, names))?, row)))
-        .collect();
-    changes.sort_by(|(a, _), (b, _)| a.time.total_cmp(&b.time));
-    let mut room = room.clone();
-    for (change, row) in &changes {
-        if let Edit::Room(edit) = &change.edit {
-            edit.apply(&mut room);
-            report.keep(room_reader::check(&room).map_err(|error| row.locate(error)));
+impl Timeline<'_> {
+    /// The changes in order of time, each with those that follow from it.
+    pub fn read(mut self, rows: &[(ChangeTable, Row)], report: &mut Report) -> Vec<Change> {
+        let timed = |(table, row): &(ChangeTable, Row)| {
+            let field = Field::of_numbers(&["time"], Bounds::NotNegative, Dimension::TIME);
+            Context::of(&self.variables).number(table.cells(row)?[0], &field, Bounds::NotNegative)
+        };
+        let mut rows: Vec<_> =
+            rows.iter().filter_map(|entry| Some((report.keep(timed(entry))?, entry))).collect();
+        rows.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let mut changes = Vec::new();
+        for (time, (table, row)) in rows {
+            let edits = report.keep(self.edits(table, row)).unwrap_or_default();
+            changes.extend(edits.into_iter().map(|edit| Change { time, edit }));
         }
+        changes
     }
-    changes.into_iter().map(|(change, _)| change).collect()
+
+    fn edits(&mut self, table: &ChangeTable, row: &Row) -> Result<Vec<Edit>, Diagnostic> {
+        let [_, body, name, value] = table.cells(row)?;
+        if value.is_empty() {
+            return Err(value.error("the value is missing", "fill in this cell"));
+        }
+        let (bare_name, unit) = split_unit(name.text);
+        let value = value.in_unit(unit.as_ref());
+        let edits = match self.variables.find(bare_name) {
+            Some(index) if body.is_empty() => self.variable_edits(index, value, row)?,
+            _ => {
+                let edit = match body.is_empty() {
+                    true => self.room_edit(name, value)?,
+                    false => self.body_edit(row, body, name, value)?,
+                };
+                self.followers.release(&edit);
+                vec![edit]
+            }
+        };
+        let room_edits = edits.iter().filter_map(|edit| match edit {
+            Edit::Room(edit) => Some(edit),
+            _ => None,
+        });
+        if room_edits.inspect(|edit| edit.apply(&mut self.room)).count() > 0 {
+            room_reader::check(&self.room).map_err(|error| row.locate(error))?;
+        }
+        Ok(edits)
+    }
+
+    fn variable_edits(
+        &mut self,
+        index: usize,
+        value: Cell,
+        row: &Row,
+    ) -> Result<Vec<Edit>, Diagnostic> {
+        let changed = self.variables.change(index, value)?;
+        let values = &self.variables.values;
+        let followed = self.followers.follow(values, self.rows);
+        let followed = followed
+            .map_err(|error| error.because(&format!("after the change on line {}", row.line)))?;
+        Ok(changed
+            .into_iter()
+            .map(|index| Edit::Variable(index, values[index]))
+            .chain(followed)
+            .collect())
+    }
+
+    fn room_edit(&self, name: Cell, value: Cell) -> Result<Edit, Diagnostic> {
+        let setting = Setting::named(name.text).ok_or_else(|| match Column::named(name.text) {
+            Some(_) if fold(name.text) != "g" => {
+                name.error("this is a column of a body", "name one under `body`")
+            }
+            _ => unknown(name, &self.variables),
+        })?;
+        if !may_change(setting) {
+            return Err(cannot_change(name));
+        }
+        Ok(Edit::Room(RoomEdit(setting, setting.read(name, value, &self.variables)?)))
+    }
+
+    fn body_edit(
+        &self,
+        row: &Row,
+        body: Cell,
+        name: Cell,
+        value: Cell,
+    ) -> Result<Edit, Diagnostic> {
+        let target = self.names.target(body)?;
+        let Some(column) = Column::named(name.text) else {
+            let remedy = "name a column such as `vx`, or empty `body` to change the room";
+            return Err(name.error(format!("a body has no {}", name.quoted()), remedy));
+        };
+        if !CHANGING_COLUMNS.contains(&column) {
+            return Err(cannot_change(name));
+        }
+        let rows = self.names.rows_of(&target);
+        if let Some((what, remedy)) = rows.iter().find_map(|row| obstacle(row, column)) {
+            return Err(name.error(format!("{} of {what} cannot change", name.quoted()), remedy));
+        }
+        let is_fixed = |row: &&BodyRow| row.flag(Column::Fixed) == Some(true);
+        let count = rows.first().map(|row| row.count());
+        let context = Context {
+            variables: &self.variables,
+            count: count.filter(|&count| rows.iter().all(|row| row.count() == count)),
+            liveness: BodyRow::liveness(column, !rows.is_empty() && rows.iter().all(is_fixed)),
+        };
+        let mut cell = BodyRow::of_one(row.line, column, column.field().read(value, context)?);
+        cell.find_others(self.names)?;
+        if cell.inertia_factor().is_some() && !rows.iter().all(|row| row.is_round()) {
+            return Err(value.error("this `inertia` is that of a round body", "write a number"));
+        }
+        Ok(Edit::Bodies(target, column, cell))
+    }
 }

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::pictures::Pictures;
-use super::room::{Integrator, Length, Room};
+use super::room::{Integrator, Length, Room, Side};
 use super::room_reader::RoomReader;
 use super::value::{Bounds, Value};
+use super::variables::Variables;
 use super::{BodyRow, Column, Scene};
 use crate::animation::Look;
 use crate::classic::{self, FirstRow, Paint};
@@ -29,12 +30,13 @@ pub(super) fn read(
     rows: impl Iterator<Item = Result<Row, Diagnostic>>,
     folder: &Path,
     overrides: &[Row],
+    variables: &Variables,
     report: &mut Report,
 ) -> Scene {
     let mut asides = Report::default();
     let mut rows = rows.filter_map(|row| asides.keep(row).filter(|row| !row.is_comment()));
     let mut pictures = Pictures::new(folder);
-    let mut room = RoomReader::new(&mut pictures);
+    let mut room = RoomReader::new(variables, &mut pictures);
     let objects = match rows.next() {
         Some(first) => read_objects(&first, &mut rows, &mut room.room, &mut pictures, report),
         None => Err(Diagnostic::error(
@@ -105,7 +107,7 @@ fn read_objects(
 
     let moves = objects.iter().any(|object| object.velocity != [0.0; 2]);
     let time_step = time_step.unwrap_or(1.0 / room.stage.fps);
-    (room.stage.width, room.stage.height) = (width, height);
+    room.sides = [width, height].map(Side::Pixels);
     room.stage.scale = pixel_size.unwrap_or(1.0);
     room.stage.background = Color::WHITE;
     room.stage.walls = Walls::Open;
@@ -176,5 +178,5 @@ fn add(scene: &mut Scene, object: Object) {
     let (color, look): (Color, Look) = object.paint.into_look(&mut scene.pictures);
     values.push((Column::Color, Value::Colors([color].into())));
     let look = scene.add_look(look);
-    scene.rows.push(BodyRow { line: object.line, look, host: None, values });
+    scene.rows.push(BodyRow { line: object.line, look, values, ..BodyRow::default() });
 }

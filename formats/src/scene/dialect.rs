@@ -119,12 +119,17 @@ pub(crate) fn starts_named_scene(row: &Row) -> bool {
 
 /// Whether a row names two or more columns of `[bodies]`.
 pub(super) fn is_heading(row: &Row) -> bool {
-    row.cells().filter(|cell| Column::named(cell.text).is_some()).count() >= 2
+    row.cells().filter(|cell| is_telling(cell.text)).count() >= 2
 }
 
 /// Whether a row can be the header of a table that is known to be one of bodies.
 pub(super) fn names_a_column(row: &Row) -> bool {
-    row.cells().any(|cell| Column::is_name(cell.text))
+    row.cells().any(|cell| is_telling(cell.text))
+}
+
+/// Whether a name is that of a column, but for `on`, which is also a value and a word of titles.
+fn is_telling(name: &str) -> bool {
+    Column::named(name).is_some_and(|column| column != Column::On)
 }
 
 fn is_classic_labels(row: &Row) -> bool {

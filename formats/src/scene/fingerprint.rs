@@ -39,8 +39,8 @@ impl Hasher {
     }
 
     /// There may be a million, so their numbers are not turned into text.
-    fn add_row(&mut self, BodyRow { line: _, look, host, values }: &BodyRow) {
-        self.add((look, host));
+    fn add_row(&mut self, BodyRow { line: _, look, host, support, values }: &BodyRow) {
+        self.add((look, host, support));
         for (column, value) in values {
             self.0.update(&[*column as u8]);
             match value {
@@ -63,6 +63,11 @@ impl Scene {
             bonds,
             changes,
             captions,
+            graphs,
+            variables,
+            values,
+            units,
+            gauged,
             looks,
             pictures,
             is_classic,
@@ -71,6 +76,7 @@ impl Scene {
             text: _,
             cell_names: _,
             fit: _,
+            scope: _,
         } = self;
         let mut hasher = Hasher(crc32fast::Hasher::new());
         hasher.add((
@@ -79,6 +85,7 @@ impl Scene {
             looks,
             is_classic,
         ));
+        hasher.add((graphs, variables, values, units, gauged));
         rows.iter().for_each(|row| hasher.add_row(row));
         bonds.iter().for_each(|bond| hasher.add(BondRow { line: 0, ..bond.clone() }));
         changes.iter().for_each(|change| hasher.add_change(change));
@@ -95,7 +102,11 @@ impl Scene {
     /// [separate looks](Self::separate_looks).
     pub fn same_until(&self, other: &Self) -> f64 {
         let room = |scene: &Self| Room { length: Default::default(), ..scene.room.clone() };
-        if room(self) != room(other) || self.pictures != other.pictures {
+        if room(self) != room(other)
+            || self.pictures != other.pictures
+            || self.values != other.values
+            || self.gauged != other.gauged
+        {
             return 0.0;
         }
         let both = [self, other];

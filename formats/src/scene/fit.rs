@@ -152,6 +152,10 @@ impl Extent {
         let most = |column| row.span(column).map_or(0.0, |span| span.high);
         let corner =
             row.points().as_flattened().iter().fold(0.0, |far: f64, value| far.max(value.abs()));
+        let outline = row.path().map(|path| crate::curves::bounds(path, None));
+        let sides =
+            outline.iter().flat_map(|outline| [outline.x0, outline.x1, outline.y0, outline.y1]);
+        let corner = sides.fold(corner, |far, side| far.max(side.abs()));
         let reach = [Column::Width, Column::Height]
             .map(|side| most(side) / 2.0 + most(Column::Radius) + most(Column::Spread) + corner);
         Some(Self {

@@ -1,27 +1,45 @@
 //! The scene that a user writes, in either dialect. `scene.md` is the reference.
 
+/// The dimension that a row of a table names, or none.
+macro_rules! dimension {
+    () => {
+        Dimension::NONE
+    };
+    ($name:ident) => {
+        Dimension::$name
+    };
+}
+
 mod bodies;
 mod bonds;
-mod captions;
 mod changes;
 mod classic;
 mod columns;
+mod context;
 mod dialect;
 mod fingerprint;
 mod fit;
+mod followers;
+mod heading;
+mod lists;
+mod live;
 mod named;
 mod names;
+mod overlays;
 mod pictures;
 mod polygon;
+mod prelude;
 mod reference;
 mod room;
 mod room_reader;
+mod rules;
 pub mod runs;
 mod settings;
 mod small_table;
 mod source;
 pub mod syntax;
 mod value;
+mod variables;
 
 use std::path::{Path, PathBuf};
 
@@ -31,15 +49,16 @@ pub use changes::{Change, Edit, RoomEdit, Target};
 pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
+pub use live::{Input, Live, Quantity};
 pub use reference::settings_summary;
 pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
 use source::Source;
 pub use value::Span;
 
-use crate::animation::{self, Header, Look};
+use crate::animation::{self, Header, Look, Variable};
 use crate::sheet::{Row, Sheet};
 use crate::workbook::CellNames;
-use crate::{Caption, Diagnostic, Picture, Report, Walls};
+use crate::{Caption, Diagnostic, Graph, Picture, Report, UnitSystem, Walls};
 
 /// A room and the rows that fill it with bodies.
 #[derive(Clone, Debug, Default)]
@@ -55,12 +74,24 @@ pub struct Scene {
     pub changes: Vec<Change>,
     /// The rows of `[text]`.
     pub captions: Vec<Caption>,
+    /// The rows of `[graphs]`.
+    pub graphs: Vec<Graph>,
+    /// The rows of `[variables]`.
+    pub variables: Vec<Variable>,
+    /// The values of the variables at the start.
+    pub values: Vec<f64>,
+    /// The units of all its numbers, if the room is sized in units.
+    pub units: Option<UnitSystem>,
+    /// The bodies whose `pressure` a caption or a graph reads, in order.
+    pub gauged: Vec<Member>,
     /// What [`BodyRow::look`] refers to.
     pub looks: Vec<Look>,
     /// What the looks and the backdrop refer to.
     pub pictures: Vec<Picture>,
     /// What the user should hear about the file.
     pub warnings: Report,
+    /// What the names in its formulas mean.
+    scope: variables::Variables,
     is_classic: bool,
     images: Vec<PathBuf>,
     text: String,
@@ -70,7 +101,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// Reads a scene file. Each override is a room setting and its value, as `--set` takes them.
+    /// Reads a scene file. Each override is a room setting or a variable and its value, as `--set` takes them.
     pub fn open(path: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
         Self::from_bytes(&Self::bytes_of(path)?, path, overrides)
     }
@@ -129,13 +160,25 @@ impl Scene {
         let overrides: Vec<Row> =
             overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
         let dialect = Dialect::of(Sheet::new(text.as_bytes(), Column::is_name)?);
-        let rows = dialect.content(Sheet::thorough(text.as_bytes(), Column::is_name, &mut report)?);
+        let sheet = Sheet::thorough(text.as_bytes(), Column::is_name, &mut report)?;
+        let ahead = dialect.content(sheet.reopened(text.as_bytes())?).flatten();
+        let variables = prelude::read(ahead, &text, &overrides, &mut report);
+        // Every cell that reads a faulty variable would be reported too.
+        if report.has_errors() {
+            return Err(report.in_workbook(cell_names.as_ref()));
+        }
+        let rows = dialect.content(sheet);
         let scene = match dialect {
-            Dialect::Classic { .. } => classic::read(rows, folder, &overrides, &mut report),
-            _ => named::read(rows, &text, folder, &overrides, &mut report),
+            Dialect::Classic { .. } => {
+                classic::read(rows, folder, &overrides, &variables, &mut report)
+            }
+            _ => named::read(rows, &text, folder, &overrides, &variables, &mut report),
         };
-        let mut scene = Self { text, cell_names, ..scene };
-        if matches!(dialect, Dialect::BareTable { .. }) && !report.has_errors() {
+        let mut scene = Self { text, cell_names, scope: variables, ..scene };
+        if matches!(dialect, Dialect::BareTable { .. })
+            && scene.units.is_none()
+            && !report.has_errors()
+        {
             let given =
                 || overrides.iter().filter_map(|row| settings::Setting::named(row.cell(0).text));
             let is_given = |name: &str| given().any(|setting| setting.field.name() == name);
@@ -156,13 +199,18 @@ impl Scene {
     }
 
     fn check_spins(&self) -> Result<(), Diagnostic> {
-        let is_at_odds =
-            |row: &&BodyRow| row.has_some(Column::Spin) && !row.is_object() && !self.turns(row);
-        self.rows.iter().find(is_at_odds).map_or(Ok(()), |row| {
-            let remedy = "set its `turns` to `yes`, or empty its `spin`";
-            Err(self
-                .locate(row, Diagnostic::error("a body that does not turn has a `spin`", remedy)))
-        })
+        let turning = |row: &BodyRow| {
+            let is_free = !row.is_object() && row.flag(Column::Fixed) != Some(true);
+            let column = [Column::Spin, Column::Torque].into_iter().find(|&own| row.has_some(own));
+            column.filter(|_| is_free && !self.turns(row)).map(|column| column.field().name())
+        };
+        let Some((row, column)) = self.rows.iter().find_map(|row| Some((row, turning(row)?)))
+        else {
+            return Ok(());
+        };
+        let cause = format!("a body that does not turn has a `{column}`");
+        let remedy = format!("set its `turns` to `yes`, or empty its `{column}`");
+        Err(self.locate(row, Diagnostic::error(cause, remedy)))
     }
 
     /// The text that the scene was read from. That of a workbook is its sheet as CSV.
@@ -219,7 +267,9 @@ impl Scene {
             captions: self.captions.clone(),
             looks: self.looks.clone(),
             pictures: self.pictures.clone(),
-            ..Header::default()
+            units: self.units,
+            variables: self.variables.clone(),
+            graphs: self.graphs.clone(),
         }
     }
 

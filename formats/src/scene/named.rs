@@ -4,18 +4,22 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::bonds::{self, BondTable};
-use super::captions::{self, CaptionTable};
-use super::changes::ChangeTable;
-use super::columns::Heading;
+use super::changes::{self, ChangeTable, Timeline};
+use super::context::Context;
 use super::dialect::{is_heading, names_a_column, section_title};
+use super::followers::{self, Followers};
+use super::heading::Heading;
 use super::names::{self, Names};
+use super::overlays::{self, CaptionTable, GraphTable, Overlays};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
-use super::{BodyRow, Column, Scene, bodies, changes, polygon};
+use super::syntax::Table;
+use super::variables::Variables;
+use super::{BodyRow, Column, Scene, bodies, polygon};
 use crate::animation::Look;
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
-use crate::{Diagnostic, Report, limits};
+use crate::{Diagnostic, Report, curves, limits};
 
 enum Section {
     Room,
@@ -28,13 +32,16 @@ enum Section {
     Changes(Option<ChangeTable>),
     /// `[text]`, with its header once that is read.
     Text(Option<CaptionTable>),
-    /// One that is already reported as wrong.
+    /// `[graphs]`, with its header once that is read.
+    Graphs(Option<GraphTable>),
+    /// `[variables]`, which has been read ahead, or one that is already reported as wrong.
     Skipped,
 }
 
 struct Reader<'a> {
     scene: Scene,
-    room: RoomReader,
+    room: RoomReader<'a>,
+    variables: &'a Variables,
     pictures: Pictures<'a>,
     section: Section,
     bodies: u64,
@@ -46,6 +53,7 @@ struct Reader<'a> {
     bonds: Vec<(BondTable, Row)>,
     changes: Vec<(ChangeTable, Row)>,
     captions: Vec<(CaptionTable, Row)>,
+    graphs: Vec<(GraphTable, Row)>,
     report: &'a mut Report,
 }
 
@@ -54,12 +62,14 @@ pub(super) fn read(
     text: &str,
     folder: &Path,
     overrides: &[Row],
+    variables: &Variables,
     report: &mut Report,
 ) -> Scene {
     let mut pictures = Pictures::new(folder);
     let mut reader = Reader {
         scene: Scene { text: text.to_owned(), ..Scene::default() },
-        room: RoomReader::new(&mut pictures),
+        room: RoomReader::new(variables, &mut pictures),
+        variables,
         pictures,
         section: Section::Bodies(None),
         bodies: 0,
@@ -68,6 +78,7 @@ pub(super) fn read(
         bonds: Vec::new(),
         changes: Vec::new(),
         captions: Vec::new(),
+        graphs: Vec::new(),
         report,
     };
     for row in rows {
@@ -91,20 +102,25 @@ impl Reader<'_> {
             Section::Sprite(drawing) => drawing.read(row, self.report),
             _ if row.is_comment() => {}
             Section::Skipped => {}
-            Section::Bonds(Some(table)) => self.bonds.push((*table, row.clone())),
+            Section::Bonds(Some(table)) => self.bonds.push((table.clone(), row.clone())),
             Section::Bonds(None) => {
                 self.section = Section::Skipped;
                 self.section = Section::Bonds(Some(bonds::heading(row)?));
             }
-            Section::Changes(Some(table)) => self.changes.push((*table, row.clone())),
+            Section::Changes(Some(table)) => self.changes.push((table.clone(), row.clone())),
             Section::Changes(None) => {
                 self.section = Section::Skipped;
                 self.section = Section::Changes(Some(changes::heading(row)?));
             }
-            Section::Text(Some(table)) => self.captions.push((*table, row.clone())),
+            Section::Text(Some(table)) => self.captions.push((table.clone(), row.clone())),
             Section::Text(None) => {
                 self.section = Section::Skipped;
-                self.section = Section::Text(Some(captions::heading(row)?));
+                self.section = Section::Text(Some(overlays::caption_heading(row)?));
+            }
+            Section::Graphs(Some(table)) => self.graphs.push((table.clone(), row.clone())),
+            Section::Graphs(None) => {
+                self.section = Section::Skipped;
+                self.section = Section::Graphs(Some(overlays::graph_heading(row)?));
             }
             Section::Room if is_heading(row) && row.len() > 2 => {
                 self.section = Section::Skipped;
@@ -126,14 +142,16 @@ impl Reader<'_> {
                 *heading =
                     Some(Heading::read(&row.clone().unlabelled(Column::is_name), self.report))
             }
-            Section::Bodies(Some(heading)) if heading.passes_over(row) => {
+            Section::Bodies(Some(heading))
+                if heading.passes_over(row, Context::of(self.variables)) =>
+            {
                 self.has_skipped = true;
                 let remedy = "start it with `#`; a body that has only a name needs an empty cell for each column";
                 return Err(row.error("this row is no body, and is skipped", remedy).lenient());
             }
             Section::Bodies(Some(heading)) => {
                 let sprite = heading.position(Column::Sprite);
-                if let Some(body) = BodyRow::read(row, heading, self.report) {
+                if let Some(body) = BodyRow::read(row, heading, self.variables, self.report) {
                     if body.is_placed_at_random() {
                         heading.check_unknown_numbers(row)?;
                     }
@@ -162,8 +180,12 @@ impl Reader<'_> {
         // Until the sprite is found, its place in the queue keeps the look apart from others.
         let picture = sprite.map(|_| self.wanted.len() as u32);
         let (points, particles) = (body.points().to_vec(), body.is_object());
-        let look =
-            Look { name, numbered, picture, draw_radius, points, particles, ..Look::default() };
+        // Until the room's axes are known, the path as it is written keeps the look apart.
+        let path = body.path().cloned().unwrap_or_default();
+        let thickness = body.path().and(body.span(Column::Thickness)).map_or(0.0, |span| span.low);
+        let fluid = body.has(Column::Fluid);
+        let outline = Look { points, path, thickness, ..Look::default() };
+        let look = Look { name, numbered, picture, draw_radius, particles, fluid, ..outline };
         body.look = self.scene.add_look(look);
         self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
         self.scene.rows.push(body);
@@ -171,16 +193,19 @@ impl Reader<'_> {
     }
 
     fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
-        const SECTIONS: [&str; 6] = ["room", "bodies", "sprite", "bonds", "changes", "text"];
+        const SECTIONS: [&str; 8] =
+            ["room", "variables", "bodies", "sprite", "bonds", "changes", "text", "graphs"];
         self.close();
         let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
-        self.section = match (fold(kind).as_str(), rest.trim()) {
-            ("room", "") => Section::Room,
-            ("bodies", "") => Section::Bodies(None),
-            ("changes", "") => Section::Changes(None),
-            ("sprite", words) => Section::Sprite(Drawing::new(row, words)),
-            ("text", "") => Section::Text(None),
-            ("bonds", "") => Section::Bonds(None),
+        self.section = match Table::titled(title) {
+            Some(Table::Room) => Section::Room,
+            Some(Table::Bodies) => Section::Bodies(None),
+            Some(Table::Changes) => Section::Changes(None),
+            Some(Table::Text) => Section::Text(None),
+            Some(Table::Bonds) => Section::Bonds(None),
+            Some(Table::Graphs) => Section::Graphs(None),
+            Some(Table::Variables) => Section::Skipped,
+            None if fold(kind) == "sprite" => Section::Sprite(Drawing::new(row, rest.trim())),
             _ => {
                 let remedy = match closest(kind, SECTIONS.into_iter()) {
                     Some(section) => format!("did you mean `[{section}]`?"),
@@ -225,31 +250,95 @@ impl Reader<'_> {
             let warning = Diagnostic::warning(cause, "write 255 in place of 1");
             self.report.push(self.scene.at_line(line, warning));
         }
-        let room = self.room.finish(overrides, &mut self.pictures, self.report);
-        for row in self.scene.rows.iter().filter(|row| row.has(Column::Points)) {
-            polygon::shape(
-                &mut self.scene.looks[row.look as usize],
-                row.points(),
-                room.stage.down(),
-            );
-        }
+        self.scene.room = self.room.finish(overrides, &mut self.pictures, self.report);
+        self.shape_looks();
         // With rows missing for their errors, names would be reported missing too.
         if !self.report.has_errors() {
-            let names = Names::of(&self.scene.rows);
-            let hosts = names::hosts(&self.scene, &names, self.report);
-            self.scene.changes = changes::read(&self.changes, &names, &room, self.report);
-            let bond = |(table, row): &(_, Row)| {
-                let bond = bonds::read(*table, row, &names, self.report);
-                self.report.keep(bond)
-            };
-            self.scene.bonds = self.bonds.iter().filter_map(bond).collect();
-            let caption =
-                |(table, row): &(_, Row)| self.report.keep(captions::read(*table, row, &names));
-            self.scene.captions = self.captions.iter().filter_map(caption).collect();
-            self.report.keep(names.check_followed(&room.view));
-            self.scene.rows.iter_mut().zip(hosts).for_each(|(row, host)| row.host = host);
+            self.link_rows();
+            self.read_sections();
         }
-        Scene { room, pictures: self.pictures.all, images: self.pictures.files, ..self.scene }
+        let Variables { list, values, system, .. } = self.variables;
+        Scene {
+            variables: list.clone(),
+            values: values.clone(),
+            units: self.scene.room.is_sized_in_units().then_some(*system),
+            pictures: self.pictures.all,
+            images: self.pictures.files,
+            ..self.scene
+        }
+    }
+
+    /// Gives the looks of polygons and paths their outlines.
+    fn shape_looks(&mut self) {
+        let down = self.scene.room.stage.down();
+        for row in &self.scene.rows {
+            let look = &mut self.scene.looks[row.look as usize];
+            if let Some(path) = row.path() {
+                let thickness = row.span(Column::Thickness).map(|thickness| thickness.low);
+                if let Err((cause, remedy)) = curves::shape(look, path, thickness, down) {
+                    self.report.push(self.scene.locate(row, Diagnostic::error(cause, remedy)));
+                }
+            } else if row.has(Column::Points) {
+                polygon::shape(look, row.points(), down);
+            }
+            if self.report.is_full() {
+                return;
+            }
+        }
+    }
+
+    /// Finds the bodies that the rows of bodies name.
+    fn link_rows(&mut self) {
+        let names = Names::of(&self.scene.rows);
+        let [hosts, supports] = [Column::Orbit, Column::On]
+            .map(|column| names::bases(&self.scene, column, &names, self.report));
+        let mut linked = Vec::new();
+        for (index, row) in self.scene.rows.iter().enumerate().filter(|(_, row)| row.names_others())
+        {
+            let mut row = row.clone();
+            self.report.keep(row.find_others(&names));
+            linked.push((index, row));
+        }
+        linked.into_iter().for_each(|(index, row)| self.scene.rows[index] = row);
+        for ((row, host), support) in self.scene.rows.iter_mut().zip(hosts).zip(supports) {
+            (row.host, row.support) = (host, support);
+        }
+    }
+
+    /// Reads the sections that may name any body.
+    fn read_sections(&mut self) {
+        let (scene, report) = (&mut self.scene, &mut *self.report);
+        let (names, context) = (&Names::of(&scene.rows), Context::of(self.variables));
+        let timeline = Timeline {
+            rows: &scene.rows,
+            names,
+            room: scene.room.clone(),
+            variables: self.variables.clone(),
+            followers: Followers::of(&self.room.edits, &scene.rows, report),
+        };
+        scene.changes = timeline.read(&self.changes, report);
+        for (table, row) in &self.bonds {
+            let bond = bonds::read(table, row, names, context, report);
+            scene.bonds.extend(report.keep(bond));
+        }
+        let mut overlays = Overlays { names, context, gauged: Vec::new() };
+        for (table, row) in &self.captions {
+            let caption = overlays.caption(table, row, report);
+            scene.captions.extend(report.keep(caption));
+        }
+        for (table, row) in &self.graphs {
+            scene.graphs.extend(report.keep(overlays.graph(table, row)));
+        }
+        scene.gauged = overlays.gauged;
+        scene.gauged.sort();
+        scene.gauged.dedup();
+        report.keep(names.check_view(&scene.room.view));
+        followers::update_late_rows(
+            &mut scene.rows,
+            &self.variables.values,
+            &scene.changes,
+            report,
+        );
     }
 }
 

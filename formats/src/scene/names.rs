@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{BodyRow, Column, Member, Scene, Target};
 use crate::diagnostic::quoted;
+use crate::formula::{Problem, problem};
 use crate::sheet::Cell;
 use crate::words::{closest, fold};
 use crate::{Diagnostic, Report, View};
@@ -14,9 +15,6 @@ pub(super) struct Names<'a> {
     /// The rows of each folded name. Most scenes never ask.
     index: OnceCell<BTreeMap<String, Vec<u32>>>,
 }
-
-/// A cause and its remedy.
-type Problem = (String, String);
 
 impl<'a> Names<'a> {
     pub fn of(rows: &'a [BodyRow]) -> Self {
@@ -81,15 +79,44 @@ impl<'a> Names<'a> {
         matches!(target, Target::Rows(rows, _) if rows.iter().any(|&row| self.rows[row as usize].is_object()))
     }
 
-    pub fn check_followed(&self, View { follow, .. }: &View) -> Result<(), Diagnostic> {
-        if follow.is_empty() || follow == View::CENTER_OF_MASS || follow.parse::<u32>().is_ok() {
-            return Ok(());
-        }
-        let found = self.find_one(follow).map(|_| ());
-        found.map_err(|(cause, remedy)| Diagnostic::error(format!("`follow`: {cause}"), remedy))
+    /// The rows that a target means. Those of an id are not known.
+    pub fn rows_of(&self, target: &Target) -> Vec<&'a BodyRow> {
+        let Target::Rows(rows, _) = target else { return Vec::new() };
+        rows.iter().map(|&row| &self.rows[row as usize]).collect()
     }
 
-    fn find_one(&self, text: &str) -> Result<Member, Problem> {
+    pub fn row(&self, body: Member) -> &BodyRow {
+        &self.rows[body.row as usize]
+    }
+
+    /// The bodies that a target means by their name.
+    pub fn members(&self, target: &Target) -> Vec<Member> {
+        let Target::Rows(rows, _) = target else { return Vec::new() };
+        let all = rows.iter().flat_map(|&row| {
+            (0..self.rows[row as usize].count()).map(move |member| Member { row, member })
+        });
+        all.filter(|&body| self.includes(target, body)).collect()
+    }
+
+    pub fn includes(&self, target: &Target, body: Member) -> bool {
+        matches!(target, Target::Rows(rows, member)
+            if rows.contains(&body.row) && member.is_none_or(|member| member == body.member))
+    }
+
+    /// Checks the bodies that a view names.
+    pub fn check_view(&self, view: &View) -> Result<(), Diagnostic> {
+        for (setting, body) in [("follow", &view.follow), ("turn_with", &view.turn_with)] {
+            let is_centre = setting == "follow" && body == View::CENTER_OF_MASS;
+            if !body.is_empty() && !is_centre && body.parse::<u32>().is_err() {
+                self.find_one(body).map_err(|(cause, remedy)| {
+                    Diagnostic::error(format!("`{setting}`: {cause}"), remedy)
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn find_one(&self, text: &str) -> Result<Member, Problem> {
         let (rows, member) = self.find(text)?;
         match (&rows[..], member) {
             (&[row], Some(member)) => Ok(Member { row, member }),
@@ -102,24 +129,52 @@ impl<'a> Names<'a> {
     }
 }
 
-/// The body that each row orbits.
-pub(super) fn hosts(scene: &Scene, names: &Names, report: &mut Report) -> Vec<Option<Member>> {
-    /// Moons of moons, and so on.
-    const DEEPEST: usize = 100;
+/// The body that each row names under `orbit` or `on`.
+pub(super) fn bases(
+    scene: &Scene,
+    column: Column,
+    names: &Names,
+    report: &mut Report,
+) -> Vec<Option<Member>> {
+    /// Moons of moons, or blocks on blocks, and so on.
+    const DEEPEST: usize = 1000;
     let mut complain = |row: &BodyRow, (cause, remedy): Problem| {
         if !report.is_full() {
             report.push(scene.locate(row, Diagnostic::error(cause, remedy)));
         }
     };
-    let host = |row| {
-        names.find_one(BodyRow::text(row, Column::Orbit)?).map_err(|why| complain(row, why)).ok()
+    let base = |row: &BodyRow| {
+        let base = names.find_one(row.text(column)?).and_then(|base| match column {
+            Column::On => check_support(names.row(base)).map(|()| base),
+            _ => Ok(base),
+        });
+        base.map_err(|why| complain(row, why)).ok()
     };
-    let hosts: Vec<Option<Member>> = scene.rows.iter().map(host).collect();
-    for (row, &host) in scene.rows.iter().zip(&hosts) {
-        if std::iter::successors(host, |host| hosts[host.row as usize]).nth(DEEPEST).is_some() {
-            let remedy = "empty the `orbit` of the heaviest: it swings around the others by itself";
-            complain(row, ("these orbits lead in a circle".to_owned(), remedy.to_owned()));
+    let bases: Vec<Option<Member>> = scene.rows.iter().map(base).collect();
+    let (cause, remedy) = match column {
+        Column::On => {
+            ("these bodies lie `on` each other in a circle", "empty the `on` of the lowest")
+        }
+        _ => (
+            "these orbits lead in a circle",
+            "empty the `orbit` of the heaviest: it swings around the others by itself",
+        ),
+    };
+    for (row, &base) in scene.rows.iter().zip(&bases) {
+        if std::iter::successors(base, |base| bases[base.row as usize]).nth(DEEPEST).is_some() {
+            complain(row, problem(cause, remedy));
         }
     }
-    hosts
+    bases
+}
+
+fn check_support(support: &BodyRow) -> Result<(), Problem> {
+    let name = quoted(support.text(Column::Name).unwrap_or_default());
+    match support.is_late() {
+        true => Err(problem(
+            format!("{name} is not there at the start, so nothing can lie `on` it"),
+            "empty its `start`, or give this body a `y` in place of `on`",
+        )),
+        false => Ok(()),
+    }
 }

@@ -1,6 +1,5 @@
 //! The `points` of a polygon: reading them, and the look that they give.
 
-use super::value::Bounds;
 use crate::animation::Look;
 use crate::sheet::Cell;
 use crate::{Diagnostic, limits};
@@ -8,11 +7,8 @@ use crate::{Diagnostic, limits};
 type Point = [f64; 2];
 
 /// The corners of a polygon that has an area and does not touch itself.
-pub(super) fn read(cell: Cell) -> Result<Vec<Point>, Diagnostic> {
+pub(super) fn read(cell: Cell, numbers: &[f64]) -> Result<Vec<Point>, Diagnostic> {
     const FORM: &str = "write three or more corners as `x y x y …`, in order around the outline";
-    let words = cell.text.split_whitespace().map(|word| word.trim_end_matches([',', ';']));
-    let numbers = words.map(|word| Bounds::Any.check(cell.part(word), "a corner"));
-    let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
     let (corners, []) = numbers.as_chunks() else {
         return Err(cell.error("the last corner has no y", FORM));
     };

@@ -72,7 +72,9 @@ fn meaning(field: &Field) -> String {
         |words: crate::words::Spellings| crate::words::one_of(words.iter().map(|word| word[0]));
     match field.kind {
         Kind::Word(all) => format!("{}. {}", words(all), field.help),
-        Kind::WordOrNumber(all, _) => format!("A number, or {}. {}", words(all), field.help),
+        Kind::WordOrNumber(all, _) | Kind::WordOrRange(all, _) => {
+            format!("A number, or {}. {}", words(all), field.help)
+        }
         _ => field.help.to_owned(),
     }
 }

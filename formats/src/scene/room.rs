@@ -1,5 +1,7 @@
 //! The settings of a room, validated.
 
+use super::Live;
+use super::value::Value;
 use crate::{Stage, View};
 
 words! {
@@ -62,7 +64,7 @@ impl Collide {
     /// Whether such a body becomes one with whatever solid body it touches.
     #[inline]
     pub fn fuses(self) -> bool {
-        matches!(self, Self::Merge | Self::Absorb)
+        matches!(self, Self::Merge | Self::Absorb | Self::Stick)
     }
 }
 
@@ -133,6 +135,28 @@ impl Default for Length {
     }
 }
 
+/// The width or the height of a room.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Side {
+    Pixels(u32),
+    Length(f64),
+}
+
+impl Default for Side {
+    fn default() -> Self {
+        Self::Pixels(0)
+    }
+}
+
+impl Side {
+    pub fn of(value: &Value) -> Option<Self> {
+        value
+            .as_whole()
+            .map(|pixels| Self::Pixels(pixels as u32))
+            .or(value.as_number().map(Self::Length))
+    }
+}
+
 /// Every setting of `[room]`, in the scene's units. `scene.md` gives their meanings.
 ///
 /// `Room::default()` is all zeros; a scene's defaults come from [`Scene::parse`](super::Scene::parse).
@@ -141,6 +165,8 @@ impl Default for Length {
 #[allow(missing_docs, reason = "each field is the setting of the same name")]
 pub struct Room {
     pub stage: Stage,
+    /// The width and the height as they are given, from which the stage's follow.
+    pub(super) sides: [Side; 2],
     pub(super) length: Length,
     pub time_scale: f64,
     /// `None` is `auto`.
@@ -152,11 +178,19 @@ pub struct Room {
     pub force_law: ForceLaw,
     pub softening: f64,
     pub drag: f64,
+    pub quadratic_drag: f64,
+    pub coulomb: f64,
+    /// Along x and y. `None` is 0.
+    pub electric_field: [Option<Live>; 2],
+    /// `None` is 0.
+    pub magnetic_field: Option<Live>,
     pub engine: Engine,
     pub accuracy: f64,
     pub collide: Collide,
     pub restitution: f64,
     pub friction: f64,
+    /// `None` is `friction`.
+    pub static_friction: Option<f64>,
     pub merge_radius: MergeRadius,
     pub shatter_pieces: u32,
     pub shatter_speed: f64,
@@ -169,10 +203,17 @@ pub struct Room {
     pub seed: u64,
     pub precision: Precision,
     pub events: EventDetail,
+    /// `None` is `auto`.
+    pub record_forces: Option<bool>,
     pub view: View,
 }
 
 impl Room {
+    /// Whether its size is given with a unit of length.
+    pub(super) fn is_sized_in_units(&self) -> bool {
+        self.sides.iter().any(|side| matches!(side, Side::Length(_)))
+    }
+
     /// The number of the film's last frame.
     pub fn last_frame(&self) -> u64 {
         match self.length {

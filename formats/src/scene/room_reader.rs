@@ -1,31 +1,41 @@
 //! Reads `setting,value` rows, from `[room]` and from the command line.
 
 use super::pictures::Pictures;
-use super::room::{Engine, Integrator, Room};
+use super::room::{Engine, Integrator, Room, Side};
 use super::settings::{SETTINGS, Setting};
 use super::value::{Value, color};
-use super::{Column, columns};
+use super::variables::Variables;
+use super::{Column, RoomEdit, heading};
+use crate::animation::Header;
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
-use crate::{Diagnostic, Report, RoomShape, View, Walls, limits};
+use crate::{Diagnostic, Origin, Report, RoomShape, View, Walls, limits};
 
 /// A room being filled in.
-pub(super) struct RoomReader {
+pub(super) struct RoomReader<'a> {
     pub room: Room,
     /// The settings that the file has given, with their lines.
     given: Vec<(&'static str, usize)>,
+    /// The latest value of each setting that the file or the command line has given.
+    pub edits: Vec<RoomEdit>,
+    variables: &'a Variables,
 }
 
-impl RoomReader {
+impl<'a> RoomReader<'a> {
     /// A room with every default.
-    pub fn new(pictures: &mut Pictures) -> Self {
-        let mut reader = Self { room: Room::default(), given: Vec::new() };
+    pub fn new(variables: &'a Variables, pictures: &mut Pictures) -> Self {
+        let mut reader = Self::of(Room::default(), variables);
         for Setting { field, .. } in SETTINGS {
             let outcome =
                 reader.apply(&Row::from_assignment(field.name(), field.default), pictures);
             debug_assert!(outcome.is_ok(), "the default of {} is invalid", field.name());
         }
+        reader.edits.clear();
         reader
+    }
+
+    fn of(room: Room, variables: &'a Variables) -> Self {
+        Self { room, given: Vec::new(), edits: Vec::new(), variables }
     }
 
     /// Reads a row of `[room]`.
@@ -54,7 +64,7 @@ impl RoomReader {
 
     /// Applies the command line's settings and checks the whole.
     pub fn finish(
-        mut self,
+        &mut self,
         overrides: &[Row],
         pictures: &mut Pictures,
         report: &mut Report,
@@ -64,12 +74,53 @@ impl RoomReader {
                 value if value.is_empty() => {
                     Err(value.error("the value is missing", "write it after the `=`"))
                 }
+                _ if self.variables.find(row.cell(0).text).is_some() => continue,
                 _ => self.apply(row, pictures),
             };
             report.keep(outcome.map_err(|error| error.in_file("--set")));
         }
-        report.keep(check(&self.room));
-        self.room
+        report.keep(self.set_size().and_then(|()| check(&self.room)));
+        self.room.clone()
+    }
+
+    /// Gives the picture its size, and a room that is sized in units its scale and origin too.
+    fn set_size(&mut self) -> Result<(), Diagnostic> {
+        /// The pixels along the longer side of a room that is sized in units.
+        const LONGER_SIDE: f64 = 1280.0;
+        const USUAL_SHAPE: f64 = 16.0 / 9.0;
+        let is_given = |name| self.edits.iter().any(|edit| edit.0.field.name() == name);
+        let stage = &mut self.room.stage;
+        let size = match self.room.sides {
+            [Side::Pixels(width), Side::Pixels(height)] => {
+                (stage.width, stage.height) = (width, height);
+                return Ok(());
+            }
+            [Side::Length(width), Side::Length(height)] => [width, height],
+            [Side::Length(width), _] if !is_given("height") => [width, width / USUAL_SHAPE],
+            [_, Side::Length(height)] if !is_given("width") => [height * USUAL_SHAPE, height],
+            _ => {
+                return Err(Diagnostic::error(
+                    "only one of the room's `width` and `height` has a unit",
+                    "give both a unit, as in `4 m`; `scale` then sets the length of a pixel",
+                ));
+            }
+        };
+        if !is_given("scale") {
+            stage.scale = size[0].max(size[1]) / LONGER_SIDE;
+        }
+        if !is_given("origin") {
+            stage.origin = Origin::BottomLeft;
+        }
+        let pixels = size.map(|side| (side / stage.scale).round());
+        if !pixels.iter().all(|side| (1.0..=limits::SIDE.into()).contains(side)) {
+            let [width, height] = pixels.map(super::context::shown);
+            return Err(Diagnostic::error(
+                format!("the picture would be {width} by {height} pixels"),
+                format!("choose the size and `scale` for 1 to {} pixels a side", limits::SIDE),
+            ));
+        }
+        [stage.width, stage.height] = pixels.map(|side| side as u32);
+        Ok(())
     }
 
     fn apply(
@@ -78,7 +129,7 @@ impl RoomReader {
         pictures: &mut Pictures,
     ) -> Result<&'static Setting, Diagnostic> {
         let (name, cell) = (row.cell(0), row.cell(1));
-        let setting = Setting::named(name.text).ok_or_else(|| unknown(name))?;
+        let setting = Setting::named(name.text).ok_or_else(|| unknown(name, self.variables))?;
         if let Some(extra) = row.filled_from(2) {
             return Err(extra.error(
                 format!("`{}` takes one value", setting.field.name()),
@@ -88,13 +139,15 @@ impl RoomReader {
         if cell.is_empty() {
             return Ok(setting);
         }
-        match setting.field.read(cell)? {
+        match setting.read(name, cell, self.variables)? {
             Value::Text(_) if setting.field.name() == "background" => {
                 self.set_background(cell, pictures)?;
             }
             value => {
                 let stored = (setting.store)(&mut self.room, &value);
                 debug_assert!(stored.is_some(), "{} has the wrong kind", setting.field.name());
+                self.edits.retain(|edit| edit.0.field.name() != setting.field.name());
+                self.edits.push(RoomEdit(setting, value));
             }
         }
         Ok(setting)
@@ -111,9 +164,14 @@ impl RoomReader {
     }
 }
 
-pub(super) fn unknown(name: Cell) -> Diagnostic {
+pub(super) fn unknown(name: Cell, variables: &Variables) -> Diagnostic {
+    let names = variables.list.iter().map(|variable| variable.name.as_str());
+    if let Some(variable) = closest(name.text, names) {
+        let remedy = format!("did you mean the variable `{variable}` of `[variables]`?");
+        return name.error(format!("unknown setting {}", name.quoted()), remedy);
+    }
     if fold(name.text) == "g" {
-        return columns::ambiguous_g(name);
+        return heading::ambiguous_g(name);
     }
     let known = SETTINGS.iter().flat_map(|setting| setting.field.names).copied();
     let remedy = match closest(name.text, known).and_then(Setting::named) {
@@ -161,8 +219,13 @@ pub(super) fn check(room: &Room) -> Result<(), Diagnostic> {
 impl View {
     /// Changes one view setting, given as in `[room]`.
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), Diagnostic> {
-        let mut reader =
-            RoomReader { room: Room { view: self.clone(), ..Room::default() }, given: Vec::new() };
+        self.set_for(&Header::default(), name, value)
+    }
+
+    /// The same for the film with this header, to whose units a value with a unit is converted.
+    pub fn set_for(&mut self, film: &Header, name: &str, value: &str) -> Result<(), Diagnostic> {
+        let variables = Variables::none_in(film.units.unwrap_or_default());
+        let mut reader = RoomReader::of(Room { view: self.clone(), ..Room::default() }, &variables);
         reader.apply(&Row::from_assignment(name, value), &mut Pictures::new("".as_ref()))?;
         *self = reader.room.view;
         Ok(())

@@ -3,11 +3,14 @@
 
 use std::path::Path;
 
+use super::context::{Context, Liveness};
 use super::names::Names;
 use super::settings::Setting;
 use super::source::Source;
-use super::{Column, Scene, Target, columns, room_reader};
-use crate::sheet::{Cell, Decimals, Row, Sheet};
+use super::value::Field;
+use super::variables::Variables;
+use super::{Column, Scene, Target, heading, room_reader};
+use crate::sheet::{Cell, Decimals, Row, Sheet, split_unit};
 use crate::workbook::CellNames;
 use crate::{Diagnostic, Report, limits};
 
@@ -15,6 +18,7 @@ use crate::{Diagnostic, Report, limits};
 #[derive(Clone, PartialEq)]
 enum Parameter {
     Setting(&'static str),
+    Variable(String),
     /// A cell in these rows of bodies.
     Cell(Vec<u32>, Column),
     /// One body among others of its row, by a change at time 0.
@@ -35,7 +39,7 @@ struct Factor {
 /// How one run differs from the scene.
 #[derive(Default)]
 pub struct Variation {
-    /// Room settings with their values, as `--set` takes them.
+    /// Room settings and variables with their values, as `--set` takes them.
     pub settings: Vec<(String, String)>,
     /// Cells of `[bodies]`: the number of the row, the column and the text.
     pub cells: Vec<(usize, &'static str, String)>,
@@ -140,8 +144,11 @@ impl<'a> Runs<'a> {
     }
 
     fn is_heading_of_remarks(&self, cell: Cell) -> bool {
-        let settings =
-            super::settings::SETTINGS.iter().flat_map(|setting| setting.field.names).copied();
+        let settings = super::settings::SETTINGS
+            .iter()
+            .flat_map(|setting| setting.field.names)
+            .map(|name| &**name);
+        let settings = settings.chain(self.scene.variables.iter().map(|own| own.name.as_str()));
         match cell.text.rsplit_once('.') {
             _ if cell.is_empty() || cell.is_number() => false,
             Some((body, column)) => {
@@ -206,7 +213,10 @@ impl<'a> Runs<'a> {
 
     fn parameter(&self, cell: Cell) -> Result<Parameter, Diagnostic> {
         const FORM: &str =
-            "write a room setting or `body.column`, or start a remark's heading with `#`";
+            "write a setting, a variable or `body.column`, or start a remark's heading with `#`";
+        if let Some(index) = self.scene.scope.find(split_unit(cell.text).0) {
+            return Ok(Parameter::Variable(self.scene.variables[index].name.clone()));
+        }
         let Some((body, column)) =
             cell.text.rsplit_once('.').filter(|_| !cell.text.starts_with('#'))
         else {
@@ -219,11 +229,11 @@ impl<'a> Runs<'a> {
                 {
                     Err(cell.error(format!("{} is no heading for runs", cell.quoted()), FORM))
                 }
-                None => Err(room_reader::unknown(cell)),
+                None => Err(room_reader::unknown(cell, &self.scene.scope)),
             };
         };
         let column = Column::named(column)
-            .ok_or_else(|| columns::unknown(cell.part(column)).or_strict(FORM))?;
+            .ok_or_else(|| heading::unknown(cell.part(column)).or_strict(FORM))?;
         Ok(match Names::of(&self.scene.rows).target(cell.part(body))? {
             Target::Rows(rows, None) => Parameter::Cell(rows, column),
             _ => Parameter::Body(body.trim().to_owned(), column),
@@ -277,10 +287,12 @@ impl<'a> Runs<'a> {
                     extra.error(cause, "look for a stray separator or decimal comma"),
                 ));
             }
-            for ((parameter, _), cell) in
+            for ((parameter, heading), cell) in
                 factor.parameters.iter().zip(row.cells()).filter(|(_, cell)| !cell.is_empty())
             {
-                variation.add(parameter, cell, decimals).map_err(in_source)?;
+                variation
+                    .add(parameter, heading, cell, decimals, &self.scene.scope)
+                    .map_err(in_source)?;
             }
         }
         Ok(variation)
@@ -291,26 +303,50 @@ impl Variation {
     fn add(
         &mut self,
         parameter: &Parameter,
+        heading: &str,
         cell: Cell,
         decimals: Decimals,
+        variables: &Variables,
     ) -> Result<(), Diagnostic> {
-        let text_for = |column: &Column| {
-            column.field().read(cell)?;
-            respelled(cell, decimals)
+        let unit = split_unit(heading).1;
+        let cell = cell.in_unit(unit.as_ref());
+        // A value with a unit or a formula depends on the run, so the run's scene checks it.
+        let check =
+            |field: &Field| match cell.is_number() || !Context::of(variables).is_numeric(cell) {
+                true => {
+                    let context = Context { variables, count: Some(1), liveness: Liveness::Body };
+                    field.read(cell, context).map(drop)
+                }
+                false => Ok(()),
+            };
+        let text = |decimals| -> Result<String, Diagnostic> {
+            let text = respelled(cell, decimals)?;
+            let is_plain = text.split("..").all(|end| decimals.number(end).is_some());
+            Ok(match heading.split_once(['(', '[']).filter(|_| unit.is_some() && is_plain) {
+                Some((_, unit)) => {
+                    format!("{text} {}", unit[..unit.len() - 1].trim_start_matches('1'))
+                }
+                None => text,
+            })
         };
         match parameter {
             Parameter::Remark => {}
+            Parameter::Variable(name) => {
+                Context::of(variables).parse(cell)?;
+                self.settings.push((name.clone(), text(Decimals::default())?));
+            }
             Parameter::Setting(name) => {
-                Setting::named(name)
-                    .map_or(Ok(()), |setting| setting.field.read(cell).map(drop))?;
-                self.settings.push((name.to_string(), respelled(cell, Decimals::default())?));
+                Setting::named(name).map_or(Ok(()), |setting| check(&setting.field))?;
+                self.settings.push((name.to_string(), text(Decimals::default())?));
             }
             Parameter::Cell(rows, column) => {
-                let (name, text) = (column.field().name(), text_for(column)?);
+                check(column.field())?;
+                let (name, text) = (column.field().name(), text(decimals)?);
                 self.cells.extend(rows.iter().map(|&row| (row as usize, name, text.clone())));
             }
             Parameter::Body(body, column) => {
-                self.changes.push((body.clone(), column.field().name(), text_for(column)?));
+                check(column.field())?;
+                self.changes.push((body.clone(), column.field().name(), text(decimals)?));
             }
         }
         Ok(())
@@ -329,11 +365,15 @@ fn respelled(cell: Cell, decimals: Decimals) -> Result<String, Diagnostic> {
             end if end.is_number() && end.text.parse::<u64>().is_err() => {
                 end.number().map(|value| decimals.spell(value))
             }
-            end => Ok(end.text.to_owned()),
+            end => Ok(cell.decimals().respell_formula(end.text, decimals)),
         });
         Ok(ends.collect::<Result<Vec<_>, Diagnostic>>()?.join(".."))
     };
-    let words =
-        if cell.is_number() { vec![cell.text] } else { cell.unwrapped().text.split(' ').collect() };
+    let is_formula = |end| crate::formula::respelled(end, cell.decimals(), decimals).is_some();
+    let words = match cell.unwrapped().text {
+        _ if cell.is_number() => vec![cell.text],
+        text if text.split("..").all(is_formula) => vec![text],
+        text => text.split(' ').collect(),
+    };
     Ok(words.into_iter().map(word).collect::<Result<Vec<_>, Diagnostic>>()?.join(" "))
 }

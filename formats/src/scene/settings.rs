@@ -1,14 +1,18 @@
 //! The table of room settings, from which the parser, its messages and the reference all come.
 
+use super::context::{Context, Liveness};
 use super::reference::Topic;
 use super::room::{
     Collide, Engine, EventDetail, ForceLaw, Integrator, Length, MergeRadius, NamedConstant,
-    Precision, Room,
+    Precision, Room, Side,
 };
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
+use super::variables::Variables;
+use crate::formula::Dimension;
+use crate::sheet::{Cell, split_unit};
 use crate::words::{Word, fold};
-use crate::{ColorBy, Origin, RoomShape, View, Walls, limits};
+use crate::{ColorBy, Diagnostic, Origin, RoomShape, View, Walls, limits};
 
 #[derive(Debug)]
 pub(super) struct Setting {
@@ -20,38 +24,45 @@ pub(super) struct Setting {
 
 impl Setting {
     pub fn named(name: &str) -> Option<&'static Self> {
-        let folded = fold(name);
+        let folded = fold(split_unit(name).0);
         SETTINGS.iter().find(|setting| setting.field.is_named(&folded))
+    }
+
+    /// The value of the `cell` beside a `name` for this setting, which may give a unit.
+    pub fn read(&self, name: Cell, cell: Cell, variables: &Variables) -> Result<Value, Diagnostic> {
+        let is_field =
+            [Dimension::ELECTRIC_FIELD, Dimension::MAGNETIC_FIELD].contains(&self.field.dimension);
+        let liveness = if is_field { Liveness::Field } else { Liveness::Never };
+        let unit = split_unit(name.text).1;
+        self.field.read(cell.in_unit(unit.as_ref()), Context { liveness, ..Context::of(variables) })
     }
 }
 
 /// One row of the table: topic, names, kind, default, meaning, and where the value goes.
 macro_rules! setting {
-    ($topic:ident, [$($name:literal),+], $kind:expr, $default:literal, $help:literal
-        $(, |$value:ident| $($place:ident).+ = $new:expr)?) => {
+    ($topic:ident, [$($name:literal),+], $kind:expr $(=> $dimension:ident)?, $default:literal, $help:literal
+        $(, |$value:ident| $($place:ident).+ $([$index:literal])? = $new:expr)?) => {
         Setting {
             topic: Topic::$topic,
-            field: Field { names: &[$($name),+], kind: $kind, default: $default, help: $help },
+            field: Field { names: &[$($name),+], kind: $kind, dimension: dimension!($($dimension)?), default: $default, help: $help },
             store: |_room, _value| {
-                $(let $value = _value; _room.$($place).+ = $new;)?
+                $(let $value = _value; _room.$($place).+ $([$index])? = $new;)?
                 Some(())
             },
         }
     };
 }
 
-const SIDE: Kind = Kind::Whole(1, limits::SIDE as u64);
-
 #[rustfmt::skip]
 pub(super) static SETTINGS: &[Setting] = &[
-    setting!(Picture, ["width", "w"], SIDE, "1024", "The width of the picture, in pixels.",
-        |v| stage.width = v.as_whole()? as u32),
-    setting!(Picture, ["height", "h"], SIDE, "768", "The height of the picture, in pixels.",
-        |v| stage.height = v.as_whole()? as u32),
+    setting!(Picture, ["width", "w"], Kind::Side => LENGTH, "1024", "The width of the picture in pixels or, with a unit such as `4 m`, that of the room.",
+        |v| sides[0] = Side::of(v)?),
+    setting!(Picture, ["height", "h"], Kind::Side => LENGTH, "768", "The height of the picture in pixels or, with a unit, that of the room.",
+        |v| sides[1] = Side::of(v)?),
     setting!(Picture, ["room_shape"], Kind::Word(RoomShape::SPELLINGS), "rectangle",
         "With `circle` the wall is the largest circle that fits.",
         |v| stage.room_shape = v.as_word()?),
-    setting!(Picture, ["scale", "pixel_size"], Kind::Number(Positive), "1",
+    setting!(Picture, ["scale", "pixel_size"], Kind::Number(Positive) => LENGTH, "1",
         "The length of one pixel in the scene's units.",
         |v| stage.scale = v.as_number()?),
     setting!(Picture, ["origin"], Kind::Word(Origin::SPELLINGS), "top-left",
@@ -61,7 +72,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         "A colour, or a PNG, JPEG, GIF or BMP file that is stretched over the room."),
     setting!(Time, ["fps"], Kind::Number(Between(0.01, 10_000.0)), "60", "The number of frames in a second of film.",
         |v| stage.fps = v.as_number()?),
-    setting!(Time, ["duration"], Kind::Number(NotNegative), "10",
+    setting!(Time, ["duration"], Kind::Number(NotNegative) => TIME, "10",
         "The length of the film in seconds, rounded to a whole frame.",
         |v| length = Length::Seconds(v.as_number()?)),
     setting!(Time, ["frames", "steps"], Kind::Whole(0, limits::FRAMES), "",
@@ -69,27 +80,42 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| length = Length::LastFrame(v.as_whole()?)),
     setting!(Time, ["time_scale"], Kind::Number(Positive), "1", "How much simulated time passes in a second of film. Below 1 is slow motion.",
         |v| time_scale = v.as_number()?),
-    setting!(Method, ["dt", "time_step"], Kind::WordOrNumber(&[&["auto"]], Positive), "auto",
+    setting!(Method, ["dt", "time_step"], Kind::WordOrNumber(&[&["auto"]], Positive) => TIME, "auto",
         "The longest step. Each frame is cut into equal steps no longer than this.",
         |v| dt = v.as_number()),
     setting!(Method, ["integrator"], Kind::Word(Integrator::SPELLINGS), "auto",
         "How bodies are advanced under attraction.",
         |v| integrator = v.as_word()?),
-    setting!(Forces, ["gravity", "gravity_y"], Kind::Number(Any), "0",
+    setting!(Forces, ["gravity", "gravity_y"], Kind::Number(Any) => ACCELERATION, "0",
         "A uniform acceleration, down the screen.",
         |v| gravity = v.as_number()?),
-    setting!(Forces, ["gravity_x"], Kind::Number(Any), "0", "A uniform acceleration, to the right.",
+    setting!(Forces, ["gravity_x"], Kind::Number(Any) => ACCELERATION, "0", "A uniform acceleration, to the right.",
         |v| gravity_x = v.as_number()?),
-    setting!(Forces, ["attraction"], Kind::WordOrNumber(NamedConstant::SPELLINGS, Any), "0",
+    setting!(Forces, ["attraction"], Kind::WordOrNumber(NamedConstant::SPELLINGS, Any) => GRAVITATION, "0",
         "The constant G of mutual gravity. The names stand for 6.6743e-11 and 4π².",
         |v| attraction = v.as_word().map(NamedConstant::value).or(v.as_number())?),
     setting!(Forces, ["force_law"], Kind::Word(ForceLaw::SPELLINGS), "inverse-square",
         "A mass m at offset d gives a = G·m·d / (r²+ε²)^(3/2), or with `inverse` G·m·d / (r²+ε²).",
         |v| force_law = v.as_word()?),
-    setting!(Forces, ["softening"], Kind::Number(NotNegative), "0", "The length ε in the force law.",
+    setting!(Forces, ["softening"], Kind::Number(NotNegative) => LENGTH, "0", "The length ε in the force law.",
         |v| softening = v.as_number()?),
-    setting!(Forces, ["drag"], Kind::Number(NotNegative), "0", "Slows every body with the acceleration −drag·v.",
+    setting!(Forces, ["drag"], Kind::Number(NotNegative) => RATE, "0", "Slows every body with the acceleration −drag·v.",
         |v| drag = v.as_number()?),
+    setting!(Forces, ["quadratic_drag"], Kind::Number(NotNegative) => MASS_PER_LENGTH, "0",
+        "Slows every body with the force −quadratic_drag·|v|·v.",
+        |v| quadratic_drag = v.as_number()?),
+    setting!(Forces, ["coulomb"], Kind::Number(Any) => ELECTROSTATIC, "8.9875517862e9",
+        "Charges repel by coulomb·q₁·q₂/r², with the `softening` and `force_law` of attraction.",
+        |v| coulomb = v.as_number()?),
+    setting!(Forces, ["electric_field_x"], Kind::Number(Any) => ELECTRIC_FIELD, "0",
+        "The electric field along x. It may be a formula of `x`, `y` and `t`.",
+        |v| electric_field[0] = v.as_field()),
+    setting!(Forces, ["electric_field_y"], Kind::Number(Any) => ELECTRIC_FIELD, "0",
+        "The electric field along y. It may be a formula of `x`, `y` and `t`.",
+        |v| electric_field[1] = v.as_field()),
+    setting!(Forces, ["magnetic_field"], Kind::Number(Any) => MAGNETIC_FIELD, "0",
+        "The magnetic field, out of the screen. It may be a formula of `x`, `y` and `t`.",
+        |v| magnetic_field = v.as_field()),
     setting!(Method, ["engine"], Kind::Word(Engine::SPELLINGS), "auto", "How attraction is summed.",
         |v| engine = v.as_word()?),
     setting!(Method, ["accuracy"], Kind::Number(Between(0.0, 0.5)), "0.003",
@@ -108,18 +134,21 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(Contacts, ["friction"], Kind::Number(NotNegative), "0",
         "Coulomb's coefficient: the largest force along a contact, for each unit of force across it.",
         |v| friction = v.as_number()?),
+    setting!(Contacts, ["static_friction"], Kind::Number(NotNegative), "",
+        "The coefficient up to which a contact does not start to slip. It is `friction` if absent, and never below that.",
+        |v| static_friction = v.as_number()),
     setting!(Outcomes, ["merge_radius"], Kind::Word(MergeRadius::SPELLINGS), "area",
         "A merged body's radius: √(r₁²+r₂²), √M or ∛(r₁³+r₂³).",
         |v| merge_radius = v.as_word()?),
     setting!(Outcomes, ["shatter_pieces"], Kind::Whole(2, 1000), "4", "How many fragments a body breaks into.",
         |v| shatter_pieces = v.as_whole()? as u32),
-    setting!(Outcomes, ["shatter_speed"], Kind::Number(NotNegative), "0",
+    setting!(Outcomes, ["shatter_speed"], Kind::Number(NotNegative) => SPEED, "0",
         "The least approach speed that breaks a body.",
         |v| shatter_speed = v.as_number()?),
-    setting!(Outcomes, ["shatter_min_radius"], Kind::Number(Positive), "",
+    setting!(Outcomes, ["shatter_min_radius"], Kind::Number(Positive) => LENGTH, "",
         "A body does not break if its fragments would be smaller than this. By default it is one pixel.",
         |v| shatter_min_radius = v.as_number()),
-    setting!(Outcomes, ["shatter_cooldown"], Kind::Number(NotNegative), "",
+    setting!(Outcomes, ["shatter_cooldown"], Kind::Number(NotNegative) => TIME, "",
         "How long it is before a fragment can break. By default it is the time of 15 frames.",
         |v| shatter_cooldown = v.as_number()),
     setting!(Outcomes, ["shatter_scatter"], Kind::Number(Between(0.0, 1.0)), "0.3",
@@ -146,15 +175,18 @@ pub(super) static SETTINGS: &[Setting] = &[
         "Which events are stored. `structural` leaves out bounces; `auto` is `all` up to 1,000 \
          bodies.",
         |v| events = v.as_word()?),
-    setting!(View, ["trails", "trail"], Kind::FlagOrNumber(Between(0.0, 3600.0)), "off",
-        "How many seconds of film each body's trail lasts. `on` means 1.5.",
-        |v| view.trails = v.as_amount(View::USUAL_TRAILS)?),
-    setting!(View, ["zoom"], Kind::FlagOrNumber(Between(1e-9, 1e9)), "off",
+    setting!(Storage, ["record_forces"], Kind::Word(&[&["auto"], &["yes", "on", "true", "1"], &["no", "off", "false", "0"]]), "auto",
+        "Whether the forces on the bodies are stored. `auto` is `yes` up to 200 moving bodies.",
+        |v| record_forces = (*v != Value::Word(0)).then_some(*v == Value::Word(1))),
+    setting!(View, ["trails", "trail"], Kind::FlagOrNumber(&[&["all"]], Between(0.0, 3600.0)) => TIME, "off",
+        "How many seconds of film each body's trail lasts. `on` means 1.5, and `all` never fades.",
+        |v| view.trails = v.as_amount(View::USUAL_TRAILS).unwrap_or(f64::INFINITY)),
+    setting!(View, ["zoom"], Kind::FlagOrNumber(&[], Between(1e-9, 1e9)), "off",
         "How many times larger than the whole room the picture starts.",
         |v| view.zoom = v.as_number().unwrap_or(1.0)),
     Setting {
         topic: Topic::View,
-        field: Field { names: &["look_at"], kind: Kind::Point, default: "off",
+        field: Field { names: &["look_at"], kind: Kind::Point, dimension: Dimension::LENGTH, default: "off",
             help: "The point `x y` in the middle of the picture." },
         store: |room, value| {
             let point = if let Value::Point(point) = value { point.map(Some) } else { [None; 2] };
@@ -169,12 +201,20 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| view.color_by = v.as_word()?),
     setting!(View, ["names"], Kind::Flag, "off", "Shows the bodies' names.",
         |v| view.names = v.as_flag()?),
-    setting!(View, ["vectors"], Kind::FlagOrNumber(NotNegative), "off",
+    setting!(View, ["vectors"], Kind::FlagOrNumber(&[], NotNegative) => TIME, "off",
         "Shows velocity arrows, as long as the distance covered in so many seconds of film. `on` means 0.25.",
         |v| view.vectors = v.as_amount(View::USUAL_VECTORS)?),
-    setting!(View, ["grid"], Kind::FlagOrNumber(NotNegative), "off",
+    setting!(View, ["grid"], Kind::FlagOrNumber(&[], NotNegative) => LENGTH, "off",
         "The distance between the lines of a grid, or `on` for one that suits the zoom.",
         |v| view.grid = v.as_amount(1.0).filter(|&amount| amount > 0.0).and(v.as_amount(0.0))),
+    setting!(View, ["forces"], Kind::Flag, "off", "Shows the forces on each body as labelled arrows.",
+        |v| view.forces = v.as_flag()?),
+    setting!(View, ["strobe"], Kind::WordOrNumber(&[&["off", "no", "none"]], NotNegative) => TIME, "off",
+        "Leaves a copy of each body at this interval of simulated time.",
+        |v| view.strobe = v.as_number().unwrap_or(0.0)),
+    setting!(View, ["turn_with"], Kind::Text, "off",
+        "The name or id of a body. The picture turns with its orbit about what is followed.",
+        |v| view.turn_with = followed(v.as_text()?)),
 ];
 
 fn followed(text: &str) -> String {

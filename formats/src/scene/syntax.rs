@@ -5,10 +5,12 @@
 use std::collections::BTreeMap;
 
 use super::Column;
-use super::columns::Heading;
+use super::context::Context;
 use super::dialect::{Dialect, names_a_column, section_title};
+use super::heading::Heading;
 use super::settings::Setting;
-use crate::sheet::{CsvFormat, Decimals, Row, Sheet};
+use super::variables::Variables;
+use crate::sheet::{CsvFormat, Decimals, Row, Sheet, split_unit};
 use crate::words::fold;
 use crate::{Diagnostic, Report};
 
@@ -25,9 +27,27 @@ pub enum Table {
     Changes,
     /// `[text]`.
     Text,
+    /// `[variables]`.
+    Variables,
+    /// `[graphs]`.
+    Graphs,
 }
 
 impl Table {
+    /// The table that has this title between its brackets.
+    pub(super) fn titled(title: &str) -> Option<Self> {
+        Some(match fold(title).as_str() {
+            "room" => Self::Room,
+            "bodies" => Self::Bodies,
+            "bonds" => Self::Bonds,
+            "changes" => Self::Changes,
+            "text" => Self::Text,
+            "variables" => Self::Variables,
+            "graphs" => Self::Graphs,
+            _ => return None,
+        })
+    }
+
     /// Whether a name as it is `written` in this table means the one whose usual spelling is `name`.
     pub fn means(self, written: &str, name: &str) -> bool {
         match self {
@@ -37,7 +57,7 @@ impl Table {
             Self::Bodies => {
                 Column::named(written).is_some_and(|column| column.field().name() == name)
             }
-            _ => fold(written) == fold(name),
+            _ => fold(split_unit(written).0) == fold(name),
         }
     }
 }
@@ -104,6 +124,8 @@ impl Syntax {
         let is_spaced = separator == b' ';
         let mut rows: BTreeMap<usize, Row> =
             dialect.content(sheet).flatten().map(|row| (row.line, row)).collect();
+        let variables =
+            super::prelude::read(rows.values().cloned(), text, &[], &mut Report::default());
         let is_bare = matches!(dialect, Dialect::BareTable { .. });
         let mut syntax = Self {
             lines: Vec::new(),
@@ -118,8 +140,12 @@ impl Syntax {
                 .unwrap_or("\n")
                 .into(),
         };
-        let mut section =
-            Section { table: is_bare.then_some(Table::Bodies), heading: None, columns: None };
+        let mut section = Section {
+            table: is_bare.then_some(Table::Bodies),
+            heading: None,
+            columns: None,
+            variables,
+        };
         let mut lines = (1..).zip(lines(text));
         while let Some((number, (written, mut ending))) = lines.next() {
             let (mut role, mut cells) = (Role::Aside, vec![(written.to_owned(), String::new())]);
@@ -163,26 +189,22 @@ struct Section {
     heading: Option<usize>,
     /// The header of the latest table of bodies.
     columns: Option<Heading>,
+    variables: Variables,
 }
 
 impl Section {
     fn role(&mut self, row: &Row, line: usize) -> Role {
         if let Some(title) = section_title(row) {
-            self.table = match fold(title).as_str() {
-                "room" => Some(Table::Room),
-                "bodies" => Some(Table::Bodies),
-                "bonds" => Some(Table::Bonds),
-                "changes" => Some(Table::Changes),
-                "text" => Some(Table::Text),
-                _ => None,
-            };
+            self.table = Table::titled(title);
             self.heading = (self.table == Some(Table::Room)).then_some(line);
             return self.table.map_or(Role::Content, Role::Title);
         }
         match (self.table, self.heading) {
             (None, _) => Role::Content,
             (Some(Table::Bodies), Some(_))
-                if self.columns.as_ref().is_some_and(|columns| columns.passes_over(row)) =>
+                if self.columns.as_ref().is_some_and(|columns| {
+                    columns.passes_over(row, Context::of(&self.variables))
+                }) =>
             {
                 Role::Content
             }

@@ -11,7 +11,7 @@ use std::io::{BufRead, Chain, Cursor, Read};
 pub use number::Decimals;
 pub(crate) use number::NotANumber;
 use records::Records;
-pub(crate) use row::{Cell, Row};
+pub(crate) use row::{Cell, Row, closing, split_unit};
 
 use crate::{Diagnostic, Report};
 
@@ -25,6 +25,7 @@ pub(crate) struct Sheet<R> {
     format: CsvFormat,
     /// The last line that only describes the layout, or 0.
     preamble: usize,
+    vocabulary: Vocabulary,
 }
 
 /// How a file is written.
@@ -58,7 +59,12 @@ impl<R: BufRead> Sheet<R> {
             preamble = rows[0].line;
         }
         let records = Records::new(Cursor::new(sample).chain(input), separator);
-        Ok(Self { records, format: CsvFormat { separator, decimals, has_index }, preamble })
+        Ok(Self {
+            records,
+            format: CsvFormat { separator, decimals, has_index },
+            preamble,
+            vocabulary,
+        })
     }
 
     /// Opens a sheet, learns the decimal mark from every cell of the file, and warns if a doubt
@@ -99,6 +105,11 @@ impl<R: BufRead> Sheet<R> {
             sheet.format.decimals = sheet.format.decimals.with_comma_seen();
         }
         Ok(sheet)
+    }
+
+    /// Opens the same input again, with what this sheet has learnt of its format.
+    pub fn reopened(&self, input: R) -> Result<Self, Diagnostic> {
+        Ok(Self { format: self.format, ..Self::new(input, self.vocabulary)? })
     }
 
     pub fn format(&self) -> CsvFormat {

@@ -83,6 +83,12 @@ impl Decimals {
         }
     }
 
+    /// A formula of this file as a file with the decimal mark of `to` would write it. Any other
+    /// text stays as it is.
+    pub(crate) fn respell_formula(self, text: &str, to: Self) -> String {
+        crate::formula::respelled(text, self, to).unwrap_or_else(|| text.to_owned())
+    }
+
     /// Whether the file's decimal mark is a comma.
     pub(crate) fn prefers_commas(self) -> bool {
         let own = self.in_formulas();

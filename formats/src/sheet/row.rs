@@ -6,6 +6,7 @@ use super::Vocabulary;
 use super::number::{Decimals, NotANumber};
 use crate::Diagnostic;
 use crate::diagnostic::quoted;
+use crate::formula::{Problem, Unit};
 
 /// One row, without the empty cells at its end.
 #[derive(Clone, Debug, Default)]
@@ -54,7 +55,7 @@ impl Row {
     pub fn cell(&self, index: usize) -> Cell<'_> {
         let end = self.source.len();
         let (text, span) = self.cells.get(index).cloned().unwrap_or((0..0, end..end));
-        Cell { row: self, text: &self.texts[text], span: (span.start, span.end) }
+        Cell { row: self, text: &self.texts[text], span: (span.start, span.end), unit: None }
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
@@ -150,6 +151,8 @@ pub(crate) struct Cell<'a> {
     row: &'a Row,
     pub text: &'a str,
     span: (usize, usize),
+    /// The unit of its plain numbers, which its header gives.
+    pub unit: Option<&'a Unit>,
 }
 
 impl<'a> Cell<'a> {
@@ -162,11 +165,24 @@ impl<'a> Cell<'a> {
     }
 
     pub fn error(self, cause: impl Into<String>, remedy: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(cause, remedy).at(
-            self.row.line,
-            &self.row.source,
-            self.span.0..self.span.1,
-        )
+        self.locate(Diagnostic::error(cause, remedy))
+    }
+
+    pub fn refusal(self, (cause, remedy): Problem) -> Diagnostic {
+        self.error(cause, remedy)
+    }
+
+    pub fn locate(self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(self.row.line, &self.row.source, self.span.0..self.span.1)
+    }
+
+    pub fn decimals(self) -> Decimals {
+        self.row.decimals
+    }
+
+    /// The cell with this unit for its plain numbers, if there is one.
+    pub fn in_unit(self, unit: Option<&'a Unit>) -> Self {
+        Self { unit: unit.or(self.unit), ..self }
     }
 
     /// A piece of this cell's text, in this cell's place.
@@ -177,6 +193,8 @@ impl<'a> Cell<'a> {
     /// The cell without the parentheses that keep a spreadsheet from taking it for a formula.
     pub fn unwrapped(self) -> Self {
         let inner = self.text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+        let inner =
+            inner.filter(|_| closing(self.text).is_none_or(|end| end + 1 == self.text.len()));
         self.part(inner.unwrap_or(self.text))
     }
 
@@ -185,26 +203,34 @@ impl<'a> Cell<'a> {
     }
 
     pub fn number(self) -> Result<f64, Diagnostic> {
+        self.plain_number().unwrap_or_else(|| {
+            let remedy = number_remedy(self.unwrapped().text);
+            Err(match self.is_empty() {
+                true => self.error("a number is missing", "fill in this cell"),
+                false => self.error(format!("{} is not a number", self.quoted()), remedy),
+            })
+        })
+    }
+
+    /// Its value, or the doubt about that, if it is written as one number.
+    pub fn plain_number(self) -> Option<Result<f64, Diagnostic>> {
         let bare = self.unwrapped().text;
-        let ambiguous = |remedy| self.error(format!("{} is ambiguous", self.quoted()), remedy);
-        match self.row.decimals.parse(bare) {
+        Some(match self.row.decimals.parse(bare) {
             Ok(value) if bare != self.text && value > 0.0 && !bare.starts_with('+') => {
-                Err(ambiguous(format!(
+                let remedy = format!(
                     "spreadsheets write negative numbers in parentheses: write `-{bare}` or `{bare}`"
-                )))
+                );
+                Err(self.error(format!("{} is ambiguous", self.quoted()), remedy))
             }
             Ok(value) => Ok(value + 0.0),
-            Err(NotANumber::Ambiguous) => Err(ambiguous(format!(
-                "the mark may be decimal or group thousands: write `{bare}0` or `{}`",
-                bare.replace([',', '.'], "")
-            ))),
-            Err(NotANumber::Malformed) if self.is_empty() => {
-                Err(self.error("a number is missing", "fill in this cell"))
-            }
-            Err(NotANumber::Malformed) => {
-                Err(self.error(format!("{} is not a number", self.quoted()), number_remedy(bare)))
-            }
-        }
+            Err(NotANumber::Ambiguous) => Err(self.refusal(NotANumber::ambiguity(bare))),
+            Err(NotANumber::Malformed) => return None,
+        })
+    }
+
+    /// Whether it is empty, or what a spreadsheet has made of a formula: an error or a date.
+    pub fn is_no_formula(self) -> bool {
+        self.is_empty() || super::is_spreadsheet_error(self.text) || is_date(self.text)
     }
 
     /// A whole number within `range`. `what` names it in the error.
@@ -226,15 +252,53 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// Where the parenthesis closes with which a text starts.
+pub(crate) fn closing(text: &str) -> Option<usize> {
+    let mut depth = 0;
+    text.bytes().position(|byte| {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        depth == 0
+    })
+}
+
+/// The name and the unit of a heading such as `mass (kg)` or `x [cm]`.
+pub(crate) fn split_unit(heading: &str) -> (&str, Option<Unit>) {
+    let split = heading.strip_suffix([')', ']']).and_then(|rest| rest.split_once(['(', '[']));
+    match split.map(|(name, unit)| (name.trim_end(), Unit::of(unit))) {
+        Some((name, unit @ Some(_))) => (name, unit),
+        _ => (heading, None),
+    }
+}
+
+/// Whether a text is a date as spreadsheets show them: `1/2/2024`, `1960-01-01`, `Jan-60`, `02. Mai`.
+fn is_date(text: &str) -> bool {
+    const MONTHS: &str = "jan feb mar apr may jun jul aug sep sept oct nov dec mrz mär mai okt dez \
+        janv févr mars avr juin juil août déc ene abr ago dic";
+    let is_month = |part: &str| MONTHS.split(' ').any(|month| month == part.to_lowercase());
+    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_day = |part: &str| part.len() <= 2 && matches!(part.parse(), Ok(1..=31));
+    let is_year = |part: &str| matches!(part.parse(), Ok(1899..=2200));
+    let text = text.strip_suffix(" 00:00:00").unwrap_or(text);
+    ['-', '/', '.'].into_iter().filter(|&mark| text.contains(mark)).any(|mark| {
+        match text.split(mark).map(str::trim).take(4).collect::<Vec<_>>()[..] {
+            [a, b] => (is_month(a) && is_digits(b)) || (is_digits(a) && is_month(b)),
+            [a, b, c] if is_year(a) => is_day(b) && is_day(c),
+            [a, b, c] => {
+                is_day(a)
+                    && (is_day(b) || is_month(b))
+                    && (is_year(c) || (c.len() == 2 && is_digits(c)))
+            }
+            _ => false,
+        }
+    })
+}
+
 fn number_remedy(text: &str) -> &'static str {
-    let is_date = text.starts_with(|c: char| c.is_ascii_digit())
-        && ['-', '/', '.']
-            .iter()
-            .any(|&mark| text.split(mark).filter(|s| !s.is_empty()).count() == 3);
     if super::is_spreadsheet_error(text) || text.starts_with('=') {
         "a spreadsheet formula left this: mend it, or write its value"
-    } else if is_date {
-        "this looks like a date: format the cell as a number and type it again"
+    } else if is_date(text) {
+        "this looks like a date, which a spreadsheet makes of `1/60` or `1.5`: format the cell as \
+         text and type it again, or write `=1/60`"
     } else if text.contains("..") {
         "a range does not work here: write one number"
     } else {
