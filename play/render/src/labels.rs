@@ -1,13 +1,13 @@
 //! What lies over the bodies: arrows, names, captions, the grid's numbers and the legend.
 
 use flipbook_formats::animation::Header;
-use flipbook_formats::{Caption, Color, ColorBy};
+use flipbook_formats::{Caption, Color, ColorBy, formula};
 use glam::DVec2;
 
 use crate::background::grid_lines;
 use crate::forces::Diagram;
 use crate::shot::{position, velocity};
-use crate::{Align, Camera, ColorScale, Painter, Rect, Shot, brief, ink, text_width};
+use crate::{Align, Camera, ColorScale, Painter, Rect, Shot, brief, ink, measure, text_width};
 
 /// More arrows or names than these would only hide the bodies. The lowest ids get them.
 const MOST_ARROWS: usize = 5000;
@@ -23,6 +23,7 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     diagram.iter().for_each(|diagram| diagram.paint_arrows(painter));
     let mut taken = if shot.view.names { names(painter, shot, camera, size) } else { Vec::new() };
     taken.extend(grid_numbers(painter, shot, camera, 0.8 * size));
+    taken.extend(measure::paint_graphs(painter, shot, camera));
     for caption in &shot.header.captions {
         taken.extend(write_caption(painter, shot, camera, caption));
     }
@@ -42,22 +43,15 @@ pub(crate) fn veil(shot: &Shot) -> Color {
 
 /// A number with the unit of a column, if the film has units.
 pub(crate) fn with_unit(header: &Header, number: String, column: &str) -> String {
-    match unit_of(column, header) {
+    match unit_of(column, header).as_str() {
         "" => number,
         unit => format!("{number} {unit}"),
     }
 }
 
-fn unit_of(column: &str, header: &Header) -> &'static str {
-    let units = match column {
-        "x" => ["m", "AU"],
-        "speed" => ["m/s", "AU/yr"],
-        "mass" => ["kg", "M☉"],
-        "fx" | "force" | "load" => ["N", "M☉·AU/yr²"],
-        "torque" => ["N·m", "M☉·AU²/yr²"],
-        _ => [""; 2],
-    };
-    header.units.map_or("", |system| units[system as usize])
+fn unit_of(column: &str, header: &Header) -> String {
+    let column = if column == "load" { "force" } else { column };
+    measure::typeset(&formula::unit_of(column, header.units))
 }
 
 /// The places in the frame of the bodies whose centres are in the picture.
@@ -153,12 +147,13 @@ fn write_caption(
         caption.y.map_or(usual.y, |y| y * camera.fit),
     );
     let color = caption.color.unwrap_or(ink(shot.header.stage.background, 255));
-    let middle = (caption.text.lines().count() as f64 - 1.0) / 2.0;
+    let text = measure::caption_text(shot, caption);
+    let middle = (text.lines().count() as f64 - 1.0) / 2.0;
     let write_line = |(number, line): (usize, &str)| {
         let at = origin + offset + DVec2::Y * (1.25 * size * (number as f64 - middle));
         write(painter, line, at, size, Align::Centre, color)
     };
-    caption.text.lines().enumerate().map(write_line).collect()
+    text.lines().enumerate().map(write_line).collect()
 }
 
 fn legend(painter: &mut Painter, shot: &Shot, window: Rect, size: f64) -> Rect {
@@ -177,7 +172,7 @@ fn legend(painter: &mut Painter, shot: &Shot, window: Rect, size: f64) -> Rect {
         painter.rectangle(slice, ColorScale::ramp(column as f64 / bar.size().x));
     }
     let (color, below) = (ink(background, 225), bar.max.y + 0.8 * size);
-    let title = match unit_of(&by.to_string(), shot.header) {
+    let title = match unit_of(&by.to_string(), shot.header).as_str() {
         "" => by.to_string(),
         unit => format!("{by} ({unit})"),
     };

@@ -14,6 +14,7 @@ mod film;
 mod fluids;
 mod forces;
 mod labels;
+pub mod measure;
 mod objects;
 mod paint;
 mod reference_frame;

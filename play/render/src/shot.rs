@@ -6,6 +6,7 @@ use flipbook_formats::animation::{Body, Frame, Header, Look, Motion, Shape};
 use flipbook_formats::{Stage, View, Walls};
 use glam::DVec2;
 
+use crate::measure::Readings;
 use crate::reference_frame::inverse;
 use crate::{Camera, ColorScale, ForceScale, Rect};
 
@@ -33,6 +34,8 @@ pub struct Shot<'a> {
     pub scale: ColorScale,
     /// The scale of the arrows for `forces`.
     pub force_scale: ForceScale,
+    /// What the graphs and captions show of other frames. Without them there are no graphs.
+    pub readings: Option<&'a Readings>,
     /// Leaves out the background.
     pub is_transparent: bool,
 }
@@ -49,6 +52,7 @@ impl<'a> Shot<'a> {
             past: &[],
             copies: &[],
             first: frame,
+            readings: None,
             force_scale: ForceScale::default(),
             time_scale: 1.0,
             scale,

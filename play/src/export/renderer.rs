@@ -45,7 +45,7 @@ impl ExportRenderer {
         } else {
             args.view.bare(&header)?
         };
-        if view.color_by != ColorBy::Own || view.forces {
+        if view.color_by != ColorBy::Own || !header.graphs.is_empty() || view.forces {
             source.wait_for(u64::MAX)?;
         }
         let timing = Timing::new(&mut source, *frames, args.fps, args.speed)?;

@@ -1,6 +1,5 @@
 //! How the commands read films: from files, pipes and folders, whole or still growing.
 
-pub mod columns;
 pub mod folder;
 mod growing;
 mod range;

@@ -1,13 +1,12 @@
 //! What the window lays over the picture: a body's values, the graphs, the help and errors.
 
-use flipbook_formats::animation::Totals;
+use flipbook_formats::animation::{BodyColumn, Totals};
 use flipbook_render::chart::{Chart, Curve};
 use flipbook_render::{Align, Camera, Painter, Rect, Shot, brief, text_width};
 use glam::DVec2;
 
 use super::layout::{ACCENT, AMBER, FAINT, Layout, PANEL, RED, TEXT};
 use super::overview::Bins;
-use crate::film::columns::{BODY, body_values};
 
 /// A title over names and values. `place` gives its corner for its size.
 fn card(
@@ -49,9 +48,9 @@ pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Ca
     };
     painter.frame(shot.outline(camera, index).grown(3.0 * layout.unit), 1.5 * layout.unit, ACCENT);
     let is_turning = !shot.frame.motion.angle.is_empty();
-    let values = BODY
-        .into_iter()
-        .zip(body_values(shot.frame, index))
+    let names = "x y vx vy speed angle spin mass radius width height thickness arc".split(' ');
+    let values = (names.filter_map(BodyColumn::named))
+        .map(|column| (column.name, (column.value)(shot.frame, index)))
         .filter(|(name, _)| is_turning || !matches!(*name, "angle" | "spin"));
     let values: Vec<(&str, String)> =
         values.filter_map(|(name, value)| Some((name, brief(value?, 6)))).collect();

@@ -9,6 +9,7 @@ use flipbook_formats::{ColorBy, View};
 
 use super::flashes::Flashes;
 use super::{FrameCache, FrameSource};
+use crate::measure::{Meter, Readings};
 use crate::shot::between;
 use crate::{ColorScale, ForceScale, Shot};
 
@@ -23,6 +24,7 @@ pub struct ShotData {
     time_scale: f64,
     scale: ColorScale,
     force_scale: ForceScale,
+    readings: Readings,
 }
 
 impl ShotData {
@@ -33,6 +35,7 @@ impl ShotData {
         (shot.time_scale, shot.scale) = (self.time_scale, self.scale);
         (shot.copies, shot.force_scale) = (&self.copies, self.force_scale);
         shot.first = self.first.as_ref().unwrap_or(&self.frame);
+        shot.readings = Some(&self.readings);
         shot
     }
 }
@@ -49,6 +52,7 @@ pub struct ShotBuilder<S> {
     /// The film's first frame, once a turning frame has needed it.
     first: Option<Arc<Frame>>,
     flashes: Flashes,
+    meter: Meter,
     /// How many bodies the latest frame had.
     bodies: usize,
 }
@@ -63,6 +67,7 @@ impl<S: FrameSource> ShotBuilder<S> {
             force_scale: None,
             first: None,
             flashes: Flashes::default(),
+            meter: Meter::default(),
             bodies: 0,
         }
     }
@@ -76,6 +81,7 @@ impl<S: FrameSource> ShotBuilder<S> {
             self.first = Some(self.cache.peek(0)?);
         }
         let (stage, index) = (self.cache.source.header().stage, position as u64);
+        let readings = self.meter.read(&mut self.cache, index)?;
         let length = if view.trails.is_finite() { view.trails * stage.fps } else { position };
         // The stride follows from the frame, which is read last. So guess, and nearly always be right.
         let (mut past, next) = loop {
@@ -99,7 +105,17 @@ impl<S: FrameSource> ShotBuilder<S> {
         }
         let copies = self.flashes.up_to(&mut self.cache, view.strobe, frame.time, &latest)?;
         let first = self.first.clone();
-        Ok(ShotData { frame, past, copies, first, position, time_scale, scale, force_scale })
+        Ok(ShotData {
+            frame,
+            past,
+            copies,
+            first,
+            position,
+            time_scale,
+            scale,
+            force_scale,
+            readings,
+        })
     }
 
     /// One scale of forces for the whole film, from frames all along it. While the film grows, it
