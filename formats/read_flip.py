@@ -105,7 +105,9 @@ class Stream:
     def column(self, count: int) -> Any:  # noqa: ANN401
         (width,) = self.unpack("B")
         planes = np.zeros((count, 8), np.uint8)
-        planes[:, :width] = np.frombuffer(self.read(width * count), np.uint8).reshape(width, count).T
+        planes[:, :width] = (
+            np.frombuffer(self.read(width * count), np.uint8).reshape(width, count).T
+        )
         code = planes.view("<u8")[:, 0]
         return (code >> 1).view(np.int64) ^ -(code & 1).view(np.int64)
 
