@@ -99,17 +99,22 @@ fn joined(parts: &[Subpath]) -> BezPath {
     path
 }
 
+/// How far the centroid of `arc` degrees of a ring, with its round ends, lies from the ring's centre.
+pub fn arc_centroid(radius: f64, thickness: f64, arc: f64) -> f64 {
+    let (middle, half) = (radius - thickness / 2.0, arc.to_radians() / 2.0);
+    // Each half disc has the area of a strip of this length.
+    let cap = std::f64::consts::PI * thickness / 8.0;
+    let (sin, cos) = libm::sincos(half);
+    middle * (middle * sin + cap * cos) / (middle * half + cap)
+}
+
 impl Body {
     /// For a ring: how far its place in a film lies from the centre of its circle, towards the
     /// middle of its arc. That place is its centre of mass, or the centre itself if it is fixed.
     pub fn ring_eccentricity(&self) -> f64 {
         match self.shape {
             Shape::Ring { radius, thickness, arc } if !self.fixed && arc < 360.0 => {
-                let (middle, half) = (radius - thickness / 2.0, arc.to_radians() / 2.0);
-                // The two half discs have the area of a strip that is twice this long.
-                let cap = std::f64::consts::PI * thickness / 8.0;
-                let (sin, cos) = libm::sincos(half);
-                middle * (middle * sin + cap * cos) / (middle * half + cap)
+                arc_centroid(radius, thickness, arc)
             }
             _ => 0.0,
         }

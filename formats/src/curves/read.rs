@@ -3,7 +3,7 @@
 //! The readers of `kurbo` and `svgtypes` that give Bézier curves take arcs to within 0.1, which is
 //! too coarse for a scene in metres. So only the commands come from the library.
 
-use kurbo::{Affine, Arc, BezPath, PathEl, Point, SvgArc, Vec2};
+use kurbo::{Affine, Arc, BezPath, PathEl, PathSeg, Point, SvgArc, Vec2};
 use svgtypes::{Error, PathParser, PathSegment};
 
 use super::{MOST_ELEMENTS, Refusal, subpaths};
@@ -13,6 +13,8 @@ const FORM: &str = "write SVG path data, as in `M 0 0 L 100 0 Q 200 0 200 100`";
 const LARGEST: f64 = 1e100;
 /// How far the curves that stand for an arc may be from it, as a share of its radius.
 const ARC_ERROR: f64 = 1e-6;
+/// The kinks, in radians, that are taken out where a curve joins another segment.
+const KINKS: std::ops::Range<f64> = 1e-6..0.01;
 
 /// Reads SVG path data, with all of its commands. The path has a length, and finite coordinates.
 pub fn read_path(text: &str) -> Result<BezPath, Refusal> {
@@ -50,6 +52,11 @@ fn unreadable(text: &str, error: &Error) -> Refusal {
         _ => "the path's last command has too few numbers".into(),
     };
     (cause, FORM.into())
+}
+
+/// What an element draws from a point on, if it is a line or a curve.
+fn segment_from(start: Point, element: PathEl) -> Option<PathSeg> {
+    kurbo::segments([PathEl::MoveTo(start), element]).next()
 }
 
 #[derive(Default)]
@@ -103,8 +110,39 @@ impl Pen {
         } else if matches!(self.path.elements().last(), None | Some(PathEl::ClosePath)) {
             self.path.move_to(self.start);
         }
+        let element = self.smoothed(element);
         self.path.push(element);
         self.at = element.end_point().unwrap_or(self.start);
+    }
+
+    /// Takes out a kink that is so slight that it must come from rounded numbers, by turning the handle
+    /// of the curve after it, or else that of the curve before it.
+    fn smoothed(&mut self, element: PathEl) -> PathEl {
+        let (at, count) = (self.at, self.path.elements().len());
+        let (Some(before), Some(after)) =
+            (self.path.get_seg(count.max(1) - 1), segment_from(at, element))
+        else {
+            return element;
+        };
+        let (mut last, mut next) = (before.to_cubic(), after.to_cubic());
+        let [arriving, leaving] =
+            [(before, last.p3 - last.p2), (after, next.p1 - next.p0)].map(|(segment, handle)| {
+                match segment {
+                    PathSeg::Line(line) => line.p1 - line.p0,
+                    _ => handle,
+                }
+            });
+        let kink = (arriving.cross(leaving) / arriving.dot(leaving)).abs();
+        if !(arriving.dot(leaving) > 0.0 && KINKS.contains(&kink)) {
+            return element;
+        } else if !matches!(after, PathSeg::Line(_)) {
+            next.p1 = at + arriving * (leaving.length() / arriving.length());
+            return PathEl::CurveTo(next.p1, next.p2, next.p3);
+        } else if !matches!(before, PathSeg::Line(_)) {
+            last.p2 = at - leaving * (arriving.length() / leaving.length());
+            self.path.elements_mut()[count - 1] = PathEl::CurveTo(last.p1, last.p2, last.p3);
+        }
+        element
     }
 
     /// The arc is worked out with a chord of 1, as the library takes small radii for none.

@@ -17,6 +17,8 @@ pub(crate) enum Feature {
     Corners,
     /// A corner that is so far from the centre of a round wall.
     Hollow(f64),
+    /// The centres of two circles, of which one is inside the other. The outer has a negative radius.
+    Nested,
     /// The normal stays as it is, as in a hinge.
     Pin,
 }
@@ -44,6 +46,13 @@ impl ContactPoint {
         let normal = if distance > 0.0 { span / distance } else { DVec2::X };
         let (gap, extent) = (distance - (radii[0] + radii[1]), [f64::INFINITY; 2]);
         Self { gap, normal, anchors, span, radii, feature: Feature::Corners, extent }
+    }
+
+    /// See [`Feature::Nested`].
+    pub fn of_nested(anchors: [DVec2; 2], span: DVec2, radii: [f64; 2]) -> Self {
+        let point = Self::of_corners(anchors, span, radii);
+        let gap = -span.length() - (radii[0] + radii[1]);
+        Self { gap, normal: -point.normal, feature: Feature::Nested, ..point }
     }
 
     /// A corner of the second body over a face of the first. The second is at `offset`.
@@ -100,6 +109,7 @@ impl ContactPoint {
                 Self { gap, normal, anchors, span: normal * height, ..*self }
             }
             Feature::Corners => Self::of_corners(anchors, span, self.radii),
+            Feature::Nested => Self::of_nested(anchors, span, self.radii),
             Feature::Hollow(distance) => {
                 let place = self.normal * distance - change;
                 let (normal, feature) =
@@ -187,6 +197,9 @@ impl ContactPoint {
             Feature::Hollow(distance) => {
                 -1.0 / distance.max(1e-3 * (self.radii[0] + self.gap.abs()))
             }
+            Feature::Nested => {
+                -1.0 / self.span.length().max(1e-3 * self.radii[0].min(self.radii[1]).abs())
+            }
             Feature::Face(_) | Feature::Pin => 0.0,
         }
     }
@@ -227,6 +240,11 @@ impl Manifold {
 
     fn of_point(point: ContactPoint) -> Self {
         Self { points: [point, ContactPoint::default()], count: 1, separation: point.gap }
+    }
+
+    /// The manifold of two edges, which have one point or none.
+    pub(super) fn of_edges(point: Option<ContactPoint>) -> Self {
+        point.map_or(Self { separation: f64::INFINITY, ..Self::default() }, Self::of_point)
     }
 
     fn push(&mut self, point: ContactPoint) {

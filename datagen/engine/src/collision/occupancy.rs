@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::DVec2;
 
-use super::Grid;
+use super::{EdgePair, Grid};
 use crate::math::{Aabb, quantile};
+use crate::tolerances::TOUCHING;
 use crate::world::{Boundary, Collider, RoundedBox};
 
 pub(crate) struct Occupancy<'a> {
@@ -52,6 +53,10 @@ impl<'a> Occupancy<'a> {
                 let is_deep = |gap: f64| gap <= -1e-9 * sum.reach().x;
                 if !overlaps && is_deep(sum.gap(offset).0) && counts(key) {
                     let other = self.colliders.get(&key).copied().unwrap_or(other.into());
+                    if collider.is_curved() || other.is_curved() {
+                        overlaps = curves_overlap([&collider, &other], offset, self.boundary.pixel);
+                        return;
+                    }
                     collider.pairs_near(
                         &other,
                         Aabb::around(offset, DVec2::ZERO),
@@ -66,4 +71,19 @@ impl<'a> Occupancy<'a> {
         });
         overlaps
     }
+}
+
+/// Whether two bodies overlap, of which at least one is curved. Their edges tell of a slight overlap,
+/// and the area that they share of a deep one.
+fn curves_overlap(colliders @ [one, other]: [&Collider; 2], offset: DVec2, pixel: f64) -> bool {
+    /// The share of the smaller area. The polygons that stand for curves that touch share less.
+    const SHARED: f64 = 0.02;
+    let (tolerance, mut overlaps) = (one.tolerance(pixel).min(other.tolerance(pixel)), false);
+    one.pairs_near(other, Aabb::around(offset, DVec2::ZERO), |edges| {
+        let bodies = Some([(one, edges[0]), (other, edges[1])]);
+        let contact = || EdgePair::of(colliders, edges, offset, tolerance).contact(0.0, bodies);
+        overlaps =
+            overlaps || contact().is_some_and(|point| point.gap < -TOUCHING * tolerance / 2.0);
+    });
+    overlaps || one.overlap(other, offset).0 > SHARED * one.area().min(other.area())
 }

@@ -3,9 +3,9 @@
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{Manifold, RelativeMotion};
+use super::{EdgePair, Manifold, RelativeMotion};
 use crate::math::{Aabb, Renumbering};
-use crate::world::{Boundary, Collider, Convex, RoundedBox, Wall, World};
+use crate::world::{Bend, Boundary, Collider, Convex, RoundedBox, Wall, World};
 
 /// What a body touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Other {
     }
 }
 
-/// Two convex parts. `body` moves, and if the other does too, `body` has the lower id.
+/// Two convex parts, or two edges if a body is curved. `body` moves, and if the other does too, `body` has the lower id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PairKey {
     pub body: u32,
@@ -88,6 +88,10 @@ impl Posed<'_> {
         boundary: &Boundary,
         outlook: RelativeMotion,
     ) -> Manifold {
+        if self.meets_by_edges(other) {
+            let pair = self.edge_pair(other, key, boundary);
+            return Manifold::of_edges(pair.contact(0.0, self.with_edges(other, key)));
+        }
         let own = self.collider.piece(key.parts[0]).convex();
         match (other, key.other) {
             (Some(other), _) => {
@@ -104,6 +108,48 @@ impl Posed<'_> {
             }
             (None, Other::Body(_)) => Manifold::default(),
         }
+    }
+
+    /// The normal from one of its parts to one of the other's, if they have a point.
+    pub fn normal_to(&self, other: &Self, parts: [u32; 2], boundary: &Boundary) -> Option<DVec2> {
+        let key = PairKey { body: 0, other: Other::Body(0), parts };
+        let outlook = RelativeMotion { shift: DVec2::ZERO, seam: 0.0 };
+        self.manifold(Some(other), key, boundary, outlook)
+            .points()
+            .first()
+            .map(|point| point.normal)
+    }
+
+    /// Whether it or the other body is curved. `other` is `None` for a wall.
+    #[inline]
+    pub fn meets_by_edges(&self, other: Option<&Self>) -> bool {
+        self.collider.is_curved() || other.is_some_and(|other| other.collider.is_curved())
+    }
+
+    /// The edges in `key`. Where the room wraps, they are the nearest images.
+    pub fn edge_pair(&self, other: Option<&Self>, key: PairKey, boundary: &Boundary) -> EdgePair {
+        let Some(other) = other else {
+            let wall = if let Other::Wall(wall) = key.other { wall } else { Wall(0) };
+            return EdgePair::at_wall(&self.collider, key.parts[0], self.position, boundary, wall);
+        };
+        let colliders = [&self.collider, &other.collider];
+        let [own, others] = colliders.map(|collider| collider.tolerance(boundary.pixel));
+        let mut pair =
+            EdgePair::of(colliders, key.parts, other.position - self.position, own.min(others));
+        if boundary.wraps() {
+            let [own, others] = pair.edges.map(|edge| edge.bounds().centre());
+            pair.offset = boundary.nearest_to(own - others, pair.offset);
+        }
+        pair
+    }
+
+    /// Each collider with the number of its edge in `key`. `None` at a wall.
+    pub fn with_edges<'a>(
+        &'a self,
+        other: Option<&'a Self>,
+        key: PairKey,
+    ) -> Option<[(&'a Collider<'a>, u32); 2]> {
+        other.map(|other| [(&self.collider, key.parts[0]), (&other.collider, key.parts[1])])
     }
 
     /// To the other's centre. Where the room wraps, it is to the image in which their two `parts` are nearest.
@@ -131,8 +177,7 @@ impl Posed<'_> {
         if !is_near(self.collider.bounds()) {
             return;
         }
-        for part in self.collider.parts() {
-            let bounds = self.collider.piece(part).bounds();
+        let mut visit_part = |part: u32, bounds: Aabb| {
             let swept = bounds.shifted(self.position) + margin;
             let reaches =
                 |wall: Wall| boundary.gap(wall, RoundedBox::around(swept), swept.centre()).0 <= 0.0;
@@ -141,6 +186,14 @@ impl Posed<'_> {
                     visit(wall, part);
                 }
             }
+        };
+        if self.collider.is_curved() {
+            let convex = self.collider.curved_edges().filter(|(_, edge)| edge.bend == Bend::Convex);
+            convex.for_each(|(number, edge)| visit_part(number, edge.bounds()));
+        } else {
+            self.collider
+                .parts()
+                .for_each(|part| visit_part(part, self.collider.piece(part).bounds()));
         }
     }
 }
@@ -153,7 +206,7 @@ pub(crate) fn for_each_part(
     margin: Aabb,
     mut visit: impl FnMut([u32; 2]),
 ) {
-    if a.collider.parts().len() + b.collider.parts().len() == 2 {
+    if a.collider.is_convex() && b.collider.is_convex() {
         return visit([0; 2]);
     }
     let offsets = margin.shifted(b.position - a.position);

@@ -7,10 +7,11 @@
 use flipbook_formats::Walls;
 use glam::DVec2;
 
+use super::edge_advancement::EdgeSweep;
 use super::manifold::{Axis, wall_points};
-use super::{ContactPoint, Feature, Manifold, RelativeMotion};
+use super::{ContactPoint, EdgePair, Feature, Manifold, Posed, RelativeMotion};
 use crate::math::{Aabb, Path};
-use crate::tolerances::{TIME_OF_IMPACT, TOUCHING};
+use crate::tolerances::{LOADED_GAP, TIME_OF_IMPACT, TOUCHING};
 use crate::world::{Boundary, Collider, Rotation, RoundedBox, Wall};
 
 /// A body's motion under a constant force and torque.
@@ -26,9 +27,20 @@ pub(crate) struct Trajectory<'a> {
 }
 
 impl<'a> Trajectory<'a> {
-    /// Whether its outline turns, as that of a disc never does.
-    fn turns(&self) -> bool {
-        !self.collider.is_disc() && (self.rotation.spin != 0.0 || self.angular_acceleration != 0.0)
+    pub fn at_rest(&Posed { collider, position }: &Posed<'a>, pixel: f64) -> Self {
+        Self {
+            collider,
+            path: Path { position, ..Path::default() },
+            rotation: Rotation::default(),
+            angular_acceleration: 0.0,
+            tolerance: collider.tolerance(pixel),
+        }
+    }
+
+    /// Whether its outline turns, as that of a disc or a whole ring never does.
+    pub(super) fn turns(&self) -> bool {
+        !self.collider.is_circular()
+            && (self.rotation.spin != 0.0 || self.angular_acceleration != 0.0)
     }
 
     fn collider_at(&self, time: f64) -> Collider<'a> {
@@ -41,7 +53,7 @@ impl<'a> Trajectory<'a> {
     }
 
     /// The spin in radians, or 0 if turning does not move the outline.
-    fn spin_at(&self, time: f64) -> f64 {
+    pub(super) fn spin_at(&self, time: f64) -> f64 {
         if self.turns() {
             (self.rotation.spin + self.angular_acceleration * time).to_radians()
         } else {
@@ -49,7 +61,7 @@ impl<'a> Trajectory<'a> {
         }
     }
 
-    fn top_spin(&self, horizon: f64) -> f64 {
+    pub(super) fn top_spin(&self, horizon: f64) -> f64 {
         self.spin_at(0.0).abs().max(self.spin_at(horizon).abs())
     }
 
@@ -80,6 +92,17 @@ pub(crate) fn for_each_impact(
         (b.path - a.path, a.turning_distance(horizon) + b.turning_distance(horizon));
     let tolerance = a.tolerance.min(b.tolerance);
     let offsets = relative.bounds(horizon).grown(DVec2::splat(turning_distance));
+    if a.collider.is_curved() || b.collider.is_curved() {
+        let offsets = offsets.grown(DVec2::splat(LOADED_GAP * tolerance));
+        return a.collider.pairs_near(&b.collider, offsets, |edges| {
+            let pair =
+                EdgePair::of([&a.collider, &b.collider], edges, relative.position, tolerance);
+            let sweep = EdgeSweep { pair, bodies: [Some(a), Some(b)], relative, horizon };
+            if let Some((time, is_impact)) = sweep.search(is_left_out(edges), at_any_touch) {
+                found(time, edges, is_impact);
+            }
+        });
+    }
     a.collider.pairs_near(&b.collider, offsets, |parts| {
         if is_left_out(parts) {
             return;
@@ -154,10 +177,17 @@ pub(crate) fn for_each_wall_impact(
             .for_each(|part| enter(part, body.collider.piece(part).boxed()));
     }
     let way = body.path.bounds(horizon).grown(DVec2::splat(body.turning_distance(horizon)));
-    let posed = super::Posed { collider: body.collider, position: DVec2::ZERO };
+    let posed = Posed { collider: body.collider, position: DVec2::ZERO };
     let relative = Path::default() - body.path;
     posed.for_each_wall(boundary, Aabb::grown(way, DVec2::splat(body.tolerance)), |wall, part| {
-        if is_left_out(wall, part) {
+        if body.collider.is_curved() {
+            let pair = EdgePair::at_wall(&body.collider, part, body.path.position, boundary, wall);
+            let sweep = EdgeSweep { pair, bodies: [Some(body), None], relative, horizon };
+            let outcome = sweep.search(is_left_out(wall, part), false);
+            return outcome
+                .into_iter()
+                .for_each(|(time, is_impact)| found(time, wall, part, is_impact));
+        } else if is_left_out(wall, part) {
             return;
         }
         let relative = Path { position: DVec2::ZERO, ..relative };

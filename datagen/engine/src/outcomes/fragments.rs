@@ -3,7 +3,7 @@
 
 use std::f64::consts::PI;
 
-use flipbook_formats::animation::Shape;
+use flipbook_formats::animation::{Body, Shape};
 use glam::DVec2;
 
 use crate::math::heading;
@@ -12,18 +12,33 @@ use crate::world::RoundedBox;
 /// Pieces are this much smaller than their places, so that they do not touch.
 const CLEARANCE: f64 = 0.99;
 
+/// One piece, as it lies in a body that is not turned.
+pub(super) struct Fragment {
+    pub offset: DVec2,
+    pub shape: Shape,
+    /// In degrees from x towards y.
+    pub angle: f64,
+}
+
 /// The radius of a disc with the area of one of `count` pieces.
 pub(super) fn mean_radius(shape: Shape, count: u32) -> f64 {
     let share = match shape {
         Shape::Disc { .. } => packing(count),
+        Shape::Ring { radius, thickness, arc } => {
+            let area = (2.0 * radius - thickness) * thickness * arc / 360.0;
+            return CLEARANCE * (area / f64::from(count)).sqrt();
+        }
         _ => 1.0 / f64::from(count).sqrt(),
     };
     CLEARANCE * share * RoundedBox::from(shape).mean_radius()
 }
 
-/// Each piece's offset and shape. A disc's pattern is turned by `angle`.
-pub(super) fn cut(shape: Shape, count: u32, angle: f64) -> Vec<(DVec2, Shape)> {
-    match shape {
+/// The pieces of a body. A disc's pattern is turned by `angle`. `down` is the sign of y on screen.
+pub(super) fn cut(body: &Body, count: u32, angle: f64, down: f64) -> Vec<Fragment> {
+    let pieces = match body.shape {
+        Shape::Ring { radius, thickness, arc } => {
+            return arcs(body, [radius, thickness, arc], count, down);
+        }
         Shape::Disc { radius } => {
             let share = packing(count);
             let piece = Shape::Disc { radius: CLEARANCE * share * radius };
@@ -38,7 +53,30 @@ pub(super) fn cut(shape: Shape, count: u32, angle: f64) -> Vec<(DVec2, Shape)> {
             pieces
         }
         shape => tiles(shape.size().into(), count),
-    }
+    };
+    pieces.into_iter().map(|(offset, shape)| Fragment { offset, shape, angle: 0.0 }).collect()
+}
+
+/// A ring breaks into shorter arcs, or into discs if it is too thick for those.
+fn arcs(body: &Body, [radius, thickness, whole]: [f64; 3], count: u32, down: f64) -> Vec<Fragment> {
+    let (middle, step) = (radius - thickness / 2.0, whole / f64::from(count));
+    let ends = 2.0 * libm::asin((thickness / (2.0 * middle)).min(1.0)).to_degrees();
+    let arc = CLEARANCE * step - ends;
+    let (shape, distance) = if arc > 0.0 {
+        let shape = Shape::Ring { radius, thickness, arc };
+        (shape, Body { shape, ..*body }.ring_eccentricity())
+    } else {
+        let room = middle * heading(step / 2.0).y;
+        (Shape::Disc { radius: CLEARANCE * room.min(thickness / 2.0) }, middle)
+    };
+    let piece = |number: u32| {
+        let towards = -down * step * (f64::from(number) + 0.5);
+        Fragment { offset: heading(towards) * distance, shape, angle: towards + down * arc / 2.0 }
+    };
+    let mut pieces: Vec<Fragment> = (0..count).map(piece).collect();
+    let centre = pieces.iter().map(|piece| piece.offset).sum::<DVec2>() / f64::from(count);
+    pieces.iter_mut().for_each(|piece| piece.offset -= centre);
+    pieces
 }
 
 /// The rings of discs of `radius` in a disc of radius 1: how far out each lies, and what it holds.

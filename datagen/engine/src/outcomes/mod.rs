@@ -7,6 +7,8 @@ mod fragments;
 mod fusion;
 mod shatter;
 
+use std::f64::consts::PI;
+
 use flipbook_formats::animation::{EventKind, Shape};
 pub(crate) use fusion::fuse;
 pub(crate) use shatter::Shattering;
@@ -26,10 +28,21 @@ pub(crate) fn leave(world: &mut World, log: &mut EventLog, index: usize) {
     remove(world, log, index);
 }
 
-/// A body's shape with another radius, or with the area of a disc of that radius.
+/// A body's shape with another radius, or with the area of a disc of that radius. A ring gets
+/// thicker, until it is a disc.
 fn resized(world: &World, index: usize, radius: f64) -> Shape {
     match world.bodies[index].shape {
-        Shape::Disc { .. } | Shape::Ring { .. } => Shape::Disc { radius },
+        Shape::Disc { .. } => Shape::Disc { radius },
+        Shape::Ring { radius: outer, arc, .. } => {
+            // The area is half·(2·outer − t)·t + ends·t² at the thickness t.
+            let (area, half) = (PI * radius * radius, arc.to_radians() / 2.0);
+            let ends = if arc < 360.0 { PI / 4.0 } else { 0.0 };
+            let root = (half * half * outer * outer + (ends - half) * area).sqrt();
+            match area / (half * outer + root) {
+                thickness if thickness < outer => Shape::Ring { radius: outer, thickness, arc },
+                _ => Shape::Disc { radius },
+            }
+        }
         Shape::Rectangle { width, height } => {
             let factor = radius / world.upright(index).mean_radius();
             Shape::Rectangle { width: width * factor, height: height * factor }

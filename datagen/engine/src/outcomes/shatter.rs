@@ -4,12 +4,12 @@
 //! it scatters the fragments, and the bounce gives back e²·E or, if that is less, the rest. The
 //! scatter has no momentum and no angular momentum about the parent's centre.
 
-use flipbook_formats::animation::{Body, Event, EventKind, Shape};
+use flipbook_formats::animation::{Body, Event, EventKind};
 use flipbook_formats::limits;
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
-use super::fragments;
+use super::fragments::{self, Fragment};
 use crate::forces::potential_energy;
 use crate::math::{Purpose, Rng, heading};
 use crate::world::{BodyDef, EventLog, Fault, Material, Rotation, RoundedBox, World};
@@ -110,21 +110,22 @@ impl Shattering {
 fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
     let (room, parent) = (&world.room, world.def(index));
     let mut rng = Rng::new(room.seed, Purpose::Shatter, 0, parent.body.id);
-    let mut pieces = fragments::cut(parent.body.shape, room.shatter_pieces, 360.0 * rng.share());
+    let mut pieces =
+        fragments::cut(&parent.body, room.shatter_pieces, 360.0 * rng.share(), room.stage.down());
     let count = pieces.len() as f64;
     let turn = heading(parent.rotation.angle);
-    pieces.iter_mut().for_each(|(offset, _)| *offset = turn.rotate(*offset));
+    pieces.iter_mut().for_each(|piece| piece.offset = turn.rotate(piece.offset));
     let spin = match_inertia(world, index, &mut pieces);
     let rotation = Rotation { spin, ..parent.rotation };
 
     let reach = RoundedBox::from(parent.body.shape).mean_radius();
     let mut kicks: Vec<DVec2> =
-        pieces.iter().map(|(offset, _)| *offset / reach + 0.4 * rng.in_disc()).collect();
+        pieces.iter().map(|piece| piece.offset / reach + 0.4 * rng.in_disc()).collect();
     let mean = kicks.iter().sum::<DVec2>() / count;
     let turning: f64 =
-        pieces.iter().zip(&kicks).map(|((offset, _), kick)| offset.perp_dot(*kick)).sum();
-    let inertia: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
-    for (kick, (offset, _)) in kicks.iter_mut().zip(&pieces) {
+        pieces.iter().zip(&kicks).map(|(piece, kick)| piece.offset.perp_dot(*kick)).sum();
+    let inertia: f64 = pieces.iter().map(|piece| piece.offset.length_squared()).sum();
+    for (kick, Fragment { offset, .. }) in kicks.iter_mut().zip(&pieces) {
         *kick -= mean + offset.perp() * (turning / inertia);
     }
     let mass = parent.mass() / count;
@@ -133,28 +134,28 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
     .sqrt();
 
     let whole_until = world.time + room.shatter_cooldown.unwrap_or(15.0 * room.frame_time());
-    let fragment = |((offset, shape), kick): ((DVec2, _), DVec2)| BodyDef {
+    let fragment = |(Fragment { offset, shape, angle }, kick): (Fragment, DVec2)| BodyDef {
         body: Body { shape, mass: Some(mass), ..parent.body },
         material: Material { whole_until, ..parent.material },
         position: parent.position + offset,
         velocity: parent.velocity + kick * gain + rotation.carries(offset),
-        rotation,
+        rotation: Rotation { angle: rotation.angle + angle, spin },
     };
     pieces.into_iter().zip(kicks).map(fragment).collect()
 }
 
 /// Gives the spin with which the pieces of a body have its angular momentum. If they have less than its
 /// moment of inertia they are spread first, as they would otherwise gain energy.
-fn match_inertia(world: &World, index: usize, pieces: &mut [(DVec2, Shape)]) -> f64 {
-    let gyration = |(_, shape): &(_, Shape)| {
+fn match_inertia(world: &World, index: usize, pieces: &mut [Fragment]) -> f64 {
+    let gyration = |Fragment { shape, .. }: &Fragment| {
         world.outlines.collider(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
     };
     let (own, spin) = (pieces.iter().map(gyration).sum::<f64>(), world.rotation(index).spin);
     let wanted = world.upright(index).gyration() * pieces.len() as f64;
-    let spread: f64 = pieces.iter().map(|(offset, _)| offset.length_squared()).sum();
+    let spread: f64 = pieces.iter().map(|piece| piece.offset.length_squared()).sum();
     if spin == 0.0 || own + spread >= wanted {
         return spin * (wanted / (own + spread));
     }
-    pieces.iter_mut().for_each(|(offset, _)| *offset *= ((wanted - own) / spread).sqrt());
+    pieces.iter_mut().for_each(|piece| piece.offset *= ((wanted - own) / spread).sqrt());
     spin
 }

@@ -8,8 +8,9 @@ use flipbook_formats::scene::{BodyRow, Span};
 use flipbook_formats::{Color, Picture};
 use glam::DVec2;
 
+use super::group::drawn_bounds;
 use super::{Group, SoftMaterial};
-use crate::math::{Aabb, Purpose, Rng, heading};
+use crate::math::{Purpose, Rng, heading};
 use crate::world::{BodyDef, Material, Rotation};
 
 /// The radius in pixels of a body with neither size nor mass.
@@ -29,6 +30,7 @@ const PALETTE: [Color; 10] = [
     Color::rgb(0xb5, 0xd9, 0x5a),
 ];
 const SCENERY: Color = Color::rgb(0x8a, 0x93, 0xa3);
+const FLUID: Color = Color::rgb(0x40, 0x9c, 0xff);
 
 /// The body numbered `member` of the row numbered `number`. `ordinal` picks its usual colour.
 pub(super) fn def(group: &Group, number: u32, member: u32, ordinal: u32) -> BodyDef {
@@ -39,13 +41,15 @@ pub(super) fn def(group: &Group, number: u32, member: u32, ordinal: u32) -> Body
     let (shape, mass) = cells.shape_and_mass(picture, scene.room.stage.scale);
     let [angle, spin] = [Angle, Spin]
         .map(|column| cells.number(column).unwrap_or(0.0) * -scene.room.stage.down() + 0.0);
-    let color = cells.color().unwrap_or(if fixed {
+    let color = cells.color().unwrap_or(if row.has(Fluid) {
+        FLUID
+    } else if fixed {
         SCENERY
     } else {
         PALETTE[ordinal as usize % PALETTE.len()]
     });
     let mut body = Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed };
-    if row.has(Points) && !row.has(Mass) {
+    if [Points, Path, Thickness].into_iter().any(|column| row.has(column)) && !row.has(Mass) {
         body.mass =
             Some(cells.number(Density).unwrap_or(1.0) * group.outlines.collider(&body, 0.0).area());
     }
@@ -69,6 +73,11 @@ pub(super) fn def(group: &Group, number: u32, member: u32, ordinal: u32) -> Body
     }
 }
 
+/// A ring that is no thicker than its radius, and no more than whole.
+pub(super) fn ring(radius: f64, thickness: f64, arc: f64) -> Shape {
+    Shape::Ring { radius, thickness: thickness.min(radius), arc: arc.min(360.0) }
+}
+
 /// When a body is due to enter.
 pub(super) fn start(group: &Group, member: u32) -> f64 {
     Cells::of(group, member).number(Start).unwrap_or(0.0)
@@ -87,16 +96,17 @@ pub(super) fn soft_material(group: &Group, member: u32) -> Option<SoftMaterial> 
 
 struct Cells<'a> {
     row: &'a BodyRow,
+    member: u32,
     rng: Rng,
 }
 
 impl<'a> Cells<'a> {
     fn of(group: &Group<'a>, member: u32) -> Self {
-        Self { row: group.row, rng: group.rng(Purpose::Cells, member) }
+        Self { row: group.row, member, rng: group.rng(Purpose::Cells, member) }
     }
 
     fn number(&mut self, column: Column) -> Option<f64> {
-        self.row.span(column).map(|span| self.draw(column, span))
+        self.row.span_of(column, self.member).map(|span| self.draw(column, span))
     }
 
     /// Each column has its own random number, so that changing one cell leaves the others alone.
@@ -110,11 +120,13 @@ impl<'a> Cells<'a> {
         let natural =
             picture.map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
         let rectangle = |size: DVec2| Shape::Rectangle { width: size.x, height: size.y };
+        let drawn = drawn_bounds(self.row);
         let shape = match (radius, width, height, natural) {
-            _ if self.row.has(Points) => {
-                rectangle(Aabb::of(self.row.points().iter().map(|&point| point.into())).size())
-            }
-            (Some(radius), ..) => Shape::Disc { radius },
+            _ if drawn.is_some() => rectangle(drawn.unwrap_or_default().size()),
+            (Some(radius), ..) => match self.number(Thickness) {
+                Some(thickness) => ring(radius, thickness, self.number(Arc).unwrap_or(360.0)),
+                None => Shape::Disc { radius },
+            },
             (_, Some(width), Some(height), _) => Shape::Rectangle { width, height },
             (_, Some(width), _, Some(natural)) => rectangle(natural * width / natural.x),
             (_, _, Some(height), Some(natural)) => rectangle(natural * height / natural.y),
@@ -154,7 +166,8 @@ impl<'a> Cells<'a> {
             return [Vx, Vy].map(|column| self.number(column).unwrap_or(0.0)).into();
         };
         let any_way = Span { low: 0.0, high: if self.row.count() > 1 { 360.0 } else { 0.0 } };
-        let direction = self.draw(Direction, self.row.span(Direction).unwrap_or(any_way));
+        let direction =
+            self.draw(Direction, self.row.span_of(Direction, self.member).unwrap_or(any_way));
         heading(direction) * DVec2::new(speed, -down * speed) + 0.0
     }
 }

@@ -1,6 +1,7 @@
 //! One row of a scene with its bodies, while they are being placed.
 
-use flipbook_formats::scene::{BodyRow, Collide, Column, Layout, Scene};
+use flipbook_formats::curves;
+use flipbook_formats::scene::{BodyRow, Collide, Column, Layout, Scene, Span};
 use glam::DVec2;
 
 use crate::math::{Aabb, Purpose, Rng, heading};
@@ -14,19 +15,30 @@ pub(super) struct Group<'a> {
     pub key: u64,
     /// The body that it orbits.
     pub host: Option<BodyDef>,
+    /// The body that it is set down on.
+    pub support: Option<BodyDef>,
     pub members: Vec<BodyDef>,
 }
 
 /// The way from a body's `x`, `y` to its centre of mass, when it has this collider and angle.
 pub(crate) fn offset_from_place(row: &BodyRow, collider: Collider, angle: f64) -> DVec2 {
-    match row.points() {
-        _ if collider.is_plain() => DVec2::ZERO,
-        [] => collider.centre(),
-        points => {
-            collider.centre()
-                + heading(angle).rotate(Aabb::of(points.iter().map(|&point| point.into())).centre())
-        }
+    if collider.is_plain() {
+        return DVec2::ZERO;
     }
+    let to_middle = drawn_bounds(row).map(|bounds| heading(angle).rotate(bounds.centre()));
+    to_middle.map_or(collider.centre(), |to_middle| collider.centre() + to_middle)
+}
+
+/// The box around a row's polygon or path, from its `x`, `y`.
+pub(super) fn drawn_bounds(row: &BodyRow) -> Option<Aabb> {
+    if let Some(path) = row.path() {
+        let bounds = curves::bounds(path, row.span(Column::Thickness).map(|span| span.low));
+        return Some(Aabb {
+            min: DVec2::new(bounds.x0, bounds.y0),
+            max: DVec2::new(bounds.x1, bounds.y1),
+        });
+    }
+    row.has(Column::Points).then(|| Aabb::of(row.points().iter().map(|&point| point.into())))
 }
 
 impl<'a> Group<'a> {
@@ -52,7 +64,15 @@ impl<'a> Group<'a> {
     }
 
     pub fn collide(&self) -> Collide {
+        if self.row.has(Column::Fluid) {
+            return Collide::Pass;
+        }
         self.row.collide().unwrap_or(self.scene.room.collide)
+    }
+
+    /// Whether each of its bodies has an `x` or a `y` of its own, so that no layout applies.
+    pub fn is_indexed(&self) -> bool {
+        self.row.is_indexed(Column::X) || self.row.is_indexed(Column::Y)
     }
 
     /// Whether it has a host and no `x` or `y`, so that it goes around the host.
@@ -68,6 +88,13 @@ impl<'a> Group<'a> {
     /// Whether its places are random. One body with a number for `x` or `y` has a set place, and so
     /// have many at one point that pass through each other, or enter one after another.
     pub fn is_scattered(&self) -> bool {
+        if self.row.support().is_some() {
+            return false;
+        } else if self.is_indexed() {
+            let is_range =
+                |column| self.row.span_of(column, 0).is_some_and(|span| !span.is_single());
+            return is_range(Column::X) || is_range(Column::Y);
+        }
         let spans = [Column::X, Column::Y].map(|column| self.row.span(column));
         let has_extent =
             spans.iter().flatten().any(|span| !span.is_single()) || self.row.has(Column::Spread);
@@ -89,15 +116,29 @@ impl<'a> Group<'a> {
             || 2.0 * self.spread() * libm::sin(half_angle) >= self.widest()
     }
 
-    /// The point that `x` and `y` give. Without them, the host or the middle of the room.
+    /// The point that `x` and `y` give. Without them, the host, the support or the middle of the room.
     pub fn centre(&self) -> DVec2 {
-        let middle = self.host.map_or(self.boundary().bounds.centre(), |host| host.position);
-        let draw = |axis: usize, column| match self.row.span(column) {
+        self.point([Column::X, Column::Y].map(|column| self.row.span(column)))
+    }
+
+    /// The `x` and `y` of one body of a row that [is indexed](Self::is_indexed).
+    pub fn spans_of(&self, member: usize) -> [Option<Span>; 2] {
+        [Column::X, Column::Y].map(|column| self.row.span_of(column, member as u32))
+    }
+
+    /// A point within `spans`, which has the usual value on an axis with none.
+    pub fn point(&self, spans: [Option<Span>; 2]) -> DVec2 {
+        let on_support = self
+            .support
+            .map(|support| support.position + self.collider(&support).bounds().centre());
+        let middle = self.host.map(|host| host.position).or(on_support);
+        let middle = middle.unwrap_or_else(|| self.boundary().bounds.centre());
+        let draw = |axis: usize| match spans[axis] {
             Some(span) if span.is_single() => span.low,
             Some(span) => span.at(self.rng(Purpose::Place, 1 + axis as u32).share()),
             None => middle[axis],
         };
-        DVec2::new(draw(0, Column::X), draw(1, Column::Y))
+        DVec2::new(draw(0), draw(1))
     }
 
     /// The radius of a round layout: `spread`, or most of the room.

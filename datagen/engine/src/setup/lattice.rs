@@ -8,6 +8,13 @@ use crate::math::{Aabb, heading};
 
 /// Rows go from the top of the screen down, each from left to right. A ring goes anticlockwise.
 pub(super) fn arrange(group: &mut Group) {
+    if group.is_indexed() {
+        for index in 0..group.members.len() {
+            group.members[index].position =
+                group.point(group.spans_of(index)) + group.offset(&group.members[index]);
+        }
+        return;
+    }
     let (count, layout) = (group.members.len() as u32, group.row.layout());
     let offsets: Vec<DVec2> = match layout {
         Layout::Ring => (0..count)

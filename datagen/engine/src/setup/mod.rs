@@ -8,12 +8,14 @@ mod memory;
 mod object;
 mod orbit;
 mod progress;
+mod reshape;
 mod scatter;
+mod support;
 
 use std::collections::BTreeMap;
 
 use fearless_simd::Level;
-use flipbook_formats::scene::{Collide, Column, Layout, Scene};
+use flipbook_formats::scene::{Collide, Column, Layout, Member, Scene};
 use flipbook_formats::{Diagnostic, limits};
 use glam::DVec2;
 use group::Group;
@@ -23,6 +25,7 @@ pub use memory::memory_needed;
 pub use object::Object;
 pub(crate) use object::{SoftMaterial, enter};
 use progress::Progress;
+pub(crate) use reshape::{reshape, set_fixed};
 
 use crate::collision::Occupancy;
 use crate::world::{BodyDef, Boundary, Outlines, World};
@@ -120,7 +123,8 @@ pub(crate) fn row_keys(scene: &Scene) -> Vec<u64> {
 fn draft<'a>(scene: &'a Scene, outlines: &'a Outlines, progress: &Progress) -> Vec<Group<'a>> {
     let mut ordinals = [0, 0];
     let groups = (0..).zip(&scene.rows).zip(row_keys(scene)).map(|((number, row), key)| {
-        let mut group = Group { scene, outlines, row, key, host: None, members: Vec::new() };
+        let mut group =
+            Group { scene, outlines, row, key, host: None, support: None, members: Vec::new() };
         let ordinal = &mut ordinals[usize::from(row.is_late())];
         group.members = (0..row.count())
             .inspect(|_| progress.add(1))
@@ -137,19 +141,31 @@ fn filled(groups: &[Group]) -> Vec<usize> {
     (0..groups.len()).filter(|&row| !groups[row].members.is_empty()).collect()
 }
 
-/// How many hosts a row has above it: 1 for a planet, 2 for its moon.
+/// How many hosts and supports a row has above it: 1 for a planet, 2 for its moon.
 fn depth(scene: &Scene, row: usize) -> usize {
-    std::iter::successors(scene.rows[row].host(), |host| scene.rows[host.row as usize].host())
+    let above = |row: usize| scene.rows[row].support().or(scene.rows[row].host());
+    std::iter::successors(above(row), |body| above(body.row as usize))
+        .take(scene.rows.len())
         .count()
 }
 
+/// The row at the bottom of the stack that a row is in.
+fn base(scene: &Scene, row: usize) -> usize {
+    let below = |&row: &usize| scene.rows[row].support().map(|support| support.row as usize);
+    std::iter::successors(Some(row), below).take(scene.rows.len()).last().unwrap_or(row)
+}
+
+fn def_of(groups: &[Group], body: Option<Member>) -> Option<BodyDef> {
+    body.and_then(|body| groups[body.row as usize].members.get(body.member as usize).copied())
+}
+
 /// Gives every body its position. Set places come first, so that scattered bodies keep clear of
-/// them, and hosts come before what goes around them.
+/// them, and hosts and supports come before what depends on them.
 fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(), Diagnostic> {
     let mut order: Vec<usize> = filled(groups);
     order.sort_by_cached_key(|&row| {
         (
-            !groups[row].is_set(),
+            !groups[base(scene, row)].is_set(),
             depth(scene, row),
             groups[row].is_scattered(),
             scene.rows[row].is_late(),
@@ -166,9 +182,8 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
     drop(outer_boxes);
     let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
     for (turn, &row) in order.iter().enumerate() {
-        groups[row].host = scene.rows[row]
-            .host()
-            .map(|host| groups[host.row as usize].members[host.member as usize]);
+        groups[row].host = def_of(groups, scene.rows[row].host());
+        groups[row].support = def_of(groups, scene.rows[row].support());
         let group = &mut groups[row];
         let (is_late, is_scattered) = (group.row.is_late(), group.is_scattered());
         if is_scattered {
@@ -177,9 +192,14 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
                 .map_err(|error| scene.locate(group.row, error))?;
         } else {
             lattice::arrange(group);
+            if let Some(support) = group.support {
+                support::set_down(group, &support)
+                    .map_err(|error| scene.locate(group.row, error))?;
+            }
             progress.add(group.members.len());
         }
-        for member in group.members.iter().filter(|_| !is_late && last_scattered > Some(turn)) {
+        let is_obstacle = !is_late && !group.row.has(Column::Fluid) && last_scattered > Some(turn);
+        for member in group.members.iter().filter(|_| is_obstacle) {
             if !is_scattered {
                 taken.add(member.position, group.collider(member));
             }
@@ -191,7 +211,7 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
     Ok(())
 }
 
-/// Adds the velocities of orbits and galaxies, hosts first.
+/// Adds the velocities of orbits, galaxies and supports, hosts and supports first.
 fn launch(scene: &Scene, groups: &mut [Group]) {
     let mut order = filled(groups);
     order.sort_by_cached_key(|&row| depth(scene, row));
@@ -204,6 +224,9 @@ fn launch(scene: &Scene, groups: &mut [Group]) {
         match groups[row].row.layout() {
             Layout::Galaxy => galaxy::spin(&mut groups[row]),
             _ => orbit::launch(&mut groups[row]),
+        }
+        if let Some(support) = def_of(groups, scene.rows[row].support()) {
+            support::carry(&mut groups[row], &support);
         }
     }
 }

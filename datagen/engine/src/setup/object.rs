@@ -9,7 +9,7 @@ use flipbook_formats::{Color, Diagnostic, Picture, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Aabb, heading};
+use crate::math::heading;
 use crate::world::{BodyDef, Boundary, Law, Material, Outlines, Rotation, World};
 
 /// The first body of a row that has a `stiffness`.
@@ -69,12 +69,8 @@ impl<'a> Raster<'a> {
             let cell = DVec2::new((index % columns) as f64, (index / columns) as f64) + 0.5;
             let place = (cell - self.counts / 2.0) * self.pitch - collider.centre();
             let color = self.picture.map_or(self.body.color, |picture| picture.pixels()[index]);
-            let mut is_inside = self.picture.is_some() && !collider.is_disc();
-            if !is_inside {
-                collider.parts_near(Aabb::around(place, DVec2::ZERO), |part| {
-                    is_inside |= collider.piece(part).gap(place).0 <= 1e-9 * self.pitch.x
-                });
-            }
+            let is_sprite = self.picture.is_some() && !collider.is_disc() && !collider.is_curved();
+            let is_inside = is_sprite || collider.contains(place, 1e-9 * self.pitch.x);
             (is_inside && !(self.picture.is_some() && color.is_clear())).then_some((place, color))
         })
     }

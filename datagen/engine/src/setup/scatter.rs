@@ -27,7 +27,8 @@ pub(super) fn place<'a>(
     let area: f64 = group.members.iter().map(|member| group.collider(member).area()).sum();
     let region = Region::of(group, area);
     let filled = area / region.area(&boundary, group.largest());
-    let must_fit = matches!(group.collide(), Collide::Bounce | Collide::Shatter) && !is_late;
+    let must_fit =
+        matches!(group.collide(), Collide::Bounce | Collide::Shatter | Collide::Stick) && !is_late;
     let tries = match region {
         _ if must_fit && filled <= 1.0 => TRIES,
         Region::Galaxy { .. } if group.collide() == Collide::Pass => 0,
@@ -42,6 +43,8 @@ pub(super) fn place<'a>(
     let mut rng = group.rng(Purpose::Place, 0);
     for (done, index) in order.into_iter().enumerate() {
         let collider = group.collider(&group.members[index]);
+        let own_region = group.is_indexed().then(|| Region::of_member(group, index));
+        let region = own_region.as_ref().unwrap_or(&region);
         let (outer_box, offset) =
             (collider.outer_box(), region.given_axes() * group.offset(&group.members[index]));
         let is_inside =
@@ -71,7 +74,9 @@ pub(super) fn place<'a>(
         }
         progress.add(1);
         group.members[index].position = free.unwrap_or_else(draw);
-        free.iter().filter(|_| !is_late).for_each(|&at| taken.add(at, collider));
+        free.iter()
+            .filter(|_| !is_late && !group.row.has(Column::Fluid))
+            .for_each(|&at| taken.add(at, collider));
     }
     Ok(())
 }
@@ -96,6 +101,7 @@ impl Region {
     fn of(group: &Group, area: f64) -> Self {
         let (centre, outer) = (group.centre(), group.spread());
         match group.row.layout() {
+            _ if group.is_indexed() => Self::Box(Self::spans(group, area)),
             Layout::Galaxy => Self::Galaxy { centre, outer },
             Layout::Ring => {
                 let inner = (outer * outer - area / (PI * LOOSE)).max(0.0).sqrt();
@@ -108,6 +114,12 @@ impl Region {
             Layout::Disc => Self::Annulus { centre, inner: 0.0, outer },
             _ => Self::Box(Self::spans(group, area)),
         }
+    }
+
+    /// The region of one body of a row whose `x` or `y` is a range that reads `i`.
+    fn of_member(group: &Group, member: usize) -> Self {
+        let (spans, middle) = (group.spans_of(member), group.point([None; 2]));
+        Self::Box([0, 1].map(|axis| spans[axis].or(Some(Span::of(middle[axis])))))
     }
 
     /// Around one point with no `spread`, the bodies get as much room as they need.

@@ -8,8 +8,9 @@ use flipbook_formats::Walls;
 use glam::DVec2;
 
 use super::radau::Radau;
+use crate::collision::{EdgePair, Kinematics};
 use crate::math::{Aabb, Path};
-use crate::world::{Boundary, Piece, RoundedBox, World};
+use crate::world::{Boundary, Collider, Piece, RoundedBox, World};
 
 /// The share of the step at which something is within `precision` of the step from touching: a body,
 /// or a wall that acts on it.
@@ -33,6 +34,14 @@ pub(super) fn first_time_of_impact(world: &World, step: &Radau, precision: f64) 
     };
     let collider_at = |index: usize, share: f64| {
         world.upright(index).at_angle(world.rotation(index).after(share * dt, 0.0).angle)
+    };
+    let kinematics = |bodies: [Option<usize>; 2], velocity: DVec2, pull: f64, share: f64| {
+        let spins = bodies.map(|body| {
+            let turning = body.filter(|&index| !world.upright(index).is_circular());
+            turning.map_or(0.0, |index| world.rotation(index).spin.to_radians())
+        });
+        let (top_spins, span) = (spins.map(f64::abs), (1.0 - share) * dt);
+        Kinematics { velocity, pull, spins, top_spins, angular_accelerations: [0.0; 2], span }
     };
     let pulls: Vec<[DVec2; 2]> = match (solid.len(), boundary.walls) {
         (0 | 1, Walls::Open) => return None,
@@ -77,7 +86,17 @@ pub(super) fn first_time_of_impact(world: &World, step: &Radau, precision: f64) 
                 }
                 if is_fusing && gap <= 0.0 { 0.0 } else { time }
             };
-            if turns(a) || turns(b) {
+            if world.upright(a).is_curved() || world.upright(b).is_curved() {
+                let pressing = (pull.abs() + stray).length();
+                search.follow(|share| {
+                    let ([here, own], [there, other]) =
+                        (step.state(a, share), step.state(b, share));
+                    let colliders = [a, b].map(|index| collider_at(index, share));
+                    let motion = kinematics([Some(a), Some(b)], other - own, pressing, share);
+                    curves_apart(colliders, there - here, &motion, &boundary, is_fusing)
+                });
+                continue;
+            } else if turns(a) || turns(b) {
                 let (discs, tips) = (outer_box(a) + outer_box(b), tip_speed(a) + tip_speed(b));
                 let margin = discs.reach().min_element() / 4.0;
                 search.follow(|share| {
@@ -129,7 +148,20 @@ pub(super) fn first_time_of_impact(world: &World, step: &Radau, precision: f64) 
     for index in (0..world.len()).filter(|&index| moves(index) && boundary.walls != Walls::Open) {
         let (collider, [pull, stray]) = (world.collider(index), pulls[index]);
         let top_speed = world.velocity[index].length() + (pull.abs() + stray).length() * dt;
-        if turns(index) && boundary.bounces() {
+        if collider.is_curved() && boundary.bounces() {
+            search.follow(|share| {
+                let ([position, velocity], collider) =
+                    (step.state(index, share), collider_at(index, share));
+                let motion = kinematics(
+                    [Some(index), None],
+                    -velocity,
+                    (pull.abs() + stray).length(),
+                    share,
+                );
+                curve_apart_from_walls(collider, position, &motion, &boundary)
+            });
+            continue;
+        } else if turns(index) && boundary.bounces() {
             let pressing = (pull.abs() + stray).length()
                 - boundary.curvature(outer_box(index)) * top_speed * top_speed;
             search.follow(|share| {
@@ -175,6 +207,53 @@ pub(super) fn first_time_of_impact(world: &World, step: &Radau, precision: f64) 
         }
     }
     search.first
+}
+
+/// For how long two bodies surely stay apart, of which at least one is curved.
+fn curves_apart(
+    [one, other]: [Collider; 2],
+    offset: DVec2,
+    motion: &Kinematics,
+    boundary: &Boundary,
+    at_any_touch: bool,
+) -> f64 {
+    let tips =
+        motion.top_spins[0] * one.turning_radius() + motion.top_spins[1] * other.turning_radius();
+    let speed = motion.velocity.length() + tips;
+    let apart = one.bounds() + -other.bounds();
+    let margin =
+        (1.01 * (speed + motion.pull * motion.span) * motion.span).min(apart.size().max_element());
+    let tolerance = one.tolerance(boundary.pixel).min(other.tolerance(boundary.pixel));
+    let mut time = Path::time_apart(margin, -speed, motion.pull);
+    let offsets = Aabb::around(boundary.nearest(offset), DVec2::splat(margin));
+    boundary.for_each_image(offsets, apart, |shift| {
+        one.pairs_near(&other, offsets.shifted(shift), |edges| {
+            let pair = EdgePair::of([&one, &other], edges, offsets.centre() + shift, tolerance);
+            time = time.min(edges_apart(&pair, motion, at_any_touch));
+        });
+    });
+    if margin > 0.0 { time } else { f64::INFINITY }
+}
+
+fn curve_apart_from_walls(
+    collider: Collider,
+    position: DVec2,
+    motion: &Kinematics,
+    boundary: &Boundary,
+) -> f64 {
+    let pairs = collider.curved_edges().flat_map(|(number, _)| {
+        let at_wall = move |&wall| EdgePair::at_wall(&collider, number, position, boundary, wall);
+        boundary.walls().iter().map(at_wall)
+    });
+    pairs.map(|pair| edges_apart(&pair, motion, false)).fold(f64::INFINITY, f64::min)
+}
+
+fn edges_apart(pair: &EdgePair, motion: &Kinematics, at_any_touch: bool) -> f64 {
+    if pair.can_meet() {
+        pair.time_apart(motion, 0.0, at_any_touch).unwrap_or(0.0)
+    } else {
+        f64::INFINITY
+    }
 }
 
 struct Search {

@@ -21,7 +21,9 @@ use flipbook_formats::scene::{Collide, Room, Scene};
 use glam::{DVec2, DVec3};
 pub(crate) use ledger::Ledger;
 pub(crate) use log::{EventLog, Warning};
-pub(crate) use shapes::{Boundary, Collider, Convex, Face, Outlines, Piece, RoundedBox, Wall};
+pub(crate) use shapes::{
+    Bend, Boundary, Collider, Convex, Edge, Face, Outlines, Piece, RoundedBox, Wall,
+};
 
 use crate::math::{Path, Renumbering, over_parts, picked, rearrange, retain, select};
 

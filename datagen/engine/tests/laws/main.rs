@@ -3,6 +3,7 @@
 mod advice;
 mod attraction;
 mod bonds;
+mod curves;
 mod futures;
 mod generator;
 mod impacts;

@@ -95,3 +95,53 @@ fn a_row_that_cannot_fit_is_refused_at_its_line() {
     let error = try_film("width=100 height=100", "radius,count\n10,500").err().unwrap();
     assert!(error.contains("10,500") && error.contains("room for"), "{error}");
 }
+
+#[test]
+fn bodies_are_set_down_flat_and_stay_there() {
+    let columns = "name,x,y,width,height,radius,angle,fixed,on,count,points";
+    for (origin, up) in [("top-left", -1.0), ("bottom-left", 1.0)] {
+        let bodies = format!(
+            "{columns}\ntop,400,,,,5,,,crate\ncrate,400,,40,20,,,,ramp\nramp,400,300,600,10,,10,yes\n\
+             floor,800,500,200,10,,,yes\npile,,,30,10,,,,floor,3\nwedge,860,,,,,,,floor,,0 0 20 3 8 12"
+        );
+        let film = film(&format!("origin={origin} frames=0"), &bodies);
+        let (first, cos) = (film.last(), libm::cos(10f64.to_radians()));
+        assert_at(position(first, 1), [400.0, 300.0 + up * 15.0 / cos], 1e-9);
+        assert_at(position(first, 0), [400.0, 300.0 + up * 30.0 / cos], 1e-9);
+        assert_near(first.motion.angle[1], 10.0, 1e-9);
+        for level in 0..3 {
+            assert_at(
+                position(first, 4 + level),
+                [800.0, 500.0 + up * (10.0 + 10.0 * level as f64)],
+                1e-9,
+            );
+        }
+        let bodies = bodies.replace("top,400,,,,5,,,crate", "top,400,,8,4,,,,crate");
+        let film =
+            super::film(&format!("origin={origin} gravity=500 friction=1 duration=1"), &bodies);
+        for body in 0..8 {
+            assert_at(position(film.last(), body), position(&film.frames[0], body), 1e-4);
+        }
+    }
+}
+
+#[test]
+fn a_body_on_a_ring_is_on_top_unless_its_y_is_inside() {
+    let bodies = "name,x,y,vx,radius,thickness,on,width,height\nring,0,0,7,100,10\n,0,,,10,,ring\n,48,-50,3,10,,ring\n,0,-80,,,,ring,108,4";
+    let film = film("origin=center frames=0", bodies);
+    assert_at(position(film.last(), 1), [0.0, 110.0], 1e-6);
+    assert_at(position(film.last(), 2), [48.0, -64.0], 1e-6);
+    assert_at(position(film.last(), 3), [0.0, -70.0], 1e-6);
+    assert_at(velocity(film.last(), 2), [10.0, 0.0], 1e-12);
+    let error = try_film("origin=center", &bodies.replace(",48,", ",148,")).err().unwrap();
+    assert!(error.contains("no part of `ring` is under this body at x = 148"), "{error}");
+}
+
+#[test]
+fn bodies_are_scattered_inside_a_ring_and_clear_of_a_filled_path() {
+    let bodies = "x,y,radius,thickness,path,fixed,count\n0,0,100,20,,yes\n0,0,,,M -40 0 A 40 40 0 0 0 40 0 A 40 40 0 0 0 -40 0,yes\n-70..70,-70..70,3,,,,150";
+    let film = film("origin=center frames=0", bodies);
+    for ball in 2..152 {
+        assert!((42.9999..77.0001).contains(&position(film.last(), ball).length()));
+    }
+}

@@ -19,6 +19,7 @@ mod members;
 mod motions;
 mod pairs;
 mod partners;
+mod patches;
 mod substep;
 mod timestep;
 mod warm_start;

@@ -5,14 +5,13 @@ use flipbook_formats::scene::Collide;
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::block::{Geometry, LEAST_LOAD, Pairing};
+use super::block::{FAR, Geometry, LEAST_LOAD, Pairing};
+use super::patches::Found;
 use super::{Side, SoftSolver};
-use crate::collision::{Other, PairKey, Patch, Posed, RelativeMotion, Surface, for_each_part};
+use crate::collision::{Other, PairKey, Posed, Surface, for_each_part};
 use crate::dynamics::{CachedContact, ContactCache};
 use crate::math::{Aabb, in_order, set_bits};
-use crate::tolerances::{
-    APART, CORE, FAT_MARGIN, FAT_SUBSTEPS, MANIFOLD_DRIFT, MOST_OVERLAPS, SOFT_SEAM,
-};
+use crate::tolerances::{APART, CORE, FAT_MARGIN, FAT_SUBSTEPS, MOST_OVERLAPS};
 use crate::world::{Boundary, RoundedBox, World};
 
 /// A pair with a body of several parts, or a wall and a body with corners. Each pair of parts, or each corner,
@@ -25,6 +24,14 @@ pub(super) struct Compound {
     listed: Vec<[u32; 2]>,
     /// The sum of the two distances moved at which more may come near.
     due: f64,
+}
+
+/// The points of a contact at present.
+struct Points {
+    geometry: Geometry,
+    /// Where each is from the centre of the key's body.
+    anchors: [DVec2; 2],
+    separation: f64,
 }
 
 impl SoftSolver {
@@ -54,7 +61,7 @@ impl SoftSolver {
         self.counts[0] += 1;
         let is_round =
             key.bodies().all(|index| RoundedBox::from(world.bodies[index].shape).is_disc());
-        let is_single = |index: usize| world.upright(index).parts().len() == 1;
+        let is_single = |index: usize| world.upright(index).is_convex();
         let no_rests = ContactCache::new();
         if is_round && pairing.mobilities[1].x > 0.0 {
             let radii = pairing.bodies().map(|index| self.sides[index as usize].reach.x);
@@ -133,7 +140,7 @@ impl SoftSolver {
         h: f64,
     ) {
         let key = pairing.key;
-        let (geometry, anchors) = self.geometry(world, pairing, h);
+        let Points { geometry, anchors, .. } = self.points(world, pairing, h);
         let forces = match key.other {
             Other::Body(_) => forces_at(contact_cache.get(&key), &geometry, anchors),
             Other::Wall(_) => {
@@ -152,51 +159,18 @@ impl SoftSolver {
         self.is_changed = true;
     }
 
-    fn pose<'a>(&self, world: &'a World, index: usize) -> Posed<'a> {
+    pub(super) fn pose<'a>(&self, world: &'a World, index: usize) -> Posed<'a> {
         Posed {
             collider: world.upright(index).with_rotor(self.rotors[index]),
             position: world.position[index],
         }
     }
 
-    /// The points of a contact at present, and where each is from the centre of the key's body.
-    fn geometry(&self, world: &World, pairing: &Pairing, h: f64) -> (Geometry, [DVec2; 2]) {
-        let (key, boundary) = (pairing.key, Boundary::new(&world.room.stage));
-        let (body, own) = (key.body as usize, self.pose(world, key.body as usize));
-        let part = own.collider.piece(key.parts[0]).convex();
-        let (patch, offset, mut range, mut turning_radius);
-        match key.other {
-            Other::Wall(wall) => {
-                patch = Patch::against_wall(
-                    part.corners()[key.parts[1] as usize],
-                    part.radius,
-                    &boundary,
-                    wall,
-                );
-                (offset, range, turning_radius) = (-own.position, f64::INFINITY, 0.0);
-            }
-            Other::Body(index) => {
-                let (index, other) = (index as usize, self.pose(world, index as usize));
-                let others = other.collider.piece(key.parts[1]).convex();
-                let outlook = RelativeMotion {
-                    shift: (world.velocity[index] - world.velocity[body]) * h,
-                    seam: SOFT_SEAM * pairing.tolerance,
-                };
-                offset = own.offset_to(&other, [&part, &others], &boundary);
-                patch = Patch::between(&part, &others, offset, outlook);
-                range = (MANIFOLD_DRIFT * pairing.tolerance).max(patch.separation / 2.0);
-                turning_radius =
-                    self.sides[body].half.length().min(self.sides[index].half.length());
-                if part.corners().len() == 1 || others.corners().len() == 1 {
-                    turning_radius = 0.0;
-                    range = if part.corners().len() == others.corners().len() {
-                        f64::INFINITY
-                    } else {
-                        range
-                    };
-                }
-            }
-        }
+    fn points(&self, world: &World, pairing: &Pairing, h: f64) -> Points {
+        let (key, body) = (pairing.key, pairing.key.body as usize);
+        let own = self.pose(world, body);
+        let Found { patch, offset, range, turning_radius } =
+            self.find_patch(world, pairing, &own, h);
         // Each side's frame, and its centre from the origin of that frame. The ground has the frame of the room.
         let mut frames = [
             (self.rotors[body], own.position, DVec2::ZERO),
@@ -230,7 +204,7 @@ impl SoftSolver {
         let anchor = |corner: Option<DVec2>| {
             corner.unwrap_or_default() + if patch.is_reversed { DVec2::ZERO } else { offset }
         };
-        (geometry, [anchor(patch.corners[0]), anchor(patch.corners[1])])
+        Points { geometry, anchors: patch.corners.map(anchor), separation: patch.separation }
     }
 
     /// Finds the points of the contacts that have moved too far, and the parts that have come near.
@@ -244,14 +218,16 @@ impl SoftSolver {
                 let (contact, mut resting) =
                     (self.contacts.contact(address, lane), CachedContact::default());
                 super::block::Contact { slack: 0.0, ..contact }.add_to(&mut resting);
-                let (geometry, anchors) = self.geometry(world, &contact.pairing, h);
-                (
-                    address,
-                    lane,
-                    contact.pairing,
-                    forces_at(Some(&resting), &geometry, anchors),
-                    geometry,
-                )
+                let Points { geometry, anchors, separation } =
+                    self.points(world, &contact.pairing, h);
+                let mut forces = forces_at(Some(&resting), &geometry, anchors);
+                // A point that comes over the seam of two edges has sagged under a load, and is no new overlap.
+                let is_curved = |index: usize| world.upright(index).is_curved();
+                let is_taken_over = contact.gaps[0] >= FAR && separation < 0.0;
+                if is_taken_over && contact.pairing.key.bodies().any(is_curved) {
+                    forces[0].x = LEAST_LOAD;
+                }
+                (address, lane, contact.pairing, forces, geometry)
             };
             vec![lanes.map(find).collect::<Vec<_>>()]
         });
@@ -305,6 +281,11 @@ impl SoftSolver {
             match &other {
                 Some(other) => {
                     for_each_part([&own, other], &boundary, around, |parts| found.push(parts))
+                }
+                None if own.collider.is_curved() => {
+                    own.for_each_wall(&boundary, around, |wall, edge| {
+                        found.extend((Other::Wall(wall) == key.other).then_some([edge, 0]))
+                    })
                 }
                 None => own.for_each_wall(&boundary, around, |wall, part| {
                     for (number, &corner) in (0..).zip(own.collider.piece(part).convex().corners())

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::Shape;
 use flipbook_formats::scene::{BodyRow, Change, Column, Edit, Scene, Target};
 use glam::DVec2;
 
 use crate::math::{Purpose, Rng, heading};
-use crate::setup::offset_from_place;
+use crate::setup::{offset_from_place, reshape, set_fixed};
 use crate::world::{Rotation, World};
 
 /// What a [`Target`] is made of.
@@ -82,7 +81,7 @@ pub(super) fn apply(
 }
 
 fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, value: f64) {
-    let (velocity, [width, height]) = (world.velocity[index], world.bodies[index].shape.size());
+    let velocity = world.velocity[index];
     let on_screen = DVec2::new(1.0, -world.room.stage.down());
     let offset = offset_from_place(
         &scene.rows[world.material[index].row as usize],
@@ -100,9 +99,9 @@ fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, va
         Column::Vy => world.velocity[index].y = value,
         Column::Speed => world.velocity[index] = velocity.normalize_or(DVec2::X) * value,
         Column::Direction => world.velocity[index] = heading(value) * on_screen * velocity.length(),
-        Column::Radius => world.body_mut(index).shape = Shape::Disc { radius: value },
-        Column::Width => world.body_mut(index).shape = Shape::Rectangle { width: value, height },
-        Column::Height => world.body_mut(index).shape = Shape::Rectangle { width, height: value },
+        Column::Radius | Column::Width | Column::Height | Column::Thickness | Column::Arc => {
+            reshape(world, index, column, value)
+        }
         Column::Mass => world.body_mut(index).mass = Some(value),
         Column::Density => world.body_mut(index).mass = Some(value * world.upright(index).area()),
         Column::Restitution => world.material[index].restitution = Some(value).into(),
@@ -116,8 +115,8 @@ fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
     material.collide = row.collide().or(material.collide);
     material.turns = row.flag(Column::Turns).or(material.turns);
     material.pulls = row.flag(Column::Pulls).unwrap_or(material.pulls);
+    row.flag(Column::Fixed).into_iter().for_each(|fixed| set_fixed(world, index, fixed));
     let body = world.body_mut(index);
-    body.fixed = row.flag(Column::Fixed).unwrap_or(body.fixed);
     body.color = row
         .colors()
         .get((share * row.colors().len() as f64) as usize)

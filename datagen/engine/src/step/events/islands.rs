@@ -344,7 +344,7 @@ impl EventStep<'_> {
                 && point.gap - approach * time / 2.0 > -TOUCHING * tolerance)
                 .then_some(time)
         };
-        let resting = self.contact_cache.get(&key).copied().unwrap_or_default();
+        let resting = self.cached_contact(key, manifold.points());
         let forces = resting.forces_at(manifold.points());
         let touches = |(point, force): &(&ContactPoint, DVec2)| match force.x > 0.0 {
             true => point.gap <= LOADED_GAP * tolerance,

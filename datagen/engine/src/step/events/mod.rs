@@ -9,6 +9,7 @@ mod impacts;
 mod islands;
 mod mover;
 mod queue;
+mod seams;
 mod sweeps;
 pub(super) mod tiles;
 mod waking;

@@ -5,7 +5,7 @@ use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
 use super::rounded_box::CORNERS;
-use super::{Collider, RoundedBox};
+use super::{Bend, Collider, Edge, RoundedBox};
 use crate::math::{Aabb, Path};
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +14,8 @@ pub(crate) struct Boundary {
     pub walls: Walls,
     /// The radius of a round room.
     pub radius: Option<f64>,
+    /// The length of a pixel.
+    pub pixel: f64,
 }
 
 /// One of the four sides of the room. A round room has a wall for each corner of a body.
@@ -40,7 +42,7 @@ impl Boundary {
         let bounds = Aabb { min: a.min(b), max: a.max(b) };
         let radius =
             (stage.room_shape == RoomShape::Circle).then(|| bounds.size().min_element() / 2.0);
-        Self { bounds, walls: stage.walls, radius }
+        Self { bounds, walls: stage.walls, radius, pixel: stage.scale }
     }
 
     /// The value of `inward · centre` at which an outer box that reaches `reach` touches the wall.
@@ -81,6 +83,19 @@ impl Boundary {
         self.radius.map_or(0.0, |radius| -1.0 / (radius - outer_box.radius).max(1e-3 * radius))
     }
 
+    /// A wall as curved bodies meet it, from the origin of the room.
+    pub fn edge(&self, wall: Wall) -> Edge {
+        match self.radius {
+            Some(radius) => {
+                Edge::circle(Bend::Concave, self.bounds.centre(), radius, f64::INFINITY)
+            }
+            None => {
+                let point = wall.inward() * self.level(wall, DVec2::ZERO);
+                Edge::circle(Bend::Flat(wall.inward()), point, 0.0, f64::INFINITY)
+            }
+        }
+    }
+
     /// Whether a body is wholly inside the room, or at most `slack` past a wall.
     pub fn holds(&self, collider: Collider, position: DVec2, slack: f64) -> bool {
         let holds = |(centre, outer_box): (DVec2, RoundedBox)| {
@@ -96,11 +111,18 @@ impl Boundary {
                 .iter()
                 .all(|&corner| holds((corner, RoundedBox::default())))
         };
+        let holds_edge = |(_, edge): (u32, Edge)| match self.radius {
+            Some(radius) => edge.farthest_from(self.bounds.centre() - position) <= radius + slack,
+            None => holds((edge.bounds().centre(), RoundedBox::around(edge.bounds()))),
+        };
         let is_clear =
             self.radius.is_none() && self.bounds.contains(collider.bounds().shifted(position));
         is_clear
             || holds(collider.boxed())
-            || (!collider.is_plain() && collider.parts().all(holds_corners))
+            || match collider.is_curved() {
+                true => collider.curved_edges().all(holds_edge),
+                false => !collider.is_plain() && collider.parts().all(holds_corners),
+            }
     }
 
     /// A position near `position` at which a body is inside walls that bounce.

@@ -1,18 +1,30 @@
-//! The true shape of a body, at its size and angle, as convex pieces about its centre of mass.
+//! The true shape of a body, at its size and angle, about its centre of mass: convex pieces, or
+//! the [edges](super::curved) of a ring or a path.
 
 use glam::DVec2;
 
 use super::outline::{Outline, Part};
+use super::path::PathOutline;
+use super::ring::Ring;
 use super::{Convex, RoundedBox};
 use crate::math::{Aabb, Path, heading};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Collider<'a> {
     /// The disc, or the rectangle before it is turned.
-    shape: RoundedBox,
-    outline: Option<&'a Outline>,
+    pub(super) shape: RoundedBox,
+    pub(super) form: Form<'a>,
     /// Where its x axis points.
-    turn: DVec2,
+    pub(super) turn: DVec2,
+}
+
+/// What a body has of its disc or rectangle.
+#[derive(Clone, Copy)]
+pub(super) enum Form<'a> {
+    Whole,
+    Parts(&'a Outline),
+    Path(&'a PathOutline),
+    Ring(Ring),
 }
 
 #[derive(Clone, Copy)]
@@ -25,25 +37,30 @@ pub(crate) enum Piece {
 
 impl From<RoundedBox> for Collider<'_> {
     fn from(shape: RoundedBox) -> Self {
-        Self { shape, outline: None, turn: DVec2::X }
+        Self { shape, form: Form::Whole, turn: DVec2::X }
     }
 }
 
 impl<'a> Collider<'a> {
-    /// A disc ignores `outline` and `angle`.
+    /// A disc ignores `form` and `angle`.
     #[inline]
-    pub(super) fn new(shape: RoundedBox, outline: Option<&'a Outline>, angle: f64) -> Self {
+    pub(super) fn new(shape: RoundedBox, form: Form<'a>, angle: f64) -> Self {
         match shape.is_disc() {
             true => shape.into(),
             false => {
-                Self { shape, outline, turn: if angle == 0.0 { DVec2::X } else { heading(angle) } }
+                Self { shape, form, turn: if angle == 0.0 { DVec2::X } else { heading(angle) } }
             }
         }
     }
 
     /// The collider at another angle, in degrees.
     pub fn at_angle(&self, angle: f64) -> Self {
-        Self::new(self.shape, self.outline, angle)
+        Self::new(self.shape, self.form, angle)
+    }
+
+    #[inline(always)]
+    fn outline(&self) -> Option<&'a Outline> {
+        if let Form::Parts(outline) = self.form { Some(outline) } else { None }
     }
 
     /// The collider with its x axis along a unit vector.
@@ -56,9 +73,20 @@ impl<'a> Collider<'a> {
         self.turn
     }
 
-    /// Whether it has no polygon among its parts.
+    /// The length against which its overlaps are judged.
+    pub fn tolerance(&self, pixel: f64) -> f64 {
+        self.shape.tolerance(pixel)
+    }
+
+    /// The longer side of its rectangle, or its diameter.
+    pub fn longer_side(&self) -> f64 {
+        self.shape.size()
+    }
+
+    /// Whether it has no polygon or curve among its parts.
     pub fn is_of_boxes(&self) -> bool {
-        self.outline.is_none_or(|outline| matches!(outline.parts[0], Part::Box(_)))
+        !self.is_curved()
+            && self.outline().is_none_or(|outline| matches!(outline.parts[0], Part::Box(_)))
     }
 
     pub fn is_upright(&self) -> bool {
@@ -68,14 +96,14 @@ impl<'a> Collider<'a> {
     /// Whether it is just its [`outer_box`](Self::outer_box).
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.outline.is_none() && self.is_upright()
+        matches!(self.form, Form::Whole) && self.is_upright()
     }
 
     pub fn is_disc(&self) -> bool {
         self.shape.is_disc()
     }
 
-    fn size(&self) -> DVec2 {
+    pub(super) fn size(&self) -> DVec2 {
         2.0 * self.shape.half
     }
 
@@ -87,11 +115,18 @@ impl<'a> Collider<'a> {
     /// The middle of the upright box around it, and that box. For a disc, the disc.
     #[inline]
     pub fn boxed(&self) -> (DVec2, RoundedBox) {
-        let (centre, half) = match self.outline {
-            None if self.turn == DVec2::X => return (DVec2::ZERO, self.shape),
-            None => (DVec2::ZERO, self.shape.half),
-            Some(Outline { bounds, .. }) => {
+        let (centre, half) = match self.form {
+            Form::Whole if self.turn == DVec2::X => return (DVec2::ZERO, self.shape),
+            Form::Whole => (DVec2::ZERO, self.shape.half),
+            Form::Parts(Outline { bounds, .. }) => {
                 (bounds.centre() * self.size(), bounds.size() * self.shape.half)
+            }
+            Form::Path(PathOutline { bounds, .. }) => {
+                (bounds.centre() * self.size().x, bounds.size() * self.shape.half.x)
+            }
+            Form::Ring(ring) => {
+                let bounds = ring.bounds(self.shape.half.x, self.turn);
+                return (bounds.centre(), RoundedBox::around(bounds));
             }
         };
         (self.turn.rotate(centre), RoundedBox { half: Self::turned(self.turn, half), radius: 0.0 })
@@ -112,37 +147,73 @@ impl<'a> Collider<'a> {
     /// An upper bound on the radius at which a point of the outline moves when it spins. 0 for a
     /// disc.
     pub fn turning_radius(&self) -> f64 {
-        Self { turn: DVec2::X, ..*self }.outer_box().half.length()
+        match self.form {
+            Form::Path(path) => path.reach * self.size().x,
+            Form::Ring(ring) => ring.reach(self.shape.half.x),
+            _ => Self { turn: DVec2::X, ..*self }.outer_box().half.length(),
+        }
     }
 
-    /// Its centre of mass, from the middle of its rectangle.
+    /// Its centre of mass, from the middle of its rectangle or the centre of its ring.
     pub fn centre(&self) -> DVec2 {
-        self.outline.map_or(DVec2::ZERO, |outline| self.turn.rotate(outline.centre * self.size()))
+        match self.form {
+            Form::Whole => DVec2::ZERO,
+            Form::Parts(Outline { centre, .. }) | Form::Path(PathOutline { centre, .. }) => {
+                self.turn.rotate(centre * self.size())
+            }
+            Form::Ring(ring) => self.turn.rotate(ring.centre()),
+        }
     }
 
     pub fn area(&self) -> f64 {
-        self.shape.area() * self.outline.map_or(1.0, |outline| outline.area)
+        match self.form {
+            Form::Whole => self.shape.area(),
+            Form::Parts(outline) => self.shape.area() * outline.area,
+            Form::Path(path) => path.area * self.size().x * self.size().x,
+            Form::Ring(ring) => ring.area(self.shape.half.x),
+        }
     }
 
     /// The radius of a disc of the same area.
     pub fn mean_radius(&self) -> f64 {
-        self.shape.mean_radius() * self.outline.map_or(1.0, |outline| outline.area.sqrt())
+        match self.form {
+            Form::Whole => self.shape.mean_radius(),
+            Form::Parts(outline) => self.shape.mean_radius() * outline.area.sqrt(),
+            Form::Path(_) | Form::Ring(_) => (self.area() / std::f64::consts::PI).sqrt(),
+        }
+    }
+
+    /// The radius of a disc or a ring, and otherwise that of a disc of the same area.
+    pub fn rim_radius(&self) -> f64 {
+        if let Form::Ring(_) = self.form { self.shape.half.x } else { self.mean_radius() }
     }
 
     /// Its moment of inertia for each unit of mass.
     pub fn gyration(&self) -> f64 {
-        let spread = self.outline.map_or(DVec2::splat(1.0 / 12.0), |outline| outline.spread);
+        let spread = match self.form {
+            Form::Whole => DVec2::splat(1.0 / 12.0),
+            Form::Parts(outline) => outline.spread,
+            Form::Path(path) => return path.gyration * self.size().x * self.size().x,
+            Form::Ring(ring) => return ring.gyration(self.shape.half.x),
+        };
         spread.dot(self.size() * self.size()) + self.shape.radius * self.shape.radius / 2.0
     }
 
+    /// Whether it is one convex part.
+    pub fn is_convex(&self) -> bool {
+        self.parts().len() == 1 && !self.is_curved()
+    }
+
+    /// The numbers of its convex parts. A curved body has edges instead.
     pub fn parts(&self) -> std::ops::Range<u32> {
-        0..self.outline.map_or(1, |outline| outline.parts.len() as u32)
+        0..self.outline().map_or(1, |outline| outline.parts.len() as u32)
     }
 
     #[inline(always)]
     pub fn piece(&self, part: u32) -> Piece {
+        debug_assert!(!self.is_curved());
         let place = |share: DVec2| self.turn.rotate(share * self.size());
-        match self.outline.map(|outline| &outline.parts[part as usize]) {
+        match self.outline().map(|outline| &outline.parts[part as usize]) {
             None if self.is_upright() => Piece::Upright(DVec2::ZERO, self.boxed().1),
             None => Piece::Slanted(
                 Convex::of_outer_box(DVec2::ZERO, self.shape)
@@ -158,16 +229,26 @@ impl<'a> Collider<'a> {
 
     /// Calls `visit` with each part that may reach into `bounds`, and a few more.
     pub fn parts_near(&self, bounds: Aabb, mut visit: impl FnMut(u32)) {
-        let Some(outline) = self.outline else { return visit(0) };
+        let Some(outline) = self.outline() else { return visit(0) };
+        outline.tree.search(self.unturned(bounds, self.size()), visit);
+    }
+
+    /// A box in its own axes that holds `bounds`, in shares of `unit`.
+    pub(super) fn unturned(&self, bounds: Aabb, unit: DVec2) -> Aabb {
         let back = self.turn * DVec2::new(1.0, -1.0);
         let (centre, half) =
             (back.rotate(bounds.centre()), Self::turned(back, bounds.size() / 2.0));
-        outline.search(Aabb::around(centre / self.size(), half / self.size() + 1e-9), visit);
+        Aabb::around(centre / unit, half / unit + 1e-9)
     }
 
     /// Calls `visit` with each part of its own and of `other` that may meet while the other's
-    /// centre stays within `offsets` of its own.
+    /// centre stays within `offsets` of its own. If either is curved, those are edges.
     pub fn pairs_near(&self, other: &Collider, offsets: Aabb, mut visit: impl FnMut([u32; 2])) {
+        if self.is_curved() {
+            return self.edge_pairs_near(other, offsets, &mut visit);
+        } else if other.is_curved() {
+            return other.edge_pairs_near(self, -offsets, &mut |[part, own]| visit([own, part]));
+        }
         self.parts_near(other.bounds() + offsets, |own| {
             other.parts_near(self.piece(own).bounds() + -offsets, |part| visit([own, part]));
         });

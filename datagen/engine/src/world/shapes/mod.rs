@@ -1,13 +1,21 @@
 //! The shapes of bodies and of the room.
 
+mod biarc;
 mod boundary;
 mod collider;
 mod convex;
+mod curved;
+mod edge;
 mod outline;
+mod overlap;
+mod path;
+mod ring;
 mod rounded_box;
+mod tree;
 
 pub(crate) use boundary::{Boundary, Wall};
 pub(crate) use collider::{Collider, Piece};
 pub(crate) use convex::{Convex, Face};
+pub(crate) use edge::{Bend, Edge};
 pub(crate) use outline::Outlines;
 pub(crate) use rounded_box::RoundedBox;

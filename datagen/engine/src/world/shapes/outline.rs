@@ -5,15 +5,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use flipbook_formats::Picture;
-use flipbook_formats::animation::{Body, Look};
-use flipbook_formats::scene::Scene;
+use flipbook_formats::animation::{Body, Look, Shape};
+use flipbook_formats::kurbo::PathEl;
+use flipbook_formats::scene::{Column, Scene};
+use flipbook_formats::{Picture, limits};
 use glam::DVec2;
-use parry2d_f64::bounding_volume;
-use parry2d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry2d_f64::shape::TriMesh;
 use parry2d_f64::transformation::hertel_mehlhorn;
 
+use super::collider::Form;
+use super::path::Stretches;
+use super::ring::Ring;
+use super::tree::Tree;
 use super::{Collider, Convex, RoundedBox};
 use crate::math::Aabb;
 
@@ -24,7 +27,7 @@ pub(super) enum Part {
 
 pub(crate) struct Outline {
     pub(super) parts: Vec<Part>,
-    tree: Bvh,
+    pub(super) tree: Tree,
     pub(super) bounds: Aabb,
     /// The centre of mass, from the middle of the box.
     pub(super) centre: DVec2,
@@ -33,19 +36,34 @@ pub(crate) struct Outline {
     pub(super) spread: DVec2,
 }
 
+/// What a look makes of a rectangle.
+#[derive(Clone)]
+enum Cutout {
+    Parts(Arc<Outline>),
+    Path(Arc<Stretches>),
+}
+
 /// The outline of each look that has one.
 #[derive(Clone, Default)]
-pub(crate) struct Outlines(Arc<[Option<Arc<Outline>>]>);
+pub(crate) struct Outlines {
+    /// Empty if all bodies are discs and rectangles.
+    looks: Arc<[Option<Cutout>]>,
+    /// The sign of y on screen.
+    down: f64,
+}
 
 impl Outlines {
     /// The objects of a classic scene collide as whole boxes.
     pub fn of(scene: &Scene) -> Self {
-        let axes = DVec2::new(1.0, scene.room.stage.down());
-        let mut of_pictures = BTreeMap::new();
-        let outline = |look: &Look| {
+        let down = scene.room.stage.down();
+        let (axes, mut of_pictures) = (DVec2::new(1.0, down), BTreeMap::new());
+        let cutout = |look: &Look| {
             let outline = |parts| Outline::new(parts, DVec2::from(look.centre) * axes);
             let place = |share: DVec2| (share - DVec2::from(look.centre)) * axes;
-            match look.picture.filter(|_| !scene.is_classic()) {
+            let parts = match look.picture.filter(|_| !scene.is_classic()) {
+                _ if is_curved(look) => {
+                    return Some(Cutout::Path(Stretches::new(look, down).into()));
+                }
                 Some(index) => of_pictures
                     .entry(index)
                     .or_insert_with(|| outline(rectangles(&scene.pictures[index as usize], place)))
@@ -53,25 +71,46 @@ impl Outlines {
                 None => outline(convex_parts(
                     look.points.iter().map(|&point| place(point.into())).collect(),
                 )),
-            }
+            };
+            parts.map(Cutout::Parts)
         };
-        let all: Vec<_> = scene.looks.iter().map(outline).collect();
-        Self(if all.iter().any(Option::is_some) { all.into() } else { Arc::default() })
+        let all: Vec<_> = scene.looks.iter().map(cutout).collect();
+        let has_rings =
+            scene.rows.iter().any(|row| row.has(Column::Thickness) || row.has(Column::Arc));
+        let is_needed = has_rings || all.iter().any(Option::is_some);
+        Self { looks: if is_needed { all.into() } else { Arc::default() }, down }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.looks.is_empty()
     }
 
     /// `angle` is in degrees from x towards y.
     #[inline]
     pub fn collider(&self, body: &Body, angle: f64) -> Collider<'_> {
-        Collider::new(
-            body.shape.into(),
-            self.0.get(body.look as usize).and_then(Option::as_deref),
-            angle,
-        )
+        let form = if self.is_empty() { Form::Whole } else { self.form(body) };
+        Collider::new(body.shape.into(), form, angle)
     }
+
+    fn form(&self, body: &Body) -> Form<'_> {
+        match (body.shape, self.looks.get(body.look as usize).and_then(Option::as_ref)) {
+            (Shape::Ring { thickness, arc, .. }, _) => {
+                Form::Ring(Ring::new(body, thickness, arc, self.down))
+            }
+            (Shape::Disc { .. }, _) | (_, None) => Form::Whole,
+            (_, Some(Cutout::Parts(outline))) => Form::Parts(outline),
+            (shape, Some(Cutout::Path(path))) => Form::Path(path.at(shape.size().into())),
+        }
+    }
+}
+
+/// Whether a look has a path that is no plain polygon. Such a polygon is in its `points`.
+fn is_curved(look: &Look) -> bool {
+    let is_polygon = |rest: &[PathEl]| {
+        let is_side = |element: &PathEl| matches!(element, PathEl::LineTo(_) | PathEl::ClosePath);
+        look.thickness == 0.0 && rest.len() < limits::CORNERS / 2 && rest.iter().all(is_side)
+    };
+    look.path.elements().split_first().is_some_and(|(_, rest)| !is_polygon(rest))
 }
 
 impl Outline {
@@ -89,13 +128,8 @@ impl Outline {
         }
         let boxes = || parts.iter().map(|part| part.convex().bounds());
         let bounds = boxes().fold(Aabb::NOWHERE, Aabb::union);
-        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes().map(aabb).enumerate());
+        let tree = Tree::new(boxes());
         Some(Arc::new(Self { parts, tree, bounds, centre, area, spread: squares / area }))
-    }
-
-    /// Calls `visit` with each part whose box overlaps `bounds`.
-    pub(super) fn search(&self, bounds: Aabb, visit: impl FnMut(u32)) {
-        self.tree.intersect_aabb(&aabb(bounds)).for_each(visit);
     }
 }
 
@@ -106,10 +140,6 @@ impl Part {
             Self::Polygon(convex) => **convex,
         }
     }
-}
-
-fn aabb(Aabb { min, max }: Aabb) -> bounding_volume::Aabb {
-    bounding_volume::Aabb::new(min.to_array().into(), max.to_array().into())
 }
 
 /// The runs of opaque pixels in each row, joined with those just like them below. So a level

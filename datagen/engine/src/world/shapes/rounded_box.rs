@@ -20,9 +20,8 @@ pub(crate) struct RoundedBox {
 impl From<Shape> for RoundedBox {
     fn from(shape: Shape) -> Self {
         match shape {
-            Shape::Disc { radius } | Shape::Ring { radius, .. } => {
-                Self { half: DVec2::ZERO, radius }
-            }
+            Shape::Disc { radius } => Self { half: DVec2::ZERO, radius },
+            Shape::Ring { radius, .. } => Self { half: DVec2::splat(radius), radius: 0.0 },
             Shape::Rectangle { width, height } => {
                 Self { half: DVec2::new(width, height) / 2.0, radius: 0.0 }
             }
