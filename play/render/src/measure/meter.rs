@@ -99,6 +99,7 @@ impl Meter {
                 Some(Summary { tallies: Some(_), .. }) => {}
                 _ => {
                     let summary = if index - number < SHARED {
+                        cache.prefetch(number)?;
                         self.summarise(&*cache.peek(number)?, is_start)
                     } else {
                         cache.source.read(number, &mut scratch)?;
