@@ -1,13 +1,14 @@
 //! What lies over the bodies: arrows, names, captions, the grid's numbers and the legend.
 
-use flipbook_formats::animation::Header;
-use flipbook_formats::{Caption, Color, ColorBy, formula};
+use flipbook_formats::{Caption, Color, ColorBy};
 use glam::DVec2;
 
 use crate::background::grid_lines;
 use crate::forces::Diagram;
 use crate::shot::{position, velocity};
-use crate::{Align, Camera, ColorScale, Painter, Rect, Shot, brief, ink, measure, text_width};
+use crate::{
+    Align, Camera, ColorScale, Painter, Rect, Shot, brief, ink, measure, text_width, units,
+};
 
 /// More arrows or names than these would only hide the bodies. The lowest ids get them.
 const MOST_ARROWS: usize = 5000;
@@ -39,19 +40,6 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
 pub(crate) fn veil(shot: &Shot) -> Color {
     let Color([red, green, blue, _]) = shot.header.stage.background;
     Color([red, green, blue, 215])
-}
-
-/// A number with the unit of a column, if the film has units.
-pub(crate) fn with_unit(header: &Header, number: String, column: &str) -> String {
-    match unit_of(column, header).as_str() {
-        "" => number,
-        unit => format!("{number} {unit}"),
-    }
-}
-
-fn unit_of(column: &str, header: &Header) -> String {
-    let column = if column == "load" { "force" } else { column };
-    measure::typeset(&formula::unit_of(column, header.units))
 }
 
 /// The places in the frame of the bodies whose centres are in the picture.
@@ -108,7 +96,7 @@ fn grid_numbers(painter: &mut Painter, shot: &Shot, camera: &Camera, size: f64) 
     let (Rect { min, max }, mut last) = (camera.window, [f64::NEG_INFINITY; 2]);
     let (color, mut taken) = (ink(shot.header.stage.background, 130), Vec::new());
     for (axis, value, pixel) in grid_lines(shot, camera) {
-        let text = with_unit(shot.header, brief(value, 6), "x");
+        let text = units::amount(shot.header, value, 6, "x");
         let needed = [text_width(&text, size) + size, 2.0 * size][axis];
         if (pixel - last[axis]).abs() >= needed && (axis == 0 || pixel < max.y - size) {
             let at = [
@@ -172,10 +160,8 @@ fn legend(painter: &mut Painter, shot: &Shot, window: Rect, size: f64) -> Rect {
         painter.rectangle(slice, ColorScale::ramp(column as f64 / bar.size().x));
     }
     let (color, below) = (ink(background, 225), bar.max.y + 0.8 * size);
-    let title = match unit_of(&by.to_string(), shot.header).as_str() {
-        "" => by.to_string(),
-        unit => format!("{by} ({unit})"),
-    };
+    let column = if by == ColorBy::Load { "force".to_owned() } else { by.to_string() };
+    let title = units::title(shot.header, &by.to_string(), &column);
     painter.text(&title, bar.min - DVec2::Y * 0.9 * size, size, Align::Left, color);
     painter.text(
         &brief(low.min(high), 3),

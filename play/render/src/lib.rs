@@ -22,6 +22,7 @@ mod shot;
 mod strobe;
 mod trails;
 pub mod truth;
+pub mod units;
 
 pub use camera::{Camera, Rect};
 pub use canvas::Canvas;

@@ -6,7 +6,7 @@ use flipbook_formats::animation::Weave;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use crate::shot::{index_of, position};
+use crate::shot::position;
 use crate::{Camera, Rect, Shot, bands_of};
 
 pub(crate) type Tile = ([DVec2; 4], Color);
@@ -53,7 +53,7 @@ pub(crate) fn all_tiles(shot: &Shot, camera: &Camera) -> Vec<(usize, Tile)> {
     for (bond, force) in
         frame.bonds.iter().zip(&frame.loads.force).filter(|(bond, _)| bond.weave != Weave::None)
     {
-        let [Some(a), Some(b)] = [bond.a, bond.b].map(|id| index_of(frame, id)) else { continue };
+        let [Some(a), Some(b)] = [bond.a, bond.b].map(|id| frame.index_of(id)) else { continue };
         [a, b].into_iter().for_each(|end| cells[end].load = cells[end].load.max(force.abs()));
         if let Some(axis) =
             [Weave::Across, Weave::Down].iter().position(|&weave| weave == bond.weave)

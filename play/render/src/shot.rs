@@ -198,15 +198,6 @@ impl<'a> Shot<'a> {
     }
 }
 
-/// The place of a body among those of a frame.
-#[inline]
-pub(crate) fn index_of(frame: &Frame, id: u32) -> Option<usize> {
-    match frame.bodies.get(id as usize) {
-        Some(body) if body.id == id => Some(id as usize),
-        _ => frame.bodies.binary_search_by_key(&id, |body| body.id).ok(),
-    }
-}
-
 #[inline]
 pub(crate) fn position(frame: &Frame, index: usize) -> DVec2 {
     DVec2::new(frame.motion.x[index], frame.motion.y[index])
@@ -256,7 +247,7 @@ pub(crate) fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Fr
     }
     let mut forces = frame.forces.take();
     for force in forces.iter_mut().flatten() {
-        let Some(index) = index_of(from, force.id) else { continue };
+        let Some(index) = from.index_of(force.id) else { continue };
         let step = position(&frame, index) - position(from, index);
         (force.x, force.y) = (force.x + step.x, force.y + step.y);
     }

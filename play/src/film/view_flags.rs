@@ -48,10 +48,14 @@ pub struct Framing {
     turn_with: Option<String>,
 }
 
-fn set(view: &mut View, flags: &[(&str, &Option<String>)]) -> Result<(), Diagnostic> {
-    flags
-        .iter()
-        .try_for_each(|(name, value)| value.iter().try_for_each(|value| view.set(name, value)))
+fn set(
+    view: &mut View,
+    header: &Header,
+    flags: &[(&str, &Option<String>)],
+) -> Result<(), Diagnostic> {
+    flags.iter().try_for_each(|(name, value)| {
+        value.iter().try_for_each(|value| view.set_for(header, name, value))
+    })
 }
 
 impl ViewFlags {
@@ -70,7 +74,7 @@ impl ViewFlags {
 
     pub fn applied_to(&self, header: &Header) -> Result<View, Diagnostic> {
         let mut view = self.framing.applied_to(header)?;
-        set(&mut view, &self.overlays())?;
+        set(&mut view, header, &self.overlays())?;
         check_shows(header, &view)?;
         Ok(view)
     }
@@ -103,8 +107,12 @@ impl Framing {
             view.follow.clear();
         }
         let look_at = self.look_at.as_ref().map(|point| point.replace(',', " "));
-        set(&mut view, &[("zoom", &self.zoom), ("look_at", &look_at), ("follow", &self.follow)])?;
-        set(&mut view, &[("turn_with", &self.turn_with)])?;
+        set(
+            &mut view,
+            header,
+            &[("zoom", &self.zoom), ("look_at", &look_at), ("follow", &self.follow)],
+        )?;
+        set(&mut view, header, &[("turn_with", &self.turn_with)])?;
         if !view.turn_with.is_empty() && !header.knows(&view.turn_with) {
             return Err(Diagnostic::error(
                 format!("the film has no body `{}` to turn with", view.turn_with),

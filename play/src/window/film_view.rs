@@ -251,6 +251,7 @@ impl FilmView {
             &mut painter,
             layout,
             &viewer.player,
+            &self.header,
             frame,
             self.notice
                 .as_ref()
@@ -269,7 +270,7 @@ impl FilmView {
             );
         }
         if let Some(frame) = frame.filter(|_| viewer.shows_graphs) {
-            panels::graphs(&mut painter, layout, &bins, frame.time);
+            panels::graphs(&mut painter, layout, &self.header, &bins, frame.time);
         }
         if let Some(text) = &self.banner {
             panels::banner(&mut painter, layout, text);

@@ -1,8 +1,8 @@
 //! What the window lays over the picture: a body's values, the graphs, the help and errors.
 
-use flipbook_formats::animation::{BodyColumn, Totals};
-use flipbook_render::chart::{Chart, Curve};
-use flipbook_render::{Align, Camera, Painter, Rect, Shot, brief, text_width};
+use flipbook_formats::animation::{BodyColumn, Header, Totals};
+use flipbook_render::chart::{Chart, Curve, Plot};
+use flipbook_render::{Align, Camera, Painter, Rect, Shot, text_width, units};
 use glam::DVec2;
 
 use super::layout::{ACCENT, AMBER, FAINT, Layout, PANEL, RED, TEXT};
@@ -52,8 +52,9 @@ pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Ca
     let values = (names.filter_map(BodyColumn::named))
         .map(|column| (column.name, (column.value)(shot.frame, index)))
         .filter(|(name, _)| is_turning || !matches!(*name, "angle" | "spin"));
-    let values: Vec<(&str, String)> =
-        values.filter_map(|(name, value)| Some((name, brief(value?, 6)))).collect();
+    let values: Vec<(&str, String)> = values
+        .filter_map(|(name, value)| Some((name, units::amount(shot.header, value?, 6, name))))
+        .collect();
     let rows: Vec<(&str, &str)> =
         values.iter().map(|(name, value)| (*name, value.as_str())).collect();
     let title = format!("{}  id {id}", shot.header.name(&shot.frame.bodies[index]));
@@ -90,7 +91,7 @@ pub fn banner(painter: &mut Painter, layout: Layout, text: &str) {
     }
 }
 
-pub fn graphs(painter: &mut Painter, layout: Layout, bins: &Bins, now: f64) {
+pub fn graphs(painter: &mut Painter, layout: Layout, header: &Header, bins: &Bins, now: f64) {
     let curve = |name: &str, value: fn(&Totals) -> f64| {
         let mut curve = Curve::new(name.into());
         for bin in bins.by_frame.values() {
@@ -117,7 +118,9 @@ pub fn graphs(painter: &mut Painter, layout: Layout, bins: &Bins, now: f64) {
         return card(painter, "this film has no totals", &[], layout.letters(), |_| corner);
     }
     for (row, curves) in [&energy[..], &momentum].into_iter().enumerate() {
+        let mut plot = Plot::of_curves(curves, units::title(header, "time", "time"), 0.0);
+        (plot.y_title, plot.cursor) = (units::title(header, "", &curves[0].name), Some(now));
         let area = Rect::new(corner + DVec2::Y * (size.y + margin).round() * row as f64, size);
-        Chart::new(curves, Some(now), area, 0.85 * layout.letters(), PANEL).paint(painter);
+        Chart::of(&plot, area, 0.85 * layout.letters(), PANEL).paint(painter);
     }
 }

@@ -1,8 +1,8 @@
 //! The timeline and the status line.
 
 use flipbook_formats::Color;
-use flipbook_formats::animation::Frame;
-use flipbook_render::{Align, Painter, Rect, brief, text_width};
+use flipbook_formats::animation::{Frame, Header};
+use flipbook_render::{Align, Painter, Rect, text_width, units};
 use glam::DVec2;
 use indicatif::HumanCount;
 
@@ -39,6 +39,7 @@ pub fn status(
     painter: &mut Painter,
     layout: Layout,
     player: &Player,
+    header: &Header,
     frame: Option<&Frame>,
     notice: Option<&str>,
 ) {
@@ -68,7 +69,11 @@ pub fn status(
     let Length { frames, is_growing, expected } = player.length;
     let more = if is_growing && frames == expected { "…" } else { "" };
     let mut fields = vec![
-        ("time", brief(frame.time, 4), 6),
+        (
+            "time",
+            units::amount(header, frame.time, 4, "time"),
+            if header.units.is_some() { 8 } else { 6 },
+        ),
         (
             "frame",
             format!("{} / {}{more}", frame.index, player.last()),

@@ -10,7 +10,7 @@ use glam::DVec2;
 use lines::Wheel;
 pub(crate) use pins::paint_pins;
 
-use crate::shot::{index_of, position};
+use crate::shot::position;
 use crate::trails::Stroke;
 use crate::{Camera, Rect, Shot, bands_of, ink};
 
@@ -30,7 +30,7 @@ fn links<'a>(shot: &'a Shot<'a>, camera: &'a Camera) -> impl Iterator<Item = Lin
     let (frame, geometries) = (shot.frame, &shot.frame.bond_geometry);
     let bonds = frame.bonds.iter().zip(&frame.loads.force);
     bonds.filter(|(bond, _)| bond.weave == Weave::None).filter_map(move |(bond, &force)| {
-        let ends = [index_of(frame, bond.a)?, index_of(frame, bond.b)?];
+        let ends = [frame.index_of(bond.a)?, frame.index_of(bond.b)?];
         let place = geometries.binary_search_by_key(&bond.id, |geometry| geometry.id);
         let geometry = place.ok().map(|place| &geometries[place]);
         Some(Link { shot, camera, bond, geometry, ends, force })
@@ -119,7 +119,7 @@ impl Link<'_> {
             BondKind::Rope if !pulleys.is_empty() || rest > way.length() + 0.1 => {
                 let mut wheels = vec![Wheel::end(DVec2::ZERO)];
                 for pulley in pulleys {
-                    let Some(index) = index_of(shot.frame, pulley.id) else { continue };
+                    let Some(index) = shot.frame.index_of(pulley.id) else { continue };
                     let radius = shot.frame.bodies[index].shape.size()[0] / 2.0 * camera.gain.x;
                     let radius = if pulley.is_anticlockwise { radius } else { -radius };
                     wheels.push(Wheel { centre: way_to(index), radius });

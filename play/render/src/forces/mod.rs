@@ -13,9 +13,9 @@ use placement::Layout;
 use resultants::{Resultant, resultants};
 pub use scale::ForceScale;
 
-use crate::labels::{veil, with_unit};
+use crate::labels::veil;
 use crate::shot::position;
-use crate::{Align, Camera, Painter, Rect, Shot, brief, ink, is_light, round_step, text_width};
+use crate::{Align, Camera, Painter, Rect, Shot, ink, is_light, round_step, text_width, units};
 
 /// With more moving bodies than these, labels have no values, and then a key takes their place.
 const MOST_WITH_VALUES: usize = 4;
@@ -176,7 +176,7 @@ impl<'a> Diagram<'a> {
         if self.scale.bodies > MOST_WITH_VALUES {
             return name;
         }
-        format!("{name} {}", with_unit(self.shot.header, brief(value, 3), column))
+        format!("{name} {}", units::amount(self.shot.header, value, 3, column))
     }
 
     /// The kind of the bond that a force comes from, if that can be told. A rope's force is tension.
@@ -203,7 +203,7 @@ impl<'a> Diagram<'a> {
     fn scale_bar(&self, painter: &mut Painter, start: DVec2) -> Option<Rect> {
         let (letters, force) = (self.letters, Some(self.scale.force).filter(|&force| force > 0.0)?);
         let (step, color) = (round_step(0.45 * force), ink(self.shot.header.stage.background, 235));
-        let text = with_unit(self.shot.header, brief(step, 3), "fx");
+        let text = units::amount(self.shot.header, step, 3, "fx");
         let text = if self.shot.header.units.is_some() { text } else { format!("force {text}") };
         let (start, width) = (start.round(), (letters / 9.0).round().max(1.0));
         let end = start + DVec2::X * (self.usual * step / force);

@@ -4,7 +4,7 @@ use flipbook_formats::Stage;
 use flipbook_formats::animation::{Force, ForceKind, Frame};
 use glam::DVec2;
 
-use crate::shot::{index_of, position, wrap_in};
+use crate::shot::{position, wrap_in};
 
 /// Points are of one contact if they lie on one flat face, to within an angle of this sine.
 const FLAT: f64 = 0.1;
@@ -29,7 +29,7 @@ pub(super) struct Resultant {
 pub(super) fn resultants(stage: &Stage, frame: &Frame) -> Vec<Resultant> {
     let mut all = Vec::new();
     for forces in frame.forces.as_deref().unwrap_or_default().chunk_by(|a, b| a.id == b.id) {
-        let Some(index) = index_of(frame, forces[0].id) else { continue };
+        let Some(index) = frame.index_of(forces[0].id) else { continue };
         let first = all.len();
         for part in forces.iter().filter_map(|force| Resultant::new(stage, frame, index, force)) {
             match all[first..].iter_mut().find(|sum: &&mut Resultant| sum.is_same_contact(&part)) {
