@@ -135,6 +135,8 @@ pub(crate) const CORE: f64 = 0.72;
 pub(crate) const RELISTING: (f64, f64) = (0.5, 1.4);
 /// Boxes that overlap, for each body and besides. More than that end the run.
 pub(crate) const CROWD: (usize, usize) = (200, 1_000_000);
+/// Under soft steps a fixed body that moves has so many times the mass of all that move freely.
+pub(crate) const LARGE_MASS: f64 = 1e6;
 /// Length. The margin of a fat box, and the substeps of way that it holds.
 pub(crate) const FAT_MARGIN: f64 = 0.4;
 pub(crate) const FAT_SUBSTEPS: f64 = 12.0;
@@ -151,6 +153,15 @@ pub(crate) const SLEEP: [f64; 2] = [0.25, 0.25];
 pub(crate) const ENCOUNTER_KICK: f64 = 6.0;
 /// Share of a frame. A body that needs a shorter step is falling into a point mass.
 pub(crate) const SHORTEST_STEP: f64 = 1e-14;
+
+// Formulas
+
+/// Radians that a force which varies may oscillate through in a step, among few bodies and among many.
+pub(crate) const FORMULA_ANGLES: [f64; 2] = [0.01, 0.2];
+/// Pairs of the direct sum in a second that steps which follow such forces may cost.
+pub(crate) const FORMULA_BUDGET: f64 = 2e9;
+/// Radians. A smaller turn shows as little as a way of a pixel.
+pub(crate) const LEAST_TURN: f64 = 0.01;
 
 // The ledger
 

@@ -1,32 +1,39 @@
-//! Contacts, rods, ropes, hinges, motors and dashpots, each as one or two rows.
+//! Contacts and the parts of joints, each as one or two rows.
 //!
-//! All but the motor are a [`ContactPoint`]: a rod is two corners that keep their distance, and a
-//! hinge two that keep their place. The first row is along the point's normal, the second across it.
+//! Most are a [`ContactPoint`]: a rod is two corners that keep their distance, and a hinge two that
+//! keep their place. The first row is along the point's normal, the second across it.
 
 use std::collections::BTreeMap;
 
-use flipbook_formats::animation::BondKind;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::Member;
+use super::geometry::{Geometry, Move};
 use super::system::{Bounds, Row};
-use crate::collision::{ContactPoint, Feature, PairKey};
-use crate::math::heading;
-use crate::world::{Boundary, World};
+use crate::collision::{ContactPoint, PairKey};
+use crate::world::{Role, World};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Kind {
     Contact {
+        /// The coefficient in force, which is one of the next two.
         friction: f64,
+        sliding_friction: f64,
+        static_friction: f64,
     },
+    /// One row that keeps its gap at 0.
     Rod,
     Rope,
+    /// The end of a hinge's turn or of a slider's travel.
+    Limit,
+    /// Two rows that keep two points in one place.
     Hinge,
-    /// The spin of the second body against the first in radians, and the most torque.
+    /// The speed of the second body against the first at the start of the step, and the most force or torque.
     Motor {
-        spin: f64,
-        torque: f64,
+        speed: f64,
+        acceleration: f64,
+        strength: f64,
     },
     Dashpot {
         damping: f64,
@@ -46,6 +53,8 @@ pub(crate) struct Constraint {
     pub members: [usize; 2],
     pub kind: Kind,
     pub source: Source,
+    pub role: Role,
+    pub geometry: Geometry,
     pub point: ContactPoint,
     /// The length tolerance of its bodies.
     pub tolerance: f64,
@@ -54,7 +63,7 @@ pub(crate) struct Constraint {
     pub force: DVec2,
     /// The impulse of each row, in the last step or impact.
     pub impulse: DVec2,
-    /// Whether the step holds it. A contact or a rope that is not held is watched for an impact.
+    /// Whether the step holds it. A contact, a rope or a limit that is not held is watched for an impact.
     pub is_held: bool,
 }
 
@@ -101,56 +110,6 @@ impl CachedContact {
 }
 
 impl Constraint {
-    /// The constraints of a joint, whose ends are these members. A fixed end is the ground, and is
-    /// at its own place.
-    pub fn of_joint(
-        world: &World,
-        joint: usize,
-        places: [usize; 2],
-        members: &[Member],
-    ) -> impl Iterator<Item = Self> + use<> {
-        let (own, link) =
-            (&world.bonds.joints[joint], &world.bonds.links[world.bonds.joints[joint].link]);
-        let [a, b] = link.indices();
-        let pose = |side: usize, index: usize| match places[side] {
-            0 => (world.position[index], world.rotation(index).angle),
-            place => (members[place].position, members[place].angle),
-        };
-        let (poses, boundary) = ([pose(0, a), pose(1, b)], Boundary::new(&world.room.stage));
-        let anchors = match link.kind {
-            BondKind::Hinge => [0, 1].map(|side| heading(poses[side].1).rotate(own.pins[side])),
-            _ => [DVec2::ZERO; 2],
-        };
-        let span = boundary.nearest(poses[1].0 - poses[0].0 + (anchors[1] - anchors[0]));
-        let point = ContactPoint::of_corners(anchors, span, [0.0, link.length]);
-        let (kind, point) = match link.kind {
-            BondKind::Hinge => (
-                Kind::Hinge,
-                ContactPoint { gap: span.x, normal: DVec2::X, feature: Feature::Pin, ..point },
-            ),
-            _ if own.damping > 0.0 => (Kind::Dashpot { damping: own.damping }, point),
-            BondKind::Rope => (Kind::Rope, point),
-            _ => (Kind::Rod, point),
-        };
-        let main = Self {
-            members: places,
-            kind,
-            source: Source::Joint(joint),
-            point,
-            tolerance: world.tolerance(a).min(world.tolerance(b)),
-            restitution: world.restitution(a, Some(b)),
-            force: own.force.truncate(),
-            impulse: DVec2::ZERO,
-            is_held: kind != Kind::Rope,
-        };
-        let motor = own.motor.map(|[spin, torque]| Self {
-            kind: Kind::Motor { spin: spin.to_radians(), torque },
-            force: DVec2::X * own.force.z,
-            ..main
-        });
-        std::iter::once(main).chain(motor)
-    }
-
     /// A point of a pair, with no load yet.
     pub fn of_contact(
         world: &World,
@@ -159,10 +118,18 @@ impl Constraint {
         point: ContactPoint,
     ) -> Self {
         let (body, other) = (key.body as usize, key.other.index());
+        let friction = world.friction(body, other);
+        let static_friction = if world.cache.has_static_friction {
+            world.static_friction(body, other)
+        } else {
+            friction
+        };
         Self {
             members,
-            kind: Kind::Contact { friction: world.friction(body, other) },
+            kind: Kind::Contact { friction, sliding_friction: friction, static_friction },
             source: Source::Pair(key),
+            role: Role::Main,
+            geometry: Geometry::Point,
             point,
             tolerance: key
                 .bodies()
@@ -177,7 +144,12 @@ impl Constraint {
 
     /// Whether it only pushes, or only pulls.
     pub fn is_unilateral(&self) -> bool {
-        matches!(self.kind, Kind::Contact { .. } | Kind::Rope)
+        matches!(self.kind, Kind::Contact { .. } | Kind::Rope | Kind::Limit)
+    }
+
+    /// Whether it is a rope or a limit, which may be slack.
+    pub fn is_unilateral_joint(&self) -> bool {
+        matches!(self.kind, Kind::Rope | Kind::Limit)
     }
 
     pub fn is_loaded(&self) -> bool {
@@ -185,7 +157,7 @@ impl Constraint {
     }
 
     pub fn friction(&self) -> f64 {
-        if let Kind::Contact { friction } = self.kind { friction } else { 0.0 }
+        if let Kind::Contact { friction, .. } = self.kind { friction } else { 0.0 }
     }
 
     /// A rope is a contact turned inside out.
@@ -212,27 +184,64 @@ impl Constraint {
         if self.is_unilateral() { -self.gap() } else { self.gaps_at(&self.point).length() }
     }
 
+    /// Its point after the members have moved.
     #[inline]
-    pub(super) fn jacobian(&self, point: &ContactPoint, row: usize) -> [DVec3; 2] {
-        let (direction, levers) = match (self.kind, row) {
-            (Kind::Motor { .. }, _) => (DVec2::ZERO, [1.0; 2]),
-            (_, 0) => (point.normal * self.sign(), point.levers()),
-            _ => (point.normal.perp(), point.sliding_levers()),
-        };
+    pub(super) fn moved(&self, moves: &[Move]) -> ContactPoint {
+        self.geometry.moved(&self.point, self.members.map(|place| moves[place])).1
+    }
+
+    #[inline]
+    pub(super) fn displace(&mut self, moves: &[Move]) {
+        (self.geometry, self.point) =
+            self.geometry.moved(&self.point, self.members.map(|place| moves[place]));
+    }
+
+    /// The speed of a row for each unit of the two bodies' velocities, and what a unit of its force puts on them.
+    #[inline]
+    pub fn jacobian(&self, row: usize) -> [DVec3; 2] {
+        if row == 0 {
+            let [a, b] = self.geometry.gradient(&self.point);
+            return if self.kind == Kind::Rope { [-a, -b] } else { [a, b] };
+        }
+        let (direction, levers) = (self.point.normal.perp(), self.point.sliding_levers());
         [-direction.extend(levers[0]), direction.extend(levers[1])]
     }
 
     /// The speed of one of its rows.
     #[inline]
     pub fn speed(&self, row: usize, members: &[Member]) -> f64 {
-        let jacobian = self.jacobian(&self.point, row);
+        let jacobian = self.jacobian(row);
         jacobian[0].dot(members[self.members[0]].velocity)
             + jacobian[1].dot(members[self.members[1]].velocity)
     }
 
+    /// See [`Geometry::swing`].
+    #[inline]
+    pub fn swing(&self, members: &[Member]) -> (f64, f64) {
+        let velocities = self.members.map(|place| members[place].velocity.truncate());
+        self.geometry.swing(&self.point, velocities)
+    }
+
+    /// The work that fixed bodies do through an `impulse` of its rows, if each moves at this `velocity`.
+    pub(super) fn driven_work(
+        &self,
+        impulse: DVec2,
+        members: &[Member],
+        velocity: impl Fn(&Member) -> DVec3,
+    ) -> f64 {
+        let of_side = |side: usize| {
+            let push = |row: usize| self.jacobian(row)[side] * impulse[row];
+            -(0..self.row_count())
+                .map(push)
+                .sum::<DVec3>()
+                .dot(velocity(&members[self.members[side]]))
+        };
+        (0..2).filter(|&side| members[self.members[side]].is_fixed()).map(of_side).sum()
+    }
+
     /// The speed that a unit of impulse gives its first row.
     pub fn mobility(&self, members: &[Member]) -> f64 {
-        self.jacobian(&self.point, 0)
+        self.jacobian(0)
             .iter()
             .zip(self.members)
             .map(|(part, place)| part.dot(part * members[place].mobility))
@@ -247,12 +256,12 @@ impl Constraint {
     pub(super) fn rows(&self, time: f64) -> impl Iterator<Item = Row> {
         (0..self.row_count()).map(move |row| {
             let (bias, compliance, bounds) = match (self.kind, row) {
-                (Kind::Contact { friction }, 1) => (0.0, 0.0, Bounds::Friction(friction)),
-                (Kind::Contact { .. } | Kind::Rope, _) => (0.0, 0.0, Bounds::PUSHING),
-                (Kind::Motor { spin, torque }, _) if torque.is_finite() => {
-                    (-spin, 0.0, Bounds::Between(-torque * time, torque * time))
+                (Kind::Contact { friction, .. }, 1) => (0.0, 0.0, Bounds::Friction(friction)),
+                (Kind::Contact { .. } | Kind::Rope | Kind::Limit, _) => (0.0, 0.0, Bounds::PUSHING),
+                (Kind::Motor { speed, acceleration, strength }, _) => {
+                    let most = if strength.is_finite() { strength * time } else { strength };
+                    (-(speed + acceleration * time), 0.0, Bounds::Between(-most, most))
                 }
-                (Kind::Motor { spin, .. }, _) => (-spin, 0.0, Bounds::NONE),
                 (Kind::Dashpot { damping }, _) if time > 0.0 => {
                     (0.0, 1.0 / (damping * time), Bounds::NONE)
                 }
@@ -261,7 +270,7 @@ impl Constraint {
             };
             Row {
                 bodies: self.members,
-                jacobian: self.jacobian(&self.point, row),
+                jacobian: self.jacobian(row),
                 bias,
                 compliance,
                 bounds,

@@ -6,6 +6,7 @@
 
 use glam::{DVec2, DVec3};
 
+use super::geometry::Geometry;
 use super::island::impulses;
 use super::system::Bounds;
 use super::{Constraint, Island, Kind};
@@ -62,7 +63,7 @@ pub(crate) fn exchange(
 
 impl Island {
     /// Takes an impact on the constraints that are held, and leaves each its impulse. None gives back more
-    /// than the share `restitution`. It gives the heat and the motors' work.
+    /// than the share `restitution`. It gives the heat, and the work of motors and fixed bodies.
     pub fn solve_impact(&mut self, restitution: f64) -> [f64; 2] {
         self.constraints.iter_mut().for_each(|constraint| constraint.impulse = DVec2::ZERO);
         let share = |constraint: &Constraint| {
@@ -71,9 +72,11 @@ impl Island {
         self.lay_out(0.0, |member| member.velocity);
         if let [row] = self.system.rows[..]
             && row.jacobian.iter().all(|part| part.z == 0.0)
+            && !self.is_driven()
             && let Some(constraint) =
                 self.constraints.iter_mut().find(|constraint| constraint.is_held)
-            && !matches!(constraint.kind, Kind::Dashpot { .. })
+            && !matches!(constraint.kind, Kind::Dashpot { .. } | Kind::Motor { .. })
+            && matches!(constraint.geometry, Geometry::Point)
         {
             let inverse_masses = row.bodies.map(|place| self.members[place].mobility.x);
             let (gains, impulse, heat) =
@@ -86,12 +89,21 @@ impl Island {
         }
         self.solve(0.0);
         let (stopped, mut work) = (self.system.velocities.clone(), [0.0; 2]);
-        let motor_work = |constraint: &Constraint, impulse: DVec2| {
-            if let Kind::Motor { spin, .. } = constraint.kind { spin * impulse.x } else { 0.0 }
+        let driven = if self.is_driven() { self.members.clone() } else { Vec::new() };
+        let work_through = |constraint: &Constraint, impulse: DVec2| {
+            let own = if let Kind::Motor { speed, .. } = constraint.kind {
+                speed * impulse.x
+            } else {
+                0.0
+            };
+            match driven.is_empty() {
+                true => own,
+                false => own + constraint.driven_work(impulse, &driven, |member| member.velocity),
+            }
         };
         self.for_each_held(|constraint, row, system| {
             constraint.impulse = impulses(constraint, row, system);
-            work[0] += motor_work(constraint, constraint.impulse);
+            work[0] += work_through(constraint, constraint.impulse);
             (0..constraint.row_count()).for_each(|part| system.rows[row + part].impulse = 0.0);
             if constraint.is_unilateral() {
                 // An approach that this leaves is an impact of its own, unless the point is plastic.
@@ -107,7 +119,7 @@ impl Island {
             self.solve(0.0);
         }
         self.for_each_held(|constraint, row, system| {
-            work[1] += motor_work(constraint, impulses(constraint, row, system))
+            work[1] += work_through(constraint, impulses(constraint, row, system))
         });
 
         // With friction or unequal restitutions the rule can gain energy. The rebound is then cut to a

@@ -6,12 +6,13 @@
 
 use glam::{DVec2, DVec3};
 
+use super::geometry::{Geometry, Move};
 use super::system::{Bounds, System, inertial_product};
 use super::{Constraint, Kind};
 use crate::collision::ContactPoint;
 use crate::math::rotor;
 use crate::tolerances::{LOOP_COMPLIANCE, SEPARATION_RATE, STALL, STEP_GAIN, TOUCHING};
-use crate::world::{Ledger, Rotation, World};
+use crate::world::{Ledger, Role, Rotation, World};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Member {
@@ -26,14 +27,15 @@ pub(crate) struct Member {
     /// What the constraints add to the acceleration during the step.
     pub reaction: DVec3,
     pub mobility: DVec3,
-    /// The acceleration from the forces.
-    pub acceleration: DVec2,
+    /// The acceleration from the forces and torques, or the one that a fixed body is told.
+    pub acceleration: DVec3,
 }
 
 impl Member {
     pub fn of(world: &World, index: usize) -> Self {
         let Rotation { angle, spin } = world.rotation(index);
-        let (position, acceleration) = (world.position[index], world.acceleration[index]);
+        let position = world.position[index];
+        let acceleration = world.acceleration[index].extend(world.angular_acceleration(index));
         let velocity = world.velocity[index].extend(spin.to_radians());
         Self {
             index,
@@ -46,6 +48,12 @@ impl Member {
         }
     }
 
+    /// Whether it is the ground, or a fixed body that moves.
+    #[inline]
+    pub fn is_fixed(&self) -> bool {
+        self.mobility.x == 0.0
+    }
+
     pub fn rotation(&self) -> Rotation {
         Rotation { angle: self.angle, spin: self.velocity.z.to_degrees() }
     }
@@ -53,7 +61,7 @@ impl Member {
     /// Its mean velocity over the first `time` of the step.
     #[inline]
     pub fn drift(&self, time: f64) -> DVec3 {
-        self.velocity + (self.acceleration.extend(0.0) + self.reaction) * (time / 2.0)
+        self.velocity + (self.acceleration + self.reaction) * (time / 2.0)
     }
 
     /// The product of two velocities under its mass and inertia.
@@ -62,16 +70,18 @@ impl Member {
     }
 }
 
-/// The first member is the ground: all that is fixed.
+/// The first member is the ground: all that is fixed and stands still. A fixed body that moves is a member with no mobility.
 #[derive(Default)]
 pub(crate) struct Island {
     pub members: Vec<Member>,
     pub constraints: Vec<Constraint>,
+    /// The places of the fixed bodies that move.
+    driven: Vec<usize>,
     /// Whether a solution has fallen short of convergence.
     pub has_failed: bool,
     pub(super) system: System,
     /// For each member, its way and its turn in a step.
-    pub(super) moves: Vec<(DVec2, DVec2)>,
+    pub(super) moves: Vec<Move>,
 }
 
 impl Island {
@@ -81,11 +91,54 @@ impl Island {
         self.members.clear();
         self.members.push(Member::default());
         self.constraints.clear();
+        self.driven.clear();
         self.has_failed = false;
     }
 
-    pub fn bodies(&self) -> &[Member] {
-        &self.members[1..]
+    /// The members that are not fixed.
+    pub fn bodies(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.members.iter().filter(|member| !member.is_fixed())
+    }
+
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Member> {
+        self.members.iter_mut().filter(|member| !member.is_fixed())
+    }
+
+    /// The place of a fixed body. One that moves is added if it has none.
+    pub fn place_of_fixed(&mut self, world: &World, index: usize) -> usize {
+        if !world.is_driven(index) {
+            return Self::GROUND;
+        }
+        let known = self.driven.iter().copied().find(|&place| self.members[place].index == index);
+        known.unwrap_or_else(|| {
+            self.driven.push(self.members.len());
+            self.members.push(Member::of(world, index));
+            self.members.len() - 1
+        })
+    }
+
+    /// Keeps only the first so many members.
+    pub(super) fn truncate(&mut self, count: usize) {
+        self.members.truncate(count);
+        self.driven.retain(|&place| place < count);
+    }
+
+    pub fn is_driven(&self) -> bool {
+        !self.driven.is_empty()
+    }
+
+    /// The work that fixed bodies do through the `impulse` of each constraint that is held, at this `velocity`.
+    pub(super) fn driven_work(
+        &self,
+        impulse: impl Fn(&Constraint) -> DVec2,
+        velocity: impl Fn(&Member) -> DVec3,
+    ) -> f64 {
+        if !self.is_driven() {
+            return 0.0;
+        }
+        let held = self.constraints.iter().filter(|constraint| constraint.is_held);
+        held.map(|constraint| constraint.driven_work(impulse(constraint), &self.members, &velocity))
+            .sum()
     }
 
     /// Starts a system of the rows of the constraints that are held, for forces that act during `time`.
@@ -105,12 +158,14 @@ impl Island {
         self.system.prepare();
         self.limit_motors(time);
         let is_joint = |constraint: &Constraint| matches!(constraint.kind, Kind::Rod | Kind::Hinge);
+        let is_link =
+            |constraint: &&Constraint| is_joint(constraint) && constraint.role == Role::Main;
         // At rest nothing changes from step to step, and to give way would keep it from staying so.
         let moves = self.members.iter().any(|member| member.velocity != DVec3::ZERO);
         if time > 0.0
             && moves
-            && self.constraints.iter().filter(|constraint| is_joint(constraint)).count()
-                >= self.members.len()
+            && self.constraints.iter().filter(is_link).count()
+                >= self.members.len() - self.driven.len()
         {
             self.for_each_held(|constraint, row, system| {
                 (0..constraint.row_count())
@@ -120,29 +175,29 @@ impl Island {
         }
     }
 
-    /// A motor with no `torque` that something blocks has no solution. So it stalls at an impulse far above what
-    /// would turn the whole island about it.
+    /// A motor with no bound that something blocks has no solution. So it stalls at an impulse far above what
+    /// would turn the whole island about it, or carry it along.
     fn limit_motors(&mut self, time: f64) {
         let members = std::mem::take(&mut self.members);
         self.for_each_held(|constraint, row, system| {
-            if let Kind::Motor { spin, torque: f64::INFINITY } = constraint.kind
-                && spin != 0.0
-            {
-                let side = usize::from(constraint.members[0] == Self::GROUND);
-                let pin =
-                    members[constraint.members[side]].position + constraint.point.anchors[side];
-                let needed = |member: &Member| {
-                    let (arm, inertia) = (
-                        member.position.distance(pin),
-                        if member.mobility.z > 0.0 { member.mobility.z.recip() } else { 0.0 },
-                    );
-                    let speed = spin.abs() * arm
-                        + member.velocity.truncate().length()
-                        + member.acceleration.length() * time;
-                    inertia * (spin.abs() + member.velocity.z.abs())
-                        + arm * speed / member.mobility.x
+            let Kind::Motor { strength: f64::INFINITY, .. } = constraint.kind else { return };
+            let wanted = system.rows[row].bias.abs();
+            let side = usize::from(constraint.members[0] == Self::GROUND);
+            let pin = members[constraint.members[side]].position + constraint.point.anchors[side];
+            let needed = |member: &Member| {
+                let (own, gain) = (member.velocity, member.acceleration * time);
+                let speed = |more: f64| more + own.truncate().length() + gain.truncate().length();
+                let Geometry::Angle { .. } = constraint.geometry else {
+                    return speed(wanted) / member.mobility.x;
                 };
-                let most = STALL * members[1..].iter().map(needed).sum::<f64>();
+                let inertia = if member.mobility.z > 0.0 { member.mobility.z.recip() } else { 0.0 };
+                let arm = member.position.distance(pin);
+                inertia * (wanted + own.z.abs() + gain.z.abs())
+                    + arm * speed(wanted * arm) / member.mobility.x
+            };
+            if wanted != 0.0 {
+                let moving = members.iter().filter(|member| !member.is_fixed());
+                let most = STALL * moving.map(needed).sum::<f64>();
                 system.rows[row].bounds = Bounds::Between(-most, most);
             }
         });
@@ -154,9 +209,7 @@ impl Island {
         self.members.iter_mut().for_each(|member| member.reaction = DVec3::ZERO);
         for constraint in &self.constraints {
             for row in 0..constraint.row_count() {
-                for (part, place) in
-                    constraint.jacobian(&constraint.point, row).into_iter().zip(constraint.members)
-                {
+                for (part, place) in constraint.jacobian(row).into_iter().zip(constraint.members) {
                     let member = &mut self.members[place];
                     member.reaction += part * member.mobility * constraint.force[row];
                 }
@@ -198,17 +251,43 @@ impl Island {
             (member.position, member.angle) =
                 (member.position + way.truncate(), member.angle + way.z.to_degrees());
         }
-        self.constraints
-            .iter_mut()
-            .for_each(|constraint| constraint.point = moved(constraint, &self.moves));
+        self.constraints.iter_mut().for_each(|constraint| constraint.displace(&self.moves));
     }
 
     /// RATTLE's first stage: finds the forces with which every constraint holds at the end of a step.
     ///
+    /// Every contact first has its static friction. Those that slip all the same get their sliding friction, which
+    /// may make others slip.
+    pub fn solve_positions(&mut self, h: f64) {
+        for constraint in &mut self.constraints {
+            if let Kind::Contact { friction, static_friction, .. } = &mut constraint.kind {
+                *friction = *static_friction;
+            }
+        }
+        self.solve_positions_once(h);
+        while self.let_slip() {
+            self.solve_positions_once(h);
+        }
+    }
+
+    /// Gives sliding friction to the contacts that static friction has not held, and tells whether there were any.
+    fn let_slip(&mut self) -> bool {
+        let mut has_slipped = false;
+        self.for_each_held(|constraint, row, system| {
+            if let Kind::Contact { friction, sliding_friction, .. } = &mut constraint.kind
+                && friction > sliding_friction
+                && system.slips(row + 1)
+            {
+                (*friction, has_slipped) = (*sliding_friction, true);
+            }
+        });
+        has_slipped
+    }
+
     /// gap(x + h·u) ≥ 0 for the mean velocity u = v + (a + M⁻¹Jᵀf)·h/2. What J·u lacks of the true gap
     /// goes into the bias, again and again. An error that a constraint has already is kept, so that
     /// removing it adds no speed.
-    pub fn solve_positions(&mut self, h: f64) {
+    fn solve_positions_once(&mut self, h: f64) {
         const ITERATIONS: usize = 12;
         self.members.iter_mut().for_each(|member| member.reaction = DVec3::ZERO);
         self.lay_out(h / 2.0, |member| member.drift(h));
@@ -230,7 +309,7 @@ impl Island {
                     return;
                 }
                 let (start, end) =
-                    (constraint.gaps_at(&constraint.point), moved(constraint, &moves));
+                    (constraint.gaps_at(&constraint.point), constraint.moved(&moves));
                 let is_open =
                     constraint.is_unilateral() && start.x > TOUCHING * constraint.tolerance;
                 let mut speeds =
@@ -274,7 +353,6 @@ impl Island {
     pub fn gains_energy(&self, h: f64) -> bool {
         let energy = |velocity: &dyn Fn(&Member) -> DVec3| {
             self.bodies()
-                .iter()
                 .map(|member| member.product(velocity(member), velocity(member)))
                 .sum::<f64>()
         };
@@ -282,8 +360,9 @@ impl Island {
             self.constraints.iter().any(|constraint| matches!(constraint.kind, Kind::Motor { .. }));
         let free = energy(&|member| member.drift(h) - member.reaction * (h / 2.0));
         !has_motor
+            && !self.is_driven()
             && energy(&|member| member.drift(h))
-                > (1.0 + STEP_GAIN) * free + energy(&|member| member.acceleration.extend(0.0) * h)
+                > (1.0 + STEP_GAIN) * free + energy(&|member| member.acceleration * h)
     }
 
     /// Whether, after the first stage, nothing would move by more than rounding. If so, nothing will.
@@ -301,12 +380,14 @@ impl Island {
         let is_still = |velocity: DVec3| {
             (velocity.abs() * DVec3::new(1.0, 1.0, reach)).max_element() * h <= 1e-11 * tolerance
         };
+        let is_starting = |constraint: &Constraint| matches!(constraint.kind, Kind::Motor { acceleration, .. } if acceleration != 0.0);
         let rests = self
-            .bodies()
+            .members
             .iter()
-            .all(|member| is_still(member.velocity) && is_still(member.drift(h)));
-        for member in self.members.iter_mut().filter(|_| rests) {
-            (member.velocity, member.reaction) = (DVec3::ZERO, -member.acceleration.extend(0.0));
+            .all(|member| is_still(member.velocity) && is_still(member.drift(h)))
+            && !self.constraints.iter().any(is_starting);
+        for member in self.bodies_mut().filter(|_| rests) {
+            (member.velocity, member.reaction) = (DVec3::ZERO, -member.acceleration);
         }
         rests
     }
@@ -322,17 +403,17 @@ impl Island {
     ) {
         // The speeds of the rows that take or give energy, at the start and in the middle.
         let before = |constraint: &Constraint| {
-            let (jacobian, [a, b]) = (
-                constraint.jacobian(&constraint.point, working_row(constraint)),
-                constraint.members,
-            );
+            let (jacobian, [a, b]) =
+                (constraint.jacobian(working_row(constraint)), constraint.members);
             let mean = |member: &Member| member.velocity.midpoint(member.drift(time));
             constraint.force[working_row(constraint)]
                 * (time / 2.0)
                 * (jacobian[0].dot(mean(&self.members[a]))
                     + jacobian[1].dot(mean(&self.members[b])))
         };
-        let (mut heat, mut work) = (0.0, 0.0);
+        let first_half = |constraint: &Constraint| constraint.force * (time / 2.0);
+        let (mut heat, mut work) =
+            (0.0, self.driven_work(first_half, |member| member.drift(time / 2.0)));
         let mut book = |constraint: &Constraint, energy: f64| match constraint.kind {
             Kind::Motor { .. } => work += energy,
             Kind::Dashpot { .. } => heat -= energy,
@@ -352,7 +433,7 @@ impl Island {
                 constraint.is_loaded() || constraint.gap() <= TOUCHING * constraint.tolerance;
         }
         self.lay_out(time, |member| {
-            if member.mobility.x > 0.0 { unconstrained(member) } else { DVec3::ZERO }
+            if member.is_fixed() { member.drift(2.0 * time) } else { unconstrained(member) }
         });
         self.for_each_held(|constraint, row, system| {
             for part in 0..constraint.row_count() {
@@ -373,6 +454,8 @@ impl Island {
                 second_half * own.speed(&drifts).midpoint(own.speed(&system.velocities)),
             );
         });
+        let second_half = |constraint: &Constraint| constraint.impulse - first_half(constraint);
+        work += self.driven_work(second_half, |member| member.drift(1.5 * time));
         self.take_velocities();
         ledger.add_heat(heat);
         ledger.work += work;
@@ -446,17 +529,10 @@ impl Island {
         let share = |way: &DVec3| (4.0 * worst / way.truncate().length()).min(0.3 / way.z.abs());
         let share = self.system.velocities.iter().map(share).fold(1.0, f64::min);
         self.displace(|place, _, system| system.velocities[place] * share);
-        let lifted = |(member, way): (&Member, &DVec3)| {
-            -member.product(member.acceleration.extend(0.0), *way * share)
-        };
+        let lifted =
+            |(member, way): (&Member, &DVec3)| -member.product(member.acceleration, *way * share);
         Some(self.members.iter().zip(&self.system.velocities).map(lifted).sum())
     }
-}
-
-#[inline]
-pub(super) fn moved(constraint: &Constraint, moves: &[(DVec2, DVec2)]) -> ContactPoint {
-    let [a, b] = constraint.members.map(|place| moves[place]);
-    constraint.point.moved(b.0 - a.0, [a.1, b.1])
 }
 
 /// The row of a constraint that may take or give energy.

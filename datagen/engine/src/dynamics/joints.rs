@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use flipbook_formats::animation::BondKind;
 use glam::DVec2;
 
+use super::geometry::Geometry;
 use super::{Constraint, Island, Kind, Member, Source};
 use crate::forces::potential_energy;
 use crate::math::{Aabb, heading};
 use crate::tolerances::{
     BREAKING_TIME, ENCOUNTER_KICK, ISLAND_STEP, LEVERAGE, TOUCHING, UNBOUNDED_TIME,
 };
-use crate::world::{Boundary, EventLog, Warning, World, bonds};
+use crate::world::{Boundary, EventLog, Role, Warning, World, bonds};
 
 impl Island {
     /// Adds a body with all that its joints lead to, nearest first. `places` has each member's place.
@@ -25,20 +25,20 @@ impl Island {
         places.insert(body, next);
         self.members.push(Member::of(world, body));
         while let Some(&Member { index, .. }) = self.members.get(next) {
-            for (joint, other) in world.bonds.joints_of(index) {
+            for (joint, other) in
+                world.bonds.joints_of(index).filter(|_| !world.bodies[index].fixed)
+            {
                 if !world.bodies[other].fixed && !places.contains_key(&other) {
                     places.insert(other, self.members.len());
                     self.members.push(Member::of(world, other));
                 }
                 if places.get(&other).is_none_or(|&place| place > next) {
                     let ends = world.bonds.links[world.bonds.joints[joint].link].indices();
-                    let ends = ends.map(|end| places.get(&end).copied().unwrap_or(Self::GROUND));
-                    self.constraints.extend(Constraint::of_joint(
-                        world,
-                        joint,
-                        ends,
-                        &self.members,
-                    ));
+                    let place = |end| {
+                        places.get(&end).copied().unwrap_or_else(|| self.place_of_fixed(world, end))
+                    };
+                    let ends = ends.map(place);
+                    Constraint::add_joint(&mut self.constraints, world, joint, ends, &self.members);
                 }
             }
             next += 1;
@@ -47,14 +47,9 @@ impl Island {
 
     /// Measures the joints anew, at the places of the members.
     pub(super) fn measure_joints(&mut self, world: &World) {
-        for constraint in &mut self.constraints {
-            if let Source::Joint(joint) = constraint.source
-                && let Some(fresh) =
-                    Constraint::of_joint(world, joint, constraint.members, &self.members).next()
-            {
-                constraint.point = fresh.point;
-            }
-        }
+        self.constraints
+            .iter_mut()
+            .for_each(|constraint| constraint.measure_joint(world, &self.members));
     }
 
     /// Hands the joints the forces of a step that has taken `time`, and breaks the one that is most
@@ -70,13 +65,18 @@ impl Island {
             let Source::Joint(number) = constraint.source else { continue };
             first_joint = Some(first_joint.map_or(number, |first| first.min(number)));
             let joint = &mut world.bonds.joints[number];
-            if let Kind::Motor { .. } = constraint.kind {
-                joint.force.z = constraint.force.x;
+            joint.forces[constraint.role as usize] = constraint.force;
+            if constraint.role != Role::Main {
                 continue;
             }
-            joint.force = constraint.force.extend(joint.force.z);
             joint.strain += (force - joint.strain)
                 * *fading.get_or_insert_with(|| -libm::expm1(-time / window));
+            if let Geometry::Strand(strand) = constraint.geometry {
+                let (pieces, id) = (joint.pieces, world.bonds.links[joint.link].id);
+                if let Some(route) = world.bonds.routes.get_mut(&id) {
+                    route.follow(pieces, strand.pieces());
+                }
+            }
             if constraint.violation() > world.room.stage.scale {
                 log.raise(Warning::Strained, world.time);
             }
@@ -100,27 +100,33 @@ impl Island {
         let (mut force, mut tolerance) = (0.0f64, f64::INFINITY);
         for constraint in &self.constraints {
             match (constraint.source, constraint.kind) {
-                (_, Kind::Motor { torque, .. }) if torque.is_finite() => return false,
+                (_, Kind::Motor { strength, .. }) if strength.is_finite() => return false,
                 (_, Kind::Motor { .. } | Kind::Dashpot { .. }) | (Source::Pair(_), _) => {}
                 _ => force = force.max(constraint.force.length_squared()),
             }
             tolerance = tolerance.min(constraint.tolerance);
         }
-        let most = |mass: f64, acceleration: DVec2, twice_kinetic: f64| {
-            LEVERAGE * mass * acceleration.length() + twice_kinetic / tolerance
+        let most = |mass: f64, acceleration: f64, twice_kinetic: f64| {
+            LEVERAGE * mass * acceleration + twice_kinetic / tolerance
         };
+        // A torque counts as the force that gives it at the radius of gyration.
         let own = |member: &Member| {
-            most(
-                1.0 / member.mobility.x,
-                member.acceleration,
-                member.product(member.velocity, member.velocity),
-            )
+            let pull = (member.product(member.acceleration, member.acceleration)
+                * member.mobility.x)
+                .sqrt();
+            most(1.0 / member.mobility.x, pull, member.product(member.velocity, member.velocity))
         };
         let any = |index: usize| {
-            most(world.mass(index), world.acceleration[index], 2.0 * world.kinetic_energy(index))
+            most(
+                world.mass(index),
+                world.acceleration[index].length(),
+                2.0 * world.kinetic_energy(index),
+            )
         };
         let force = force.sqrt();
-        force > self.bodies().iter().map(own).sum() && force > (0..world.len()).map(any).sum()
+        !self.is_driven()
+            && force > self.bodies().map(own).sum()
+            && force > (0..world.len()).map(any).sum()
     }
 
     /// Takes an impact as [`solve_impact`](Self::solve_impact) does. If that breaks a joint, the members keep their
@@ -158,7 +164,7 @@ impl Island {
     /// they are as large as in a close encounter.
     pub fn briefest_step(&self, world: &World) -> f64 {
         let pull =
-            self.bodies().iter().map(|member| member.acceleration.length()).fold(0.0, f64::max);
+            self.bodies().map(|member| member.acceleration.truncate().length()).fold(0.0, f64::max);
         let kick = ENCOUNTER_KICK * world.room.stage.scale / world.room.time_scale;
         (ISLAND_STEP / 128.0 * world.room.time_scale).min(kick / pull / 2.0)
     }
@@ -170,9 +176,11 @@ impl Island {
             if is_impact { 1.0 / (BREAKING_TIME * world.room.time_scale) } else { 0.0 };
         let joints = || {
             self.constraints.iter().filter_map(|constraint| {
-                match (constraint.source, constraint.kind) {
-                    (_, Kind::Motor { .. }) | (Source::Pair(_), _) => None,
-                    (Source::Joint(joint), _) => Some((joint, constraint.impulse * per_impulse)),
+                match (constraint.source, constraint.role) {
+                    (Source::Joint(joint), Role::Main) => {
+                        Some((joint, constraint.impulse * per_impulse))
+                    }
+                    _ => None,
                 }
             })
         };
@@ -191,11 +199,15 @@ impl Island {
         if worst > 1.0 {
             for constraint in &mut self.constraints {
                 if let Source::Joint(joint) = constraint.source {
-                    (constraint.force, world.bonds.joints[joint].force) = Default::default();
+                    (constraint.force, world.bonds.joints[joint].forces) = Default::default();
                 }
             }
             bonds::snap(world, log, world.bonds.joints[weakest].link);
-            self.constraints.retain(|constraint| constraint.source != Source::Joint(weakest));
+            let is_broken =
+                |joint: usize| !world.bonds.links[world.bonds.joints[joint].link].is_whole();
+            self.constraints.retain(
+                |constraint| !matches!(constraint.source, Source::Joint(joint) if is_broken(joint)),
+            );
         }
         worst > 1.0
     }
@@ -246,8 +258,11 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
             if island.correct_positions(0.0).is_none() {
                 break;
             }
-            for (member, _) in
-                island.members.iter_mut().zip(&before).skip(1).filter(|(_, start)| is_walled(start))
+            for (member, _) in island
+                .members
+                .iter_mut()
+                .zip(&before)
+                .filter(|(_, start)| !start.is_fixed() && is_walled(start))
             {
                 member.position = boundary.confined(
                     world.outlines.collider(&world.bodies[member.index], member.angle),
@@ -264,7 +279,7 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
         } else {
             misfit = misfit.max(first);
         }
-        let indices: Vec<usize> = island.bodies().iter().map(|member| member.index).collect();
+        let indices: Vec<usize> = island.bodies().map(|member| member.index).collect();
         log.ledger.work -= potential_energy(world, &indices, false);
         for member in island.bodies() {
             world.position[member.index] = boundary.wrapped(member.position);
@@ -283,7 +298,7 @@ pub(crate) fn fit_joints(world: &mut World, log: &mut EventLog) -> f64 {
     misfit
 }
 
-/// Gives bodies the nearest velocities that their rods, hinges and motors allow. Gives the energy that this
+/// Gives bodies the nearest velocities that their joints allow. Gives the energy that this
 /// takes, beyond the motors' work.
 pub(crate) fn fit_velocities(world: &mut World, log: &mut EventLog) -> f64 {
     let mut sum = 0.0;
@@ -300,13 +315,18 @@ pub(crate) fn fit_velocities(world: &mut World, log: &mut EventLog) -> f64 {
 
 fn take_present_length(world: &mut World, constraint: &Constraint) {
     let Source::Joint(joint) = constraint.source else { return };
-    let link = world.bonds.joints[joint].link;
-    match world.bonds.links[link].kind {
-        BondKind::Hinge => {
-            let angle = world.rotation(world.bonds.links[link].indices()[1]).angle;
-            world.bonds.joints[joint].pins[1] -= heading(-angle).rotate(constraint.point.span);
+    let link = &mut world.bonds.links[world.bonds.joints[joint].link];
+    let [a, b] = link.indices();
+    match constraint.role {
+        Role::Main if !bonds::is_pinned(link.kind) => link.length += constraint.point.gap,
+        Role::Main => {
+            let back = heading(-world.rotation(b).angle);
+            world.bonds.joints[joint].pins[1] -= back.rotate(constraint.point.span);
         }
-        _ => world.bonds.links[link].length += constraint.point.gap,
+        Role::Lock => {
+            world.bonds.joints[joint].angle = world.rotation(b).angle - world.rotation(a).angle
+        }
+        Role::Motor | Role::LowerLimit | Role::UpperLimit => {}
     }
     world.bonds.mark_dirty();
 }
@@ -318,15 +338,13 @@ pub(crate) fn find_first_joint_forces(world: &mut World) {
     }
     for_each_island(world, |world, island| {
         for constraint in
-            island.constraints.iter_mut().filter(|constraint| constraint.kind == Kind::Rope)
+            island.constraints.iter_mut().filter(|constraint| constraint.is_unilateral())
         {
             constraint.is_held = constraint.gap() <= TOUCHING * constraint.tolerance;
         }
         island
-            .members
-            .iter_mut()
-            .skip(1)
-            .for_each(|member| member.acceleration += world.bonds.pulls[member.index]);
+            .bodies_mut()
+            .for_each(|member| member.acceleration += world.bonds.pull(member.index));
         island.solve_impact(0.0);
         island.solve_positions(island.longest_step(world) / 4.0);
         for constraint in &island.constraints {
@@ -334,7 +352,7 @@ pub(crate) fn find_first_joint_forces(world: &mut World) {
                 && !world.bonds.joints[joint].has_first_force
                 && !matches!(constraint.kind, Kind::Motor { .. })
             {
-                world.bonds.joints[joint].force = constraint.force.extend(0.0);
+                world.bonds.joints[joint].forces[constraint.role as usize] = constraint.force;
             }
         }
     });

@@ -2,9 +2,12 @@
 
 mod constraint;
 mod deformation;
+mod geometry;
 mod impact;
 mod island;
+mod joint_constraints;
 mod joints;
+mod reactions;
 mod soft;
 mod step_length;
 mod system;
@@ -14,4 +17,5 @@ pub(crate) use deformation::DeformationDamping;
 pub(crate) use impact::{PointImpact, exchange};
 pub(crate) use island::{Island, Member};
 pub(crate) use joints::{find_first_joint_forces, fit_joints, fit_velocities};
+pub(crate) use reactions::{Reaction, reactions};
 pub(crate) use soft::{DueOutcome, SoftSolver};

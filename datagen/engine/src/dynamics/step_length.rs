@@ -2,7 +2,6 @@
 
 use glam::DVec2;
 
-use super::island::moved;
 use super::{Constraint, Island, Kind, Member, Source};
 use crate::collision::Feature;
 use crate::math::Path;
@@ -22,12 +21,14 @@ impl Island {
         for constraint in self
             .constraints
             .iter()
-            .filter(|constraint| constraint.is_held || constraint.kind == Kind::Rope)
+            .filter(|constraint| constraint.is_held || constraint.is_unilateral_joint())
         {
             let ([a, b], point) =
                 (constraint.members.map(|place| &self.members[place]), &constraint.point);
             // The squared frequencies that its speeds give, and those that its load gives.
-            let (load, curvature) = (constraint.force.length(), point.curvature().abs());
+            let (load, (curvature, sliding)) =
+                (constraint.force.length(), constraint.swing(&self.members));
+            let curvature = curvature.abs();
             let swing = |member: &Member, anchor: DVec2| match anchor == DVec2::ZERO {
                 true => DVec2::ZERO,
                 false => DVec2::new(
@@ -35,7 +36,6 @@ impl Island {
                     load * anchor.length() * member.mobility.z,
                 ),
             };
-            let sliding = (b.velocity - a.velocity).truncate().perp_dot(point.normal);
             let own = swing(a, point.anchors[0])
                 + swing(b, point.anchors[1])
                 + curvature
@@ -47,7 +47,9 @@ impl Island {
                 (moving, loaded) = (moving.max(own.x), loaded.max(own.element_sum()));
             }
             let mut band = 0;
-            for place in constraint.members.into_iter().filter(|&place| place != Self::GROUND) {
+            for place in
+                constraint.members.into_iter().filter(|&place| !self.members[place].is_fixed())
+            {
                 first_rows[place] = first_rows[place].min(rows);
                 band = band.max(rows - first_rows[place]);
             }
@@ -72,7 +74,7 @@ impl Island {
         let rate = |squared: f64, angle: f64| squared.sqrt() * time_scale / angle;
         let share = match world.len() {
             ..=PRECISE_BODIES => 1.0,
-            count => (self.bodies().len() as f64 / count.min(LESSON_BODIES) as f64).min(1.0),
+            count => (self.bodies().count() as f64 / count.min(LESSON_BODIES) as f64).min(1.0),
         };
         let cost = 2000.0 + 500.0 * rows as f64 + 0.5 * work as f64;
         let [stable, fair, precise] = ISLAND_ANGLES;
@@ -114,7 +116,7 @@ impl Island {
                 return h;
             }
             let (gap, opening) = (constraint.gap(), constraint.speed(0, &self.members));
-            let end = constraint.gaps_at(&moved(constraint, &self.moves)).x;
+            let end = constraint.gaps_at(&constraint.moved(&self.moves)).x;
             Path::time_apart(gap.max(0.0), opening, 2.0 * (gap + opening * h - end) / (h * h))
         };
         self.constraints.iter().map(time).fold(h, f64::min)

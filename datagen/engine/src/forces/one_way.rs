@@ -5,13 +5,14 @@
 
 use glam::DVec2;
 
-use super::attraction::{Forces, engine, strength, work_of};
+use super::attraction::{Forces, engine, pair_force, work_of};
 use crate::math::over_parts;
 use crate::world::{Boundary, World};
 
 /// Whether a body that can move pulls on one that does not pull back.
 pub(crate) fn has_one_way_pull(world: &World) -> bool {
-    world.cache.moving_sources > 0 && world.cache.sources < world.len() && engine(world).is_some()
+    let may_move = world.cache.moving_sources + world.cache.driven.len() > 0;
+    may_move && world.cache.sources < world.len() && engine(world).is_some()
 }
 
 /// The power that this adds to the energy, in any state of the world's bodies.
@@ -23,24 +24,26 @@ pub(crate) fn one_way_power(world: &World, positions: &[DVec2], velocities: &[DV
     }
     let (cache, tracers) = (&world.cache, world.len() - world.cache.sources);
     let sources: Vec<usize> = (0..world.len())
-        .filter(|&index| cache.is_source[index] && !cache.is_fixed[index])
+        .filter(|&index| {
+            cache.is_source[index] && (!cache.is_fixed[index] || world.is_driven(index))
+        })
         .collect();
-    let momentum = |source: usize| velocities[source] * cache.masses[source];
+    let power_of =
+        |source: usize, forces: [DVec2; 2]| -(forces[0] + forces[1]).dot(velocities[source]);
     if PAIR * (sources.len() * tracers) as f64 > work_of(world, tracers) {
         let is_tracer: Vec<bool> = cache.is_source.iter().map(|pulls| !pulls).collect();
-        let mut pulls = vec![DVec2::ZERO; world.len()];
-        Forces::default().at(world, &is_tracer, positions, &mut pulls);
-        return sources
-            .iter()
-            .map(|&source| (world.gravity() - pulls[source]).dot(momentum(source)))
-            .sum();
+        let mut forces = Forces::default();
+        forces.evaluate(world, &is_tracer, positions, false);
+        return sources.iter().map(|&source| power_of(source, forces.on(world, source))).sum();
     }
     let power = |tracer: usize| {
         let of_source = |&source: &usize| {
-            let offset = positions[source] - positions[tracer];
-            strength(&world.room, offset.length_squared()) * offset.dot(momentum(source))
+            power_of(
+                source,
+                pair_force(world, [source, tracer], positions[tracer] - positions[source]),
+            )
         };
-        cache.masses[tracer] * sources.iter().map(of_source).sum::<f64>()
+        sources.iter().map(of_source).sum::<f64>()
     };
     let part = |range: std::ops::Range<usize>| {
         range.filter(|&index| !cache.is_source[index]).map(power).sum()

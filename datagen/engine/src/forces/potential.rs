@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 
 use glam::DVec2;
 
-use super::attraction::{engine, potential};
+use super::attraction::{attracts, electric_potential, potential};
 use crate::tolerances::EVENT_BODIES;
 use crate::world::{Boundary, Ledger, World};
 
-/// The potential energy of gravity, springs and attraction, with each pair among `bodies` counted
+/// The potential energy of gravity, springs, attraction, charges and [driving forces](driving_potential), with each pair among `bodies` counted
 /// once. In an event that `is_local` the mass stays where it is, so that in a large scene far
 /// bodies can be left out.
 pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) -> f64 {
-    let (mut energy, attracts) = (0.0, engine(world).is_some());
+    let mut energy = 0.0;
     let mut counted = BTreeSet::new();
     for (place, &index) in bodies.iter().enumerate() {
         counted.insert(index);
@@ -24,39 +24,48 @@ pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) 
         } else {
             -world.gravity().dot(world.position[index])
         };
-        if attracts && is_local && world.cache.masses.len() > EVENT_BODIES {
-            field += attraction(
-                world,
-                index,
-                world.position[index],
-                bodies[place + 1..].iter().copied(),
-            );
-        } else if attracts {
-            field += attraction(
-                world,
-                index,
-                world.position[index],
-                (0..world.len()).filter(|&other| is_new(other)),
-            );
+        let position = world.position[index];
+        if is_local && world.cache.masses.len() > EVENT_BODIES {
+            field += pairs(world, index, position, bodies[place + 1..].iter().copied());
+        } else {
+            field += pairs(world, index, position, (0..world.len()).filter(|&other| is_new(other)));
         }
-        energy += world.mass(index) * field;
+        energy += world.mass(index) * field + driving_potential(world, index);
     }
     energy
 }
 
-/// For each unit of a body's mass, if it were at `position`.
-fn attraction(
-    world: &World,
-    index: usize,
-    position: DVec2,
-    others: impl Iterator<Item = usize>,
-) -> f64 {
-    let others = others.filter(|&other| world.material[index].pulls || world.material[other].pulls);
+/// Within a step the driving forces are constant, and so have a potential. The step's work is the fall of that
+/// potential, less what events do to it.
+#[inline]
+pub(crate) fn driving_potential(world: &World, index: usize) -> f64 {
+    let Some(driving) = world.driving.get(index).filter(|_| !world.bodies[index].fixed) else {
+        return 0.0;
+    };
+    let turning = match driving.z {
+        0.0 => 0.0,
+        angular => world.gyration(index) * angular * world.rotation(index).angle.to_radians(),
+    };
+    -world.mass(index) * (driving.truncate().dot(world.position[index]) + turning)
+}
+
+/// The energy of attraction and of charges for each unit of a body's mass, if it were at `position`.
+fn pairs(world: &World, index: usize, position: DVec2, others: impl Iterator<Item = usize>) -> f64 {
+    let (room, charge) = (&world.room, world.properties(index).charge / world.mass(index));
+    if !attracts(world) && charge == 0.0 {
+        return 0.0;
+    }
+    let energy = |other: usize| {
+        let squared = position.distance_squared(world.position[other]);
+        let attraction = world.mass(other) * potential(room, squared);
+        match charge * world.properties(other).charge {
+            0.0 => attraction,
+            charges => attraction + charges * electric_potential(room, squared),
+        }
+    };
     others
-        .map(|other| {
-            world.mass(other)
-                * potential(&world.room, position.distance_squared(world.position[other]))
-        })
+        .filter(|&other| world.material[index].pulls || world.material[other].pulls)
+        .map(energy)
         .sum()
 }
 
@@ -73,10 +82,11 @@ pub(crate) fn wrap(
     if inside != position {
         let others =
             || (0..world.len()).filter(|&other| other != index && !world.material[other].is_gone);
-        let field =
-            |place: DVec2| engine(world).map_or(0.0, |_| attraction(world, index, place, others()));
-        ledger.work += world.mass(index)
-            * (field(inside) - field(position) - world.gravity().dot(inside - position));
+        let field = |place: DVec2| pairs(world, index, place, others());
+        let uniform =
+            world.gravity() + world.driving.get(index).map_or(DVec2::ZERO, |own| own.truncate());
+        ledger.work +=
+            world.mass(index) * (field(inside) - field(position) - uniform.dot(inside - position));
     }
     inside
 }

@@ -4,12 +4,14 @@
 //! damping γ. No ω² is above the largest sum of k/m over the springs of a bond's two ends, and
 //! likewise for γ with c/m.
 
+use std::collections::BTreeMap;
+
 use flipbook_formats::animation::Weave;
 use glam::DVec2;
 
 use crate::math::vectorized;
-use crate::world::bonds::{Rates, limited, snap};
-use crate::world::{Boundary, EventLog, Law, Link, Warning, World};
+use crate::world::bonds::{Rates, Stretch, limited, snap};
+use crate::world::{Boundary, EventLog, Law, Link, Rotation, Warning, World};
 
 /// The most that a step takes of (ω·h)² and of γ·h, if there were only the one or the other.
 const RINGING: f64 = 1.7;
@@ -26,15 +28,19 @@ impl Rates {
         let (bonds, mut sums) = (&world.bonds, vec![DVec2::ZERO; world.bonds.pulls.len()]);
         for link in &bonds.links {
             let share = if link.weave == Weave::None { 1.0 } else { WOVEN };
-            link.indices().into_iter().for_each(|end| {
-                sums[end] += DVec2::from(bonds.laws[link.law as usize].acting) * share
-            });
+            for (end, pin) in link.indices().into_iter().zip(bonds.attachments_of(link)) {
+                sums[end] += DVec2::from(bonds.laws[link.law as usize].acting)
+                    * (share * leverage(world, end, pin));
+            }
         }
         sums.iter_mut().enumerate().for_each(|(index, sum)| *sum *= world.inverse_mass(index));
         let of_link = |link: &Link| link.indices().map(|end| sums[end]).into_iter().sum();
         let alone = |link: &Link| {
+            let ends = link.indices().into_iter().zip(bonds.attachments_of(link));
             bonds.laws[link.law as usize].acting[0]
-                * link.indices().map(|end| world.inverse_mass(end)).iter().sum::<f64>()
+                * ends
+                    .map(|(end, pin)| world.inverse_mass(end) * leverage(world, end, pin))
+                    .sum::<f64>()
         };
         let single = bonds
             .links
@@ -52,6 +58,15 @@ impl Rates {
     }
 }
 
+/// How many times more a body gives way at a `pin` than at its centre, at most.
+#[inline]
+fn leverage(world: &World, index: usize, pin: DVec2) -> f64 {
+    match pin != DVec2::ZERO && world.turns(index) {
+        true => 1.0 + pin.length_squared() / world.gyration(index),
+        false => 1.0,
+    }
+}
+
 /// Finds what the springs ask of the step, and softens those that would need more than `most`
 /// steps in a unit of time.
 pub(crate) fn tune(world: &mut World, log: &mut EventLog, most: f64) {
@@ -61,8 +76,10 @@ pub(crate) fn tune(world: &mut World, log: &mut EventLog, most: f64) {
         return;
     }
     let mut crowding = vec![0.0; world.bonds.pulls.len()];
-    for end in world.bonds.links.iter().flat_map(Link::indices) {
-        crowding[end] += world.inverse_mass(end);
+    for link in &world.bonds.links {
+        for (end, pin) in link.indices().into_iter().zip(world.bonds.attachments_of(link)) {
+            crowding[end] += world.inverse_mass(end) * leverage(world, end, pin);
+        }
     }
     let limits = [RINGING * most * most / 2.0, DRAGGING * most / 2.0];
     for link in &world.bonds.links {
@@ -78,24 +95,34 @@ pub(crate) fn tune(world: &mut World, log: &mut EventLog, most: f64) {
 /// Brings the bonds' `pulls` up to date, and breaks the springs that are overloaded. `time` is that of the
 /// leapfrog step that has led here, or 0. Gives the numbers of those that are [`SQUEEZED`].
 pub(crate) fn pull(world: &mut World, log: &mut EventLog, time: f64) -> Vec<usize> {
-    let World { bonds, position, velocity, cache, room, level, .. } = world;
+    let World { bonds, position, velocity, rotations, cache, room, level, .. } = world;
     let is_damped = bonds.rates.0[1] > 0.0;
     let ends = Ends {
         boundary: Boundary::new(&room.stage),
         positions: position,
         velocities: is_damped.then_some(&velocity[..]),
+        attachments: &bonds.attachments,
+        rotations,
     };
     let (forces, mut overloaded, mut squeezed) = (&mut bonds.pulls[..], Vec::new(), Vec::new());
     forces.fill(DVec2::ZERO);
+    let (mut torques, mut power) =
+        (vec![0.0; if ends.attachments.is_empty() { 0 } else { forces.len() }], 0.0);
     vectorized!(*level, _simd => {
         let mut batch = Batch::default();
         for (first, links) in (0..).step_by(BATCH).zip(bonds.links.chunks(BATCH)) {
             batch.gather(links, &bonds.laws, &ends);
+            let attached = batch.attach(links, &bonds.laws, &ends);
             if batch.tense(links.len()) {
                 overloaded.extend((0..links.len()).filter(|&lane| batch.strength[lane] < 0.0).map(|lane| first + lane));
                 squeezed.extend((0..links.len()).filter(|&lane| batch.rest[lane] < 0.0).map(|lane| first + lane));
             }
             batch.scatter(links, forces);
+            batch.scatter_torques(links, &attached, &mut torques);
+        }
+        for index in cache.driven.iter().map(|&index| index as usize).filter(|&index| index < forces.len()) {
+            let turning = torques.get(index).zip(rotations.get(index));
+            power -= forces[index].dot(velocity[index]) + turning.map_or(0.0, |(torque, own)| torque * own.spin.to_radians());
         }
         for ((force, mass), &is_fixed) in forces.iter_mut().zip(&cache.masses).zip(&cache.is_fixed) {
             *force *= if is_fixed { 0.0 } else { 1.0 / mass };
@@ -114,12 +141,13 @@ pub(crate) fn pull(world: &mut World, log: &mut EventLog, time: f64) -> Vec<usiz
         }
         log.ledger.add_heat(if time > 0.0 { heat } else { 0.0 });
     }
+    log.ledger.work += power.midpoint(std::mem::replace(&mut bonds.driving_power, power)) * time;
+    for (index, torque) in torques.iter_mut().enumerate().filter(|(_, torque)| **torque != 0.0) {
+        *torque *= world.mobility(index).z;
+    }
+    world.bonds.angular_pulls = torques;
     for number in overloaded {
-        let ends = Ends {
-            boundary: Boundary::new(&world.room.stage),
-            positions: &world.position,
-            velocities: Some(&world.velocity),
-        };
+        let ends = Ends::of(world, &world.position, &world.velocity);
         let link = &world.bonds.links[number];
         let (law, (length, _, rate)) = (world.bonds.law_of(link), ends.measure(link));
         // It has not given the half kick that ends the step.
@@ -139,11 +167,7 @@ pub(crate) fn accelerate(
     velocities: &[DVec2],
     accelerations: &mut [DVec2],
 ) -> f64 {
-    let ends = Ends {
-        boundary: Boundary::new(&world.room.stage),
-        positions,
-        velocities: Some(velocities),
-    };
+    let ends = Ends::of(world, positions, velocities);
     let mut power = 0.0;
     for link in &world.bonds.links {
         let (law, [a, b], (length, direction, rate)) =
@@ -167,16 +191,43 @@ struct Ends<'a> {
     positions: &'a [DVec2],
     /// `None` if nothing is damped.
     velocities: Option<&'a [DVec2]>,
+    attachments: &'a BTreeMap<u32, [DVec2; 2]>,
+    rotations: &'a [Rotation],
 }
 
-impl Ends<'_> {
+impl<'a> Ends<'a> {
+    fn of(world: &'a World, positions: &'a [DVec2], velocities: &'a [DVec2]) -> Self {
+        Self {
+            boundary: Boundary::new(&world.room.stage),
+            positions,
+            velocities: Some(velocities),
+            attachments: &world.bonds.attachments,
+            rotations: &world.rotations,
+        }
+    }
+
+    #[inline]
+    fn stretch(&self, link: &Link) -> Stretch {
+        let [a, b] = link.indices();
+        let mut stretch = Stretch {
+            arms: [DVec2::ZERO; 2],
+            offset: self.boundary.nearest(self.positions[b] - self.positions[a]),
+            velocity: self.velocities.map_or(DVec2::ZERO, |all| all[b] - all[a]),
+        };
+        if let Some(&pins) = self.attachments.get(&link.id) {
+            stretch.attach(
+                pins,
+                [a, b].map(|end| self.rotations.get(end).copied().unwrap_or_default()),
+            );
+        }
+        stretch
+    }
+
     /// A link's length, its direction and its rate of stretching.
     #[inline]
     fn measure(&self, link: &Link) -> (f64, DVec2, f64) {
-        let [a, b] = link.indices();
-        let offset = self.boundary.nearest(self.positions[b] - self.positions[a]);
-        let (length, velocity) =
-            (offset.length(), self.velocities.map_or(DVec2::ZERO, |all| all[b] - all[a]));
+        let Stretch { offset, velocity, .. } = self.stretch(link);
+        let length = offset.length();
         let direction = offset * (1.0 / (length + 1e-300));
         (length, direction, velocity.dot(direction))
     }
@@ -212,6 +263,37 @@ impl Batch {
             if let Some(velocities) = ends.velocities {
                 self.drag[lane] = law.acting[1] * (velocities[b] - velocities[a]).dot(offset);
             }
+        }
+    }
+
+    /// Measures anew the links that are attached away from the centres, and gives their lanes and arms.
+    #[inline(always)]
+    fn attach(&mut self, links: &[Link], laws: &[Law], ends: &Ends) -> Vec<(usize, [DVec2; 2])> {
+        let mut attached = Vec::new();
+        if !ends.attachments.is_empty() {
+            for (lane, link) in
+                links.iter().enumerate().filter(|(_, link)| ends.attachments.contains_key(&link.id))
+            {
+                let Stretch { arms, offset, velocity } = ends.stretch(link);
+                (self.x[lane], self.y[lane]) = offset.into();
+                self.drag[lane] = laws[link.law as usize].acting[1] * velocity.dot(offset);
+                attached.push((lane, arms));
+            }
+        }
+        attached
+    }
+
+    #[inline(always)]
+    fn scatter_torques(
+        &self,
+        links: &[Link],
+        attached: &[(usize, [DVec2; 2])],
+        torques: &mut [f64],
+    ) {
+        for &(lane, arms) in attached {
+            let ([a, b], force) = (links[lane].indices(), DVec2::new(self.x[lane], self.y[lane]));
+            torques[a] += arms[0].perp_dot(force);
+            torques[b] -= arms[1].perp_dot(force);
         }
     }
 
@@ -258,6 +340,9 @@ pub(crate) fn apply(world: &mut World, weight: f64, time: f64) {
     for ((acceleration, velocity), pull) in bodies.zip(&world.bonds.pulls) {
         *acceleration += pull * change;
         *velocity += pull * (change * time);
+    }
+    for (rotation, pull) in world.rotations.iter_mut().zip(&world.bonds.angular_pulls) {
+        rotation.spin += pull.to_degrees() * (change * time);
     }
 }
 

@@ -1,13 +1,24 @@
-//! Changes to the order and the choice of bodies, for each of the arrays that follow them.
+//! Changes to the order and the choice of bodies, for each of the arrays that follow them. An array
+//! that few scenes need is empty until one does, and then stays so under these changes.
+
+/// Adds a value to an array that is in use.
+pub(crate) fn extend_optional<T>(values: &mut Vec<T>, value: T) {
+    if !values.is_empty() {
+        values.push(value);
+    }
+}
 
 pub(crate) fn picked<T: Copy>(values: &[T], indices: &[u32]) -> Vec<T> {
+    if values.is_empty() {
+        return Vec::new();
+    }
     indices.iter().map(|&index| values[index as usize]).collect()
 }
 
 /// Puts the value at `order[index]` at each index. It follows the cycles, to need no second array.
 pub(crate) fn rearrange<T: Copy>(values: &mut [T], order: &[u32]) {
-    let mut is_done = vec![false; order.len()];
-    for start in 0..order.len() {
+    let mut is_done = vec![false; values.len()];
+    for start in 0..values.len() {
         let (first, mut index) = (values[start], start);
         while !std::mem::replace(&mut is_done[index], true) {
             let source = order[index] as usize;

@@ -13,7 +13,7 @@ mod threads;
 
 pub(crate) use aabb::Aabb;
 pub(crate) use bisection::bisected;
-pub(crate) use columns::{Renumbering, picked, rearrange, retain};
+pub(crate) use columns::{Renumbering, extend_optional, picked, rearrange, retain};
 pub(crate) use disjoint_sets::DisjointSets;
 use glam::DVec2;
 pub use lanes::InstructionSet;
@@ -22,7 +22,7 @@ pub(crate) use path::Path;
 pub(crate) use rng::{Purpose, Rng};
 pub(crate) use skyline::{Skyline, dot};
 pub(crate) use supernodal::Supernodal;
-pub(crate) use threads::{in_order, in_parts, join_if, over_indices, over_parts, select};
+pub(crate) use threads::{PART, in_order, in_parts, join_if, over_indices, over_parts, select};
 
 /// A square matrix with a fixed pattern of entries, which is factored in place.
 pub(crate) trait Matrix {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Bodies in a part of a simple loop: fewer are done before another thread could take them over.
-const PART: usize = 4096;
+pub(crate) const PART: usize = 4096;
 
 /// Runs both, side by side if that is worth it.
 #[inline]

@@ -1,13 +1,15 @@
 //! A scene in motion, frame by frame.
 
 mod advice;
+mod force_report;
+mod properties;
 mod rounding;
 mod schedule;
 mod state;
 mod watch;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{Frame, Rounding, Totals};
+use flipbook_formats::animation::{ContactImpulse, Frame, Rounding, Totals};
 use flipbook_formats::scene::{Engine, EventDetail, Integrator, Scene};
 use glam::DVec2;
 use rounding::AutoStep;
@@ -19,7 +21,7 @@ use crate::math::{InstructionSet, join_if};
 use crate::setup::{self, Object, Population};
 use crate::step::Pipeline;
 use crate::tolerances::ENERGY_ERROR;
-use crate::world::{Fault, Rotation, Warning};
+use crate::world::{Fault, Rotation, Warning, World};
 
 /// Up to this many bodies, `auto` stores every bit and every bounce.
 const FEW_BODIES: usize = 1000;
@@ -64,12 +66,18 @@ impl<'a> Simulation<'a> {
         let pending_bonds = PendingBonds::of(scene)?;
         let Population { mut world, pending_bodies, objects } =
             setup::populate(scene, instructions.level(), report)?;
+        properties::assign(scene, &mut world, 0);
+        world.compact();
         let mut schedule = Schedule::new(scene, pending_bodies, pending_bonds, &mut world)?;
         let mut pipeline = Pipeline::new(world);
         pipeline.log.warnings = advice::on(scene, &pipeline.world);
         schedule.carry_out(&mut pipeline.world, &mut pipeline.log, 0);
         pipeline.review(false);
         pipeline.log.ledger = Default::default();
+        pipeline.log.contact_impulses = gauges(scene, &pipeline.world);
+        if let Some(fault) = pipeline.log.fault {
+            return Err(fault.explain(&pipeline.world, |body| advice::name(scene, body)));
+        }
         let (watch, totals, step) = Default::default();
         let first_generation = pipeline.world.generation;
         let mut simulation = Self {
@@ -96,6 +104,7 @@ impl<'a> Simulation<'a> {
             EventDetail::Auto => world.len() <= FEW_BODIES,
             detail => detail == EventDetail::All,
         };
+        log.contact_impulses = gauges(self.scene, world);
         self.frame += 1;
         while let Some(stretch) = self.schedule.next_stretch(&self.pipeline.world, self.frame) {
             let outcome = self.pipeline.advance(stretch.span);
@@ -104,6 +113,9 @@ impl<'a> Simulation<'a> {
             }
             self.pipeline.world.time = stretch.end;
             self.carry_out_schedule();
+            if let Some(fault) = self.pipeline.log.fault {
+                return Err(self.explain(fault));
+            }
         }
         self.sum_up();
         Ok(())
@@ -128,12 +140,13 @@ impl<'a> Simulation<'a> {
         }
     }
 
-    /// The totals, and the parts of their potential that are from attraction and from springs.
-    fn energies(&self) -> (Totals, [f64; 2]) {
+    /// The totals, and the parts of their potential that are from attraction, charges and springs.
+    fn energies(&self) -> (Totals, [f64; 3]) {
         let Pipeline { world, forces, .. } = &self.pipeline;
-        let (mut totals, parts) =
-            (world.totals(), [forces.potential_energy(world), world.bonds.energy(world)]);
-        totals.potential += parts[0] + parts[1];
+        let (mut totals, [attraction, charges]) =
+            (world.totals(), forces.potential_energies(world));
+        let parts = [attraction, charges, world.bonds.energy(world)];
+        totals.potential += parts[0] + parts[1] + parts[2];
         (totals, parts)
     }
 
@@ -192,6 +205,10 @@ impl<'a> Simulation<'a> {
         rounding::round_rotations(frame, world.room.stage.scale);
         world.bonds.capture(world, frame);
         frame.events.clone_from(&log.events);
+        frame.variables.clone_from(&world.variables);
+        frame.contact_impulses.clone_from(&log.contact_impulses);
+        frame.inertias = world.inertias();
+        frame.forces = force_report::of(&self.pipeline);
     }
 
     /// The steps to which a frame like the present one is stored. Frame 0 keeps every bit all the same.
@@ -217,6 +234,18 @@ impl<'a> Simulation<'a> {
     }
 
     fn explain(&self, fault: Fault) -> Diagnostic {
-        fault.explain(&advice::name(self.scene, fault.body()), self.pipeline.world.time)
+        fault.explain(&self.pipeline.world, |body| advice::name(self.scene, body))
     }
+}
+
+/// The bodies whose pressure the scene shows, with no impulse yet.
+fn gauges(scene: &Scene, world: &World) -> Vec<ContactImpulse> {
+    if scene.gauged.is_empty() {
+        return Vec::new();
+    }
+    let gauged = (0..world.len()).filter(|&index| scene.gauged.contains(&world.member(index)));
+    let mut gauges: Vec<_> =
+        gauged.map(|index| ContactImpulse { id: world.bodies[index].id, impulse: 0.0 }).collect();
+    gauges.sort_by_key(|gauge| gauge.id);
+    gauges
 }

@@ -10,10 +10,10 @@ use flipbook_formats::animation::Body;
 
 use super::Simulation;
 use crate::step::Pipeline;
-use crate::world::Material;
+use crate::world::{Material, Properties};
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 8;
+const LAYOUT: u8 = 9;
 
 impl Simulation<'_> {
     /// Writes the present state to a `sink` that cannot fail, for [`restore`](Self::restore). Warnings are left out.
@@ -30,8 +30,11 @@ impl Simulation<'_> {
             objects: _,
         } = self;
         let Pipeline { world, contacts, deformation, log, radau, forces } = pipeline;
-        let bodies =
-            (world.generation != *first_generation).then_some((&*world.bodies, &world.material));
+        let bodies = (world.generation != *first_generation).then_some((
+            &*world.bodies,
+            &world.material,
+            &world.properties,
+        ));
         let state = (
             (frame, totals, step, watch, schedule.progress()),
             (
@@ -41,6 +44,7 @@ impl Simulation<'_> {
                 &world.velocity,
                 &world.rotations,
                 &world.bonds,
+                (&world.variables, &world.driving, &world.resistance),
                 bodies,
             ),
             (contacts, deformation, log, radau, forces.memory()),
@@ -57,7 +61,11 @@ impl Simulation<'_> {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
-        let (progress, memory, bodies): (_, _, Option<(Vec<Body>, Vec<Material>)>);
+        let (progress, memory, bodies): (
+            _,
+            _,
+            Option<(Vec<Body>, Vec<Material>, Vec<Properties>)>,
+        );
         (
             (*frame, *totals, *step, *watch, progress),
             (
@@ -67,12 +75,14 @@ impl Simulation<'_> {
                 world.velocity,
                 world.rotations,
                 world.bonds,
+                (world.variables, world.driving, world.resistance),
                 bodies,
             ),
             (*contacts, *deformation, *log, *radau, memory),
         ) = postcard::from_bytes(bytes).map_err(|_| unreadable())?;
-        if let Some((bodies, material)) = bodies {
-            (world.bodies, world.material) = (Arc::new(bodies), material);
+        if let Some((bodies, material, properties)) = bodies {
+            (world.bodies, world.material, world.properties) =
+                (Arc::new(bodies), material, properties);
             world.acceleration.resize(world.len(), Default::default());
             world.mark_dirty();
         }

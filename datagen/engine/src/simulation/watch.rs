@@ -22,20 +22,25 @@ impl EnergyWatch {
         self.error
     }
 
-    /// `attraction` and `springs` are those parts of the potential.
+    /// `attraction`, `charges` and `springs` are those parts of the potential.
     pub fn observe(
         &mut self,
         world: &World,
         totals: &Totals,
-        [attraction, springs]: [f64; 2],
+        [attraction, charges, springs]: [f64; 3],
         ledger: &Ledger,
     ) {
         let (room, balance) = (&world.room, totals.energy() + ledger.heat() - ledger.work);
         let first = *self.first_balance.get_or_insert(balance);
         // The logarithm's zero is arbitrary, so the inverse law is judged by its virial.
         let bound = match room.force_law {
-            ForceLaw::InverseSquare => attraction.abs(),
-            ForceLaw::Inverse => room.attraction.abs() * mass_pairs(world),
+            ForceLaw::InverseSquare => attraction.abs() + charges.abs(),
+            ForceLaw::Inverse => {
+                let squared_charges = world.properties.iter().map(|own| own.charge * own.charge);
+                let electric =
+                    if charges == 0.0 { 0.0 } else { squared_charges.sum::<f64>() / 2.0 };
+                room.attraction.abs() * mass_pairs(world) + room.coulomb.abs() * electric
+            }
         };
         let in_play = totals.kinetic
             + bound

@@ -7,16 +7,20 @@
 //! a run of indices is a region that a thread can take.
 
 use flipbook_formats::Walls;
+use flipbook_formats::scene::Collide;
+use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
 use super::events::{EventLoop, Scope, tiles};
 use crate::collision::Occupancy;
-use crate::dynamics::{ContactCache, DueOutcome, SoftSolver, fit_joints, fit_velocities};
+use crate::dynamics::{
+    self, ContactCache, DueOutcome, Reaction, SoftSolver, fit_joints, fit_velocities,
+};
 use crate::forces::springs;
 use crate::math::{DisjointSets, Renumbering, bisected};
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::NET_BODIES;
-use crate::world::{Boundary, EventLog, Fault, World};
+use crate::world::{BodyState, Boundary, EventLog, Fault, World, bonds};
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
 const FEWEST_TO_SORT: usize = 2000;
@@ -51,6 +55,24 @@ impl Contacts {
             && self.seeds.is_empty()
             && !self.has_soft_bodies()
             && world.bonds.joints.is_empty()
+    }
+
+    /// For each body, whether it has a contact or a joint.
+    pub fn held(&self, world: &World) -> Vec<bool> {
+        let mut is_held: Vec<bool> = (0..world.len())
+            .map(|index| self.soft.has(index) || world.bonds.is_jointed(index))
+            .collect();
+        self.contact_cache
+            .keys()
+            .flat_map(|key| key.bodies())
+            .for_each(|index| is_held[index] = true);
+        is_held
+    }
+
+    /// The forces that contacts and joints exert at present.
+    pub fn reactions(&self, world: &World, acceleration: impl Fn(usize) -> DVec3) -> Vec<Reaction> {
+        let is_unsettled = self.is_disturbed;
+        dynamics::reactions(world, &self.soft, (&self.contact_cache, is_unsettled), acceleration)
     }
 
     /// Takes in bodies that were placed or changed from outside, which may overlap.
@@ -116,23 +138,21 @@ impl Contacts {
         self.sort_when_due(world);
         self.prepare(world, dt)?;
         if kicks_first {
-            let mut is_held: Vec<bool> = (0..world.len())
-                .map(|index| self.soft.has(index) || world.bonds.is_jointed(index))
-                .collect();
-            self.contact_cache
-                .keys()
-                .flat_map(|key| key.bodies())
-                .for_each(|index| is_held[index] = true);
-            for index in (0..world.len()).filter(|&index| !is_held[index]) {
+            let is_held = self.held(world);
+            for index in
+                (0..world.len()).filter(|&index| !is_held[index] && !world.cache.is_fixed[index])
+            {
                 world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
             }
         }
         loop {
             let (start, first_event) = (world.time, log.events.len());
+            let driven = DrivenStart::of(world);
             let flown = self.fly(world, log, left)?;
             self.is_disturbed &= flown == 0.0;
             if !self.soft.is_empty() {
                 world.time = start;
+                driven.restore(world);
                 self.take_soft_steps(world, log, flown)?;
                 log.events[first_event..].sort_by(|a, b| a.time.total_cmp(&b.time));
             }
@@ -254,6 +274,20 @@ impl Contacts {
     }
 }
 
+/// The fixed bodies that move, as they were at the start of a flight. Soft steps take them the same way again.
+struct DrivenStart(Vec<(usize, BodyState)>);
+
+impl DrivenStart {
+    fn of(world: &World) -> Self {
+        let indices = world.cache.driven.iter().map(|&index| index as usize);
+        Self(indices.map(|index| (index, world.state().of(index))).collect())
+    }
+
+    fn restore(self, world: &mut World) {
+        self.0.into_iter().for_each(|(index, state)| world.set_state(index, state));
+    }
+}
+
 /// The particles of objects, and the solid bodies of large nets of springs. Their steps are short anyway.
 fn soft_bodies(world: &World) -> Vec<u32> {
     let mut bodies = world.cache.particles.clone();
@@ -290,7 +324,10 @@ fn carry_out(
     DueOutcome { pair, place, approach, mobility, impulse, mut heat }: DueOutcome,
 ) {
     if pair.iter().all(|&index| !world.material[index].is_gone) {
-        if world.collide(pair[0]).max(world.collide(pair[1])).fuses() {
+        let collide = world.collide(pair[0]).max(world.collide(pair[1]));
+        if collide == Collide::Stick {
+            bonds::stick(world, log, pair, place);
+        } else if collide.fuses() {
             outcomes::fuse(world, log, pair, place);
         } else if let Some(shattering) =
             Shattering::of(world, log, pair, approach, mobility, &mut heat)
@@ -315,7 +352,8 @@ fn overlapping(world: &World, is_soft: &[bool]) -> Vec<u32> {
     let counts = |&index: &usize| !is_soft[index] && !world.material[index].is_particle;
     let (fixed, moving): (Vec<usize>, Vec<usize>) =
         (0..world.len()).filter(counts).partition(|&index| world.cache.is_fixed[index]);
-    let bounces = |index: usize| world.cache.is_solid[index] && !world.collide(index).fuses();
+    let bounces =
+        |index: usize| world.cache.is_solid[index] && world.collide(index) < Collide::Merge;
     fixed
         .into_iter()
         .filter(|&index| bounces(index))

@@ -8,20 +8,25 @@ mod approach;
 mod contacts;
 mod events;
 mod free_flight;
+mod local_step;
+mod local_timestep;
+mod prescribed;
 mod radau;
 mod timestep;
 
 use contacts::Contacts;
 use flipbook_formats::scene::{Engine, Integrator};
 use free_flight::FreeFlight;
+use glam::DVec2;
+use local_step::LocalStep;
 use radau::Radau;
 use timestep::{StepRate, WorkBudget};
 
 use crate::dynamics::{DeformationDamping, find_first_joint_forces, fit_joints};
-use crate::forces::{self, Forces, OneWayStep, springs};
+use crate::forces::{self, Forces, OneWayStep, local, springs};
 use crate::math::cut;
 use crate::tolerances::{ISLAND_STEP, SHORTEST_STEP};
-use crate::world::{EventLog, Fault, Warning, World};
+use crate::world::{EventLog, Fault, Warning, World, bonds};
 
 /// The world and all that acts on it.
 pub(crate) struct Pipeline {
@@ -49,14 +54,17 @@ impl Pipeline {
         } else {
             contacts.compact(world);
         }
-        for index in
-            (0..world.rotations.len()).filter(|&index| !world.turns(index)).collect::<Vec<_>>()
-        {
-            world.rotations[index].spin = 0.0;
+        for index in 0..world.rotations.len() {
+            if !world.turns(index) && !world.bodies[index].fixed {
+                world.rotations[index].spin = 0.0;
+            }
         }
+        bonds::follow_pulleys(world, log);
         if fit_joints(world, log) > world.room.stage.scale / 2.0 {
             log.raise(Warning::Misfit, world.time);
         }
+        let outcome = local_step::update(world, 0.0).and_then(|_| prescribed::start(world));
+        log.fault = log.fault.or(outcome.err());
         forces.update(world, true);
         self.compact_bonds();
         springs::pull(&mut self.world, &mut self.log, 0.0);
@@ -71,7 +79,10 @@ impl Pipeline {
     pub fn integrator(&self) -> Integrator {
         let (world, room) = (&self.world, &self.world.room);
         // Under uniform gravity leapfrog is exact.
-        let varies = forces::engine(world).is_some() || room.drag > 0.0 || springs::exist(world);
+        let varies = forces::engine(world).is_some()
+            || room.drag > 0.0
+            || springs::exist(world)
+            || world.cache.local.varies;
         match room.integrator {
             // The tree's error is not smooth, and would defeat the control of the step.
             Integrator::Auto if room.engine == Engine::Tree => Integrator::Leapfrog,
@@ -88,9 +99,12 @@ impl Pipeline {
         let mut budget = WorkBudget::allowed(&self.world);
         while left > 0.0 {
             let (integrator, world) = (self.integrator(), &self.world);
-            let adapts =
-                integrator == Integrator::Adaptive && budget.steps > 0.0 && budget.touches > 0.0;
-            if adapts && self.contacts.is_free(world) && springs::are_smooth(world) {
+            let adapts = integrator == Integrator::Adaptive && budget.is_left();
+            if adapts
+                && self.contacts.is_free(world)
+                && springs::are_smooth(world)
+                && suits_radau(world)
+            {
                 left -= self.adaptive(left, &mut budget)?;
                 continue;
             }
@@ -105,14 +119,28 @@ impl Pipeline {
             }
             let dt = cut(left, longest);
             left -= dt;
-            let one_way_step = OneWayStep::begin(&self.world);
-            match integrator {
-                Integrator::Euler => self.euler(dt, left == 0.0)?,
-                _ => self.leapfrog(dt, left == 0.0, adapts.then_some(&mut budget))?,
-            }
-            self.log.ledger.work += one_way_step.work(&self.world, dt);
+            let retakes = adapts && !local::exist(&self.world) && suits_radau(&self.world);
+            self.with_outside_work(dt, |pipeline| match integrator {
+                Integrator::Euler => pipeline.euler(dt, left == 0.0),
+                _ => pipeline.leapfrog(dt, left == 0.0, retakes.then_some(&mut budget)),
+            })?;
         }
+        prescribed::show_accelerations(&mut self.world);
         self.compact_bonds();
+        Ok(())
+    }
+
+    /// Takes a `step` of `dt`, and books the work of one-way pulls and of fixed bodies that move against a pull.
+    fn with_outside_work(
+        &mut self,
+        dt: f64,
+        step: impl FnOnce(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        let (one_way_step, power) =
+            (OneWayStep::begin(&self.world), self.forces.driven_power(&self.world));
+        step(self)?;
+        self.log.ledger.work += one_way_step.work(&self.world, dt)
+            + power.midpoint(self.forces.driven_power(&self.world)) * dt;
         Ok(())
     }
 
@@ -141,6 +169,11 @@ impl Pipeline {
         {
             longest = longest.min(ISLAND_STEP * world.room.time_scale);
         }
+        let is_auto = world.room.dt.is_none() && integrator != Integrator::Euler;
+        if is_auto && world.cache.local.varies {
+            longest = local_timestep::longest_step(world, longest, self.substep_work());
+        }
+        let is_cheap = is_cheap || (world.cache.local.varies && timestep::is_few(world));
         if springs::exist(world) && (is_cheap || integrator == Integrator::Euler) {
             longest = longest.min(self.longest_substep()?);
         }
@@ -149,10 +182,19 @@ impl Pipeline {
 
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
     fn euler(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
-        self.slow_down((1.0 - self.world.room.drag * dt).max(0.0));
+        self.slow_down((1.0 - local::uniform_drag(&self.world) * dt).max(0.0));
+        let local_step = self.begin_local_step(dt)?;
         self.drift(dt, true, None)?;
+        local_step.kick(&mut self.world, &mut self.log.ledger, [0.0, dt / 2.0])?;
         self.forces.update(&mut self.world, is_last);
+        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt);
         self.world.check_finite()
+    }
+
+    fn begin_local_step(&mut self, dt: f64) -> Result<LocalStep, Fault> {
+        let Self { world, contacts, log, .. } = self;
+        prescribed::aim(world, dt)?;
+        Ok(LocalStep::begin(world, &mut log.ledger, dt, |world| contacts.held(world)))
     }
 
     /// Leapfrog as velocity Verlet: fly a parabola, then correct the velocity for the change in
@@ -166,16 +208,19 @@ impl Pipeline {
         is_last: bool,
         budget: Option<&mut WorkBudget>,
     ) -> Result<(), Fault> {
-        let half_drag = libm::exp(-self.world.room.drag * dt / 2.0);
+        let half_drag = libm::exp(-local::uniform_drag(&self.world) * dt / 2.0);
         let mut flight = budget.is_some().then(|| FreeFlight::begin(&self.world));
         self.slow_down(half_drag);
+        let local_step = self.begin_local_step(dt)?;
         self.drift(dt, false, flight.as_mut())?;
+        local_step.kick(&mut self.world, &mut self.log.ledger, [dt / 2.0; 2])?;
         let arrivals = flight
             .zip(budget)
             .map(|(flight, budget)| flight.retake(&mut self.world, &mut self.forces, budget, dt))
             .transpose()?;
         self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
         self.slow_down(half_drag);
+        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt);
         if let Some(arrivals) = arrivals {
             arrivals.kick(&mut self.world, dt);
             self.measure_springs();
@@ -246,10 +291,14 @@ impl Pipeline {
         self.log.ledger.add_heat(heat);
         self.log.ledger.work += work;
         self.radau.accept(&mut self.world, touch.unwrap_or(1.0));
+        local_step::update(&mut self.world, 0.0)?;
         self.forces.update(&mut self.world, dt == left);
         self.measure_springs();
         let Some(share) = touch else {
             (budget.steps, budget.stalls) = (budget.steps - 1.0, 0);
+            let is_jump =
+                self.world.cache.local.has_live_forces && dt < BRIEF * self.world.room.frame_time();
+            budget.jumps -= u32::from(is_jump);
             return self.world.check_finite().map(|()| dt);
         };
         budget.touches -= 1.0;
@@ -258,9 +307,7 @@ impl Pipeline {
         let longest =
             (if dt == left { dt } else { 0.1 * dt }).min(timestep::longest_step(&self.world));
         let brief = (libm::scalbn(BRIEF, budget.stalls) * dt).min(longest).min(rest);
-        let one_way_step = OneWayStep::begin(&self.world);
-        self.leapfrog(brief, brief == rest, None)?;
-        self.log.ledger.work += one_way_step.work(&self.world, brief);
+        self.with_outside_work(brief, |pipeline| pipeline.leapfrog(brief, brief == rest, None))?;
         Ok(if brief == rest { left } else { taken + brief })
     }
 
@@ -321,4 +368,12 @@ impl Pipeline {
         }
         Ok(timestep::longest_substep(world, [springs, soft], self.substep_work()))
     }
+}
+
+/// Whether nothing changes a spin and no fixed body changes its place, as the adaptive integrator needs.
+fn suits_radau(world: &World) -> bool {
+    let stays = |&index: &u32| world.velocity[index as usize] == DVec2::ZERO;
+    !world.cache.has_torques
+        && !world.cache.local.has_prescribed
+        && world.cache.driven.iter().all(stays)
 }

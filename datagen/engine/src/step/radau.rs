@@ -6,13 +6,13 @@
 //! The b are corrected until the polynomial agrees with the forces at seven nodes. The last of them
 //! measures the error, and sets the next step.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use crate::forces::{self, Forces, springs};
+use crate::forces::{self, Forces, LocalForces, local, springs};
 use crate::math::{Path, cut};
 use crate::tolerances::SHORTEST_STEP;
-use crate::world::{Fault, World};
+use crate::world::{BodyState, Fault, Resistance, World};
 
 const TERMS: usize = 7;
 type Series = [DVec2; TERMS];
@@ -77,6 +77,9 @@ pub(crate) struct Radau {
     velocities: Vec<DVec2>,
     #[serde(skip)]
     accelerations: Vec<DVec2>,
+    /// The formula that has failed in the last attempt at a step.
+    #[serde(skip)]
+    fault: Option<Fault>,
 }
 
 impl Radau {
@@ -115,8 +118,9 @@ impl Radau {
             .enumerate()
             .for_each(|(index, track)| track.start = world.path(index));
         self.evaluate(world, forces, 0.0);
+        self.fault.take().map_or(Ok(()), Err)?;
         for (Track { start, .. }, acceleration) in self.tracks.iter_mut().zip(&self.accelerations) {
-            start.acceleration = acceleration - start.velocity * world.room.drag;
+            start.acceleration = acceleration - start.velocity * local::uniform_drag(world);
         }
         let mut is_retry = false;
         loop {
@@ -127,15 +131,18 @@ impl Radau {
             self.tracks.iter_mut().for_each(|track| track.predict(ratio, is_retry));
             self.dt = dt;
             self.iterate(world, forces);
-            let (excess, worst) = self.excess(world);
-            let growth = libm::pow(excess, -1.0 / 7.0);
+            if world.cache.local.has_live_forces {
+                self.evaluate(world, forces, 1.0);
+            }
+            let ((excess, worst), fault) = (self.excess(world), self.fault.take());
+            let growth = if fault.is_some() { 0.0 } else { libm::pow(excess, -1.0 / 7.0) };
             if growth >= 0.6 {
                 self.proposal = (dt * growth).min(4.0 * dt.max(self.proposal));
                 return Ok(dt);
             }
             self.proposal = dt * growth.max(0.05);
             if self.proposal < SHORTEST_STEP * world.room.frame_time() {
-                return Err(Fault::Singular(world.bodies[worst]));
+                return Err(fault.unwrap_or(Fault::Singular(world.bodies[worst])));
             }
             is_retry = true;
             if growth.is_nan() || growth < 0.05 {
@@ -158,6 +165,15 @@ impl Radau {
             );
             springs::accelerate(world, &self.positions, &self.velocities, &mut self.accelerations);
         }
+        if local::exist(world) {
+            let mut accelerations = std::mem::take(&mut self.accelerations);
+            let outcome =
+                self.for_each_local(world, share, |index, velocity, driving, resistance| {
+                    accelerations[index] +=
+                        (driving + resistance.acceleration(velocity)).truncate();
+                });
+            (self.accelerations, self.fault) = (accelerations, self.fault.or(outcome.err()));
+        }
         for (acceleration, _) in
             self.accelerations.iter_mut().zip(&self.is_held).filter(|held| *held.1)
         {
@@ -165,7 +181,37 @@ impl Radau {
         }
     }
 
-    /// The heat of drag and dashpots and the work of one-way pulls in `share` of the step, by Gauss–Legendre
+    /// Calls `visit` with the index, the velocity, the driving acceleration and the resistance of each moving body at
+    /// `share` of the step.
+    fn for_each_local(
+        &self,
+        world: &World,
+        share: f64,
+        mut visit: impl FnMut(usize, DVec3, DVec3, Resistance),
+    ) -> Result<(), Fault> {
+        let state_of = |index: usize| {
+            let [position, velocity] = self.state(index, share);
+            BodyState {
+                position,
+                velocity,
+                rotation: world.rotation(index).after(share * self.dt, 0.0),
+            }
+        };
+        let mut local = LocalForces::new(world, world.time + share * self.dt, state_of);
+        for index in (0..world.len()).filter(|&index| !world.cache.is_fixed[index]) {
+            let state = state_of(index);
+            let forces = local.on(index, state)?;
+            visit(
+                index,
+                state.velocity.extend(0.0),
+                forces.driving(world, index),
+                forces.resistance,
+            );
+        }
+        Ok(())
+    }
+
+    /// The heat of drag and dashpots and the work of driving forces and one-way pulls in `share` of the step, by Gauss–Legendre
     /// quadrature.
     pub fn heat_and_work(&mut self, world: &World, share: f64) -> [f64; 2] {
         /// The nodes from the middle of a unit interval to either side, with their weights.
@@ -177,6 +223,7 @@ impl Radau {
         if world.room.drag == 0.0
             && world.bonds.rates.0[1] == 0.0
             && !forces::has_one_way_pull(world)
+            && !local::exist(world)
         {
             return [0.0; 2];
         }
@@ -190,10 +237,23 @@ impl Radau {
                 .sum();
             let dashpots =
                 springs::accelerate(world, &positions, &velocities, &mut self.accelerations);
-            DVec2::new(
-                world.room.drag * twice_kinetic + dashpots,
+            let mut power = DVec2::new(
+                local::uniform_drag(world) * twice_kinetic + dashpots,
                 forces::one_way_power(world, &positions, &velocities),
-            )
+            );
+            if local::exist(world) {
+                // A formula that fails here and at no node of the step has no part in it.
+                _ = self.for_each_local(
+                    world,
+                    at * share,
+                    |index, velocity, driving, resistance| {
+                        let masses = DVec3::splat(world.cache.masses[index]);
+                        power += DVec2::from(resistance.power(velocity, masses))
+                            + DVec2::Y * driving.dot(velocity * masses);
+                    },
+                );
+            }
+            power
         };
         let term =
             |&(offset, weight): &(f64, f64)| weight * (power(0.5 - offset) + power(0.5 + offset));
@@ -203,7 +263,7 @@ impl Radau {
     /// Corrects the polynomials until that changes nothing that rounding would not.
     fn iterate(&mut self, world: &World, forces: &mut Forces) {
         const MOST_ROUNDS: usize = 12;
-        let (dt, drag) = (self.dt, world.room.drag);
+        let (dt, drag) = (self.dt, local::uniform_drag(world));
         let mut last_change = f64::INFINITY;
         for round in 0..MOST_ROUNDS {
             let (mut change, mut scale) = (0.0f64, 0.0f64);
@@ -233,20 +293,32 @@ impl Radau {
     /// How many times the tolerance the largest error is, and whose.
     ///
     /// An error too small to show in a position is let pass, or rounding noise would shrink the
-    /// step without end. So is one far below the largest acceleration, for a body in balance.
+    /// step without end. So is one far below the largest acceleration, for a body in balance. A formula may jump
+    /// after the last node, so the polynomial is also held against the accelerations at the end of the step.
     fn excess(&self, world: &World) -> (f64, usize) {
         let size =
             |track: &Track| (track.start.acceleration.abs() + track.terms[0].abs()).max_element();
         let floor = 0.01 * self.tracks.iter().map(size).fold(world.gravity().length(), f64::max);
-        let longest_spring = world.bonds.links.iter().map(|link| link.length).fold(0.0, f64::max);
+        let has_formulas = world.cache.local.has_live_forces;
+        let shortest = if has_formulas { world.room.stage.scale } else { 0.0 };
+        let longest_spring =
+            world.bonds.links.iter().map(|link| link.length).fold(shortest, f64::max);
         let mut worst = (0.0, 0);
         for (index, track) in self.tracks.iter().enumerate() {
+            let origin = if has_formulas { DVec2::ZERO } else { self.origin };
             let noise = 30.0
                 * f64::EPSILON
-                * ((track.start.position - self.origin).abs().max_element() + longest_spring)
+                * ((track.start.position - origin).abs().max_element() + longest_spring)
                 / (self.dt * self.dt);
             let allowed = TOLERANCE * size(track).max(floor) + noise + f64::MIN_POSITIVE;
-            let excess = track.terms[TERMS - 1].abs().element_sum() / allowed;
+            let mut error = track.terms[TERMS - 1].abs().element_sum();
+            if has_formulas {
+                let slowing =
+                    (track.start.velocity + track.gain(1.0, self.dt)) * local::uniform_drag(world);
+                let last = track.start.acceleration + track.series(1.0, |_| 1.0);
+                error += (self.accelerations[index] - slowing - last).abs().element_sum();
+            }
+            let excess = error / allowed;
             if excess > worst.0 || excess.is_nan() {
                 worst = (excess, index);
             }

@@ -10,6 +10,11 @@ use crate::tolerances::ENCOUNTER_KICK;
 use crate::world::World;
 use crate::world::bonds::Rates;
 
+/// Steps in a frame.
+pub(super) const MOST_STEPS: f64 = 4096.0;
+/// The most of drag × step.
+pub(super) const SLOWING: f64 = 0.02;
+
 /// The work of one adaptive step, in pairs of a force evaluation.
 fn adaptive_work(world: &World) -> f64 {
     let solid = world.cache.solids as f64;
@@ -41,11 +46,18 @@ pub(super) struct WorkBudget {
     pub touches: f64,
     /// Touches in a row with no way made between them. Each doubles the next handover.
     pub stalls: i32,
+    /// Steps that end at a jump of a formula. A force that keeps jumping, such as one against the sign of a
+    /// velocity, is left to leapfrog.
+    pub jumps: u32,
     /// Leapfrog steps that a close encounter of bonded bodies shortens.
     pub encounter_steps: u32,
 }
 
 impl WorkBudget {
+    pub fn is_left(&self) -> bool {
+        self.steps > 0.0 && self.touches > 0.0 && self.jumps > 0
+    }
+
     /// The budget of a frame. Only `auto` has a limit.
     pub fn allowed(world: &World) -> Self {
         /// The work that is allowed for a second of film.
@@ -57,7 +69,7 @@ impl WorkBudget {
             }
             _ => f64::INFINITY,
         };
-        Self { steps, touches: steps / 10.0, stalls: 0, encounter_steps: 100_000 }
+        Self { steps, touches: steps / 10.0, stalls: 0, jumps: 100, encounter_steps: 100_000 }
     }
 }
 
@@ -69,21 +81,18 @@ impl WorkBudget {
 pub(super) fn longest_step(world: &World) -> f64 {
     /// Pairs in a second of film.
     const BUDGET: f64 = 6e9;
-    const MOST_STEPS: f64 = 4096.0;
     /// Bodies from which that hundredth is judged.
     const SAMPLE: usize = 20_000;
     /// Steps, in units of √(length / pull).
     const FINE: f64 = 0.03;
     const COARSE: f64 = 0.2;
-    /// The most of drag × step.
-    const SLOWING: f64 = 0.02;
     let (room, frame_time) = (&world.room, world.room.frame_time());
     match (room.dt, room.integrator) {
         (Some(dt), _) => return dt,
         (None, Integrator::Euler) => return frame_time,
         (None, _) => {}
     }
-    let mut steps = frame_time * room.drag / SLOWING;
+    let mut steps = frame_time * forces::local::uniform_drag(world) / SLOWING;
     if forces::work(world) > 0.0 {
         let length = if room.softening > 0.0 { room.softening } else { room.stage.scale };
         let care = if is_few(world) { FINE } else { COARSE };

@@ -51,6 +51,8 @@ impl From<Option<f64>> for Own {
 }
 
 impl Own {
+    pub const NONE: Self = Self(f64::NAN);
+
     pub fn get(self) -> Option<f64> {
         (!self.0.is_nan()).then_some(self.0)
     }

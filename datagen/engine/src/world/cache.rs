@@ -1,11 +1,14 @@
 //! What every step asks of all bodies and seldom changes, in a form that is quick to read.
 
-use flipbook_formats::animation::{BondKind, Shape};
+use std::sync::{Arc, OnceLock};
+
+use flipbook_formats::animation::{Inertia, Shape};
 use flipbook_formats::scene::Collide;
 use glam::DVec2;
 
+use super::local_cache::LocalCache;
+use super::{LiveColumn, World};
 use crate::math::picked;
-use crate::world::World;
 
 #[derive(Clone, Default)]
 pub(crate) struct BodyCache {
@@ -18,8 +21,17 @@ pub(crate) struct BodyCache {
     pub particles: Vec<u32>,
     /// Whether any body merges, absorbs or shatters.
     pub has_outcomes: bool,
-    /// Whether a contact or a hinge can turn any body.
+    /// Whether a contact, a bond or a torque can turn any body.
     pub may_turn: bool,
+    /// Whether anything but a contact or a joint can change a spin.
+    pub has_torques: bool,
+    /// Whether any contact may have a static friction of its own.
+    pub has_static_friction: bool,
+    /// The fixed bodies that move or turn, in rising order.
+    pub driven: Vec<u32>,
+    pub local: LocalCache,
+    /// It is found when a frame asks for it.
+    pub(super) inertias: OnceLock<Arc<Vec<Inertia>>>,
     pub sources: usize,
     pub moving_sources: usize,
     pub solids: usize,
@@ -40,6 +52,9 @@ impl BodyCache {
             masses: picked(&self.masses, indices),
             solid_radii: picked(&self.solid_radii, indices),
             particles: Vec::new(),
+            driven: Vec::new(),
+            local: LocalCache::default(),
+            inertias: OnceLock::new(),
             sources: count(&is_source),
             moving_sources: is_source
                 .iter()
@@ -76,18 +91,29 @@ impl BodyCache {
             cache.moving_sources += usize::from(material.pulls && !body.fixed);
             cache.solids += usize::from(is_solid);
             cache.first_end = cache.first_end.min(material.end);
+            if body.fixed && is_told_to_move(world, index) {
+                cache.driven.push(index as u32);
+            }
             if material.is_particle {
                 cache.particles.push(index as u32);
             } else if !is_solid {
                 cache.passing_reach = cache.passing_reach.max(world.outer_box(index).reach());
             }
         }
-        cache.may_turn |= world.room.turns
-            && world
-                .bonds
-                .joints
-                .iter()
-                .any(|joint| world.bonds.links[joint.link].kind == BondKind::Hinge);
+        cache.local = LocalCache::of(world, !cache.driven.is_empty());
+        cache.has_torques = cache.local.has_torques || world.bonds.has_turning_springs(world);
+        cache.may_turn |= cache.has_torques || (world.room.turns && world.bonds.has_levers());
+        cache.has_static_friction = world.room.static_friction.is_some()
+            || world.properties.iter().any(|own| own.static_friction.get().is_some());
         cache
     }
+}
+
+fn is_told_to_move(world: &World, index: usize) -> bool {
+    let follows_formula = |(column, _): (LiveColumn, _)| {
+        column.is_motion() && world.properties(index).formulas[column as usize].is_some()
+    };
+    world.velocity[index] != DVec2::ZERO
+        || world.rotation(index).spin != 0.0
+        || LiveColumn::ALL.into_iter().any(follows_formula)
 }

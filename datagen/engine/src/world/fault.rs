@@ -3,6 +3,8 @@
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Body;
 
+use super::{FormulaId, World};
+
 /// Why a run cannot go on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Fault {
@@ -14,21 +16,26 @@ pub(crate) enum Fault {
     Singular(Body),
     /// Shattering has passed its limit, which is this many bodies at the end of the frame.
     TooManyFragments(Body, u64),
+    /// A live formula has given a value that is not finite.
+    Formula(FormulaId),
 }
 
 impl Fault {
-    pub fn body(&self) -> &Body {
-        let (Self::NotFinite(body)
-        | Self::TooFast(body)
-        | Self::Crowded(body)
-        | Self::Singular(body)
-        | Self::TooManyFragments(body, _)) = self;
-        body
-    }
-
-    /// `who` names the body.
-    pub fn explain(&self, who: &str, time: f64) -> Diagnostic {
+    /// `name` tells how a message refers to a body.
+    pub fn explain(&self, world: &World, name: impl Fn(&Body) -> String) -> Diagnostic {
+        let time = world.time;
+        let who = match self {
+            Self::NotFinite(body)
+            | Self::TooFast(body)
+            | Self::Crowded(body)
+            | Self::Singular(body)
+            | Self::TooManyFragments(body, _) => name(body),
+            Self::Formula(_) => String::new(),
+        };
         match self {
+            Self::Formula(id) => {
+                world.formula(*id).expect("only a formula that exists can fail").not_finite(time)
+            }
             Self::NotFinite(_) => Diagnostic::error(
                 format!("at time {time} the state of {who} is no longer finite"),
                 "set `softening` or a smaller `dt`, or choose units that keep the numbers moderate",

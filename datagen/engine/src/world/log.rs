@@ -1,7 +1,7 @@
 //! What happens between two frames: events, the count of impacts, and things to warn of.
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{Event, EventKind};
+use flipbook_formats::animation::{ContactImpulse, Event, EventKind};
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Ledger};
@@ -29,6 +29,8 @@ pub(crate) struct EventLog {
     /// Impacts since the start.
     pub collisions: u64,
     pub ledger: Ledger,
+    /// What has pressed in this frame on each body whose pressure is shown, in order of id.
+    pub contact_impulses: Vec<ContactImpulse>,
     #[serde(skip)]
     pub warnings: Vec<Diagnostic>,
     raised: Vec<Warning>,
@@ -48,6 +50,9 @@ impl EventLog {
         let is_bounce = matches!(event.kind, EventKind::Bounce | EventKind::Wall);
         let is_fusion = matches!(event.kind, EventKind::Merge | EventKind::Absorb);
         self.collisions += u64::from(is_bounce || is_fusion);
+        if is_bounce || is_fusion {
+            [event.a].into_iter().chain(event.b).for_each(|id| self.press(id, event.impulse));
+        }
         if !is_bounce || (self.keeps_bounces && self.events.len() < Self::MOST_EVENTS) {
             self.events.push(event);
         } else if self.keeps_bounces {
@@ -58,7 +63,19 @@ impl EventLog {
     /// Records a bounce, and makes no event of one that is only counted.
     #[inline]
     pub fn record_bounce(&mut self, bounce: impl FnOnce() -> Event) {
-        if self.keeps_bounces { self.record(bounce()) } else { self.collisions += 1 }
+        if self.needs_bounces() { self.record(bounce()) } else { self.collisions += 1 }
+    }
+
+    #[inline]
+    pub fn needs_bounces(&self) -> bool {
+        self.keeps_bounces || !self.contact_impulses.is_empty()
+    }
+
+    /// Counts a normal impulse on the body with this id, if its pressure is shown.
+    pub fn press(&mut self, id: u32, impulse: f64) {
+        if let Ok(place) = self.contact_impulses.binary_search_by_key(&id, |own| own.id) {
+            self.contact_impulses[place].impulse += impulse;
+        }
     }
 
     pub fn has_raised(&self, warning: Warning) -> bool {
@@ -101,16 +118,16 @@ impl EventLog {
                 "empty `length` to take their distance, or place them that far apart",
             ),
             Warning::Strained => (
-                "rods, ropes or hinges cannot all keep their lengths, and one is off by more than a pixel",
+                "joints cannot all keep their lengths, and one is off by more than a pixel",
                 "check that their lengths fit together, or set a smaller `dt`",
             ),
             Warning::Yielded => (
-                "no place in the room is found that fits all rods, ropes and hinges of a body, so they take other lengths",
+                "no place in the room is found that fits all joints of a body, so they take other lengths",
                 "check that they can reach, or make one a `spring`",
             ),
             Warning::Unbounded => (
                 "a joint would need an infinite force, since a chain is pulled straight, a body is wedged or a motor is blocked, so the force that it shows depends on the step",
-                "give the chain some slack or a `stiffness`, or the motor a `torque`",
+                "give the chain some slack or a `stiffness`, or the motor a `torque` or a `force`",
             ),
             Warning::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",

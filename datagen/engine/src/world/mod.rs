@@ -5,33 +5,43 @@ mod body;
 pub(crate) mod bonds;
 mod cache;
 mod fault;
+mod formulas;
 mod ledger;
+mod local_cache;
 mod log;
+mod motion;
+mod properties;
 mod shapes;
 
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use body::{BodyDef, Material, Rotation};
-pub(crate) use bonds::{Bonds, Joint, Law, Link};
+pub(crate) use bonds::{Bonds, Joint, Law, Link, Motor, Role};
 pub(crate) use cache::BodyCache;
 pub(crate) use fault::Fault;
 use fearless_simd::Level;
 use flipbook_formats::animation::{Body, BondKind, Event, EventKind, Totals};
-use flipbook_formats::scene::{Collide, Room, Scene};
+use flipbook_formats::scene::{Collide, Member, Room, Scene};
+pub(crate) use formulas::{Evaluator, FormulaId, FormulaSource, LiveColumn};
 use glam::{DVec2, DVec3};
 pub(crate) use ledger::Ledger;
 pub(crate) use log::{EventLog, Warning};
+pub(crate) use motion::BodyState;
+pub(crate) use properties::{InertiaRule, Properties, Resistance};
 pub(crate) use shapes::{
     Bend, Boundary, Collider, Convex, Edge, Face, Outlines, Piece, RoundedBox, Wall,
 };
 
-use crate::math::{Path, Renumbering, over_parts, picked, rearrange, retain, select};
+use crate::math::{
+    Path, Renumbering, extend_optional, over_parts, picked, rearrange, retain, select,
+};
 
 pub(crate) struct World {
     pub room: Room,
     /// The vector instructions to work with.
     pub level: Level,
     pub outlines: Outlines,
+    formulas: formulas::Formulas,
     pub time: f64,
     /// The present values of the scene's variables.
     pub variables: Vec<f64>,
@@ -45,11 +55,16 @@ pub(crate) struct World {
     pub material: Vec<Material>,
     pub position: Vec<DVec2>,
     pub velocity: Vec<DVec2>,
-    /// Each body's acceleration from gravity of both kinds, and during a step from springs too.
-    /// Zero for a fixed body.
+    /// Each body's acceleration from gravity, charges and `driving`, and during a step from springs too.
     pub acceleration: Vec<DVec2>,
     /// Empty until a body has an angle or a spin.
     pub rotations: Vec<Rotation>,
+    /// Empty until a body has any.
+    pub properties: Vec<Properties>,
+    /// The acceleration from applied forces, the electric field and buoyancy, with the angular one in z. For a fixed
+    /// body it is the one that its formulas ask for. This and the next are empty while nothing needs them.
+    pub driving: Vec<DVec3>,
+    pub resistance: Vec<Resistance>,
     pub bonds: Bonds,
     /// Whether a body has left during this step, and is still in the arrays.
     has_gone: bool,
@@ -68,7 +83,12 @@ struct IdOrder {
 impl World {
     /// A world with no body yet.
     pub fn new(scene: &Scene, level: Level) -> Self {
-        Self { outlines: Outlines::of(scene), ..Self::bare(scene.room.clone(), level) }
+        Self {
+            outlines: Outlines::of(scene),
+            formulas: formulas::Formulas::of(scene),
+            variables: scene.values.clone(),
+            ..Self::bare(scene.room.clone(), level)
+        }
     }
 
     /// A world with the room and the time of another, and no body.
@@ -76,6 +96,8 @@ impl World {
         Self {
             time: other.time,
             outlines: other.outlines.clone(),
+            formulas: other.formulas.clone(),
+            variables: other.variables.clone(),
             ..Self::bare(other.room.clone(), other.level)
         }
     }
@@ -85,7 +107,11 @@ impl World {
             room,
             level,
             outlines: Outlines::default(),
+            formulas: Default::default(),
             rotations: Vec::new(),
+            properties: Vec::new(),
+            driving: Vec::new(),
+            resistance: Vec::new(),
             bonds: Bonds::default(),
             cache: BodyCache::default(),
             is_cache_stale: true,
@@ -128,7 +154,10 @@ impl World {
         self.position.push(position);
         self.velocity.push(velocity);
         self.acceleration.push(DVec2::ZERO);
-        self.rotations.extend((!self.rotations.is_empty()).then_some(rotation));
+        extend_optional(&mut self.rotations, rotation);
+        extend_optional(&mut self.properties, Properties::NONE);
+        extend_optional(&mut self.driving, DVec3::ZERO);
+        extend_optional(&mut self.resistance, Resistance::default());
         self.set_rotation(self.len() - 1, rotation);
         self.len() - 1
     }
@@ -145,6 +174,9 @@ impl World {
             retain(Arc::make_mut(&mut self.bodies), &stays);
             retain(&mut self.material, &stays);
             retain(&mut self.rotations, &stays);
+            retain(&mut self.properties, &stays);
+            retain(&mut self.driving, &stays);
+            retain(&mut self.resistance, &stays);
             self.bonds.retain(&stays);
             for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
                 retain(vectors, &stays);
@@ -165,6 +197,9 @@ impl World {
 
     fn refresh_cache(&mut self) {
         self.cache = BodyCache::of(self);
+        if self.cache.has_torques {
+            self.rotations.resize(self.len(), Rotation::default());
+        }
         self.generation += 1;
     }
 
@@ -174,9 +209,10 @@ impl World {
         self.id_order = Some(IdOrder { indices: OnceLock::new(), bodies });
         rearrange(Arc::make_mut(&mut self.bodies).as_mut_slice(), order);
         rearrange(&mut self.material, order);
-        if !self.rotations.is_empty() {
-            rearrange(&mut self.rotations, order);
-        }
+        rearrange(&mut self.rotations, order);
+        rearrange(&mut self.properties, order);
+        rearrange(&mut self.driving, order);
+        rearrange(&mut self.resistance, order);
         self.bonds.rearrange(order);
         for vectors in [&mut self.position, &mut self.velocity, &mut self.acceleration] {
             rearrange(vectors, order);
@@ -212,11 +248,8 @@ impl World {
             position: picked(&self.position, indices),
             velocity: picked(&self.velocity, indices),
             acceleration: picked(&self.acceleration, indices),
-            rotations: if self.rotations.is_empty() {
-                Vec::new()
-            } else {
-                picked(&self.rotations, indices)
-            },
+            rotations: picked(&self.rotations, indices),
+            properties: picked(&self.properties, indices),
             is_cache_stale: false,
             cache: self.cache.part(indices),
             ..Self::like(self)
@@ -266,8 +299,7 @@ impl World {
     /// The inverse mass twice, and the inverse inertia.
     pub fn mobility(&self, index: usize) -> DVec3 {
         let inverse_mass = self.inverse_mass(index);
-        let turning =
-            if self.turns(index) { inverse_mass / self.upright(index).gyration() } else { 0.0 };
+        let turning = if self.turns(index) { inverse_mass / self.gyration(index) } else { 0.0 };
         DVec2::splat(inverse_mass).extend(turning)
     }
 
@@ -281,7 +313,18 @@ impl World {
 
     /// The moment of inertia.
     pub fn inertia(&self, index: usize) -> f64 {
-        self.mass(index) * self.upright(index).gyration()
+        self.mass(index) * self.gyration(index)
+    }
+
+    /// The body of the scene that it is, or is a part of.
+    pub fn member(&self, index: usize) -> Member {
+        Member { row: self.material[index].row, member: self.bodies[index].member }
+    }
+
+    /// 1 if a turn from x towards y is anticlockwise on screen, and otherwise −1.
+    #[inline]
+    pub fn anticlockwise(&self) -> f64 {
+        -self.room.stage.down()
     }
 
     pub fn path(&self, index: usize) -> Path {
@@ -379,8 +422,18 @@ impl World {
         }
     }
 
+    /// The room's `stick` leaves fixed bodies out. A particle has no angle by which to be welded.
     pub fn collide(&self, index: usize) -> Collide {
-        self.material[index].collide.unwrap_or(self.room.collide)
+        let material = &self.material[index];
+        match material.collide.unwrap_or(self.room.collide) {
+            Collide::Stick
+                if material.is_particle
+                    || (material.collide.is_none() && self.bodies[index].fixed) =>
+            {
+                Collide::Bounce
+            }
+            collide => collide,
+        }
     }
 
     /// The restitution of a contact between two bodies, or of one with a wall.
@@ -390,9 +443,15 @@ impl World {
             .against(b.map(|b| self.material[b].restitution), self.room.restitution)
     }
 
-    /// The coefficient of friction of a contact between two bodies, or of one with a wall.
+    /// The coefficient of sliding friction of a contact between two bodies, or of one with a wall. It is above 0
+    /// wherever the contact has friction of either kind.
     pub fn friction(&self, a: usize, b: Option<usize>) -> f64 {
-        self.material[a].friction.against(b.map(|b| self.material[b].friction), self.room.friction)
+        const TRACE: f64 = 1e-100;
+        let own = |index: usize| self.material[index].friction;
+        match own(a).against(b.map(own), self.room.friction) {
+            0.0 if self.given_static_friction(a, b) > 0.0 => TRACE,
+            friction => friction,
+        }
     }
 
     /// The uniform acceleration, in the scene's axes.

@@ -24,12 +24,23 @@ pub struct Units {
 impl Units {
     pub const PIXELS: Self = Self { length: 1.0, time: 1.0, mass: 1.0, hand: 1.0 };
 
-    /// A cell such as `vx=30` in these units. Words and pure numbers stay as they are.
+    /// A cell such as `vx=30` in these units. Words and pure numbers stay as they are. `fx=30@5` is a cosine with
+    /// that amplitude and frequency, and what follows a `:` in a name tells which quantity the column holds.
     fn convert<'a>(&self, cell: &'a str) -> (&'a str, String) {
         let (Self { length, time, mass, hand }, (name, value)) =
             (self, cell.split_once('=').unwrap());
         let factor = |place: usize| match name {
-            "x" => length * hand,
+            "x" | "ax" | "bx" => length * hand,
+            "ay" | "by" | "thickness" | "path" | "min:slider" | "max:slider" => *length,
+            "motor:slider" => length / time,
+            "direction:tilt" => *hand,
+            "fx" | "electric_field_x" => mass * length / (time * time) * hand,
+            "fy" | "force" => mass * length / (time * time),
+            "torque:applied" => mass * length * length / (time * time) * hand,
+            "magnetic_field" => mass / time * hand,
+            "coulomb" => mass * length * length * length / (time * time),
+            "quadratic_drag" => mass / length,
+            "fluid" => mass / (length * length),
             "points" => length * if place.is_multiple_of(2) { *hand } else { 1.0 },
             "y" | "radius" | "width" | "height" | "length" | "scale" | "softening" => *length,
             "shatter_min_radius" => *length,
@@ -52,7 +63,14 @@ impl Units {
             word.parse()
                 .map_or(word.into(), |number: f64| (number * factor(place) + 0.0).to_string())
         };
-        (name, value.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" "))
+        let value = match value.split_once('@') {
+            Some((amplitude, frequency)) => {
+                format!("{}*cos({frequency}*t/{time})", word((0, amplitude)))
+            }
+            None if name == "direction:tilt" => format!("90+{}", word((0, value))),
+            None => value.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" "),
+        };
+        (name.split(':').next().unwrap(), value)
     }
 }
 
@@ -73,10 +91,12 @@ impl Mix {
 
     /// The same with every body's `vx` multiplied.
     pub fn faster(&self, factor: f64) -> Self {
-        let cell = |cell: &str| match cell.strip_prefix("vx=") {
-            Some(speed) => format!("vx={}", speed.parse::<f64>().unwrap() * factor),
-            None => cell.into(),
-        };
+        let cell =
+            |cell: &str| match cell.strip_prefix("vx=").and_then(|speed| speed.parse::<f64>().ok())
+            {
+                Some(speed) => format!("vx={}", speed * factor),
+                None => cell.into(),
+            };
         let row = |row: &String| row.split(';').map(cell).collect::<Vec<_>>().join(";");
         Self { bodies: self.bodies.iter().map(row).collect(), ..self.clone() }
     }
@@ -195,4 +215,74 @@ fn add_chain(mix: &mut Mix, chooser: &mut Chooser, is_lossless: bool) {
             mix.bonds.push(chooser.choose(&format!("a=link{};b=link{link};{kind}", link - 1)));
         }
     }
+}
+
+/// A [`mix`] with applied forces, charges, fluids, fixed bodies that move, curves and more kinds of joint.
+pub fn lab_mix(seed: u64) -> Mix {
+    let (mut mix, mut chooser) = (mix(seed), Chooser::new(!seed));
+    let is_lossless = mix.room.contains("restitution=1;friction=0;drag=0;");
+    let has_charges = chooser.chance(40);
+    if has_charges {
+        mix.room += &chooser
+            .choose(";coulomb=1e5;magnetic_field={0/60/200@3};electric_field_x={0/0/9e3/9e3@5}");
+    }
+    if !is_lossless {
+        mix.room += &chooser.choose("{//;static_friction=0.9}{///;quadratic_drag=0.3}");
+    }
+    for row in
+        mix.bodies.iter_mut().filter(|row| !row.contains("stiffness") && !row.contains("slab"))
+    {
+        let extras = match (row.contains("fixed"), row.contains("name=link")) {
+            (true, true) => "{/vx=40@6/vy=30@9/spin=90}",
+            (true, false) => "{/vx=25@6/spin=120/spin=200@4}",
+            (false, _) if is_lossless => "{//fx=2e4@7/fy=-1e4/torque:applied=4e4@3/inertia=hoop}",
+            (false, _) => "{//fx=2e4@7/fy=-1e4/torque:applied=4e4/inertia=sphere/drag=2}",
+        };
+        *row += &chooser.choose(&format!(";{extras}"));
+        if has_charges {
+            *row += &chooser.choose(";charge={-2:2}");
+        }
+        if let Some(cells) =
+            row.split(';').find(|cell| cell.starts_with("radius=")).map(str::to_owned)
+            && !row.contains("collide")
+        {
+            let curves = "radius=10;thickness=3/radius=10;thickness=3;arc=180/path=M -10 -4 Q 0 12 10 -4;thickness=3";
+            *row = row
+                .replace(&cells, &chooser.choose(&format!("{{{cells}/{cells}/{cells}/{curves}}}")));
+        } else if !is_lossless && !row.contains("collide") && chooser.chance(20) {
+            *row += ";collide=stick";
+        }
+    }
+    for (link, row) in mix.bonds.iter_mut().enumerate() {
+        let (ends, x) = (format!("a=link{link};b=link{}", link + 1), 30.0 * link as f64 - 45.0);
+        let attached = format!("ax={};ay=62;bx={};by=57", x + 2.0, x + 28.0);
+        let kinds = [
+            "kind=weld".into(),
+            "kind=hinge;min=-40;max=40".into(),
+            "kind=slider;direction:tilt={-90:90};min:slider=-12;max:slider=12".into(),
+            "kind=slider;direction:tilt={-90:90};motor:slider=40@8;force=2e5".into(),
+            format!("kind={{rod/rope}};{attached}"),
+            format!("kind=spring;stiffness={{1e3:5e4}};{attached}"),
+            "kind=rope;over=wheel".into(),
+        ];
+        if chooser.chance(60) {
+            let kind = &kinds[chooser.below(kinds.len())];
+            *row = chooser.choose(&format!("{ends};{kind}"));
+        }
+    }
+    if mix.has("over=") {
+        mix.bodies.push("name=wheel;x=-10;y=90;radius=6;mass=60;collide=pass;pulls=no".into());
+        mix.bodies
+            .push("name=axle;x=-10;y=90;radius=1;mass=1;collide=pass;pulls=no;fixed=yes".into());
+        match chooser.chance(50) {
+            true => mix.bonds.push("a=axle;b=wheel;kind=hinge".into()),
+            false => *mix.bodies.iter_mut().nth_back(1).unwrap() += ";fixed=yes",
+        }
+    }
+    if !is_lossless && chooser.chance(25) {
+        mix.bodies.push(chooser.choose(
+            "x=0;y=-70;width=300;height=90;mass=1;fluid={0.2:1};drag=2;fixed=yes;pulls=no",
+        ));
+    }
+    mix
 }

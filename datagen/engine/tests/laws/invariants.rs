@@ -1,6 +1,6 @@
 //! What every scene keeps, held on seeded scenes that mix all features.
 
-use super::generator::{Mix, SLAB, Units, mix};
+use super::generator::{Mix, SLAB, Units, lab_mix, mix};
 use super::*;
 
 /// Of the largest scale that a body's way may differ by, in pixels, and still be the same motion.
@@ -32,7 +32,9 @@ fn keeps_its_balance(mix: &Mix, film: &Film) -> Result<(), String> {
     let is_isolated = ["walls=open", "gravity=0;", "drag=0;"]
         .iter()
         .all(|cell| format!("{};", mix.room).contains(cell))
-        && !mix.has("fixed=yes")
+        && !["fixed=yes", "fx", "fy", "torque:", "coulomb", "quadratic_drag", "drag=2"]
+            .iter()
+            .any(|cell| mix.has(cell))
         && (mix.has("attraction=0") || !mix.has("pulls=no"));
     let momentum = (2.0 * totals(&film.frames[0]).mass * peak).sqrt();
     let linear = (film.drift(|all| all.px) + film.drift(|all| all.py)) / momentum;
@@ -48,6 +50,47 @@ fn keeps_all_above_the_slab(mix: &Mix, film: &Film) -> Result<(), String> {
     let is_above = |frame: &Frame| frame.motion.y.iter().all(|&y| y >= SLAB);
     require(!mix.has("name=slab") || film.frames.iter().all(is_above), || {
         "a body is through the slab".into()
+    })
+}
+
+/// Over a short frame, the change in each body's momentum is the impulse of its forces. Impacts are no forces, and
+/// the events leave out those of joints and the plastic ones, so a few frames may disagree.
+fn has_forces_that_add_up(mix: &Mix) -> Result<(), String> {
+    const FPS: f64 = 960.0;
+    let (room, rest) = mix.write(Units::PIXELS);
+    let film = try_film(
+        &room.replace("frames=60", &format!("frames=400 fps={FPS} record_forces=yes")),
+        &rest,
+    )?;
+    let sums = |frame: &Frame| {
+        let mut sums = vec![(DVec2::ZERO, 0.0); frame.bodies.len()];
+        for force in frame.forces.iter().flatten() {
+            let (sum, size) =
+                &mut sums[frame.bodies.binary_search_by_key(&force.id, |body| body.id).unwrap()];
+            *sum += DVec2::new(force.fx, force.fy);
+            *size += DVec2::new(force.fx, force.fy).length();
+        }
+        sums
+    };
+    let mut counts = std::collections::BTreeMap::<u32, [u32; 2]>::new();
+    for frames in film.frames.windows(2).filter(|frames| frames[1].events.is_empty()) {
+        let [before, after] = [&frames[0], &frames[1]].map(sums);
+        for (index, body) in frames[0].bodies.iter().enumerate() {
+            let is_particle = body.mass == Some(2.0);
+            if !body.fixed && !is_particle {
+                let change = (velocity(&frames[1], index) - velocity(&frames[0], index))
+                    * body.mass.unwrap()
+                    * FPS;
+                let allowed =
+                    0.01 * before[index].1 + before[index].0.distance(after[index].0) / 2.0 + 1e-6;
+                let agrees = change.distance(before[index].0.midpoint(after[index].0)) <= allowed;
+                counts.entry(body.id).or_default()[usize::from(agrees)] += 1;
+            }
+        }
+    }
+    let wrong = counts.iter().find(|(_, [disagree, agree])| *disagree > 3 + agree / 20);
+    require(wrong.is_none(), || {
+        format!("forces: (body, [frames that disagree, that agree]) = {wrong:?}")
     })
 }
 
@@ -101,13 +144,13 @@ fn is_the_same_in_any_view(mix: &Mix, film: &Film) -> Result<(), String> {
 
 #[test]
 fn mixed_scenes_keep_every_invariant() {
-    let failure = |seed: u64| {
-        let mix = mix(seed);
+    let failure = |(seed, mix): (u64, Mix)| {
         let (room, rest) = mix.write(Units::PIXELS);
         println!("seed {seed}\n{room}\n{rest}");
         let outcome = run(&mix, Units::PIXELS).and_then(|film| {
             keeps_its_balance(&mix, &film)?;
             keeps_all_above_the_slab(&mix, &film)?;
+            has_forces_that_add_up(&mix)?;
             is_the_same_in_any_view(&mix, &film)
         });
         Some(format!("seed {seed}: {}", outcome.err()?))
@@ -115,7 +158,9 @@ fn mixed_scenes_keep_every_invariant() {
     // A disc wedged in a notch, a merge on a resting body, a heavy body on a stack of fragments, and
     // fragments that are born inside bodies which attract them.
     let rare = [1084, 2106, 110, 3137].into_iter().filter(|_| seeds().start == 0);
-    let failures: Vec<String> = seeds().chain(rare).filter_map(failure).collect();
+    let usual = seeds().map(|seed| (seed, if seed % 2 == 0 { mix(seed) } else { lab_mix(seed) }));
+    let failures: Vec<String> =
+        usual.chain(rare.map(|seed| (seed, mix(seed)))).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -86,6 +86,10 @@ pub(super) struct Block<F, O> {
     pub has_slack: bool,
     /// Whether a lane has been set since the block was measured.
     pub is_changed: bool,
+    /// Whether the static friction of any lane is above its sliding friction.
+    pub has_static_friction: bool,
+    /// In single precision it fits in what the alignment leaves over.
+    pub static_friction: [f32; LANES],
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -154,6 +158,7 @@ pub(super) struct Pairing {
     pub tolerance: f64,
     pub restitution: f64,
     pub friction: f64,
+    pub static_friction: f64,
     pub fuses: bool,
 }
 
@@ -274,6 +279,8 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
         self.gap[lane] = FAR;
         if let Some(friction) = self.friction.get_mut() {
             friction.coefficient[lane] = pairing.friction;
+            self.has_static_friction |= pairing.static_friction > pairing.friction;
+            self.static_friction[lane] = pairing.static_friction as f32;
         }
         if let Some(outlines) = self.outlines.get_mut() {
             (outlines.others[lane], outlines.parts[lane]) =
@@ -358,6 +365,7 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
                 tolerance: self.tolerance[lane],
                 restitution: self.restitution[lane],
                 friction: friction.map_or(0.0, |friction| friction.coefficient[lane]),
+                static_friction: self.static_friction[lane].into(),
                 fuses: self.fusing >> lane & 1 == 1,
             },
             normal: if is_reversed { -normal } else { normal },

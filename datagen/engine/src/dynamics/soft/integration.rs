@@ -37,6 +37,26 @@ impl SoftSolver {
         })
     }
 
+    /// Adds the torques to the half kicks.
+    pub(super) fn kick_spins(&mut self, world: &World, h: f64) {
+        if world.cache.has_torques {
+            for index in self.members.iter().map(|&index| index as usize) {
+                self.half_kicks.1[index] += world.angular_acceleration(index) * (h / 2.0);
+            }
+        }
+    }
+
+    /// The work that the torques do in the drift that is to come.
+    pub(super) fn torque_work(&self, world: &World, h: f64) -> f64 {
+        if !world.cache.has_torques {
+            return 0.0;
+        }
+        let power = |index: usize| {
+            self.inertias[index] * world.angular_acceleration(index) * self.spins[index]
+        };
+        self.members.iter().map(|&index| power(index as usize)).sum::<f64>() * h
+    }
+
     /// Gives the members the first half kick, of the forces and of the contacts' loads.
     pub(super) fn kick(&mut self, world: &mut World, h: f64) {
         let (accelerations, spin_kicks) = (&world.acceleration, &self.half_kicks.1);

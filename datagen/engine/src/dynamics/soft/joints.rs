@@ -36,13 +36,9 @@ impl SoftSolver {
         island.constraints.iter_mut().for_each(|constraint| constraint.is_held = true);
         self.is_dissipative |= island.constraints.iter().any(|constraint| {
             matches!(constraint.kind, Kind::Dashpot { .. })
-                || (constraint.kind == Kind::Rope && constraint.restitution < 1.0)
+                || (constraint.is_unilateral_joint() && constraint.restitution < 1.0)
         });
-        island
-            .members
-            .iter_mut()
-            .skip(1)
-            .for_each(|member| member.velocity.z = self.spins[member.index]);
+        island.bodies_mut().for_each(|member| member.velocity.z = self.spins[member.index]);
 
         let longest = island.longest_step(world);
         island.react();
@@ -52,11 +48,10 @@ impl SoftSolver {
     fn set_velocities(&mut self, world: &mut World, velocity: impl Fn(&Member, DVec3) -> DVec3) {
         for place in 1..self.joints.members.len() {
             let member = &self.joints.members[place];
-            self.set_velocity(
-                world,
-                member.index,
-                velocity(member, self.velocity(world, member.index)),
-            );
+            if !member.is_fixed() {
+                let own = velocity(member, self.velocity(world, member.index));
+                self.set_velocity(world, member.index, own);
+            }
         }
     }
 
@@ -69,18 +64,19 @@ impl SoftSolver {
         substep: Substep,
         impacts: &mut Impacts,
     ) -> bool {
-        let is_rope = |constraint: &Constraint| constraint.kind == Kind::Rope;
+        let is_rope = Constraint::is_unilateral_joint;
         if impacts.on_joints.is_empty() && !self.joints.constraints.iter().any(is_rope) {
             return false;
         }
-        let (mut island, jointed) = (std::mem::take(&mut self.joints), self.joint_places.len() + 1);
+        let (jointed, mut island) = (self.joints.members.len(), std::mem::take(&mut self.joints));
         let mut places = BTreeMap::new();
         for contact in impacts.on_joints.drain(..) {
             let Source::Pair(key) = contact.source else { continue };
             let members = [Some(key.body as usize), key.other.index()].map(|index| {
-                let Some(index) = index.filter(|&index| self.has(index)) else {
-                    return Island::GROUND;
-                };
+                let Some(index) = index else { return Island::GROUND };
+                if !self.has(index) {
+                    return island.place_of_fixed(world, index);
+                }
                 self.joint_places.get(&index).copied().unwrap_or_else(|| {
                     *places.entry(index).or_insert_with(|| {
                         island.members.push(Member::of(world, index));
@@ -90,7 +86,7 @@ impl SoftSolver {
             });
             island.constraints.push(Constraint { members, ..contact });
         }
-        for member in island.members.iter_mut().skip(1) {
+        for member in island.bodies_mut() {
             member.velocity = self.velocity(world, member.index);
         }
         let mut restitution = None::<f64>;
@@ -138,7 +134,7 @@ impl SoftSolver {
         }
         self.joints = island;
         self.set_velocities(world, |member, _| member.velocity);
-        self.joints.members.truncate(jointed);
+        self.joints.truncate(jointed);
         self.joints.constraints.iter_mut().for_each(|constraint| constraint.is_held = true);
         self.joints.react();
         restitution.is_some()
@@ -157,7 +153,9 @@ impl SoftSolver {
         }
         let (before, mut lifting) = (self.joints.members.clone(), 0.0);
         self.joints.correct_positions(0.0);
-        for (member, start) in self.joints.members.iter_mut().zip(before).skip(1) {
+        for (member, start) in
+            self.joints.members.iter_mut().zip(before).filter(|(_, start)| !start.is_fixed())
+        {
             member.velocity = world.velocity[member.index].extend(self.spins[member.index])
                 - member.reaction * (h / 2.0);
             member.acceleration = Default::default();

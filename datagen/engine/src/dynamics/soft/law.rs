@@ -203,8 +203,12 @@ impl<F: Optional<Friction>, O: Optional<Outlines>> Block<F, O> {
                 - motion.angular[0] * load(simd, &friction.levers[0]);
             let (before, grip) =
                 (load(simd, &friction.row.load) * h, load(simd, &friction.coefficient) * whole);
-            let after =
-                greater(lesser(before - sliding * load(simd, &friction.row.mass), grip), -grip);
+            let stopping = before - sliding * load(simd, &friction.row.mass);
+            let mut after = greater(lesser(stopping, grip), -grip);
+            if self.has_static_friction {
+                let limit = load(simd, &self.static_friction.map(f64::from)) * whole;
+                after = stopping.abs().simd_le(limit).select(stopping, after);
+            }
             impulse = self.with_friction(simd, impulse, after - before);
             if let Some(friction) = self.friction.get_mut() {
                 (after * (1.0 / h)).store_array(&mut friction.row.load);

@@ -163,6 +163,7 @@ impl SoftSolver {
                 self.sides[index].fat = self.boxes[index];
                 self.grid.insert(index, self.boxes[index]);
             }
+            self.take_in_driven(world);
         }
         if !is_first || self.is_asleep() {
             self.wake();
@@ -205,8 +206,11 @@ impl SoftSolver {
                 + world.rotation(index).spin.to_radians().abs()
                     * world.upright(index).turning_radius()
         };
-        let top_speed =
-            bodies.iter().map(|&index| speed(index as usize)).fold(self.top_speed, f64::max);
+        let top_speed = bodies
+            .iter()
+            .chain(&world.cache.driven)
+            .map(|&index| speed(index as usize))
+            .fold(self.top_speed, f64::max);
         let range = |index: usize| {
             let way = (2.0 * (speed(index) + top_speed)
                 + world.acceleration[index].length() * time)
@@ -269,7 +273,11 @@ impl Side {
 
     fn of(world: &World, index: usize) -> Self {
         let (collider, mobility) = (world.collider(index), world.mobility(index));
-        let turning_radius = if mobility.z > 0.0 { collider.turning_radius() } else { 0.0 };
+        let turning_radius = if mobility.z > 0.0 || world.is_driven(index) {
+            collider.turning_radius()
+        } else {
+            0.0
+        };
         Self {
             mobility: DVec2::new(mobility.x, mobility.z),
             reach: collider.outer_box().reach(),

@@ -9,6 +9,7 @@ mod boxes;
 mod colouring;
 mod contacts;
 mod depenetration;
+mod driven;
 mod far_pairs;
 mod impacts;
 mod integration;
@@ -20,6 +21,7 @@ mod motions;
 mod pairs;
 mod partners;
 mod patches;
+mod reactions;
 mod substep;
 mod timestep;
 mod warm_start;
@@ -91,6 +93,8 @@ pub(crate) struct SoftSolver {
     age: f64,
     stillness: f64,
     spell: f64,
+    /// The fixed bodies that move and are filed.
+    driven: Vec<u32>,
     /// Whether any fixed body is filed.
     has_fixed: bool,
     /// Whether a member has been moved across the room.

@@ -115,6 +115,7 @@ impl SoftSolver {
             tolerance: sides[0].tolerance.min(sides[1].tolerance),
             restitution: world.restitution(body, other),
             friction: world.friction(body, other),
+            static_friction: world.static_friction(body, other),
             fuses: other.is_some_and(|other| world.collide(body).max(world.collide(other)).fuses()),
         }
     }

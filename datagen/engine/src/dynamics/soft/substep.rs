@@ -24,10 +24,12 @@ impl SoftSolver {
         most_restitution: MostRestitution,
     ) -> Result<(f64, Vec<DueOutcome>), Fault> {
         if self.is_empty() || self.is_asleep() {
+            self.press(world, log, time);
             return Ok((time, Vec::new()));
         }
         self.measure_acceleration(world);
         self.cover(world);
+        self.take_spins(world);
         let (start, mut left, mut outcomes, mut balance) =
             (world.time, time, Vec::new(), Balance::default());
         let mut last = None;
@@ -39,15 +41,19 @@ impl SoftSolver {
             let (kinetic, leaving) = self.inspect(world, h);
             balance.add(self.close_balance(world, last.take(), kinetic));
             self.refile(world, &leaving, &ContactCache::new(), h)?;
+            self.refile_driven(world, h);
+            let driven = self.driven_states(world);
             self.watch_far_pairs(world, h);
             self.follow_pairs(world, h);
             self.measure(world, false);
-            let impacts = self.solve_impact(
+            let mut impacts = self.solve_impact(
                 world,
                 log,
                 Substep { relief: self.rebound.relief, ..substep },
                 most_restitution,
             );
+            let work = self.hold_driven(world, &driven, 0.0);
+            (log.ledger.work, impacts.work) = (log.ledger.work + work, impacts.work + work);
             balance.loss += impacts.loss;
             if !impacts.outcomes.is_empty() {
                 outcomes = impacts.outcomes;
@@ -68,6 +74,7 @@ impl SoftSolver {
         if self.is_dissipative {
             balance.book(&mut log.ledger);
         }
+        self.press(world, log, time - left);
         let seconds = (time - left) / world.room.time_scale;
         (self.age, self.spell) = (self.age + seconds, self.spell - seconds);
         self.sleep_if_still(world, log, seconds);
@@ -96,6 +103,15 @@ impl SoftSolver {
         self.half_kicks.0.resize(world.len(), DVec2::ZERO);
         self.half_kicks.1.resize(world.len(), 0.0);
         self.spins.resize(world.len(), 0.0);
+    }
+
+    /// Reads the spins that torques have changed between two steps.
+    fn take_spins(&mut self, world: &World) {
+        if world.cache.has_torques {
+            for index in self.members.iter().chain(&self.driven).map(|&index| index as usize) {
+                self.spins[index] = world.rotation(index).spin.to_radians();
+            }
+        }
     }
 
     /// Writes the spins to the world, and brings members back into a room that wraps.
@@ -185,12 +201,16 @@ impl SoftSolver {
         let work_before = log.ledger.work;
         let is_held = self.resting_blocks > 0 || !self.joints.constraints.is_empty();
         self.limit_warm_start(world, substep, kinetic);
+        let driven = self.driven_states(world);
+        self.kick_spins(world, h);
         self.kick(world, h);
+        self.kick_driven(world, h);
         self.kick_joints(world, h / 2.0);
         self.solve(world, substep, |_| Stage::Solve);
         let lifting = self.solve_joint_positions(world, h);
 
-        let work = self.drift(world, h);
+        let work = self.torque_work(world, h) + self.drift(world, h);
+        self.drift_driven(world, &driven, h);
 
         self.kick_joints(world, h / 2.0);
         self.solve(world, substep, |is_first| Stage::Relax { is_first });
@@ -198,6 +218,7 @@ impl SoftSolver {
             self.iterate(world, Stage::KeepShare, substep);
         }
         self.project_joints(world, log, h);
+        log.ledger.work += self.hold_driven(world, &driven, h);
         let motors = log.ledger.work - work_before;
         log.ledger.work += lifting;
         PendingSubstep { h, work, free_energy: is_held.then_some(kinetic + work + motors) }

@@ -92,6 +92,8 @@ impl SoftSolver {
     pub(super) fn sleep_if_still(&mut self, world: &mut World, log: &mut EventLog, seconds: f64) {
         let are_forces_constant = forces::engine(world).is_none()
             && !springs::exist(world)
+            && !world.cache.local.varies
+            && world.cache.driven.is_empty()
             && self.joints.constraints.is_empty();
         // Without a weight, nothing would stop a slow body.
         let slow = if self.acceleration > 0.0 {

@@ -54,7 +54,7 @@ impl SoftSolver {
         };
         let mut sums =
             over_indices(&self.members, (0, &mut [][..]), &part, &|one, other| one + other);
-        for member in self.joints.members.iter().skip(1) {
+        for member in self.joints.bodies() {
             sums.x += (kick(member.index) * masses(member.index)).dot(member.reaction * h);
         }
         sums.to_array()

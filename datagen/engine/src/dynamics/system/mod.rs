@@ -107,6 +107,15 @@ impl System {
         }
     }
 
+    /// Whether the solution leaves a row of friction sliding.
+    pub fn slips(&self, row: usize) -> bool {
+        /// The share of what its impulse stops that is more than the error of a solution.
+        const NOTICED: f64 = 1e-7;
+        let stopped = self.rows[row].impulse.abs() * self.weights[row];
+        matches!(self.states[row], State::Slipping(_))
+            && self.residual(row, 0.0).abs() > NOTICED * stopped
+    }
+
     /// Lets a row give way by this share of what its impulse would do alone.
     pub fn soften(&mut self, row: usize, share: f64) {
         self.rows[row].compliance += share * self.weights[row];
@@ -274,7 +283,13 @@ impl System {
                 row.bias.abs()
             }
         };
-        let speed: f64 = self.rows.iter().map(speed).sum();
+        let driven = |row: &Row| -> f64 {
+            let is_fixed = |&side: &usize| self.mobilities[row.bodies[side]].x == 0.0;
+            let speed =
+                |side: usize| row.jacobian[side].dot(self.velocities[row.bodies[side]]).abs();
+            (0..2).filter(is_fixed).map(speed).sum()
+        };
+        let speed: f64 = self.rows.iter().map(|row| speed(row) + driven(row)).sum();
         let mass: f64 = self
             .mobilities
             .iter()

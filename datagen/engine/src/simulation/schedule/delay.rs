@@ -5,6 +5,7 @@
 
 use glam::DVec2;
 
+use super::bonding::Refusal;
 use crate::collision::Occupancy;
 use crate::math::{Aabb, Path};
 use crate::step::Pipeline;
@@ -38,8 +39,8 @@ impl Delays {
         world: &mut World,
         pair: [usize; 2],
         time: f64,
-        bind: impl Fn(&mut World, [usize; 2]) -> bool,
-    ) -> bool {
+        bind: impl Fn(&mut World, [usize; 2]) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         let (delay, before) = (world.time - time, pair.map(|index| world.def(index)));
         if pair[0] == pair[1] || !self.fly(world, &pair, -delay) {
             return bind(world, pair);
@@ -48,7 +49,8 @@ impl Delays {
         pair.into_iter().for_each(|index| _ = alone.world.add(world.def(index)));
         // Attraction has had its effect already.
         (alone.world.room.attraction, alone.world.room.drag) = (0.0, 0.0);
-        let is_made = bind(world, pair) && bind(&mut alone.world, [0, 1]);
+        let outcome = bind(world, pair);
+        let is_made = outcome.is_ok() && bind(&mut alone.world, [0, 1]).is_ok();
         alone.world.compact();
         alone.review(false);
         let has_flown = is_made && alone.advance(delay).is_ok() && alone.world.len() == 2;
@@ -69,7 +71,7 @@ impl Delays {
             (world.position[index], world.velocity[index]) = (def.position, def.velocity);
             world.set_rotation(index, def.rotation);
         }
-        is_made
+        outcome
     }
 
     /// Moves bodies on for a `time`, or back, if nothing holds them or is in their way. Tells whether it has.
@@ -87,9 +89,7 @@ impl Delays {
         for &index in bodies.iter().filter(|_| flies) {
             let Path { position, velocity, .. } = path(world, index).after(time);
             (world.position[index], world.velocity[index]) = (position, velocity);
-            if !world.bodies[index].fixed {
-                world.set_rotation(index, world.rotation(index).after(time, 0.0));
-            }
+            world.set_rotation(index, world.rotation(index).after(time, 0.0));
         }
         flies
     }

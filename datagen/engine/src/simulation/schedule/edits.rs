@@ -8,7 +8,8 @@ use glam::DVec2;
 
 use crate::math::{Purpose, Rng, heading};
 use crate::setup::{offset_from_place, reshape, set_fixed};
-use crate::world::{Rotation, World};
+use crate::simulation::properties;
+use crate::world::{FormulaSource, LiveColumn, Rotation, World};
 
 /// What a [`Target`] is made of.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -71,12 +72,15 @@ pub(super) fn apply(
 ) {
     let share =
         Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
-    match row.span(column) {
-        Some(span) => set_number(scene, world, index, column, span.at(share)),
-        None => set_other(world, index, row, share),
+    let value = row.span_of(column, world.bodies[index].member).map(|span| span.at(share));
+    let source = FormulaSource::Changes(number as u32);
+    if properties::is_kept(column) {
+        properties::set(world, index, (row, source), column, value);
     }
-    if world.bodies[index].fixed {
-        world.velocity[index] = DVec2::ZERO;
+    match value {
+        _ if properties::is_kept(column) && !moves(column) => {}
+        Some(value) => set_number(scene, world, index, column, value),
+        None => set_other(world, index, row, share),
     }
 }
 
@@ -115,13 +119,27 @@ fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
     material.collide = row.collide().or(material.collide);
     material.turns = row.flag(Column::Turns).or(material.turns);
     material.pulls = row.flag(Column::Pulls).unwrap_or(material.pulls);
-    row.flag(Column::Fixed).into_iter().for_each(|fixed| set_fixed(world, index, fixed));
+    if let Some(is_fixed) = row.flag(Column::Fixed) {
+        set_fixed(world, index, is_fixed);
+        if is_fixed {
+            stop(world, index);
+        }
+    }
     let body = world.body_mut(index);
     body.color = row
         .colors()
         .get((share * row.colors().len() as f64) as usize)
         .copied()
         .unwrap_or(body.color);
+}
+
+/// Stops a body, and ends the formulas that have told it how to move.
+fn stop(world: &mut World, index: usize) {
+    world.velocity[index] = DVec2::ZERO;
+    world.set_rotation(index, Rotation { spin: 0.0, ..world.rotation(index) });
+    if let Some(properties) = world.properties.get_mut(index) {
+        properties.formulas[LiveColumn::Vx as usize..].fill(None);
+    }
 }
 
 pub(super) fn no_body(time: f64) -> Diagnostic {

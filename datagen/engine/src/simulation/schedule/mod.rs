@@ -1,5 +1,6 @@
 //! What is set to happen at a given time: changes, entries, bonds and ends, and the frames themselves.
 
+mod bonding;
 mod delay;
 mod edits;
 mod entries;
@@ -10,14 +11,15 @@ use std::collections::BTreeMap;
 use flipbook_formats::scene::{Column, Edit, Room, Scene, Span};
 use serde::{Deserialize, Serialize};
 
+use super::properties;
 use crate::outcomes;
 use crate::setup::PendingBody;
 use crate::world::{EventLog, World};
 use delay::Delays;
 use entries::Entries;
 use flipbook_formats::Diagnostic;
+use pending_bonds::End;
 pub(crate) use pending_bonds::PendingBonds;
-use pending_bonds::{End, NO_LENGTH};
 
 /// With more bodies than this, entries and ends wait for the end of their frame: each would cost a
 /// whole step.
@@ -71,8 +73,10 @@ impl<'a> Schedule<'a> {
         world: &mut World,
     ) -> Result<Self, Diagnostic> {
         pending_bonds.check(scene, world)?;
-        if let Some(row) = pending_bonds.bind(scene, world, 0.0, (&mut Delays::default(), 0.0)) {
-            return Err(scene.locate_bond(row, Diagnostic::error(NO_LENGTH[0], NO_LENGTH[1])));
+        if let Some((row, [cause, remedy])) =
+            pending_bonds.bind(scene, world, 0.0, (&mut Delays::default(), 0.0))
+        {
+            return Err(scene.locate_bond(row, Diagnostic::error(cause, remedy)));
         }
         Ok(Self {
             scene,
@@ -141,7 +145,7 @@ impl<'a> Schedule<'a> {
         let may_cut = count <= CUTS[0] || self.cuts < (CUTS[1] / count).max(CUTS[2]) + frame / 4;
         let mut changes =
             self.scene.changes[self.changed..].iter().take_while(|change| change.time < frame_end);
-        let change = changes.find(|change| may_cut || matches!(change.edit, Edit::Room(_)));
+        let change = changes.find(|change| may_cut || !matches!(change.edit, Edit::Bodies(..)));
         let mut next = change.map_or(f64::INFINITY, |change| change.time);
         if may_cut {
             next = next.min(self.next_bond);
@@ -174,18 +178,19 @@ impl<'a> Schedule<'a> {
         } else {
             Vec::new()
         };
+        let count = world.len();
         let has_entered = self.entries.admit(self.scene, &self.pending_bonds, world, log, due);
+        properties::assign(self.scene, world, count);
         let (first_bond, mut delays) = (self.next_bond, Delays::default());
         let may_bind = has_entered || first_bond <= due;
         if may_bind {
             self.next_bond = self.pending_bonds.next_start(self.scene, due);
         }
-        if let Some(row) = may_bind
+        if let Some((row, [cause, remedy])) = may_bind
             .then(|| self.pending_bonds.bind(self.scene, world, due, (&mut delays, first_bond)))
             .flatten()
         {
-            let warning =
-                Diagnostic::warning(format!("{}, so it is not made", NO_LENGTH[0]), NO_LENGTH[1]);
+            let warning = Diagnostic::warning(format!("{cause}, so it is not made"), remedy);
             log.warnings.push(self.scene.locate_bond(row, warning));
         }
 

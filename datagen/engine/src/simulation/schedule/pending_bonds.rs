@@ -2,17 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use flipbook_formats::animation::{BondKind, Weave};
 use flipbook_formats::scene::{BondRow, Ends, Scene, Target};
 use flipbook_formats::{Diagnostic, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
+use super::bonding::{self, Refusal};
 use super::delay::Delays;
-use crate::math::heading;
 use crate::setup::neighbours;
-use crate::tolerances::STIFF_DAMPING;
-use crate::world::{BodyDef, Boundary, Joint, Law, World};
+use crate::world::{BodyDef, World};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) enum End {
@@ -93,10 +91,13 @@ impl PendingBonds {
         world: &mut World,
         due: f64,
         (delays, first_start): (&mut Delays, f64),
-    ) -> Option<&'a BondRow> {
+    ) -> Option<(&'a BondRow, Refusal)> {
         let due_ones = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
-        let mut found: BTreeMap<End, Vec<usize>> =
-            due_ones.flat_map(|(_, ends)| ends.map(|end| (end, Vec::new()))).collect();
+        let pulleys = |row: usize| {
+            scene.bonds[row].over.iter().map(|disc| End::Member(disc.row, disc.member))
+        };
+        let wanted = due_ones.flat_map(|&(row, ends)| ends.into_iter().chain(pulleys(row)));
+        let mut found: BTreeMap<End, Vec<usize>> = wanted.map(|end| (end, Vec::new())).collect();
         if !found.is_empty() {
             for index in 0..world.len() {
                 for end in [
@@ -110,23 +111,29 @@ impl PendingBonds {
             }
         }
         let mut failed = None;
-        self.0.retain(|(row, ends)| {
-            let pair = (scene.bonds[*row].start <= due)
-                .then(|| nearest(world, ends.map(|end| &found[&end][..]), scene.bonds[*row].place));
-            let Some(pair) = pair.flatten() else { return true };
-            let row = &scene.bonds[*row];
-            let time = if row.start >= first_start { row.start } else { world.time };
-            if !delays.bond(world, pair, time, |world, pair| add(world, row, pair)) {
-                failed = failed.or(Some(row));
+        self.0.retain(|&(number, ends)| {
+            let row = &scene.bonds[number];
+            if row.start > due {
+                return true;
+            }
+            let places = row.attachments.map(|own| own.or(row.place));
+            let pair = nearest(world, ends.map(|end| &found[&end][..]), places);
+            let over: Option<Vec<usize>> =
+                pulleys(number).map(|disc| found[&disc].first().copied()).collect();
+            let Some((pair, over)) = pair.zip(over) else { return true };
+            // A delay is made up for by the two bodies alone, so a rope over others takes none.
+            let time =
+                if row.start >= first_start && over.is_empty() { row.start } else { world.time };
+            let make =
+                |world: &mut World, pair| bonding::make(world, (number as u32, row), pair, &over);
+            if let Err(refusal) = delays.bond(world, pair, time, make) {
+                failed = failed.or(Some((row, refusal)));
             }
             false
         });
         failed
     }
 }
-
-pub(super) const NO_LENGTH: [&str; 2] =
-    ["the two ends of this bond are in one place", "give it a `length`, or make it a `hinge`"];
 
 fn too_many() -> Diagnostic {
     Diagnostic::error(format!("the scene has more than {} bonds", limits::BONDS), "lower `count`")
@@ -166,11 +173,11 @@ fn pairs(scene: &Scene, ends: &Ends) -> Vec<[End; 2]> {
     }
 }
 
-/// An object is held by its particle that is nearest to the `place` of a hinge, or else to the other end.
+/// An object is held by its particle that is nearest to the place where the bond is attached, or else to the other end.
 fn nearest(
     world: &World,
     [these, those]: [&[usize]; 2],
-    place: Option<[f64; 2]>,
+    places: [Option<[f64; 2]>; 2],
 ) -> Option<[usize; 2]> {
     let closest = |indices: &[usize], point: DVec2| {
         let distance =
@@ -179,53 +186,6 @@ fn nearest(
     };
     let middle =
         those.iter().map(|&index| world.position[index]).sum::<DVec2>() / those.len() as f64;
-    let a = closest(these, place.map_or(middle, DVec2::from))?;
-    Some([a, closest(those, place.map_or(world.position[a], DVec2::from))?])
-}
-
-/// Tells whether it could be made.
-fn add(world: &mut World, row: &BondRow, pair @ [a, b]: [usize; 2]) -> bool {
-    let boundary = Boundary::new(&world.room.stage);
-    let offset = boundary.nearest(world.position[b] - world.position[a]);
-    let length =
-        if row.kind == BondKind::Hinge { 0.0 } else { row.length.unwrap_or(offset.length()) };
-    if a == b || (length == 0.0 && matches!(row.kind, BondKind::Rod | BondKind::Rope)) {
-        return false;
-    }
-    let damping_rate =
-        row.damping * (world.inverse_mass(a) + world.inverse_mass(b)) * world.room.time_scale;
-    let damping = if row.kind == BondKind::Spring && damping_rate > STIFF_DAMPING {
-        row.damping
-    } else {
-        0.0
-    };
-    let law = Law::new(row.stiffness.unwrap_or(0.0), row.damping - damping, row.strength);
-    world.bonds.add(
-        pair,
-        row.kind,
-        Weave::None,
-        length,
-        if row.kind == BondKind::Rope { law.pulling_only() } else { law },
-    );
-    if row.kind == BondKind::Hinge {
-        let place = row.place.map(DVec2::from).unwrap_or_else(|| match row.ends {
-            Ends::Chain(_) => world.position[a] + offset / 2.0,
-            _ => {
-                world.position
-                    [if world.upright(a).area() < world.upright(b).area() { a } else { b }]
-            }
-        });
-        // A particle does not turn, so it is pinned at its centre.
-        let particle = pair.into_iter().find(|&end| world.material[end].is_particle);
-        let place = particle.map_or(place, |end| world.position[end]);
-        let pins = pair.map(|end| {
-            heading(-world.rotation(end).angle)
-                .rotate(boundary.nearest(place - world.position[end]))
-        });
-        let motor = row.motor.map(|spin| [spin * -world.room.stage.down(), row.torque]);
-        world.bonds.join_last(Joint { pins, motor, ..Joint::default() });
-    } else if row.stiffness.is_none() || damping > 0.0 {
-        world.bonds.join_last(Joint { damping, ..Joint::default() });
-    }
-    true
+    let a = closest(these, places[0].map_or(middle, DVec2::from))?;
+    Some([a, closest(those, places[1].map_or(world.position[a], DVec2::from))?])
 }

@@ -12,7 +12,7 @@ use crate::dynamics::{PointImpact, exchange};
 use crate::math::Path;
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::{COLLAPSE, JAM, SEAM, TOUCHING};
-use crate::world::{RoundedBox, Warning};
+use crate::world::{RoundedBox, Warning, bonds};
 
 impl EventStep<'_> {
     pub(super) fn hit(&mut self, body: usize, other: Other, parts: [u32; 2]) {
@@ -104,6 +104,10 @@ impl EventStep<'_> {
         });
         if self.owns(body) {
             self.log.ledger.add_heat(heat);
+            if let Some(other) = other.filter(|_| inverse_masses[1] == 0.0) {
+                self.log.ledger.work -=
+                    impulse * normal.dot(self.movers[other].path_at(self.now).velocity);
+            }
             self.log.record_bounce(|| self.world.bounce_event(body, other, place, impulse));
         }
         key.bodies().for_each(|index| {
@@ -200,6 +204,10 @@ impl EventStep<'_> {
         let (sum, count) = nearest
             .fold((DVec2::ZERO, 0.0), |(sum, count), point| (sum + point.arms()[0], count + 1.0));
         let place = self.boundary.wrapped(one.position + sum / f64::max(count, 1.0));
+        if pair.iter().all(|&index| self.movers[index].collide == Collide::Stick) {
+            bonds::stick(self.world, self.log, pair, place);
+            return self.stop();
+        }
         let [kept, gone] = outcomes::fuse(self.world, self.log, pair, place);
         self.discard(gone);
         self.load(kept);

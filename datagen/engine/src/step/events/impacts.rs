@@ -2,7 +2,7 @@
 
 use flipbook_formats::animation::Event;
 use flipbook_formats::scene::Collide;
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::EventStep;
 use super::islands::Slot;
@@ -35,7 +35,8 @@ impl EventStep<'_> {
             island.constraints.iter_mut().for_each(|constraint| {
                 constraint.is_held = constraint.is_loaded() || !constraint.is_unilateral()
             });
-            island.solve_impact(0.0);
+            let [_, work] = island.solve_impact(0.0);
+            self.log.ledger.work += if island.is_driven() { work } else { 0.0 };
         }
         let restitutions: Vec<(Source, f64)> = island
             .constraints
@@ -44,7 +45,7 @@ impl EventStep<'_> {
             .collect();
         // Where an impact stops the bodies, what is left of their speeds is the rounding of these.
         let speed = |member: &Member| member.velocity.truncate().abs().element_sum();
-        let first_speed = island.bodies().iter().map(speed).fold(0.0, f64::max);
+        let first_speed = island.members.iter().map(speed).fold(0.0, f64::max);
         let mut round = 0;
         loop {
             let mut own = restitutions.iter();
@@ -94,17 +95,19 @@ impl EventStep<'_> {
     pub(super) fn has_few_impacts(&self, island: &Island) -> bool {
         /// The constraints of a usual member.
         const USUAL: u32 = 6;
-        island.members.iter().enumerate().skip(1).all(|(place, member)| {
-            let losses = self.movers[member.index].losses;
-            let own = || {
-                island
-                    .constraints
-                    .iter()
-                    .filter(|constraint| constraint.members.contains(&place))
-                    .count() as u32
-            };
-            losses <= COLLAPSE || losses * own().max(USUAL) <= USUAL * ISLAND_IMPACTS
-        })
+        island.members.iter().enumerate().filter(|(_, member)| !member.is_fixed()).all(
+            |(place, member)| {
+                let losses = self.movers[member.index].losses;
+                let own = || {
+                    island
+                        .constraints
+                        .iter()
+                        .filter(|constraint| constraint.members.contains(&place))
+                        .count() as u32
+                };
+                losses <= COLLAPSE || losses * own().max(USUAL) <= USUAL * ISLAND_IMPACTS
+            },
+        )
     }
 
     /// How the two bodies of a constraint close. `first_speed` is that of the fastest member before the impacts.
@@ -115,17 +118,23 @@ impl EventStep<'_> {
             (constraint.members.map(|place| &island.members[place]), &constraint.point);
         let actual = |place: usize| {
             if place == Island::GROUND {
-                DVec2::ZERO
-            } else {
-                self.movers[island.members[place].index].path.acceleration
+                return DVec3::ZERO;
+            }
+            let mover = &self.movers[island.members[place].index];
+            mover.path.acceleration.extend(mover.angular_acceleration.to_radians())
+        };
+        let closing = |[own, other]: [DVec3; 2]| match constraint.source {
+            Source::Pair(_) => -(other - own).truncate().dot(point.normal),
+            Source::Joint(_) => {
+                -constraint.jacobian(0)[0].dot(own) - constraint.jacobian(0)[1].dot(other)
             }
         };
-        let closing = |acceleration: DVec2| -constraint.sign() * acceleration.dot(point.normal);
-        let sliding = (b.velocity - a.velocity).truncate().perp_dot(point.normal);
-        let pressing = closing(b.acceleration - a.acceleration)
-            .max(closing(actual(constraint.members[1]) - actual(constraint.members[0])))
-            - constraint.sign() * point.curvature() * sliding * sliding;
-        let least = ANY_WAY * (a.acceleration.abs() + b.acceleration.abs()).element_sum();
+        let (curvature, sliding) = constraint.swing(&island.members);
+        let pressing = closing([a.acceleration, b.acceleration])
+            .max(closing(constraint.members.map(actual)))
+            - constraint.sign() * curvature * sliding * sliding;
+        let least =
+            ANY_WAY * (a.acceleration.abs() + b.acceleration.abs()).truncate().element_sum();
         let speeds = [a, b]
             .iter()
             .zip(point.arms())
@@ -168,7 +177,7 @@ impl EventStep<'_> {
                 let bodies = constraint
                     .members
                     .into_iter()
-                    .filter(|&place| place != Island::GROUND)
+                    .filter(|&place| !island.members[place].is_fixed())
                     .map(|place| island.members[place].index);
                 let losses =
                     bodies.clone().map(|index| self.movers[index].losses).max().unwrap_or(0);
@@ -232,7 +241,7 @@ impl EventStep<'_> {
         for constraint in island.constraints.iter_mut().filter(|own| own.is_unilateral()) {
             (constraint.restitution, constraint.is_held) = (0.0, touches(constraint));
         }
-        island.bodies().iter().for_each(|member| self.movers[member.index].losses += 1);
+        island.bodies().for_each(|member| self.movers[member.index].losses += 1);
     }
 
     fn fragile_pair(&self, key: PairKey) -> Option<[usize; 2]> {

@@ -11,6 +11,7 @@ use crate::dynamics::{Constraint, Island, Member, Source};
 use crate::forces;
 use crate::math::{Aabb, Path, cut};
 use crate::tolerances::{DISC_POINT, ISLAND_POINTS, ISLAND_STEP, LOADED_GAP, SEAM, TOUCHING};
+use crate::world::{EventLog, World};
 
 /// An island during one of its steps.
 #[derive(Default)]
@@ -85,10 +86,13 @@ impl EventStep<'_> {
                     .for_each(|constraint| constraint.impulse = constraint.force * time);
             } else {
                 island.solve_velocities(time, &mut self.log.ledger, |member| {
-                    member.drift(time) + member.acceleration.extend(0.0) * (time / 2.0)
+                    member.drift(time) + member.acceleration * (time / 2.0)
                 });
             }
             island.load_joints(self.world, self.log, time);
+            if !self.log.contact_impulses.is_empty() {
+                press(self.world, self.log, island);
+            }
         }
         for constraint in &island.constraints {
             if let Source::Pair(key) = constraint.source
@@ -134,9 +138,7 @@ impl EventStep<'_> {
         let persists =
             is_small && has_few_impacts && shatterings.is_empty() && self.plan_step(&mut slot);
         if !is_small || !has_few_impacts || slot.island.has_failed {
-            self.handover
-                .bodies
-                .extend(slot.island.bodies().iter().map(|member| member.index as u32));
+            self.handover.bodies.extend(slot.island.bodies().map(|member| member.index as u32));
             self.handover.is_hard |= is_small;
             self.stop();
         }
@@ -144,13 +146,14 @@ impl EventStep<'_> {
             let mover = &mut self.movers[member.index];
             mover.take(member, self.now);
             let reaction = if persists { member.reaction } else { Default::default() };
+            let acceleration = member.acceleration + reaction;
             (mover.path.acceleration, mover.angular_acceleration) =
-                (member.acceleration + reaction.truncate(), reaction.z.to_degrees());
+                (acceleration.truncate(), acceleration.z.to_degrees());
             (mover.member, mover.version) = (0, mover.version + 1);
             (mover.island, mover.is_pending) =
                 ((persists && !self.is_stopped).then_some(number), !shatterings.is_empty());
         }
-        let members: Vec<usize> = slot.island.bodies().iter().map(|member| member.index).collect();
+        let members: Vec<usize> = slot.island.bodies().map(|member| member.index).collect();
         self.islands.slots[number as usize] = slot;
         self.islands.spare.extend((!persists).then_some(number));
         if shatterings.is_empty() {
@@ -163,10 +166,15 @@ impl EventStep<'_> {
         }
     }
 
-    /// Gives a body's place among the members, and adds it if it has none. A fixed body is the ground.
+    /// Gives a body's place among the members, and adds it if it has none.
     fn add_member(&mut self, island: &mut Island, index: usize) -> usize {
         self.wake(index);
-        if self.movers[index].member == 0 && !self.world.bodies[index].fixed {
+        if self.world.bodies[index].fixed {
+            if self.world.is_driven(index) {
+                self.store(index);
+            }
+            return island.place_of_fixed(self.world, index);
+        } else if self.movers[index].member == 0 {
             self.finish_island_of(index);
             self.store(index);
             forces::wrap_body(self.world, &self.boundary, &mut self.log.ledger, index);
@@ -190,8 +198,14 @@ impl EventStep<'_> {
         self.islands.grazes.retain(|&(key, until)| {
             until > self.now && key.bodies().all(|index| !self.world.material[index].is_gone)
         });
-        let (mut place, mut points, mut keys) = (1, 0, Vec::new());
-        while let Some(&Member { index, .. }) = slot.island.members.get(place) {
+        let (mut points, mut keys) = (0, Vec::new());
+        for place in 1.. {
+            let Some(member @ &Member { index, .. }) = slot.island.members.get(place) else {
+                break;
+            };
+            if member.is_fixed() {
+                continue;
+            }
             let joints: Vec<_> = if self.world.bonds.joints.is_empty() {
                 Vec::new()
             } else {
@@ -200,15 +214,11 @@ impl EventStep<'_> {
             for (joint, other) in joints {
                 let other_place = self.add_member(&mut slot.island, other);
                 let link = &self.world.bonds.links[self.world.bonds.joints[joint].link];
-                if link.is_whole() && (other_place == Island::GROUND || other_place > place) {
+                if link.is_whole() && (self.world.bodies[other].fixed || other_place > place) {
                     let ends =
                         link.indices().map(|end| if end == index { place } else { other_place });
-                    slot.island.constraints.extend(Constraint::of_joint(
-                        self.world,
-                        joint,
-                        ends,
-                        &slot.island.members,
-                    ));
+                    let Island { constraints, members, .. } = &mut slot.island;
+                    Constraint::add_joint(constraints, self.world, joint, ends, members);
                 }
             }
             for number in 0..self.islands.grazes.len() {
@@ -225,7 +235,6 @@ impl EventStep<'_> {
                     return false;
                 }
             }
-            place += 1;
         }
         true
     }
@@ -379,7 +388,7 @@ impl EventStep<'_> {
             slot.island.constraints.push(Constraint { force, ..contact });
         }
         let is_disc = |index: usize| self.movers[index].outer_box.is_disc();
-        let is_of_discs = !members.contains(&Island::GROUND) && key.bodies().all(is_disc);
+        let is_of_discs = !slot.island.members[members[1]].is_fixed() && key.bodies().all(is_disc);
         count * if is_of_discs && self.world.friction(body, other) == 0.0 { DISC_POINT } else { 1 }
     }
 
@@ -428,6 +437,15 @@ impl EventStep<'_> {
         (slot.since, slot.until) =
             (self.now, if slot.is_at_rest || h >= left { self.end } else { self.now + h });
         true
+    }
+}
+
+/// Counts the normal impulses of an island's step for the bodies whose pressure is shown.
+fn press(world: &World, log: &mut EventLog, island: &Island) {
+    for constraint in island.constraints.iter().filter(|constraint| constraint.is_held) {
+        if let Source::Pair(key) = constraint.source {
+            key.bodies().for_each(|index| log.press(world.bodies[index].id, constraint.impulse.x));
+        }
     }
 }
 

@@ -198,7 +198,7 @@ impl EventStep<'_> {
         for (place, mover) in
             self.movers.awake.iter().enumerate().filter(|(_, mover)| mover.is_solid())
         {
-            self.grid.insert(place, mover.swept(0.0));
+            self.grid.insert(place, mover.swept(if mover.is_fixed() { self.end } else { 0.0 }));
         }
         for index in pairs.as_flattened_mut() {
             self.file(*index as usize);
@@ -300,29 +300,29 @@ impl EventStep<'_> {
         }
         let is_soft = |index: usize| self.is_soft.get(index) == Some(&true);
         if self.movers.awake.len() < self.world.len() {
-            let World { position, velocity, acceleration, rotations, cache, .. } = &mut *self.world;
+            let mut rotations = std::mem::take(&mut self.world.rotations);
             // Those that are awake are put right below.
             let end = self.end;
-            let drifts =
-                |index: usize| cache.is_fixed.get(index) == Some(&false) && !is_soft(index);
-            let all_drift = self.is_soft.is_empty() && !cache.is_fixed.contains(&true);
+            for (index, rotation) in
+                rotations.iter_mut().enumerate().filter(|(index, _)| !is_soft(*index))
+            {
+                *rotation =
+                    rotation.after(end, self.world.angular_acceleration(index).to_degrees());
+            }
+            self.world.rotations = rotations;
+            let World { position, velocity, acceleration, .. } = &mut *self.world;
             in_parts([position, velocity], |start, [positions, velocities]| {
                 let bodies = positions.iter_mut().zip(velocities).zip(&acceleration[start..]);
                 for (index, ((position, velocity), &acceleration)) in (start..).zip(bodies) {
-                    if all_drift || drifts(index) {
+                    if !is_soft(index) {
                         let path = Path { position: *position, velocity: *velocity, acceleration }
                             .after(end);
                         (*position, *velocity) = (path.position, path.velocity);
                     }
                 }
             });
-            rotations
-                .iter_mut()
-                .enumerate()
-                .filter(|(index, _)| drifts(*index))
-                .for_each(|(_, rotation)| *rotation = rotation.after(end, 0.0));
         }
-        for mover in self.movers.awake.iter_mut().filter(|mover| !mover.is_fixed()) {
+        for mover in &mut self.movers.awake {
             mover.catch_up(self.end);
             let index = mover.index as usize;
             (self.world.position[index], self.world.velocity[index]) =

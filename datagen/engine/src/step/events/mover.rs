@@ -55,7 +55,7 @@ impl Mover {
             index: index as u32,
             path: world.path(index),
             rotation: world.rotation(index),
-            angular_acceleration: 0.0,
+            angular_acceleration: world.angular_acceleration(index).to_degrees(),
             since,
             outer_box,
             inverse_mass: world.inverse_mass(index),
@@ -73,7 +73,8 @@ impl Mover {
             empty_sweeps: 0,
             is_pending: false,
             has_own_surface: material.restitution.get().is_some()
-                || material.friction.get().is_some(),
+                || material.friction.get().is_some()
+                || world.cache.has_static_friction,
             is_plain: true,
             is_simple: !world.bonds.is_jointed(index),
         };

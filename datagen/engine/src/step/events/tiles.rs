@@ -42,6 +42,8 @@ struct TileResult {
 pub(in crate::step) fn suit(world: &World) -> bool {
     world.cache.solids > TILE
         && world.bonds.is_empty()
+        && world.cache.driven.is_empty()
+        && !world.cache.has_torques
         && world.cache.particles.is_empty()
         && !Boundary::new(&world.room.stage).wraps()
 }
@@ -64,7 +66,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         let first = members.partition_point(|&index| (index as usize) < owned.start);
         let owns = first..first + owned.len();
         let (mut part, mut own_log) = (world.part(&members), EventLog::default());
-        own_log.keeps_bounces = log.keeps_bounces;
+        own_log.keeps_bounces = log.needs_bounces();
         let scope = Scope::Tile { sweep, population: count, owns: owns.clone() };
         let (flown, _) =
             events.run(&mut part, &mut own_log, &mut ContactCache::new(), dt, scope).ok()?;

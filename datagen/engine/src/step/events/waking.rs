@@ -81,7 +81,7 @@ impl EventStep<'_> {
         }
         // Fixed bodies do not search, so the others have to find them.
         for mover in self.movers.awake.iter().filter(|mover| mover.is_fixed() && mover.is_solid()) {
-            self.free.take_near(world.level, mover.swept(0.0) + -fall, None, woken);
+            self.free.take_near(world.level, mover.swept(end) + -fall, None, woken);
         }
         self.free.take_pairs(world.level)
     }

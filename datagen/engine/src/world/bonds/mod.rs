@@ -2,18 +2,26 @@
 //!
 //! A bond that stretches is a force. One that does not is a *joint*, and is solved as a constraint.
 
+mod changes;
+mod joint;
 mod law;
 mod report;
+mod route;
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use flipbook_formats::animation::{Bond, BondKind, Event, EventKind, Weave};
+pub(crate) use changes::{drop_all, follow, follow_pulleys, snap, stick};
+use flipbook_formats::animation::{Bond, BondGeometry, BondKind, Weave};
 use glam::{DVec2, DVec3};
+pub(crate) use joint::{Joint, Motor, Role};
 pub(crate) use law::{Law, limited};
+pub(crate) use report::Stretch;
+pub(crate) use route::{Route, Sheave, Tangent};
 use serde::{Deserialize, Serialize};
 
-use crate::math::{heading, rearrange, retain};
-use crate::world::{Boundary, EventLog, World};
+use crate::math::{rearrange, retain};
+use crate::world::World;
 
 const NO_LINK: u32 = u32::MAX;
 /// The law of a link that is broken. It stays in its place until the bonds are tidied.
@@ -29,6 +37,9 @@ pub(crate) struct Link {
     pub law: u32,
     pub kind: BondKind,
     pub weave: Weave,
+    /// A rope over pulleys is a link that holds nothing, followed by its strands under the same id. Each strand
+    /// runs from an end or a pulley that turns to the next, and is a joint.
+    pub is_strand: bool,
     pub length: f64,
 }
 
@@ -40,26 +51,6 @@ impl Link {
     pub fn indices(&self) -> [usize; 2] {
         self.ends.map(|end| end as usize)
     }
-}
-
-/// What a bond that is a constraint has beyond its link.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Joint {
-    pub link: usize,
-    /// Where a hinge is on each end, from its centre of mass at the angle 0.
-    pub pins: [DVec2; 2],
-    /// The spin of the second end against the first, and the most torque that keeps it up.
-    pub motor: Option<[f64; 2]>,
-    /// Above 0 for a spring's dashpot that is too stiff to be a force.
-    pub damping: f64,
-    /// The mean force of its two rows in the last step, and the motor's torque.
-    pub force: DVec3,
-    /// The running mean of that force, by which it breaks.
-    pub strain: DVec2,
-    /// For the first joint of an island: for how many seconds of film one has borne a force with no bound.
-    pub unbounded_for: f64,
-    /// Whether it has been given its first force.
-    pub has_first_force: bool,
 }
 
 /// The bounds of the springs' ω² and of their rate of damping, and the highest ω² of one spring that is
@@ -75,14 +66,23 @@ pub(crate) struct Bonds {
     /// While any is damped: the length of each link, and its dashpot's force, at the last evaluation.
     /// A length that has jumped since then is forgotten.
     pub dashpots: Vec<Option<[f64; 2]>>,
-    /// The rods, ropes and hinges, in order of their links.
+    /// The bonds that are constraints, in order of their links.
     pub joints: Vec<Joint>,
+    /// By id, where the springs, rods and ropes are attached that do not go from centre to centre. Each place is
+    /// from the centre of mass at the angle 0.
+    pub attachments: BTreeMap<u32, [DVec2; 2]>,
+    /// By id, the ropes over pulleys.
+    pub routes: BTreeMap<u32, Route>,
     /// The first link of each body. This and the next two end where the bonded bodies do.
     first: Vec<u32>,
     /// How many of its neighbours in an object each body still holds.
     woven: Vec<u8>,
     /// The acceleration that springs give each body.
     pub pulls: Vec<DVec2>,
+    /// The angular acceleration that they give it, in radians. Empty unless one is attached.
+    pub angular_pulls: Vec<f64>,
+    /// The power that fixed bodies put into springs by moving.
+    pub driving_power: f64,
     /// How many times the accelerations hold those at present.
     pub applied_weight: f64,
     next_id: u32,
@@ -96,7 +96,7 @@ pub(crate) struct Bonds {
     #[serde(skip)]
     pub revision: u64,
     #[serde(skip)]
-    as_filmed: OnceLock<Arc<Vec<Bond>>>,
+    as_filmed: OnceLock<(Arc<Vec<Bond>>, Arc<Vec<BondGeometry>>)>,
 }
 
 impl Default for Bonds {
@@ -105,6 +105,10 @@ impl Default for Bonds {
             links: Vec::new(),
             laws: vec![Law::new(0.0, 0.0, f64::INFINITY)],
             joints: Vec::new(),
+            attachments: BTreeMap::new(),
+            routes: BTreeMap::new(),
+            angular_pulls: Vec::new(),
+            driving_power: 0.0,
             first: Vec::new(),
             woven: Vec::new(),
             pulls: Vec::new(),
@@ -139,11 +143,49 @@ impl Bonds {
             law,
             kind,
             weave,
+            is_strand: false,
             length,
         });
         self.next_id += 1;
         self.add_member(self.links.len() - 1);
         self.mark_dirty();
+    }
+
+    /// Adds a strand to the rope that was added last.
+    pub fn add_strand(&mut self, ends: [usize; 2], length: f64, pieces: [u32; 2]) {
+        let (ends, rope) = (ends.map(|end| end as u32), self.links[self.links.len() - 1]);
+        self.links.push(Link { ends, is_strand: true, length, ..rope });
+        self.add_member(self.links.len() - 1);
+        self.join_last(Joint { pieces, ..Joint::default() });
+    }
+
+    /// The id of the bond that was added last.
+    pub fn last_id(&self) -> u32 {
+        self.next_id - 1
+    }
+
+    /// Where a link is attached to each end, from its centre of mass at the angle 0.
+    #[inline]
+    pub fn attachments_of(&self, link: &Link) -> [DVec2; 2] {
+        self.attachments.get(&link.id).copied().unwrap_or_default()
+    }
+
+    /// Whether a spring is attached where the turning of a body changes its length.
+    pub fn has_turning_springs(&self, world: &World) -> bool {
+        let turns = |(end, pin): (usize, DVec2)| {
+            pin != DVec2::ZERO && (world.turns(end) || world.rotation(end).spin != 0.0)
+        };
+        let is_turning = |link: &Link| {
+            self.law_of(link).asked[0] > 0.0
+                && link.indices().into_iter().zip(self.attachments_of(link)).any(turns)
+        };
+        !self.attachments.is_empty() && self.links.iter().any(is_turning)
+    }
+
+    /// Whether any joint holds a body away from its centre.
+    pub fn has_levers(&self) -> bool {
+        !(self.attachments.is_empty() && self.routes.is_empty())
+            || self.joints.iter().any(|joint| is_pinned(self.links[joint.link].kind))
     }
 
     /// Makes a joint of the bond that was added last.
@@ -184,15 +226,28 @@ impl Bonds {
         all.filter(|&(number, _)| self.links[number].is_whole())
     }
 
+    /// The acceleration that springs give a body, with the angular one in z.
+    pub fn pull(&self, index: usize) -> DVec3 {
+        let angular = self.angular_pulls.get(index).copied().unwrap_or_default();
+        self.pulls.get(index).copied().unwrap_or_default().extend(angular)
+    }
+
     /// What springs have added to a body's acceleration at present.
     pub fn applied_pull(&self, index: usize) -> DVec2 {
         self.pulls.get(index).map_or(DVec2::ZERO, |pull| pull * self.applied_weight)
     }
 
+    /// The same for its angular acceleration.
+    #[inline]
+    pub fn applied_angular_pull(&self, index: usize) -> f64 {
+        self.angular_pulls.get(index).map_or(0.0, |pull| pull * self.applied_weight)
+    }
+
     /// Whether a bond joins the two, so that they do not collide.
     #[inline]
     pub fn joins(&self, [a, b]: [usize; 2]) -> bool {
-        !self.is_empty() && self.partners(a).any(|(_, other)| other == b)
+        !self.is_empty()
+            && self.partners(a).any(|(link, other)| other == b && !self.links[link].is_strand)
     }
 
     /// Whether a particle has all eight of its neighbours, so that no other can reach it.
@@ -219,7 +274,7 @@ impl Bonds {
         self.law_of(&self.links[self.joints[joint].link]).strength
     }
 
-    fn joint_of(&self, link: usize) -> Option<usize> {
+    pub fn joint_of(&self, link: usize) -> Option<usize> {
         self.joints.binary_search_by_key(&link, |joint| joint.link).ok()
     }
 
@@ -230,6 +285,12 @@ impl Bonds {
             link.indices().into_iter().for_each(|end| self.woven[end] -= 1);
         }
         self.revision += 1;
+        let id = link.id;
+        if self.routes.contains_key(&id) {
+            let first = self.links.partition_point(|link| link.id < id);
+            let parts = self.links[first..].iter_mut().take_while(|link| link.id == id);
+            parts.for_each(|link| link.law = BROKEN);
+        }
     }
 
     /// Takes out the links that are broken, between two steps.
@@ -238,7 +299,7 @@ impl Bonds {
             self.renumber(|index| index);
         }
         if self.is_empty() {
-            (self.first, self.woven, self.pulls) = Default::default();
+            (self.first, self.woven, self.pulls, self.angular_pulls) = Default::default();
         }
     }
 
@@ -247,15 +308,17 @@ impl Bonds {
         if self.first.is_empty() {
             return;
         }
-        for link in
-            self.links.iter_mut().filter(|link| link.ends.iter().any(|&end| !stays[end as usize]))
-        {
-            link.law = BROKEN;
+        for number in 0..self.links.len() {
+            let link = &self.links[number];
+            if link.is_whole() && link.ends.iter().any(|&end| !stays[end as usize]) {
+                self.break_link(number);
+            }
         }
         let count =
             |kept: &mut u32, &stays: &bool| Some(std::mem::replace(kept, *kept + u32::from(stays)));
         let places: Vec<u32> = stays.iter().scan(0, count).collect();
         retain(&mut self.pulls, stays);
+        retain(&mut self.angular_pulls, stays);
         self.renumber(|index| places[index as usize]);
     }
 
@@ -268,6 +331,10 @@ impl Bonds {
         (0..).zip(order).for_each(|(place, &index)| places[index as usize] = place);
         self.cover(order.len());
         rearrange(&mut self.pulls, order);
+        if !self.angular_pulls.is_empty() {
+            self.angular_pulls.resize(order.len(), 0.0);
+            rearrange(&mut self.angular_pulls, order);
+        }
         self.renumber(|index| places[index as usize]);
     }
 
@@ -286,6 +353,9 @@ impl Bonds {
                 }
                 self.add_member(kept);
                 kept += 1;
+            } else {
+                self.attachments.remove(&link.id);
+                self.routes.remove(&link.id);
             }
         }
         self.links.truncate(kept);
@@ -294,76 +364,7 @@ impl Bonds {
     }
 }
 
-/// Breaks a bond under its load.
-pub(crate) fn snap(world: &mut World, log: &mut EventLog, number: usize) {
-    let [a, b] = world.bonds.links[number].indices();
-    let boundary = Boundary::new(&world.room.stage);
-    let DVec2 { x, y } = match world
-        .bonds
-        .joint_of(number)
-        .filter(|_| world.bonds.links[number].kind == BondKind::Hinge)
-    {
-        Some(joint) => {
-            world.position[a]
-                + heading(world.rotation(a).angle).rotate(world.bonds.joints[joint].pins[0])
-        }
-        None => world.position[a] + boundary.nearest(world.position[b] - world.position[a]) / 2.0,
-    };
-    log.record(Event { x, y, ..world.event(EventKind::Break, a, Some(b)) });
-    world.bonds.snapped.push([a, b].map(|end| world.bodies[end].id));
-    world.bonds.break_link(number);
-}
-
-/// Cuts the bonds of a body that is gone.
-pub(crate) fn drop_all(world: &mut World, index: usize) {
-    let links: Vec<usize> = world.bonds.partners(index).map(|(link, _)| link).collect();
-    links.into_iter().for_each(|link| world.bonds.break_link(link));
-}
-
-/// Hands the bonds of a body that is `gone` to the one that it has merged into, but for those
-/// that made it part of an object. `shifts` lead from
-/// the centres of the two, `kept` first, to that of the merged body: a hinge stays where it is.
-pub(crate) fn follow(
-    world: &mut World,
-    pair @ [kept, gone]: [usize; 2],
-    shifts: [DVec2; 2],
-    share: f64,
-) {
-    if pair.iter().all(|&index| world.bonds.partners(index).next().is_none()) {
-        return;
-    }
-    let turns = pair.map(|index| heading(world.rotation(index).angle));
-    let bonds = &mut world.bonds;
-    bonds.cover(kept.max(gone) + 1);
-    bonds.pulls[kept] = bonds.pulls[kept].lerp(bonds.pulls[gone], share);
-    for (which, index) in pair.into_iter().enumerate() {
-        for (number, other) in bonds.partners(index).collect::<Vec<_>>() {
-            let (side, joint) = (
-                usize::from(bonds.links[number].ends[1] as usize == index),
-                bonds.joint_of(number),
-            );
-            // Two joints between the same bodies would contradict each other.
-            let is_second =
-                |(own, partner): (usize, usize)| partner == other && bonds.joint_of(own).is_some();
-            if pair.contains(&other)
-                || (index == gone && bonds.links[number].weave != Weave::None)
-                || (index == gone && joint.is_some() && bonds.partners(kept).any(is_second))
-            {
-                bonds.break_link(number);
-                continue;
-            }
-            if let Some(joint) = joint.filter(|_| bonds.links[number].kind == BondKind::Hinge) {
-                let pin = &mut bonds.joints[joint].pins[side];
-                *pin = (turns[0] * DVec2::new(1.0, -1.0))
-                    .rotate(turns[which].rotate(*pin) - shifts[which]);
-            }
-            if index == gone {
-                let link = &mut bonds.links[number];
-                link.ends[side] = kept as u32;
-                link.next[side] = std::mem::replace(&mut bonds.first[kept], number as u32);
-            }
-        }
-    }
-    (bonds.first[gone], bonds.has_followed) = (NO_LINK, true);
-    bonds.mark_dirty();
+/// Whether a bond of this kind is made at one point of both bodies, and has no length.
+pub(crate) fn is_pinned(kind: BondKind) -> bool {
+    matches!(kind, BondKind::Hinge | BondKind::Weld | BondKind::Slider)
 }

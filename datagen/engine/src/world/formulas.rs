@@ -1,0 +1,198 @@
+//! The live formulas of a scene, and the values that they read.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use flipbook_formats::scene::{BodyRow, Column, Edit, Input, Live, Member, Quantity, Scene};
+use serde::{Deserialize, Serialize};
+
+use super::{BodyState, Fault, World};
+
+/// A column of `[bodies]` that may hold a live formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum LiveColumn {
+    Fx,
+    Fy,
+    Torque,
+    Vx,
+    Vy,
+    Spin,
+}
+
+impl LiveColumn {
+    pub const ALL: [(Self, Column); 6] = [
+        (Self::Fx, Column::Fx),
+        (Self::Fy, Column::Fy),
+        (Self::Torque, Column::Torque),
+        (Self::Vx, Column::Vx),
+        (Self::Vy, Column::Vy),
+        (Self::Spin, Column::Spin),
+    ];
+
+    pub fn of(column: Column) -> Option<Self> {
+        Self::ALL.iter().find(|(_, own)| *own == column).map(|(live, _)| *live)
+    }
+
+    /// 0 for x, 1 for y and 2 for turning.
+    pub fn axis(self) -> usize {
+        self as usize % 3
+    }
+
+    /// Whether it tells a fixed body how to move, rather than pushing one that is free.
+    pub fn is_motion(self) -> bool {
+        self >= Self::Vx
+    }
+}
+
+/// The row of the scene in which a body's formula stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum FormulaSource {
+    Bodies(u32),
+    Changes(u32),
+}
+
+/// One live cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum FormulaId {
+    Cell(FormulaSource, LiveColumn),
+    /// The `motor` of a row of `[bonds]`.
+    Motor(u32),
+    /// The electric field along an axis.
+    Electric(usize),
+    Magnetic,
+}
+
+/// The formulas of bodies and bonds. Those of the fields are in the room.
+#[derive(Clone, Default)]
+pub(crate) struct Formulas(Arc<BTreeMap<FormulaId, Live>>);
+
+impl Formulas {
+    pub fn of(scene: &Scene) -> Self {
+        let mut all = BTreeMap::new();
+        let mut add = |source: FormulaSource, row: &BodyRow| {
+            for (own, column) in LiveColumn::ALL {
+                all.extend(
+                    row.live(column).map(|live| (FormulaId::Cell(source, own), live.clone())),
+                );
+            }
+        };
+        (0..).zip(&scene.rows).for_each(|(number, row)| add(FormulaSource::Bodies(number), row));
+        for (number, change) in (0..).zip(&scene.changes) {
+            if let Edit::Bodies(_, _, row) = &change.edit {
+                add(FormulaSource::Changes(number), row);
+            }
+        }
+        for (number, bond) in (0..).zip(&scene.bonds) {
+            all.extend(bond.live_motor.clone().map(|live| (FormulaId::Motor(number), live)));
+        }
+        Self(Arc::new(all))
+    }
+}
+
+/// A formula with the values of all its inputs that do not depend on its own body.
+#[derive(Clone)]
+pub(crate) struct Evaluator<'a> {
+    world: &'a World,
+    id: FormulaId,
+    /// `None` while a body that it reads is not in the room. It then gives 0.
+    live: Option<&'a Live>,
+    values: Vec<f64>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `state_of` gives the motion of any body at `time`.
+    pub fn new(
+        world: &'a World,
+        id: FormulaId,
+        time: f64,
+        state_of: impl Fn(usize) -> BodyState,
+    ) -> Self {
+        let live = world.formula(id);
+        let value = |input: &Input| match *input {
+            Input::Time => Some(time),
+            Input::Variable(number) => Some(world.variables[number]),
+            Input::Other(member, quantity) => world.quantity_of(member, quantity, &state_of),
+            Input::Index | Input::Own(_) => Some(0.0),
+        };
+        let values: Option<Vec<f64>> =
+            live.and_then(|live| live.inputs().iter().map(value).collect());
+        Self {
+            world,
+            id,
+            live: live.filter(|_| values.is_some()),
+            values: values.unwrap_or_default(),
+        }
+    }
+
+    /// Its value for the body at `index`, which has this motion.
+    #[inline]
+    pub fn for_body(&mut self, index: usize, state: BodyState) -> Result<f64, Fault> {
+        let Some(live) = self.live else { return Ok(0.0) };
+        for (value, input) in self.values.iter_mut().zip(live.inputs()) {
+            match *input {
+                Input::Own(quantity) => *value = self.world.quantity(index, quantity, state),
+                Input::Index => *value = self.world.bodies[index].member.into(),
+                _ => {}
+            }
+        }
+        let value = live.eval(&self.values);
+        if value.is_finite() { Ok(value) } else { Err(Fault::Formula(self.id)) }
+    }
+}
+
+impl World {
+    pub fn formula(&self, id: FormulaId) -> Option<&Live> {
+        match id {
+            FormulaId::Electric(axis) => self.room.electric_field[axis].as_ref(),
+            FormulaId::Magnetic => self.room.magnetic_field.as_ref(),
+            id => self.formulas.0.get(&id),
+        }
+    }
+
+    /// The bodies that any formula names.
+    pub(super) fn members_in_formulas(&self) -> impl Iterator<Item = Member> {
+        let fields = self.room.electric_field.iter().chain([&self.room.magnetic_field]).flatten();
+        let inputs = self.formulas.0.values().chain(fields).flat_map(Live::inputs);
+        inputs.filter_map(
+            |input| if let Input::Other(member, _) = input { Some(*member) } else { None },
+        )
+    }
+
+    /// A quantity as the table of bodies has it. A fragment or a particle has the mass and the charge of the whole.
+    #[inline]
+    fn quantity(&self, index: usize, quantity: Quantity, state: BodyState) -> f64 {
+        match quantity {
+            Quantity::X => state.position.x,
+            Quantity::Y => state.position.y,
+            Quantity::Vx => state.velocity.x,
+            Quantity::Vy => state.velocity.y,
+            Quantity::Speed => state.velocity.length(),
+            Quantity::Angle => state.rotation.angle * self.anticlockwise(),
+            Quantity::Spin => state.rotation.spin * self.anticlockwise(),
+            Quantity::Mass => self.mass(index) / self.properties(index).share,
+            Quantity::Charge => self.properties(index).charge / self.properties(index).share,
+            Quantity::Radius => self.upright(index).rim_radius(),
+        }
+    }
+
+    /// Of a body in parts it is the mean over their mass. `None` if the body is not in the room.
+    fn quantity_of(
+        &self,
+        member: Member,
+        quantity: Quantity,
+        state_of: impl Fn(usize) -> BodyState,
+    ) -> Option<f64> {
+        let parts = self.cache.local.named.get(&member)?;
+        let of_part =
+            |&index: &u32| self.quantity(index as usize, quantity, state_of(index as usize));
+        match &parts[..] {
+            [] => None,
+            [whole] => Some(of_part(whole)),
+            _ => {
+                let mass = |&index: &u32| self.mass(index as usize);
+                let moment: f64 = parts.iter().map(|part| of_part(part) * mass(part)).sum();
+                Some(moment / parts.iter().map(mass).sum::<f64>())
+            }
+        }
+    }
+}
