@@ -5,9 +5,7 @@ use flipbook_formats::{Diagnostic, Graph, GraphKind};
 
 use super::distribution::Tally;
 use super::quantity::quantities;
-use super::{
-    Bins, Distribution, Histogram, Lines, Moment, Quantity, split_list, typeset, with_unit,
-};
+use super::{Bins, Distribution, Histogram, Lines, Moment, Quantity, split_list, with_unit};
 use crate::chart::{Curve, Interval, Mark, Plot, Series};
 
 /// A graph with its axes, which hold for the whole film.
@@ -24,10 +22,7 @@ impl Survey {
     /// A graph that has seen nothing yet. `first` is the film's first frame.
     pub fn new(graph: &Graph, header: &Header, first: &Frame) -> Result<Self, Diagnostic> {
         let (ys, x) = (split_list(&graph.y), graph.x.trim());
-        let rows: Vec<String> = match graph.body.as_str() {
-            whole if header.knows(whole) => vec![whole.into()],
-            list => split_list(list).into_iter().map(String::from).collect(),
-        };
+        let rows = Vec::from_iter(Some(graph.body.clone()).filter(|row| !row.is_empty()));
         let bodies: Vec<String> = rows.iter().flat_map(|row| members(row, header, first)).collect();
         Ok(match graph.kind {
             GraphKind::Line => Self::Lines(Lines::new(
@@ -156,7 +151,8 @@ fn line_plot(lines: &Lines, moment: Moment, progress: Progress) -> Plot {
         name: if unit.is_some() { y.name() } else { y.label() },
         mark: Mark::Trace(curve.points_before(progress.moments).chain([head]).collect()),
     });
-    let (x_title, y_title) = (lines.x_title(), unit.map(|unit| typeset(unit)).unwrap_or_default());
+    let (x_title, y_title) =
+        (lines.x_title(), unit.map(|unit| with_unit("", unit)).unwrap_or_default());
     Plot { x: Some(x), y: y.rounded(), x_title, y_title, series: series.collect(), cursor: None }
 }
 

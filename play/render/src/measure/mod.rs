@@ -37,7 +37,7 @@ pub fn typeset(unit: &str) -> String {
 pub fn with_unit(name: &str, unit: &str) -> String {
     match (name, typeset(unit)) {
         (_, unit) if unit.is_empty() => name.to_owned(),
-        ("", unit) => unit,
+        ("", unit) => format!("({unit})"),
         (_, unit) => format!("{name} ({unit})"),
     }
 }

@@ -47,7 +47,8 @@ fn areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     // The short side of a wide picture, and what takes its place in a narrow one.
     let side = (camera.window.size() * DVec2::new(0.68, 1.0)).min_element();
     let margin = 0.02 * side;
-    let size = DVec2::new(0.52 * side, (0.32 * side).min(0.33 * (window.size().y - 4.0 * margin)));
+    let tallest = if graphs.len() > 2 { 0.33 * (window.size().y - 4.0 * margin) } else { side };
+    let size = DVec2::new(0.54 * side, tallest.min(0.37 * side));
     let fitting = (((window.size().y - margin) / (size.y + margin)) as usize).max(1);
     let count = |corner, among: &[Graph]| {
         among.iter().filter(|graph| graph.place == GraphPlace::Corner(corner)).count()
