@@ -3,6 +3,7 @@
 //! Those that can do work are *driving*. The others are a body's [`Resistance`], which acts on its velocity.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 
@@ -95,21 +96,61 @@ impl<'a, S: Fn(usize) -> BodyState> LocalForces<'a, S> {
         let formulas = &self.world.properties(index).formulas;
         for column in columns {
             if let Some(source) = formulas[column as usize] {
-                let sense = if column.axis() == 2 { self.world.anticlockwise() } else { 1.0 };
-                plain[column.axis()] =
-                    sense * self.value(FormulaId::Cell(source, column), index, state)?;
+                let value = self.value(FormulaId::Cell(source, column), index, state)?;
+                plain[column.axis()] = value * column.sense(self.world);
             }
         }
         Ok(plain)
     }
 
+    /// The `fx`, `fy` and `torque` of a run of bodies, as [`cells`](Self::cells) gives them for each that moves.
+    pub fn applied_cells(&self, bodies: Range<usize>) -> Result<Vec<DVec3>, Fault> {
+        let (world, mut users) = (self.world, BTreeMap::<_, Vec<usize>>::new());
+        let mut cells = Vec::with_capacity(bodies.len());
+        cells.extend(bodies.clone().map(|index| world.properties(index).applied));
+        let mut next = bodies.start;
+        let properties = world.properties.get(bodies.clone()).unwrap_or_default();
+        for run in properties.chunk_by(|one, other| one.formulas == other.formulas) {
+            let moving = (next..next + run.len()).filter(|&index| !world.cache.is_fixed[index]);
+            users.entry(run[0].formulas).or_default().extend(moving);
+            next += run.len();
+        }
+        for (formulas, indices) in users.into_iter().filter(|(_, indices)| !indices.is_empty()) {
+            for column in LiveColumn::APPLIED {
+                let Some(source) = formulas[column as usize] else { continue };
+                let evaluator = Evaluator::new(
+                    world,
+                    FormulaId::Cell(source, column),
+                    self.time,
+                    &self.state_of,
+                );
+                for (index, value) in
+                    indices.iter().zip(evaluator.for_bodies(&indices, &self.state_of)?)
+                {
+                    cells[index - bodies.start][column.axis()] = value * column.sense(world);
+                }
+            }
+        }
+        Ok(cells)
+    }
+
     /// The forces on a moving body in this `state`.
-    #[inline]
     pub fn on(&mut self, index: usize, state: BodyState) -> Result<BodyForces, Fault> {
+        let cells =
+            self.cells(LiveColumn::APPLIED, index, state, self.world.properties(index).applied)?;
+        self.with_cells(index, state, cells)
+    }
+
+    /// The same, if its `fx`, `fy` and `torque` are known.
+    #[inline]
+    pub fn with_cells(
+        &mut self,
+        index: usize,
+        state: BodyState,
+        cells: DVec3,
+    ) -> Result<BodyForces, Fault> {
         let (world, own) = (self.world, self.world.properties(index));
-        let columns = [LiveColumn::Fx, LiveColumn::Fy, LiveColumn::Torque];
-        let applied = self.cells(columns, index, state, own.applied)? * own.share;
-        let mut forces = BodyForces { applied, ..BodyForces::default() };
+        let mut forces = BodyForces { applied: cells * own.share, ..BodyForces::default() };
         if own.charge != 0.0 {
             for axis in (0..2).filter(|&axis| world.room.electric_field[axis].is_some()) {
                 forces.electric[axis] =

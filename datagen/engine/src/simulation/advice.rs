@@ -5,6 +5,7 @@ use flipbook_formats::scene::{Collide, Column, Layout, Scene};
 use flipbook_formats::{Diagnostic, Walls};
 
 use crate::collision::Occupancy;
+use crate::forces::charges_act;
 use crate::math::Aabb;
 use crate::world::{Boundary, World};
 
@@ -27,6 +28,7 @@ pub(crate) fn on(scene: &Scene, world: &World) -> Vec<Diagnostic> {
         Advisor::no_attraction,
         Advisor::bouncing_galaxy,
         Advisor::no_softening,
+        Advisor::vast_charges,
     ];
     let about_motion =
         about_motion.into_iter().filter(|_| is_film).filter_map(|check| check(&advisor));
@@ -92,9 +94,16 @@ impl Advisor<'_> {
         let is_sized_by_mass = |&index: &usize| {
             let row = &scene.rows[world.material[index].row as usize];
             row.has(Column::Mass)
-                && ![Column::Radius, Column::Width, Column::Points, Column::Sprite, Column::Density]
-                    .into_iter()
-                    .any(|size| row.has(size))
+                && ![
+                    Column::Radius,
+                    Column::Width,
+                    Column::Points,
+                    Column::Path,
+                    Column::Sprite,
+                    Column::Density,
+                ]
+                .into_iter()
+                .any(|size| row.has(size))
         };
         let largest = self
             .all()
@@ -143,11 +152,11 @@ impl Advisor<'_> {
     }
 
     fn weak_gravity(&self) -> Option<Diagnostic> {
-        /// Seconds of film for a fall through the room.
+        /// Seconds of film for a fall through the room. Slow motion is meant to be slow.
         const SLOWEST_FALL: f64 = 8.0;
         let room = &self.world.room;
         let fall = (2.0 * self.boundary.bounds.size().y / self.world.gravity().length()).sqrt()
-            / room.time_scale;
+            / room.time_scale.max(1.0);
         (fall.is_finite() && fall > SLOWEST_FALL).then(|| {
             Diagnostic::warning(
                 format!("`gravity` is too weak to see: a fall through the room takes {fall:.0} s of film"),
@@ -218,6 +227,23 @@ impl Advisor<'_> {
             "set `collide` to `pass`",
         );
         Some(self.scene.locate(row, warning))
+    }
+
+    /// A charge that its like would move by a thousandth of the room within a frame, from the far side of that.
+    fn vast_charges(&self) -> Option<Diagnostic> {
+        let (world, size) = (self.world, self.boundary.bounds.size().length());
+        let is_thrown = |&index: &usize| {
+            let charge = world.properties(index).charge;
+            let acceleration =
+                world.room.coulomb * charge * charge * world.inverse_mass(index) / (size * size);
+            acceleration * world.room.frame_time() * world.room.frame_time() > size / 1000.0
+        };
+        let charged = world.cache.local.charged.iter().map(|&index| index as usize);
+        self.about(
+            charged.filter(|_| charges_act(world)).filter(is_thrown),
+            "has so large a charge that other charges will fling it away at once",
+            "`coulomb` is 9e9 unless it is set: give charges such as `2 µC`, or set `coulomb`, to 0 for no force between them",
+        )
     }
 
     fn no_softening(&self) -> Option<Diagnostic> {

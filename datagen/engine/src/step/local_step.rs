@@ -178,10 +178,13 @@ impl Fresh {
             (world.state(), start..world.len().min(start + PART), Self::default());
         let mut local = LocalForces::new(world, world.time, |index| state.of(index));
         fresh.driving.reserve(world.driving.len().min(bodies.len()));
-        for index in bodies {
+        for (index, cells) in bodies.clone().zip(local.applied_cells(bodies)?) {
             let is_fixed = world.cache.is_fixed[index];
-            let forces =
-                if is_fixed { Default::default() } else { local.on(index, state.of(index))? };
+            let forces = if is_fixed {
+                Default::default()
+            } else {
+                local.with_cells(index, state.of(index), cells)?
+            };
             if let Some(&before) = world.driving.get(index) {
                 fresh.driving.push(if is_fixed { before } else { forces.driving(world, index) });
             }

@@ -86,9 +86,11 @@ fn trial_accelerations(world: &World, h: f64) -> Result<Vec<[DVec3; TRIAL_STEPS 
         let mut local =
             LocalForces::new(world, world.time + time, |index| world.state_after(index, time));
         for ((&index, state), values) in sample.iter().zip(&mut states).zip(&mut all) {
-            let (index, mut forces) = (index as usize, local.on(index as usize, *state)?);
-            forces.buoyancy = None;
-            values[step] = forces.driving(world, index)
+            let index = index as usize;
+            let forces = local.on(index, *state)?;
+            // A step starts with the force that the last has left, which may be from just before a jump.
+            let driving = world.driving.get(index).filter(|_| step == 0).copied();
+            values[step] = driving.unwrap_or_else(|| forces.driving(world, index))
                 + forces.resistance.magnetic(state.velocity.extend(0.0));
             let change = values[step] - values[step.saturating_sub(1)];
             let acceleration = world.acceleration[index].extend(world.angular_acceleration(index));

@@ -193,7 +193,7 @@ impl Pipeline {
 
     fn begin_local_step(&mut self, dt: f64) -> Result<LocalStep, Fault> {
         let Self { world, contacts, log, .. } = self;
-        prescribed::aim(world, dt)?;
+        prescribed::plan_step(world, dt)?;
         Ok(LocalStep::begin(world, &mut log.ledger, dt, |world| contacts.held(world)))
     }
 

@@ -26,8 +26,8 @@ impl Speeds {
         let mut speeds = Self::default();
         for index in world.cache.driven.iter().map(|&index| index as usize) {
             let plain = world.velocity[index].extend(world.rotation(index).spin);
-            let columns = [LiveColumn::Vx, LiveColumn::Vy, LiveColumn::Spin];
-            let told = local.cells(columns, index, world.state_after(index, time), plain)?;
+            let told =
+                local.cells(LiveColumn::MOTION, index, world.state_after(index, time), plain)?;
             speeds.bodies.push(told.with_z(told.z.to_radians()));
         }
         for (number, joint) in world.bonds.joints.iter().enumerate() {
@@ -85,7 +85,7 @@ pub(super) fn start(world: &mut World) -> Result<(), Fault> {
 }
 
 /// Sets the accelerations for a step of `dt`.
-pub(super) fn aim(world: &mut World, dt: f64) -> Result<(), Fault> {
+pub(super) fn plan_step(world: &mut World, dt: f64) -> Result<(), Fault> {
     if world.cache.local.has_prescribed {
         accelerate(world, &Speeds::present(world), &Speeds::after(world, dt)?, dt);
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use flipbook_formats::formula::Operand;
 use flipbook_formats::scene::{BodyRow, Column, Edit, Input, Live, Member, Quantity, Scene};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,9 @@ impl LiveColumn {
         (Self::Spin, Column::Spin),
     ];
 
+    pub const APPLIED: [Self; 3] = [Self::Fx, Self::Fy, Self::Torque];
+    pub const MOTION: [Self; 3] = [Self::Vx, Self::Vy, Self::Spin];
+
     pub fn of(column: Column) -> Option<Self> {
         Self::ALL.iter().find(|(_, own)| *own == column).map(|(live, _)| *live)
     }
@@ -36,6 +40,11 @@ impl LiveColumn {
     /// 0 for x, 1 for y and 2 for turning.
     pub fn axis(self) -> usize {
         self as usize % 3
+    }
+
+    /// The factor that takes its values to the engine's axes.
+    pub fn sense(self, world: &World) -> f64 {
+        if self.axis() == 2 { world.anticlockwise() } else { 1.0 }
     }
 
     /// Whether it tells a fixed body how to move, rather than pushing one that is free.
@@ -128,15 +137,44 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn for_body(&mut self, index: usize, state: BodyState) -> Result<f64, Fault> {
         let Some(live) = self.live else { return Ok(0.0) };
-        for (value, input) in self.values.iter_mut().zip(live.inputs()) {
-            match *input {
-                Input::Own(quantity) => *value = self.world.quantity(index, quantity, state),
-                Input::Index => *value = self.world.bodies[index].member.into(),
-                _ => {}
-            }
+        for (value, &input) in self.values.iter_mut().zip(live.inputs()) {
+            *value = self.world.own_input(index, input, state).unwrap_or(*value);
         }
         let value = live.eval(&self.values);
         if value.is_finite() { Ok(value) } else { Err(Fault::Formula(self.id)) }
+    }
+
+    /// The same for many bodies, and faster.
+    pub fn for_bodies(
+        &self,
+        bodies: &[usize],
+        state_of: impl Fn(usize) -> BodyState,
+    ) -> Result<Vec<f64>, Fault> {
+        let mut results = vec![0.0; bodies.len()];
+        let Some(live) = self.live else { return Ok(results) };
+        let column = |&input: &Input| -> Vec<f64> {
+            let mut column = Vec::with_capacity(bodies.len());
+            column.extend(
+                bodies
+                    .iter()
+                    .map_while(|&index| self.world.own_input(index, input, state_of(index))),
+            );
+            column
+        };
+        let columns: Vec<Vec<f64>> = live.inputs().iter().map(column).collect();
+        let operands = columns.iter().zip(&self.values);
+        let operands =
+            operands.map(
+                |(own, &same)| {
+                    if own.is_empty() { Operand::Same(same) } else { Operand::Each(own) }
+                },
+            );
+        live.eval_many(&operands.collect::<Vec<_>>(), &mut results);
+        if results.iter().all(|value| value.is_finite()) {
+            Ok(results)
+        } else {
+            Err(Fault::Formula(self.id))
+        }
     }
 }
 
@@ -156,6 +194,16 @@ impl World {
         inputs.filter_map(
             |input| if let Input::Other(member, _) = input { Some(*member) } else { None },
         )
+    }
+
+    /// The value of an input that depends on the formula's own body.
+    #[inline]
+    fn own_input(&self, index: usize, input: Input, state: BodyState) -> Option<f64> {
+        match input {
+            Input::Own(quantity) => Some(self.quantity(index, quantity, state)),
+            Input::Index => Some(self.bodies[index].member.into()),
+            _ => None,
+        }
     }
 
     /// A quantity as the table of bodies has it. A fragment or a particle has the mass and the charge of the whole.

@@ -128,6 +128,14 @@ fn a_nucleus_scatters_by_rutherfords_angle() {
 }
 
 #[test]
+fn charges_of_a_coulomb_in_a_room_of_pixels_get_advice() {
+    let warnings = |room: &str| {
+        film(&format!("frames=1 {room}"), "x,y,mass,charge\n100,100,1,1\n900,600,1,1").warnings
+    };
+    assert!(warnings("").contains("`coulomb`") && warnings("coulomb=1e5").is_empty());
+}
+
+#[test]
 fn every_engine_sums_charges_of_both_signs() {
     for law in ["inverse-square", "inverse"] {
         let [exact, direct, tree] = ["naive", "simd", "tree"].map(|engine| {
