@@ -76,13 +76,18 @@ impl Diagnostic {
         self
     }
 
+    /// What is wrong, without its place and remedy.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
     /// Whether this is an error rather than a warning.
     pub(crate) fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
     }
 
     /// Puts what follows from its cause before that.
-    pub(crate) fn because(mut self, effect: &str) -> Self {
+    pub fn because(mut self, effect: &str) -> Self {
         self.0.cause = format!("{effect}: {}", self.0.cause);
         self
     }

@@ -6,6 +6,7 @@ mod edit;
 mod export;
 #[cfg(unix)]
 mod faults;
+mod formulas;
 mod golden;
 #[cfg(target_os = "linux")]
 mod limits;

@@ -83,3 +83,31 @@ fn what_names_a_body_goes_with_it_and_ids_move_up() {
         [changes]\ntime,body,setting,value\n1,1,vx,1\n1,,drag,1\n";
     assert_eq!(draft.to_string(), after);
 }
+
+#[test]
+fn formulas_and_units_stay_and_a_number_takes_the_unit_of_its_header() {
+    let before = "[room]\ngravity (cm/s2),981\n[variables]\nname,value\nL,2 m\n\
+        [bodies]\nx (cm),y,mass [g],fx\nL/2,3 mm,1/4,-abs(x)\n";
+    let after = before.replace("981", "500").replace("L/2", "112.5").replace("1/4", "7000");
+    assert_eq!(edited(before), after + "800,9\n");
+}
+
+#[test]
+fn a_cell_has_its_value_in_the_units_of_the_scene() {
+    let text = "[variables]\nname,value\nT,3 s\n[changes]\ntime (ms),setting,value\n500,drag,1\nT/2,drag,2\n";
+    let draft = Draft::of(&parse(text)).unwrap();
+    let times = draft.rows(Table::Changes).into_iter().map(|row| draft.value(row, "time"));
+    assert_eq!(times.collect::<Vec<_>>(), [Some(0.5), Some(1.5)]);
+}
+
+#[test]
+fn what_reads_a_body_goes_with_it() {
+    let text = "[room]\nturn_with,sun\n[bodies]\nname,x,on,fx,fy\nsun,1\na,50,sun,sun.x-x,b.y\nb,90\n\
+        [bonds]\na,b,over\na,b,sun\n[text]\ntext\n{sun.speed}\nthe sun.x\n[graphs]\ny,body\nsun.x\nx,sun\nb.x\n";
+    let mut draft = Draft::of(&parse(text)).unwrap();
+    draft.remove_bodies(&draft.rows(Table::Bodies)[..1], |id| id.checked_sub(1));
+    let after = "[room]\n[bodies]\nname,x,on,fx,fy\na,50,,,b.y\nb,90\n\
+        [bonds]\na,b,over\n[text]\ntext\nthe sun.x\n[graphs]\ny,body\nb.x\n";
+    assert_eq!(draft.to_string(), after);
+    parse(after);
+}

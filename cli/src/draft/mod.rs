@@ -7,7 +7,7 @@ use std::fmt;
 
 use flipbook_formats::scene::Scene;
 pub use flipbook_formats::scene::syntax::Table;
-use flipbook_formats::scene::syntax::{Line, Role, Syntax, quoted};
+use flipbook_formats::scene::syntax::{Line, Role, Syntax, Values, quoted};
 use flipbook_formats::{Decimals, Diagnostic, fold};
 
 /// Stands for a row for as long as its draft lives.
@@ -24,6 +24,7 @@ pub struct Draft {
     /// How many empty cells every line starts with.
     margin: usize,
     ending: String,
+    values: Values,
 }
 
 impl Draft {
@@ -45,9 +46,10 @@ impl Draft {
 
     /// `text` is that of a named scene with no errors. A bare table gains its section line.
     fn read(text: &str) -> Result<Self, Diagnostic> {
-        let Syntax { lines, separator, decimals, margin, ending, bare_heading } = Syntax::of(text)?;
+        let Syntax { lines, separator, decimals, margin, ending, bare_heading, values } =
+            Syntax::of(text)?;
         let order = (0..lines.len()).collect();
-        let mut draft = Self { lines, order, separator, decimals, margin, ending };
+        let mut draft = Self { lines, order, separator, decimals, margin, ending, values };
         // New rows could not go on with the numbers of an index column.
         for line in draft.lines.iter_mut().filter(|_| margin > 0) {
             if let Some((index, _)) = line.cells.first_mut() {
@@ -83,9 +85,27 @@ impl Draft {
         cell.map_or("", |(_, text)| text)
     }
 
-    /// A table that lacks the column gains it.
+    /// The value of a cell that holds one number or constant formula, in the scene's units.
+    pub fn value(&self, row: RowId, column: &str) -> Option<f64> {
+        self.values.number(self.heading(row, column), self.get(row, column), self.decimals)
+    }
+
+    /// What names a cell, and may give it a unit.
+    fn heading(&self, row: RowId, column: &str) -> &str {
+        match (self.lines[row.0].role, self.place(row, column)) {
+            (Role::Row(Table::Room, _), _) if column == "value" => self.get(row, "setting"),
+            (Role::Row(table, heading), Some(place)) if table != Table::Room => {
+                &self.lines[heading].cells[place].1
+            }
+            _ => "",
+        }
+    }
+
+    /// A table that lacks the column gains it. A plain number is in the scene's units, and is written
+    /// in that of its column's header.
     pub fn set(&mut self, row: RowId, column: &str, text: &str) {
         let Role::Row(_, heading) = self.lines[row.0].role else { return };
+        let text = &self.values.written_under(self.heading(row, column), text, self.decimals);
         if self.get(row, column) == text {
             return;
         }

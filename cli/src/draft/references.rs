@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Draft, RowId, Table};
 use flipbook_formats::fold;
+use flipbook_formats::scene::syntax::bodies_read;
 
 impl Draft {
     /// The names of the rows of bodies, as they are compared.
@@ -27,23 +28,26 @@ impl Draft {
             && self.rows(Table::Bodies).into_iter().filter(bears_it).count() == 1
     }
 
-    /// Takes rows of bodies out, with the bonds, changes and captions that name them. `new_id` tells
+    /// Takes rows of bodies out, with the bonds, changes, captions, graphs and formulas that name them. `new_id` tells
     /// what each id has become.
     pub fn remove_bodies(&mut self, rows: &[RowId], new_id: impl Fn(u32) -> Option<u32>) {
         let before = self.names();
         rows.iter().for_each(|&row| self.remove(row));
         let after = self.names();
-        let follower = self.setting("follow").map(|row| (row, "value"));
+        self.remove_readers(&(&before - &after));
+        let views = ["follow", "turn_with"].map(|name| Some((self.setting(name)?, "value")));
         let cells = [
             (Table::Bonds, "a"),
             (Table::Bonds, "b"),
             (Table::Changes, "body"),
             (Table::Text, "body"),
+            (Table::Graphs, "body"),
             (Table::Bodies, "orbit"),
+            (Table::Bodies, "on"),
         ];
         let cells =
             cells.map(|(table, column)| self.rows(table).into_iter().map(move |row| (row, column)));
-        for (row, column) in cells.into_iter().flatten().chain(follower) {
+        for (row, column) in cells.into_iter().flatten().chain(views.into_iter().flatten()) {
             let text = self.get(row, column).to_owned();
             let stem = text.rsplit_once('[').map_or(text.as_str(), |(stem, _)| stem);
             let now = match [fold(&text), fold(stem)].into_iter().find(|name| before.contains(name))
@@ -57,8 +61,42 @@ impl Draft {
             };
             match now {
                 Some(text) => self.set(row, column, &text),
-                None if column == "orbit" => self.set(row, column, ""),
+                None if matches!(column, "orbit" | "on") => self.set(row, column, ""),
                 None => self.remove(row),
+            }
+        }
+    }
+
+    /// Takes out the formulas that read a body with one of these names, and the ropes that run over one.
+    fn remove_readers(&mut self, gone: &BTreeSet<String>) {
+        let is_gone = |name: &str| !name.is_empty() && gone.contains(&fold(name));
+        let cells: [(Table, &[&str]); 5] = [
+            (Table::Bodies, &["fx", "fy", "torque", "vx", "vy", "spin"]),
+            (Table::Bonds, &["over"]),
+            (Table::Changes, &["value"]),
+            (Table::Text, &["text"]),
+            (Table::Graphs, &["y", "x"]),
+        ];
+        for (table, columns) in cells {
+            for (row, column) in self
+                .rows(table)
+                .into_iter()
+                .flat_map(|row| columns.iter().map(move |column| (row, *column)))
+            {
+                let text = self.get(row, column);
+                let reads_one = match table {
+                    Table::Bonds => text
+                        .split(['|', ',', ';'])
+                        .chain(text.split(['|', ',', ';', ' ', '[']))
+                        .any(is_gone),
+                    Table::Text => text.contains('{') && bodies_read(text).any(is_gone),
+                    _ => bodies_read(text).any(is_gone),
+                };
+                match table {
+                    _ if !reads_one => {}
+                    Table::Bodies => self.set(row, column, ""),
+                    _ => self.remove(row),
+                }
             }
         }
     }

@@ -8,7 +8,7 @@ use flipbook_cli::{say, warn};
 use flipbook_engine::{Object, memory_needed};
 use flipbook_formats::animation::Frame;
 use flipbook_formats::scene::{BodyRow, Scene};
-use flipbook_formats::{Diagnostic, Stage};
+use flipbook_formats::{Decimals, Diagnostic, Stage};
 use indicatif::{DecimalBytes, HumanCount};
 
 use super::overrides::Overrides;
@@ -18,7 +18,7 @@ use crate::recording::start::{self, instruction_set};
 pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
     let scene = Scene::open(path, &overrides.all())?;
     warn(&scene.warnings);
-    let in_scene = |error: Diagnostic| error.in_file(path.display());
+    let in_scene = |error: Diagnostic| scene.in_file(error, path.display());
     let mut simulation = start::simulation(&scene, instruction_set()?, false).map_err(in_scene)?;
     simulation.take_warnings().into_iter().map(in_scene).for_each(say);
     let mut first = Frame::default();
@@ -56,6 +56,11 @@ pub fn run(path: &Path, overrides: &Overrides) -> Result<()> {
         (!first.bonds.is_empty())
             .then(|| format!("bonds       {} at the start", HumanCount(first.bonds.len() as u64))),
     );
+    lines.extend(scene.units.map(|units| format!("units       {units}")));
+    lines.extend(scene.variables.iter().zip(&scene.values).map(|(variable, value)| {
+        let value = Decimals::default().spell(format!("{value:.11e}").parse().unwrap_or(*value));
+        format!("variable    {} = {value} {}", variable.name, variable.unit).trim_end().to_owned()
+    }));
     lines.extend(simulation.objects().iter().map(|object| describe(&scene, object)));
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }

@@ -2,7 +2,7 @@
 
 #[derive(clap::Args)]
 pub struct Overrides {
-    /// Change a room setting; may be repeated
+    /// Change a room setting or a variable; may be repeated
     #[arg(long, value_name = "SETTING=VALUE", value_parser = assignment)]
     set: Vec<(String, String)>,
     /// Frames in a second of film

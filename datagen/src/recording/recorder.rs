@@ -137,7 +137,7 @@ impl Recorder<'_> {
             }
             written?;
             if let Err(fault) = advanced {
-                return Ok(Some(fault.in_file(self.job.name)));
+                return Ok(Some(self.job.scene.in_file(fault, self.job.name)));
             }
         }
     }

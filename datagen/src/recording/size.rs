@@ -23,12 +23,14 @@ pub fn expected(scene: &Scene, simulation: &Simulation, first: &Frame) -> [Decim
         - first.bodies.iter().filter(|body| body.fixed).count() as u64;
     let turning = if first.motion.angle.is_empty() { 0 } else { moving };
     let costs = if simulation.rounding().is_some() {
-        [[3, 12, 1], [45, 40, 55]]
+        [[3, 12, 1, 20], [45, 40, 55, 80]]
     } else {
-        [[20, 12, 12], [80, 40, 70]]
+        [[20, 12, 12, 20], [80, 40, 70, 80]]
     };
-    let frame = |[body, turn, bond]: [u64; 3]| {
-        100 + body * moving + turn * turning + bond * first.bonds.len() as u64
+    let (bonds, forces) =
+        (first.bonds.len() as u64, first.forces.as_ref().map_or(0, Vec::len) as u64);
+    let frame = |[body, turn, bond, force]: [u64; 4]| {
+        100 + body * moving + turn * turning + bond * bonds + force * forces
     };
     costs.map(|costs| DecimalBytes((scene.room.last_frame() + 1) * frame(costs)))
 }

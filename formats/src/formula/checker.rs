@@ -28,10 +28,7 @@ impl Checker<'_> {
             Syntax::Call(name, arguments) => {
                 self.call(Function::called(name, arguments.len())?, name, arguments, angles)
             }
-            Syntax::List(_) => Err(problem(
-                "several values stand where one is wanted",
-                "write one value; `;` and `,` go between the arguments of a function",
-            )),
+            Syntax::List(_) => Err(super::tokens::several_values()),
             Syntax::Empty | Syntax::Unit(_) | Syntax::Function(_) => Err(problem(
                 "a unit has a power that is no digit",
                 "write it as in `m2` or `s^-2`, or put the value and its unit in parentheses",

@@ -171,6 +171,9 @@ impl<'a> Lexer<'a> {
             self.tokens.push(Token::Close);
         } else {
             let sign = self.sign().ok_or_else(|| self.no_operator())?;
+            if sign == ";" && self.open.is_empty() {
+                return Err(several_values());
+            }
             self.tokens.push(Token::Sign(sign));
         }
         Ok(())
@@ -247,6 +250,11 @@ impl<'a> Lexer<'a> {
         self.open.push(functions::takes_several(&name));
         Ok(Token::Call(name))
     }
+}
+
+pub(super) fn several_values() -> Problem {
+    let remedy = "write one value; `;` and `,` go between the arguments of a function";
+    problem("several values stand where one is wanted", remedy)
 }
 
 fn starts_with_digit(text: &str) -> bool {

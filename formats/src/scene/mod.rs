@@ -283,6 +283,11 @@ impl Scene {
         self.at_line(row.line, diagnostic)
     }
 
+    /// Says where a fault of this scene's simulation is: in the `file`, and in which cell of a workbook.
+    pub fn in_file(&self, diagnostic: Diagnostic, file: impl std::fmt::Display) -> Diagnostic {
+        diagnostic.in_workbook(self.cell_names.as_ref()).in_file(file)
+    }
+
     fn at_line(&self, line: usize, diagnostic: Diagnostic) -> Diagnostic {
         let mut lines =
             self.text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));

@@ -50,7 +50,7 @@ impl Overlays<'_> {
             );
         }
         for formula in template.formulas() {
-            self.check_names(formula, text, body, false)?;
+            self.check_names(formula.names(), text, body, false)?;
         }
         let pixels =
             |cell, name, bounds| self.context.optional(cell, name, bounds, Dimension::NONE);
@@ -79,18 +79,22 @@ impl Overlays<'_> {
         if kind == GraphKind::Bars && !x.is_empty() {
             return Err(x.error("`bars` have no `x`", "empty this cell, or choose another `kind`"));
         }
-        let mut formula = |cell: Cell| {
+        let is_histogram = kind == GraphKind::Histogram;
+        let mut formula = |cell: Cell, is_density: bool| {
             let variables = self.context.variables;
             let text = cell.decimals().respell_formula(cell.text, Default::default());
             let formula = Formula::parse_for(&text, &variables.list, Some(variables.system));
             let formula = formula.map_err(|error| cell.locate(error))?;
-            self.check_names(&formula, cell, body, kind == GraphKind::Histogram)?;
+            match is_density {
+                true => self.check_density(&formula, cell)?,
+                false => self.check_names(formula.names(), cell, body, is_histogram)?,
+            }
             Ok(text)
         };
-        let curves = y.text.split('|').map(|one| formula(y.part(one)));
+        let curves = y.text.split('|').map(|one| formula(y.part(one), false));
         Ok(Graph {
             y: curves.collect::<Result<Vec<_>, Diagnostic>>()?.join("|"),
-            x: if x.is_empty() { String::new() } else { formula(x)? },
+            x: if x.is_empty() { String::new() } else { formula(x, is_histogram)? },
             body: body.text.to_owned(),
             kind,
             place: self.place(place)?,
@@ -124,16 +128,32 @@ impl Overlays<'_> {
         Ok(())
     }
 
+    /// The curve that is expected of a histogram reads its own value as `x`, and no other column of its bodies.
+    fn check_density(&mut self, formula: &Formula, cell: Cell) -> Result<(), Diagnostic> {
+        for name in formula.names() {
+            match Reading::of(name, &self.context.variables.list, false) {
+                Some(Reading::Own("x")) => {}
+                Some(Reading::Own(_)) => {
+                    let cause =
+                        format!("the expected curve of a histogram cannot read {}", quoted(name));
+                    return Err(cell.error(cause, "write the density as a formula of `x`"));
+                }
+                _ => self.check_names(std::slice::from_ref(name), cell, cell.part(""), false)?,
+            }
+        }
+        Ok(())
+    }
+
     /// `takes_all` is whether the formula reads every moving body if its row names none.
     fn check_names(
         &mut self,
-        formula: &Formula,
+        names: &[String],
         cell: Cell,
         body: Cell,
         takes_all: bool,
     ) -> Result<(), Diagnostic> {
         let has_body = takes_all || !body.is_empty();
-        for name in formula.names() {
+        for name in names {
             match Reading::of(name, &self.context.variables.list, has_body) {
                 None => return Err(self.unknown(name, cell)),
                 Some(Reading::Body(body, column)) => {

@@ -10,6 +10,7 @@ use super::dialect::{Dialect, names_a_column, section_title};
 use super::heading::Heading;
 use super::settings::Setting;
 use super::variables::Variables;
+use crate::formula::Reading;
 use crate::sheet::{CsvFormat, Decimals, Row, Sheet, split_unit};
 use crate::words::fold;
 use crate::{Diagnostic, Report};
@@ -104,6 +105,46 @@ pub struct Syntax {
     pub ending: String,
     /// The number of the header line, if the scene is a table with no `[bodies]` above it.
     pub bare_heading: Option<usize>,
+    /// What its formulas and units come to.
+    pub values: Values,
+}
+
+/// Computes cells with the variables and the units of one scene.
+#[derive(Clone, Default)]
+pub struct Values(Variables);
+
+impl Values {
+    /// The value of a cell that holds one number or constant formula, under its `heading`.
+    pub fn number(&self, heading: &str, text: &str, decimals: Decimals) -> Option<f64> {
+        let (row, unit) = (Row::from_argument(text).with_decimals(decimals), split_unit(heading).1);
+        let (term, _) = Context::of(&self.0).term(row.cell(0).in_unit(unit.as_ref()), None).ok()?;
+        term.expression.constant()
+    }
+
+    /// A number or a range in the scene's units, as it is written under a `heading` that may give
+    /// another unit. Any other text stays as it is.
+    pub fn written_under(&self, heading: &str, text: &str, decimals: Decimals) -> String {
+        let converted = split_unit(heading).1.and_then(|unit| {
+            let [times, per] = unit.fraction(self.0.system);
+            let end = |end: &str| {
+                let value = decimals.number(end)? * per / times;
+                Some(decimals.spell(format!("{value:.14e}").parse().ok()?))
+            };
+            text.split("..").map(end).collect::<Option<Vec<_>>>()
+        });
+        converted.map_or_else(|| text.to_owned(), |ends| ends.join(".."))
+    }
+}
+
+/// The names of the bodies that the formulas in a cell read, as in `sun.x` or `{bead[2].speed}`.
+pub fn bodies_read(text: &str) -> impl Iterator<Item = &str> {
+    let is_inside = |c: char| c.is_alphanumeric() || "_.[]".contains(c);
+    text.split(move |c| !is_inside(c)).filter_map(|word| {
+        let (body, column) = word.split_once('.')?;
+        let is_column =
+            Reading::body_columns().any(|own| own == fold(column)) || column == "charge";
+        body.split('[').next().filter(|_| is_column)
+    })
 }
 
 /// A text as one cell of a file that has this separator.
@@ -130,6 +171,7 @@ impl Syntax {
         let mut syntax = Self {
             lines: Vec::new(),
             bare_heading: None,
+            values: Values::default(),
             separator: if is_spaced { ',' } else { separator.into() },
             decimals,
             // Over a bare table an index has an empty heading, under which any cell is ignored.
@@ -168,7 +210,8 @@ impl Syntax {
             }
             syntax.lines.push(Line { role, cells, ending: ending.into() });
         }
-        Ok(Self { bare_heading: section.heading.filter(|_| is_bare), ..syntax })
+        let bare_heading = section.heading.filter(|_| is_bare);
+        Ok(Self { bare_heading, values: Values(section.variables), ..syntax })
     }
 }
 

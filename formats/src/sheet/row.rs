@@ -40,6 +40,10 @@ impl Row {
         row
     }
 
+    pub fn with_decimals(self, decimals: Decimals) -> Self {
+        Self { decimals, ..self }
+    }
+
     pub(super) fn push(&mut self, text: &str, span: Range<usize>) {
         let start = self.texts.len();
         self.texts.push_str(text.trim());

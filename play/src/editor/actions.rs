@@ -137,10 +137,10 @@ impl DraftWriter<'_> {
     }
 
     fn set(&mut self, selection: &Selection, cells: &Cells) -> Result<(), Refusal> {
-        if selection.body.fixed && cells.iter().any(|(column, _)| matches!(*column, "vx" | "vy")) {
-            return Err("a fixed body never moves");
-        }
         for (column, value) in cells {
+            if self.already_gives(selection, column, value) {
+                continue;
+            }
             let text = self.text(value);
             if self.is_entering(selection) {
                 self.set_in_row(selection, column, &text);
@@ -151,16 +151,38 @@ impl DraftWriter<'_> {
         Ok(())
     }
 
+    /// Whether a cell's formula or unit has this value already, so that it can stay as it is written.
+    fn already_gives(&self, selection: &Selection, column: &str, value: &Value) -> bool {
+        let (row, &Value::Number(number)) = (self.row_of(selection), value) else { return false };
+        let is_live = |column| self.moment.row(selection).live(column).is_some();
+        match column {
+            "vx" if is_live(Column::Vx) => number == selection.velocity.x,
+            "vy" if is_live(Column::Vy) => number == selection.velocity.y,
+            _ => {
+                self.is_entering(selection)
+                    && self.draft.number(self.draft.get(row, column)).is_none()
+                    && self.draft.value(row, column) == Some(number)
+            }
+        }
+    }
+
     /// Cells that would contradict the new one are emptied.
     fn set_in_row(&mut self, selection: &Selection, column: &str, text: &str) {
         let (row, own) = (self.row_of(selection), self.moment.row(selection));
-        let has_size =
-            [Column::Radius, Column::Width, Column::Height, Column::Sprite, Column::Points]
-                .into_iter()
-                .any(|size| own.has(size));
+        let has_size = [
+            Column::Radius,
+            Column::Width,
+            Column::Height,
+            Column::Sprite,
+            Column::Points,
+            Column::Path,
+        ]
+        .into_iter()
+        .any(|size| own.has(size));
         let conflicting: &[&str] = match column {
             "vx" | "vy" => &["speed", "direction", "orbit"],
             "fixed" if text == "yes" => &["vx", "vy", "speed", "direction", "spin", "orbit"],
+            "y" => &["on"],
             "color" => &["r", "g", "b"],
             "mass" if has_size => &["density"],
             "radius" | "width" | "height" if own.has(Column::Mass) => &["density"],
@@ -169,8 +191,12 @@ impl DraftWriter<'_> {
         // A place that came from chance or from an orbit is written down before that is disturbed.
         if matches!(column, "x" | "y") || (conflicting.contains(&"orbit") && own.has(Column::Orbit))
         {
-            for (name, value) in ["x", "y"].into_iter().zip(selection.place.to_array()) {
-                if self.draft.number(self.draft.get(row, name)).is_none() {
+            let axes = [("x", Column::X), ("y", Column::Y)];
+            for ((name, axis), value) in axes.into_iter().zip(selection.place.to_array()) {
+                let is_given = own.span(axis).is_some_and(Span::is_single)
+                    || self.draft.value(row, name).is_some()
+                    || (axis == Column::Y && own.has(Column::On));
+                if !is_given {
                     self.draft.set(row, name, &self.draft.spell(value));
                 }
             }
@@ -187,8 +213,7 @@ impl DraftWriter<'_> {
         let table = if body.is_empty() { Table::Room } else { Table::Bodies };
         for row in self.draft.rows(Table::Changes) {
             let cell = |column| self.draft.get(row, column);
-            let is_now =
-                self.draft.number(cell("time")).is_some_and(|time| self.moment.is_now(time));
+            let is_now = self.draft.value(row, "time").is_some_and(|time| self.moment.is_now(time));
             if is_now
                 && Table::Changes.means(cell("body"), body)
                 && table.means(cell("setting"), setting)
@@ -283,7 +308,7 @@ impl DraftWriter<'_> {
         for row in self.draft.rows(Table::Changes) {
             let is_later = self
                 .draft
-                .number(self.draft.get(row, "time"))
+                .value(row, "time")
                 .is_some_and(|time| time > frame.time && !self.moment.is_now(time));
             if is_later && !self.draft.get(row, "body").is_empty() {
                 self.draft.remove(row);

@@ -19,7 +19,8 @@ pub const SLIDERS: [&str; 4] = ["attraction", "gravity", "restitution", "dt"];
 impl Field {
     /// The fields of a body, two to a line.
     pub fn of(selection: &Selection) -> Vec<Self> {
-        let size: &[_] = if matches!(selection.body.shape, Shape::Disc { .. }) {
+        let size: &[_] = if matches!(selection.body.shape, Shape::Disc { .. } | Shape::Ring { .. })
+        {
             &["radius"]
         } else {
             &["width", "height"]

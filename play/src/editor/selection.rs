@@ -1,6 +1,7 @@
 //! The moment that is being edited, and a body in it as the scene knows it.
 
 use flipbook_formats::animation::{Body, Frame, Shape};
+use flipbook_formats::curves;
 use flipbook_formats::scene::{BodyRow, Edit, Room, Scene};
 use glam::DVec2;
 
@@ -116,16 +117,29 @@ impl<'a> Moment<'a> {
 
     /// The way from a body's `x`, `y` to its centre of mass.
     fn offset(self, row: &BodyRow, body: &Body, angle: f64) -> DVec2 {
-        let (Shape::Rectangle { width, height }, down) = (body.shape, self.scene.room.stage.down())
-        else {
-            return DVec2::ZERO;
+        let down = self.scene.room.stage.down();
+        let upright = match body.shape {
+            Shape::Disc { .. } => DVec2::ZERO,
+            Shape::Ring { arc, .. } => {
+                body.ring_eccentricity() * DVec2::from_angle(-down * arc.to_radians() / 2.0)
+            }
+            Shape::Rectangle { width, height } => {
+                let centre = DVec2::from(self.scene.looks[row.look() as usize].centre);
+                middle_of_outline(row) + centre * DVec2::new(width, height * down)
+            }
         };
-        let in_box = DVec2::from(self.scene.looks[row.look() as usize].centre)
-            * DVec2::new(width, height * down);
-        let [low, high] = corners(row.points().iter().map(|&point| point.into()));
-        let middle = if row.points().is_empty() { DVec2::ZERO } else { (low + high) / 2.0 };
-        DVec2::from_angle(-down * angle.to_radians()).rotate(middle + in_box)
+        DVec2::from_angle(-down * angle.to_radians()).rotate(upright)
     }
+}
+
+/// The way from a row's `x`, `y` to the middle of the box around its polygon or path.
+fn middle_of_outline(row: &BodyRow) -> DVec2 {
+    if let Some(path) = row.path() {
+        let middle = curves::bounds(path, None).center();
+        return DVec2::new(middle.x, middle.y);
+    }
+    let [low, high] = corners(row.points().iter().map(|&point| point.into()));
+    if row.points().is_empty() { DVec2::ZERO } else { (low + high) / 2.0 }
 }
 
 fn corners(points: impl Iterator<Item = DVec2>) -> [DVec2; 2] {

@@ -16,13 +16,13 @@ use crate::commands::overrides::{Overrides, assignment};
 pub struct Args {
     /// The scene file
     pub scene: PathBuf,
-    /// A CSV file or a workbook with a row for each run, under room settings or `body.column`; may be left out
+    /// A CSV file or a workbook with a row for each run, under room settings, variables or `body.column`; may be left out
     #[arg(value_name = "RUNS")]
     first: PathBuf,
     /// The folder for the films and `manifest.csv`
     #[arg(value_name = "DIR")]
     second: Option<PathBuf>,
-    /// Run all with each of these values of a setting or `body.column`; may be repeated
+    /// Run all with each of these values of a setting, a variable or `body.column`; may be repeated
     #[arg(long, value_name = "NAME=A,B,…", value_parser = assignment)]
     grid: Vec<(String, String)>,
     /// Run all with each of these seeds, both ends included
@@ -71,6 +71,15 @@ fn seeds(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
         .ok_or("write two whole numbers, the smaller first, as in 1..100")
 }
 
+/// The pieces between the commas that stand outside the parentheses of a formula.
+fn between_commas(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    text.split(move |c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth <= 0
+    })
+}
+
 impl Args {
     pub fn folder(&self) -> &Path {
         self.second.as_ref().unwrap_or(&self.first)
@@ -109,7 +118,7 @@ impl Args {
             warn(&runs.add_file(table)?);
         }
         for (name, values) in &self.grid {
-            runs.add_values("--grid", name, values.split(',').map(str::to_owned))?;
+            runs.add_values("--grid", name, between_commas(values).map(str::to_owned))?;
         }
         if let Some(seeds) = self.seeds.clone() {
             runs.add_values("--seeds", "seed", seeds.map(|seed| seed.to_string()))?;

@@ -144,7 +144,7 @@ impl Sweep<'_> {
         {
             return Ok(Ending::of(&frame, true));
         }
-        let in_scene = |error: Diagnostic| error.in_file(self.args.scene.display());
+        let in_scene = |error: Diagnostic| scene.in_file(error, self.args.scene.display());
         let mut simulation =
             start::simulation(&scene, self.instructions, true).map_err(in_scene)?;
         let mut output = AtomicFile::create(&target, &self.policy)?;
