@@ -74,7 +74,7 @@ fn units_are_converted_to_si() {
         ("3 m / s", 3.0), ("sqrt(2*9.8*h0)", 98f64.sqrt()), ("sqrt(2*g*h0)", 10.0), ("v0", 10.0),
         ("1 + omega*0.5", 2.0),
     ]);
-    assert_values("fx", Fx, &[("2 kg*g", 20.0), ("3 kN", 3000.0), ("5 g cm/s²", 5e-5)]);
+    assert_values("fx", Fx, &[("2 kg*g", 20.0), ("3 kN*e^0", 3000.0), ("5 g cm/s²", 5e-5)]);
     assert_values("stiffness", Stiffness, &[("50 N/m", 50.0), ("2 N/cm", 200.0), ("1 kg/s2", 1.0)]);
     assert_values("drag", Drag, &[("0.5/s", 0.5), ("6 /min", 0.1)]);
     assert_values("mass", Mass, &[("250 g", 0.25), ("2 t", 2000.0), ("1 lb", 0.453_592_37)]);
@@ -115,6 +115,19 @@ fn astronomical_scenes_convert_to_their_own_units() {
 }
 
 #[test]
+fn seconds_of_film_stay_seconds_when_time_is_in_years() {
+    for (attraction, day) in [("si", 86_400.0), ("au-year-sun", 1.0 / 365.25)] {
+        for pace in ["2 day", "2 day/s", "4 day/(2 s)"] {
+            let settings =
+                format!("attraction,{attraction}\nduration,1 min\nfps,30 Hz\ntime_scale,{pace}");
+            let room = scene(&format!("[room]\n{settings}")).room;
+            assert_eq!(room.last_frame(), 1800);
+            assert_near(room.time_scale, 2.0 * day, &settings);
+        }
+    }
+}
+
+#[test]
 fn a_room_that_is_sized_in_units_has_1280_pixels_and_y_up() {
     let stage = |settings: &str| {
         let stage = scene(&format!("[room]\n{settings}")).room.stage;
@@ -146,7 +159,11 @@ fn corners_and_paths_take_units_and_formulas() {
         assert_eq!(scene.rows[0].points(), [[0.0, 0.0], [1.0, 0.0], [0.0, 5.0]]);
     }
     let scene = scene(&with_cell("path (cm)", "M 0 0 L 100 0 L 0 -(h0) Z"));
-    assert_eq!(scene.rows[0].path().unwrap().to_svg(), "M0,0 L1,0 L0,-5 Z");
+    let ends = scene.rows[0].path().unwrap().iter().filter_map(|element| element.end_point());
+    assert_eq!(
+        ends.map(|end| [end.x, end.y]).collect::<Vec<_>>(),
+        [[0.0, 0.0], [1.0, 0.0], [0.0, -5.0]]
+    );
 }
 
 #[test]
@@ -288,7 +305,7 @@ fn cells_that_contradict_each_other_are_refused() {
         ("x,thickness\n1,2", "without `radius` or `path`"), ("radius,thickness\n1,2", "thicker"),
         ("radius,arc\n9,90", "`thickness`"), ("path,thickness\nM 0 0 L 9 9,1..2", "one number"),
         ("radius,fluid\n9,1", "not `fixed`"), ("stiffness,torque\n9,1", "particles"),
-        ("width,height,inertia\n9,9,hoop", "round body"), ("name,on\na,b\nb,a", "circle"),
+        ("width,height,inertia\n9,9,hoop", "round body"), ("[bodies]\nname,on\na,b\nb,a", "circle"),
         ("name,on,start\na,,1\nb,a", "not there at the start"),
         ("[room]\nwidth,4 m\nheight,300", "only one"), ("[room]\nmagnetic_field,vx", "a field reads"),
         ("[room]\nturn_with,moon", "no body named"),

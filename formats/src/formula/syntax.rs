@@ -90,9 +90,7 @@ impl Syntax {
     /// `1/60 s` is a sixtieth of a second, but `6 m/2 s` is a speed.
     fn quotient(above: Self, below: Self) -> Self {
         match below {
-            Self::Measured(below, unit)
-                if above.is_numeral() && unit.dimension != <_>::default() =>
-            {
+            Self::Measured(below, unit) if above.is_numeral() && !unit.is_percent() => {
                 Self::Measured(Box::new(Self::binary(Binary::Divide, above, *below)), unit)
             }
             below => Self::binary(Binary::Divide, above, below),

@@ -6,6 +6,7 @@
 use std::f64::consts::PI;
 
 use super::expression::{Binary, Expression, Unary};
+use super::units::YEAR;
 use super::{Dimension, Problem, Unit, problem};
 use crate::UnitSystem;
 
@@ -33,9 +34,9 @@ impl Kind {
 
     /// That of a number with this unit.
     pub fn measured(unit: Unit) -> Self {
-        match unit.dimension {
-            Dimension::NONE => Self::default(),
-            _ => {
+        match unit.is_percent() {
+            true => Self::default(),
+            false => {
                 Self { has_unit: true, is_frequency: unit.is_frequency, ..Self::of(unit.dimension) }
             }
         }
@@ -86,7 +87,7 @@ impl Term {
 
     /// This many of a unit.
     pub fn with_unit(self, unit: Unit, system: UnitSystem) -> Self {
-        let kind = if unit.dimension == Dimension::NONE { self.kind } else { Kind::measured(unit) };
+        let kind = if unit.is_percent() { self.kind } else { Kind::measured(unit) };
         Self { expression: self.expression.scaled(unit.fraction(system)), kind }
     }
 
@@ -190,6 +191,16 @@ impl Term {
             ..Kind::default()
         };
         Ok((pair.map(|term| term.expression), kind))
+    }
+
+    /// The same quantity with this power of its time counted in seconds, whatever the system.
+    pub fn in_seconds(self, power: i16, system: UnitSystem) -> Self {
+        let fraction = match (self.kind.has_unit && system == UnitSystem::AuYearSun, power) {
+            (true, 1) => [YEAR, 1.0],
+            (true, -1) => [1.0, YEAR],
+            _ => [1.0; 2],
+        };
+        Self { expression: self.expression.scaled(fraction), ..self }
     }
 
     /// As a variable holds it: with an angle only if it is one, or the rate of one.

@@ -7,7 +7,7 @@ use crate::UnitSystem;
 
 const AU: f64 = 149_597_870_700.0;
 const SOLAR_MASS: f64 = 1.988_41e30;
-const YEAR: f64 = 365.25 * 86_400.0;
+pub(super) const YEAR: f64 = 365.25 * 86_400.0;
 const ELEMENTARY_CHARGE: f64 = 1.602_176_634e-19;
 
 /// A unit, whose size in SI and degrees is `times / per`. A fraction keeps `35 cm` at 0.35 exactly.
@@ -24,6 +24,10 @@ const fn unit(times: f64, per: f64, dimension: Dimension) -> Unit {
     Unit { times, per, dimension, is_frequency: false }
 }
 
+/// After a unit these are the time and Euler's number, and not the tonne and the elementary charge.
+const NOT_IN_COMPOUNDS: [&str; 2] = ["t", "e"];
+
+const PERCENT: Unit = unit(1.0, 100.0, Dimension::NONE);
 const HERTZ: Unit = Unit { is_frequency: true, ..unit(1.0, 1.0, Dimension::RATE) };
 
 /// The units that take prefixes: their symbols, and then their names.
@@ -54,7 +58,7 @@ const OTHERS: &[(&[&str], &[&str], Unit)] = &[
     (&["°", "º"], &["deg", "degree"], unit(1.0, 1.0, Dimension::ANGLE)),
     (&[], &["rev", "turn", "revolution"], unit(360.0, 1.0, Dimension::ANGLE)),
     (&[], &["rpm"], unit(6.0, 1.0, Dimension::SPIN)),
-    (&["%"], &["percent"], unit(1.0, 100.0, Dimension::NONE)),
+    (&["%"], &["percent"], PERCENT),
     (&[], &["min", "minute"], unit(60.0, 1.0, Dimension::TIME)),
     (&["h"], &["hr", "hour"], unit(3600.0, 1.0, Dimension::TIME)),
     (&["d"], &["day"], unit(86_400.0, 1.0, Dimension::TIME)),
@@ -164,7 +168,9 @@ impl Unit {
             let found = match after_sign.and(next.strip_prefix('(')) {
                 Some(inner) => group(inner, is_variable),
                 None => factor(next)
-                    .filter(|(_, word, _)| *word != "t" && !(is_operator && is_variable(word)))
+                    .filter(|(_, word, _)| {
+                        !NOT_IN_COMPOUNDS.contains(word) && !(is_operator && is_variable(word))
+                    })
                     .map(|(unit, _, after)| (unit, after)),
             };
             let Some((other, after)) = found else { return Some((unit, rest)) };
@@ -187,6 +193,11 @@ impl Unit {
         let (above, below) = if power < 0 { (below, above) } else { (above, below) };
         let dimension = self.dimension.times(other.dimension, power);
         unit(self.times * above, self.per * below, dimension).reduced()
+    }
+
+    /// Whether it is `%`, which leaves a plain number plain.
+    pub fn is_percent(self) -> bool {
+        self == PERCENT
     }
 
     fn reduced(self) -> Self {
@@ -213,7 +224,9 @@ fn raised(base: f64, power: i16) -> f64 {
 /// The unit between two parentheses, from behind the first, and what follows the second.
 fn group<'a>(inner: &'a str, is_variable: &dyn Fn(&str) -> bool) -> Option<(Unit, &'a str)> {
     let (inside, after) = inner.split_once(')')?;
-    let holds_a_name = inside.split(|c| !is_letter(c)).any(|word| word == "t" || is_variable(word));
+    let holds_a_name = inside
+        .split(|c| !is_letter(c))
+        .any(|word| NOT_IN_COMPOUNDS.contains(&word) || is_variable(word));
     Unit::of(inside).filter(|_| !holds_a_name).map(|unit| (unit, after))
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::live::{Computed, Input, Live, Place, Quantity};
 use super::value::{Bounds, Field, Span, Value};
 use super::variables::Variables;
-use super::{Column, Member};
+use super::{Column, Member, settings};
 use crate::diagnostic::quoted;
 use crate::formula::{
     self, Dimension, Expression, Kind, Parsed, Problem, Scope, Term, Unit, index_in, problem,
@@ -135,7 +135,8 @@ impl<'a> Context<'a> {
         let mut reader = Reader::new(self);
         let mut read = |end: Cell| {
             let term = reader.term(end, Some(field.dimension))?;
-            term.fitted(field.dimension, &field.label()).map_err(|problem| cell.refusal(problem))
+            let (term, dimension) = settings::in_film_time(field, term, self.variables.system);
+            term.fitted(dimension, &field.label()).map_err(|problem| cell.refusal(problem))
         };
         let (low, high) = (read(ends[0])?, ends.get(1).map(|&end| read(end)).transpose()?);
         if let [Some(a), Some(b)] = [&low, high.as_ref().unwrap_or(&low)].map(Expression::constant)
@@ -229,7 +230,7 @@ impl<'a> Reader<'a> {
         let alike = known.clone().find(|known| fold(known) == fold(name));
         let remedy = match alike.or_else(|| closest(name, known)) {
             Some(known) => format!("did you mean {}?", quoted(known)),
-            None if super::settings::Setting::named(name).is_some() || Column::is_name(name) => {
+            None if settings::Setting::named(name).is_some() || Column::is_name(name) => {
                 "a formula reads no other cell: put the value into `[variables]`, and use it in both"
                     .to_owned()
             }

@@ -26,21 +26,20 @@ pub(super) fn numbers(cell: Cell, field: &Field, context: Context) -> Result<Vec
     let mut items: Vec<std::ops::Range<usize>> = Vec::new();
     for word in words(cell.text) {
         let text = cell.text[word.clone()].trim_end_matches([',', ';']);
-        let is_unit = context.variables.find(text).is_none()
-            && !text.starts_with(|c: char| c.is_ascii_digit())
-            && Unit::of(text).is_some();
+        // In `0 L` the `L` is a variable, but in `0 m` the `m` is the metre even beside a mass `m`.
+        let fits = |unit: Unit| {
+            unit.dimension == field.dimension || context.variables.find(text).is_none()
+        };
+        let is_unit = text.starts_with(char::is_alphabetic) && Unit::of(text).is_some_and(fits);
         match items.last_mut() {
             Some(item) if is_unit => item.end = word.start + text.len(),
             _ => items.push(word.start..word.start + text.len()),
         }
     }
     let items: Vec<Cell> = items.into_iter().map(|item| cell.part(&cell.text[item])).collect();
-    let unit = match items.split_last() {
-        Some((&last, others)) if others.iter().all(|&item| context.sole_unit(item).is_none()) => {
-            context.sole_unit(last)
-        }
-        _ => None,
-    };
+    let unit_of = |item: &Cell| context.sole_unit(*item);
+    let unit =
+        items.last().and_then(unit_of).filter(|_| items.iter().filter_map(unit_of).count() == 1);
     items
         .iter()
         .map(|item| context.number(item.in_unit(unit.as_ref()), field, Bounds::Any))

@@ -133,7 +133,14 @@ impl<'a> RoomReader<'a> {
         if let Some(extra) = row.filled_from(2) {
             return Err(extra.error(
                 format!("`{}` takes one value", setting.field.name()),
-                "write one setting a row, decimals with a point, and remarks on a `#` line",
+                match cell.text.contains('(') {
+                    true => {
+                        "put `;` between the arguments of a function, or quotes around the cell"
+                    }
+                    false => {
+                        "write one setting a row, decimals with a point, and remarks on a `#` line"
+                    }
+                },
             ));
         }
         if cell.is_empty() {

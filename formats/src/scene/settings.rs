@@ -9,10 +9,10 @@ use super::room::{
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind, Value};
 use super::variables::Variables;
-use crate::formula::Dimension;
+use crate::formula::{Dimension, Term};
 use crate::sheet::{Cell, split_unit};
 use crate::words::{Word, fold};
-use crate::{ColorBy, Diagnostic, Origin, RoomShape, View, Walls, limits};
+use crate::{ColorBy, Diagnostic, Origin, RoomShape, UnitSystem, View, Walls, limits};
 
 #[derive(Debug)]
 pub(super) struct Setting {
@@ -35,6 +35,20 @@ impl Setting {
         let liveness = if is_field { Liveness::Field } else { Liveness::Never };
         let unit = split_unit(name.text).1;
         self.field.read(cell.in_unit(unit.as_ref()), Context { liveness, ..Context::of(variables) })
+    }
+}
+
+/// A value and the kind that it must be, for a setting that may count seconds of film. Those stay
+/// seconds when simulated time is in years.
+pub(super) fn in_film_time(field: &Field, term: Term, system: UnitSystem) -> (Term, Dimension) {
+    match field.name() {
+        "duration" | "trails" | "vectors" => (term.in_seconds(1, system), Dimension::TIME),
+        "fps" => (term.in_seconds(-1, system), Dimension::RATE),
+        "time_scale" if term.kind.dimension == Dimension::TIME => (term, Dimension::TIME),
+        "time_scale" if term.kind.dimension == Dimension::NONE => {
+            (term.in_seconds(-1, system), Dimension::NONE)
+        }
+        _ => (term, field.dimension),
     }
 }
 

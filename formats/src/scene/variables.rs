@@ -260,7 +260,9 @@ fn fault_of_name(name: &str) -> Option<&'static str> {
         _ if formula::is_reserved(name) => "is the name of a function",
         _ if Setting::named(name).is_some() => "is the name of a setting",
         _ if is_column => "is the name of a column",
-        "t" | "time" | "i" | "n" => "has a meaning of its own in formulas",
+        _ if folded == "time" || ["t", "i", "n"].contains(&name) => {
+            "has a meaning of its own in formulas"
+        }
         _ => return None,
     })
 }
