@@ -31,6 +31,18 @@ pub(super) fn longest_step(world: &World, longest: f64, work: f64) -> f64 {
     step
 }
 
+/// The longest adaptive step whose nodes do not pass over a narrow region in which a formula acts.
+pub(super) fn longest_stride(world: &World) -> f64 {
+    /// Pixels, of which a fifth lie between two nodes at most.
+    const WAY: f64 = 8.0;
+    const MOST_IN_A_FRAME: f64 = 16.0;
+    if !world.cache.local.has_live_forces {
+        return f64::INFINITY;
+    }
+    let speed = world.velocity.iter().map(|velocity| velocity.length()).fold(0.0, f64::max);
+    (WAY * world.room.stage.scale / speed).max(world.room.frame_time() / MOST_IN_A_FRAME)
+}
+
 /// What drag, the magnetic field and the bobbing of floating bodies need.
 fn steps_in_unit_time(world: &World, angle: f64) -> f64 {
     let densest =

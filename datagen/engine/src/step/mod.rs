@@ -284,7 +284,11 @@ impl Pipeline {
     fn adaptive(&mut self, left: f64, budget: &mut WorkBudget) -> Result<f64, Fault> {
         /// The length of a handover, in steps.
         const BRIEF: f64 = 1e-6;
-        let longest = self.world.room.dt.unwrap_or(left);
+        let longest = self
+            .world
+            .room
+            .dt
+            .unwrap_or_else(|| left.min(local_timestep::longest_stride(&self.world)));
         let dt = self.radau.solve(&self.world, &mut self.forces, left, longest)?;
         let touch = approach::first_time_of_impact(&self.world, &self.radau, BRIEF / 4.0);
         let [heat, work] = self.radau.heat_and_work(&self.world, touch.unwrap_or(1.0));

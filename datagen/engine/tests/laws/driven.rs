@@ -107,10 +107,7 @@ fn a_moving_star_does_the_work_that_its_planet_gains() {
 fn a_lift_raises_a_large_pile_by_work() {
     let rows = "x,y,vy,width,height,radius,count,layout,spacing,columns,fixed\n\
         100,10,if(t<1;0;20*(t-1)),300,20,,,,,,yes\n100,120,,,,4.9,400,hex,9.9,19";
-    let film = film(
-        "origin=bottom-left width=200 gravity=500 restitution=0 friction=0.3 duration=3",
-        rows,
-    );
+    let film = film("origin=bottom-left width=200 gravity=500 restitution=0 duration=3", rows);
     let (before, after) = (totals(&film.frames[90]), totals(film.last()));
     assert_near(after.py / after.mass, 40.0, 0.5);
     let gain = after.energy() - before.energy();

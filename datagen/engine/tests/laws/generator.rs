@@ -25,18 +25,18 @@ impl Units {
     pub const PIXELS: Self = Self { length: 1.0, time: 1.0, mass: 1.0, hand: 1.0 };
 
     /// A cell such as `vx=30` in these units. Words and pure numbers stay as they are. `fx=30@5` is a cosine with
-    /// that amplitude and frequency, and what follows a `:` in a name tells which quantity the column holds.
+    /// that amplitude and frequency, and what follows a point in a name tells which quantity the column holds.
     fn convert<'a>(&self, cell: &'a str) -> (&'a str, String) {
         let (Self { length, time, mass, hand }, (name, value)) =
             (self, cell.split_once('=').unwrap());
         let factor = |place: usize| match name {
             "x" | "ax" | "bx" => length * hand,
-            "ay" | "by" | "thickness" | "path" | "min:slider" | "max:slider" => *length,
-            "motor:slider" => length / time,
-            "direction:tilt" => *hand,
+            "ay" | "by" | "thickness" | "path" | "min.slider" | "max.slider" => *length,
+            "motor.slider" => length / time,
+            "direction.tilt" => *hand,
             "fx" | "electric_field_x" => mass * length / (time * time) * hand,
             "fy" | "force" => mass * length / (time * time),
-            "torque:applied" => mass * length * length / (time * time) * hand,
+            "torque.applied" => mass * length * length / (time * time) * hand,
             "magnetic_field" => mass / time * hand,
             "coulomb" => mass * length * length * length / (time * time),
             "quadratic_drag" => mass / length,
@@ -67,10 +67,10 @@ impl Units {
             Some((amplitude, frequency)) => {
                 format!("{}*cos({frequency}*t/{time})", word((0, amplitude)))
             }
-            None if name == "direction:tilt" => format!("90+{}", word((0, value))),
+            None if name == "direction.tilt" => format!("90+{}", word((0, value))),
             None => value.split(' ').enumerate().map(word).collect::<Vec<_>>().join(" "),
         };
-        (name.split(':').next().unwrap(), value)
+        (name.split('.').next().unwrap(), value)
     }
 }
 
@@ -235,8 +235,8 @@ pub fn lab_mix(seed: u64) -> Mix {
         let extras = match (row.contains("fixed"), row.contains("name=link")) {
             (true, true) => "{/vx=40@6/vy=30@9/spin=90}",
             (true, false) => "{/vx=25@6/spin=120/spin=200@4}",
-            (false, _) if is_lossless => "{//fx=2e4@7/fy=-1e4/torque:applied=4e4@3/inertia=hoop}",
-            (false, _) => "{//fx=2e4@7/fy=-1e4/torque:applied=4e4/inertia=sphere/drag=2}",
+            (false, _) if is_lossless => "{//fx=2e4@7/fy=-1e4/torque.applied=4e4@3/inertia=hoop}",
+            (false, _) => "{//fx=2e4@7/fy=-1e4/torque.applied=4e4/inertia=sphere/drag=2}",
         };
         *row += &chooser.choose(&format!(";{extras}"));
         if has_charges {
@@ -259,8 +259,8 @@ pub fn lab_mix(seed: u64) -> Mix {
         let kinds = [
             "kind=weld".into(),
             "kind=hinge;min=-40;max=40".into(),
-            "kind=slider;direction:tilt={-90:90};min:slider=-12;max:slider=12".into(),
-            "kind=slider;direction:tilt={-90:90};motor:slider=40@8;force=2e5".into(),
+            "kind=slider;direction.tilt={-90:90};min.slider=-12;max.slider=12".into(),
+            "kind=slider;direction.tilt={-90:90};motor.slider=40@8;force=2e5".into(),
             format!("kind={{rod/rope}};{attached}"),
             format!("kind=spring;stiffness={{1e3:5e4}};{attached}"),
             "kind=rope;over=wheel".into(),

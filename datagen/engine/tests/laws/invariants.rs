@@ -32,7 +32,7 @@ fn keeps_its_balance(mix: &Mix, film: &Film) -> Result<(), String> {
     let is_isolated = ["walls=open", "gravity=0;", "drag=0;"]
         .iter()
         .all(|cell| format!("{};", mix.room).contains(cell))
-        && !["fixed=yes", "fx", "fy", "torque:", "coulomb", "quadratic_drag", "drag=2"]
+        && !["fixed=yes", "fx", "fy", "torque.", "coulomb", "quadratic_drag", "drag=2"]
             .iter()
             .any(|cell| mix.has(cell))
         && (mix.has("attraction=0") || !mix.has("pulls=no"));
