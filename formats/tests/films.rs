@@ -258,7 +258,8 @@ fn a_reader_that_has_waited_for_a_chunk_has_all_of_it() {
 
 #[test]
 fn what_no_run_could_give_is_refused() {
-    let faults: [(&str, fn(&mut Frame)); 6] = [
+    type Spoil = fn(&mut Frame);
+    let faults: [(&str, Spoil); 6] = [
         ("no size", |frame| {
             Arc::make_mut(&mut frame.bodies)[0].shape =
                 Shape::Ring { radius: 1.0, thickness: 0.5, arc: f64::NAN }

@@ -154,7 +154,9 @@ impl Layout<'_> {
         let width = (self.size / 7.0).max(1.25);
         let runs = points.split(|point| !is_finite(point)).filter(|run| !run.is_empty());
         for run in runs {
-            let mut points: Vec<DVec2> = run.iter().map(|&point| self.place(point)).collect();
+            let placed: Vec<DVec2> = run.iter().map(|&point| self.place(point)).collect();
+            let columns = placed.chunk_by(|a, b| a.x.floor() == b.x.floor());
+            let mut points: Vec<DVec2> = columns.flat_map(outline_of_column).collect();
             points.dedup_by(|next, kept| next.distance_squared(*kept) < NEAREST * NEAREST);
             self.chart.elements.push(match points[..] {
                 [centre] => Element::Dot { centre, radius: width, color },
@@ -215,6 +217,15 @@ impl Layout<'_> {
             0.95 * slot,
         );
     }
+}
+
+/// The first, the highest, the lowest and the last of some points in one column of pixels, in their
+/// order. A line through those looks like one through all.
+fn outline_of_column(points: &[DVec2]) -> [DVec2; 4] {
+    let by_height = |&a: &usize, &b: &usize| points[a].y.total_cmp(&points[b].y);
+    let extremes = [(0..points.len()).min_by(by_height), (0..points.len()).max_by(by_height)];
+    let [top, bottom] = extremes.map(Option::unwrap_or_default);
+    [0, top.min(bottom), top.max(bottom), points.len() - 1].map(|index| points[index])
 }
 
 fn is_finite(point: &[f64; 2]) -> bool {

@@ -40,18 +40,6 @@ impl Chart {
         chart
     }
 
-    /// Lays out curves over time, with a line at the time `now`.
-    pub fn new(
-        curves: &[Curve],
-        now: Option<f64>,
-        area: Rect,
-        size: f64,
-        background: Color,
-    ) -> Self {
-        let plot = Plot { cursor: now, ..Plot::of_curves(curves, "time".into(), 0.0) };
-        Self::of(&plot, area, size, background)
-    }
-
     /// Draws it in pixels.
     pub fn paint(&self, painter: &mut Painter) {
         painter.rectangle(self.area, self.background);

@@ -15,7 +15,7 @@ pub(super) enum Survey {
     /// With the values that the bars take, and zero.
     Bars(Vec<Quantity>, Interval),
     /// With its bins and the height of its axis, once they are known.
-    Histogram(Histogram, Option<(Bins, f64)>),
+    Histogram(Box<Histogram>, Option<(Bins, f64)>),
 }
 
 impl Survey {
@@ -35,7 +35,9 @@ impl Survey {
                 let bars = quantities(&ys, &bodies, |y, body| Quantity::new(y, body, header))?;
                 Self::Bars(bars, Interval::holding([]))
             }
-            GraphKind::Histogram => Self::Histogram(Histogram::new(&ys, &rows, x, header)?, None),
+            GraphKind::Histogram => {
+                Self::Histogram(Histogram::new(&ys, &rows, x, header)?.into(), None)
+            }
         })
     }
 

@@ -19,8 +19,7 @@ pub(crate) fn paint_graphs(painter: &mut Painter, shot: &Shot, camera: &Camera) 
             Ok(None) => {}
             Err(error) => {
                 painter.rectangle(area, panel_color(background));
-                let message = error.to_string();
-                let text = message.lines().next().unwrap_or_default();
+                let text = error.cause();
                 let size = size * (0.9 * area.size().x / text_width(text, size)).min(1.0);
                 painter.text(text, area.centre(), size, Align::Centre, ink(background, 220));
             }

@@ -50,7 +50,8 @@ enum Property {
 
 impl Probe {
     pub fn parse(text: &str, header: &Header, subject: Subject) -> Result<Self, Diagnostic> {
-        let formula = Formula::parse_for(text, &header.variables, header.units)?;
+        let formula = Formula::parse_for(text, &header.variables, header.units)
+            .map_err(|error| error.because(&format!("cannot read `{text}`")))?;
         Self::new(formula, header, subject)
     }
 
@@ -122,7 +123,10 @@ impl Input {
             }
             Some(Reading::Own(column)) => Err(Diagnostic::error(
                 format!("`{name}` belongs to a body"),
-                format!("name the body, as in `ball.{column}` or with `--body ball`"),
+                match subject {
+                    Subject::Argument => "write the density as a formula of `x`".to_owned(),
+                    _ => format!("name the body, as in `ball.{column}` or with `--body ball`"),
+                },
             )),
             Some(Reading::Body(who, column)) => {
                 Ok(Self::Other(select(header, &who)?, property(column)))
