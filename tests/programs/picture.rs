@@ -165,3 +165,57 @@ fn bonds_are_drawn_and_coloured_by_load_on_request() {
         .map(|row| row["force"].parse::<f64>().unwrap().round());
     assert_eq!(forces.collect::<Vec<_>>(), [100.0, 2000.0]);
 }
+
+#[test]
+fn a_strobe_and_a_lasting_trail_show_the_way_so_far() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,200\nheight,20\nframes,120\n[bodies]\nx,y,vx,radius,color\n10,10,90,5,red",
+    );
+    let (strobe, trail) =
+        (folder.drawn("--frames 120 --strobe 0.31"), folder.drawn("--frames 120 --trails all"));
+    for flash in 0..6 {
+        let x = (10.0 + 90.0 * 0.31 * f64::from(flash)) as u32;
+        assert!(strobe[(x, 10)][0] > 80 && strobe[(x + 14, 10)][0] == 0);
+        assert!(trail[(x + 5, 10)][0] > 150 && trail[(x + 5, 10)] == trail[(180, 10)]);
+    }
+    folder.refuses("play export a.flip a.png --strobe -1", "-1");
+    folder.refuses("play export a.flip a.png --strobe 1 --layer mask", "does not show");
+}
+
+#[test]
+fn a_planet_stands_still_in_the_frame_that_turns_with_it() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,200\nheight,200\norigin,center\nwalls,open\nattraction,1\nframes,90\n\
+         [bodies]\nname,x,y,vx,radius,mass,fixed,color\n\
+         sun,0,0,,9,640000,yes,blue\nplanet,0,64,100,5,1e-6,,red",
+    );
+    let flags = "--frames 90 --turn-with planet";
+    assert_centred(&folder.drawn(flags), 0, [100.0, 36.0]);
+    let left: f64 = folder.table(&format!("a.flip {flags}"))[1]["left"].parse().unwrap();
+    assert!((left - 95.0).abs() < 0.03, "{left}");
+    folder.refuses("play export a.flip a.png --turn-with moon", "moon");
+}
+
+#[test]
+fn a_block_at_rest_shows_two_equal_forces_if_the_film_stores_them() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,4 m\nheight,2 m\ngravity,9.81\nframes,5\nforces,on\n\
+         [bodies]\nname,x,y,width,height,mass,fixed,on,color\n\
+         table,2,0.9,1,0.02,,yes,,black\nblock,2,,0.2,0.2,3,,table,black",
+    );
+    let image = folder.drawn("--frames 5");
+    let length = |channel: usize| {
+        let has_color = |&(x, _, pixel): &(u32, u32, &image::Rgb<u8>)| {
+            (630..650).contains(&x)
+                && u16::from(pixel[channel]) > u16::from(pixel[1 - channel]) + 40
+        };
+        let mut rows: Vec<u32> =
+            image.enumerate_pixels().filter(has_color).map(|(_, y, _)| y).collect();
+        rows.dedup();
+        rows.chunk_by(|a, b| b - a < 8).map(|run| run[run.len() - 1] - run[0]).max().unwrap()
+    };
+    assert!(length(0) > 100 && length(0).abs_diff(length(1)) <= 2, "{} {}", length(0), length(1));
+    assert_eq!(blot(&folder.drawn("--forces off"), 0).0, 0.0);
+    folder.ok("datagen -o a.flip --set record_forces=no --set forces=off");
+    folder.refuses("play export a.flip a.png --forces", "record_forces,yes");
+}

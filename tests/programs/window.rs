@@ -69,6 +69,26 @@ fn the_mouse_scrubs_zooms_pans_and_selects() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn keys_switch_the_forces_the_strobe_and_the_turning_frame() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,480\nheight,240\norigin,center\nattraction,1\nframes,60\nturn_with,planet\n\
+         [bodies]\nname,x,y,vx,radius,mass,fixed\nsun,0,0,,9,640000,yes\nplanet,0,64,100,5,1",
+    );
+    let screen = Screen::open(&folder, "play a.flip");
+    for (keys, flags) in [
+        ("End", ""),
+        ("x u", "--forces --turn-with off"),
+        ("x o", "--strobe 0.2 --turn-with off"),
+        ("o u", ""),
+    ] {
+        screen.xdotool(&format!("key {keys}"));
+        screen.shows(&format!("a.flip --frames 60 {flags}"));
+    }
+    screen.quit();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
 fn a_room_larger_than_the_screen_is_fitted_to_it() {
     let folder = Folder::filmed("[room]\nwidth,1080\nheight,1920\nframes,0\n[bodies]\nradius\n90");
     let screen = Screen::open(&folder, "play a.flip");

@@ -17,6 +17,12 @@ box,80.1,40.2,-20,40,-150,,30,12,,,orange
 dart,120.3,85.1,35,-10,100,,,,0 0 25 10 0 20 8 10,,violet
 flag,40.4,90.2,-85,0,170,,27,27,,flag
 """
+CURVES = """[bodies]
+name,x,y,vx,vy,spin,radius,thickness,arc,path,color,collide
+arc,40.2,40.3,30,25,200,22,9,250,,teal,pass
+track,90.1,25.2,20,10,-90,,7,,M 0 0 C 20 30 30 -20 45 15,orange,pass
+leaf,100.3,85.1,25,-10,100,,,,M 0 0 Q 15 -25 35 0 Q 15 25 0 0,violet,pass
+"""
 
 
 def film(sh, scene, flags=""):
@@ -41,9 +47,18 @@ def test_a_mask_has_the_pixels_whose_middles_are_in_a_body(sh):
         assert np.array_equal(mask == body.id + 1, inside & (mask <= body.id + 1))
 
 
-@pytest.mark.parametrize("flags", ["", "--size 400x240", "--follow box --zoom 0.5 --size 480x360"])
-def test_a_box_holds_its_mask_closely(sh, flags):
-    table, _, masks, _ = film(sh, ROOM + SHAPES + SPRITE, flags)
+@pytest.mark.parametrize(
+    "bodies, flags",
+    [
+        (SHAPES, ""),
+        (SHAPES, "--size 400x240"),
+        (SHAPES, "--follow box --zoom 0.5 --size 480x360"),
+        (SHAPES, "--turn-with dart --zoom 0.5 --size 480x360"),
+        (CURVES, "--size 320x240"),
+    ],
+)
+def test_a_box_holds_its_mask_closely(sh, bodies, flags):
+    table, _, masks, _ = film(sh, ROOM + bodies + SPRITE, flags)
     for body in table.itertuples():
         y, x = np.array(np.nonzero(masks[body.frame] == body.id + 1)) + 0.5
         gaps = [
@@ -73,6 +88,8 @@ OBJECT = "[bodies]\nx,y,vx,spin,width,height,sprite,stiffness\n70,60,40,120,30,3
         (ROOM + "origin,bottom-left\nwalls,wrap\n" + SHAPES, ""),
         (ROOM + "walls,open\n" + SHAPES, "--follow disc --size 320x240"),
         (ROOM + OBJECT, "--size 480x360"),
+        (ROOM + "walls,open\n" + SHAPES, "--follow box --turn-with dart --size 320x240"),
+        (ROOM + CURVES, "--size 320x240"),
     ],
 )
 def test_a_frame_warped_by_its_flow_is_the_next_one(sh, scene, flags):

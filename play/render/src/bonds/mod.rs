@@ -37,6 +37,20 @@ fn links<'a>(shot: &'a Shot<'a>, camera: &'a Camera) -> impl Iterator<Item = Lin
     })
 }
 
+/// The kind of the bond between two bodies that is attached nearest to a pixel.
+pub(crate) fn kind_between(
+    shot: &Shot,
+    camera: &Camera,
+    [a, b]: [u32; 2],
+    pixel: DVec2,
+) -> Option<BondKind> {
+    let joins = |link: &Link| [[a, b], [b, a]].contains(&[link.bond.a, link.bond.b]);
+    let distance = |link: &Link| link.pin(0).distance(pixel).min(link.pin(1).distance(pixel));
+    let nearest =
+        links(shot, camera).filter(joins).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest.map(|link| link.bond.kind)
+}
+
 /// The strokes of each band, which go under the bodies.
 pub(crate) fn strokes(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Stroke>> {
     let (mut sorted, mut points) = (vec![Vec::new(); bands], Vec::new());

@@ -14,6 +14,8 @@ pub(super) struct Arrow {
     pub points: Vec<DVec2>,
     /// The width of its shaft.
     pub width: f64,
+    /// How much of it is left out at the tail, where it would hide a small body.
+    pub clearance: f64,
     /// Whether a dot marks its tail, as the point where it acts.
     has_dot: bool,
     /// Whether it is too long to be drawn to scale, which a gap in it shows.
@@ -23,7 +25,7 @@ pub(super) struct Arrow {
 impl Arrow {
     pub fn straight(tail: DVec2, way: DVec2, width: f64, longest: f64) -> Self {
         let points = vec![tail, tail + way.clamp_length_max(longest)];
-        Self { points, width, has_dot: true, is_cut: way.length() > longest }
+        Self { points, width, clearance: 0.0, has_dot: true, is_cut: way.length() > longest }
     }
 
     /// An arc over the top of `centre`. `sweep` is in radians, anticlockwise.
@@ -33,7 +35,13 @@ impl Arrow {
             let angle = sweep * (0.5 - f64::from(piece) / f64::from(PIECES));
             centre + DVec2::from_angle(angle).rotate(DVec2::NEG_Y) * radius
         };
-        Self { points: (0..=PIECES).map(point).collect(), width, has_dot: false, is_cut: false }
+        Self {
+            points: (0..=PIECES).map(point).collect(),
+            width,
+            clearance: 0.0,
+            has_dot: false,
+            is_cut: false,
+        }
     }
 
     pub fn tail(&self) -> DVec2 {
@@ -73,7 +81,7 @@ impl Arrow {
         let Some(&[_, base]) = self.part(0.0, neck).last() else { return };
         let shaft = if self.is_cut {
             let gaps = [
-                0.0,
+                self.clearance,
                 neck - 9.0 * width,
                 neck - 7.0 * width,
                 neck - 6.0 * width,
@@ -82,10 +90,10 @@ impl Arrow {
             ];
             gaps.chunks(2).flat_map(|ends| self.part(ends[0], ends[1])).collect()
         } else {
-            self.part(0.0, neck)
+            self.part(self.clearance.min(neck), neck)
         };
         painter.track(&shaft, width + 2.0 * margin, color);
-        if self.has_dot {
+        if self.has_dot && self.clearance == 0.0 {
             painter.disc(self.tail(), 1.15 * width + margin, color);
         }
         let side = (self.tip() - base).perp().normalize_or_zero() * head.y;

@@ -7,15 +7,15 @@ mod scale;
 
 use arrow::Arrow;
 use flipbook_formats::Color;
-use flipbook_formats::animation::{Bond, BondKind, ForceKind};
+use flipbook_formats::animation::{BondKind, ForceKind};
 use glam::DVec2;
-use placement::Layout;
+use placement::{Layout, Place};
 use resultants::{Resultant, resultants};
 pub use scale::ForceScale;
 
 use crate::labels::veil;
 use crate::shot::position;
-use crate::{Align, Camera, Painter, Rect, Shot, ink, is_light, round_step, text_width, units};
+use crate::{Camera, Painter, Rect, Shot, bonds, ink, is_light, round_step, text_width, units};
 
 /// With more moving bodies than these, labels have no values, and then a key takes their place.
 const MOST_WITH_VALUES: usize = 4;
@@ -75,7 +75,9 @@ impl<'a> Diagram<'a> {
     }
 
     fn add(&mut self, arrow: Arrow, resultant: Resultant, is_torque: bool) {
-        if arrow.length() >= 2.0
+        // A curved arrow that is too short to bend would be taken for a force.
+        let shortest = if is_torque { self.letters } else { 2.0 };
+        if arrow.length() >= shortest
             && Rect::holding(&arrow.points).grown(1.0).overlaps(self.camera.window)
         {
             self.entries.push(Entry { arrow, resultant, is_torque });
@@ -96,7 +98,12 @@ impl<'a> Diagram<'a> {
                 !self.entries[first..].iter().any(|entry| lies_on(arrow, &entry.arrow))
             };
             let arrow = [0.0, 1.0, -1.0, 2.0, -2.0].into_iter().map(shifted).find(is_clear);
-            self.add(arrow.unwrap_or_else(|| shifted(0.0)), resultant, false);
+            let mut arrow = arrow.unwrap_or_else(|| shifted(0.0));
+            let size = self.shot.size(self.camera, &self.shot.frame.bodies[resultant.index]);
+            if size.max_element() < 5.0 * width {
+                arrow.clearance = size.max_element() / 2.0 + width;
+            }
+            self.add(arrow, resultant, false);
         }
     }
 
@@ -153,9 +160,20 @@ impl<'a> Diagram<'a> {
         for entry in &self.entries {
             let text = self.text(entry);
             let painted = |rect| painter.share_painted(rect, shot.header.stage.background);
-            if let Some(rect) = layout.place(&entry.arrow, self.label_size(&text), painted) {
-                self.label(painter, &text, rect, self.color(entry.resultant.kind));
+            if let Some(place) = layout.place(&entry.arrow, self.label_size(&text), painted) {
+                let color = self.color(entry.resultant.kind);
+                self.leader(painter, place, color);
+                self.label(painter, &text, place.rect, color);
             }
+        }
+    }
+
+    /// A fine line from a label to its arrow, if they are far apart.
+    fn leader(&self, painter: &mut Painter, Place { rect, anchor, .. }: Place, color: Color) {
+        let start = anchor.clamp(rect.min, rect.max);
+        if start.distance(anchor) > 1.6 * self.letters {
+            let end = anchor.move_towards(start, 0.5 * self.letters);
+            painter.track(&[[start, end]], self.letters / 18.0, color);
         }
     }
 
@@ -182,17 +200,14 @@ impl<'a> Diagram<'a> {
     /// The kind of the bond that a force comes from, if that can be told. A rope's force is tension.
     fn bond_name(&self, resultant: &Resultant) -> String {
         let frame = self.shot.frame;
-        let id = frame.bodies[resultant.index].id;
-        let joins = |bond: &&Bond| {
-            [(bond.a, bond.b), (bond.b, bond.a)]
-                .into_iter()
-                .any(|ends| (ends.0, Some(ends.1)) == (id, resultant.other))
-        };
-        let mut kinds = frame.bonds.iter().filter(joins).map(|bond| bond.kind);
+        let (id, pixel) =
+            (frame.bodies[resultant.index].id, self.camera.to_canvas(resultant.point));
+        let kind = resultant
+            .other
+            .and_then(|other| bonds::kind_between(self.shot, self.camera, [id, other], pixel));
         let has_pulleys = frame.bond_geometry.iter().any(|geometry| !geometry.over.is_empty());
         // No bond joins a pulley to the bodies that pull on it.
-        match kinds.next().or(has_pulleys.then_some(BondKind::Rope)) {
-            Some(kind) if kinds.any(|other| other != kind) => ForceKind::Bond.to_string(),
+        match kind.or(has_pulleys.then_some(BondKind::Rope)) {
             Some(BondKind::Rope) => "tension".to_owned(),
             Some(kind) => kind.to_string(),
             None => ForceKind::Bond.to_string(),
@@ -209,13 +224,13 @@ impl<'a> Diagram<'a> {
         let end = start + DVec2::X * (self.usual * step / force);
         let label = Rect::around((start + end) / 2.0 - DVec2::Y * letters, self.label_size(&text));
         let area = Rect::holding(&[start, end, label.min, label.max]).grown(0.5 * letters);
-        painter.rectangle(area, veil(self.shot));
-        painter.rectangle(Rect { min: start, max: end + DVec2::Y * width }, color);
         let tick = DVec2::new(width, width + 2.0 * (0.25 * letters).round());
-        for x in [start.x + width / 2.0, end.x - width / 2.0] {
-            painter.rectangle(Rect::around(DVec2::new(x, start.y + width / 2.0), tick), color);
-        }
-        painter.text(&text, label.centre(), letters, Align::Centre, color);
+        let [left, right] = [start.x + width / 2.0, end.x - width / 2.0]
+            .map(|x| Rect::around(DVec2::new(x, start.y + width / 2.0), tick));
+        let parts = [Rect { min: start, max: end + DVec2::Y * width }, left, right];
+        parts.iter().for_each(|part| painter.rectangle(part.grown(width), veil(self.shot)));
+        parts.iter().for_each(|&part| painter.rectangle(part, color));
+        self.label(painter, &text, label, color);
         Some(area)
     }
 
