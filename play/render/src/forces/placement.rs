@@ -45,7 +45,11 @@ impl Layout<'_> {
                 break;
             }
             if !self.taken.iter().any(|taken| taken.overlaps(place.rect)) {
-                let cost = place.cost + self.hidden_by(place.rect, painted(place.rect));
+                let leader = [place.anchor, place.anchor.clamp(place.rect.min, place.rect.max)];
+                let crossed = self.taken.iter().filter(|taken| taken.is_crossed_by(leader)).count();
+                let cost = place.cost
+                    + 5.0 * crossed as f64
+                    + self.hidden_by(place.rect, painted(place.rect));
                 best = best.filter(|best| best.cost <= cost).or(Some(Place { cost, ..place }));
             }
         }

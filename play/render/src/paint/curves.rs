@@ -16,7 +16,7 @@ impl Painter<'_> {
         let pieces = curve.pieces(self.area());
         match curve.width {
             Some(width) => self.track(&pieces, width, color),
-            None => self.fill(&pieces, color),
+            None => self.fill(pieces.iter().copied(), Rect::holding(pieces.as_flattened()), color),
         }
     }
 

@@ -65,14 +65,18 @@ fn edges_of(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
 impl Painter<'_> {
     /// It may be concave, and must not cross itself.
     pub(crate) fn polygon(&mut self, corners: &[DVec2], color: Color) {
-        self.fill(&edges_of(corners).collect::<Vec<_>>(), color);
+        self.fill(edges_of(corners), Rect::holding(corners), color);
     }
 
-    /// All that some closed loops of edges wind round.
-    pub(super) fn fill(&mut self, edges: &[[DVec2; 2]], color: Color) {
-        let (window, paint) =
-            (self.touched(Rect::holding(edges.as_flattened())), self.paint(color));
-        scan(edges.iter().copied(), &window, &mut Vec::new(), |y, shares| {
+    /// All that some closed loops of edges wind round, which lies within `bounds`.
+    pub(super) fn fill(
+        &mut self,
+        edges: impl Iterator<Item = [DVec2; 2]> + Clone,
+        bounds: Rect,
+        color: Color,
+    ) {
+        let (window, paint) = (self.touched(bounds), self.paint(color));
+        scan(edges, &window, &mut Vec::new(), |y, shares| {
             self.row(y, &window[0])
                 .iter_mut()
                 .zip(shares)
