@@ -305,7 +305,9 @@ impl Island {
             self.set_moves(|place, _, system| system.velocities[place] * h);
             let (moves, mut change) = (std::mem::take(&mut self.moves), 0.0f64);
             self.for_each_held(|constraint, row, system| {
-                if matches!(constraint.kind, Kind::Motor { .. } | Kind::Dashpot { .. }) {
+                if let (Kind::Dashpot { .. }, _) | (Kind::Motor { .. }, Geometry::Angle { .. }) =
+                    (constraint.kind, constraint.geometry)
+                {
                     return;
                 }
                 let (start, end) =
@@ -314,7 +316,10 @@ impl Island {
                     constraint.is_unilateral() && start.x > TOUCHING * constraint.tolerance;
                 let mut speeds =
                     (constraint.gaps_at(&end) - if is_open { DVec2::ZERO } else { start }) / h;
-                if constraint.friction() > 0.0 {
+                if let Kind::Motor { speed, acceleration, .. } = constraint.kind {
+                    speeds.x =
+                        (end.gap - constraint.point.gap) / h - (speed + acceleration * h / 2.0);
+                } else if constraint.friction() > 0.0 {
                     let [a, b] = constraint.members;
                     let radians = [system.velocities[a].z * h, system.velocities[b].z * h];
                     speeds.y = constraint.point.slip(&end, [moves[a].1, moves[b].1], radians) / h;

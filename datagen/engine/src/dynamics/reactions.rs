@@ -51,7 +51,7 @@ impl Reaction {
 }
 
 /// All of them, for bodies that the other forces give this `acceleration`. `contact_cache` has the pairs that bear
-/// a load, unless the world `is_disturbed`.
+/// a load, unless the world has just been changed from outside, and `is_disturbed`.
 pub(crate) fn reactions(
     world: &World,
     soft: &SoftSolver,

@@ -3,6 +3,7 @@
 //! Those that can do work are *driving*. The others are a body's [`Resistance`], which acts on its velocity.
 
 use std::collections::BTreeMap;
+use std::f64::consts::PI;
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
@@ -185,7 +186,9 @@ impl<'a, S: Fn(usize) -> BodyState> LocalForces<'a, S> {
                 continue;
             }
             let (its, share) = (world.properties(fluid.index), area / collider.area());
-            let displaced = its.fluid * area;
+            // A particle stands for the square around it.
+            let displaced =
+                its.fluid * area * if world.material[index].is_particle { 4.0 / PI } else { 1.0 };
             let whole =
                 forces.buoyancy.get_or_insert(Buoyancy { displaced: 0.0, arm, fluid: fluid.index });
             whole.displaced += displaced;

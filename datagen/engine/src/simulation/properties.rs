@@ -29,9 +29,14 @@ pub(super) fn assign(scene: &Scene, world: &mut World, first: usize) {
     let (mut keys, mut next) = (None, first);
     while next < world.len() {
         let (index, member) = (next, world.member(next));
+        let row = &scene.rows[member.row as usize];
+        if !COLUMNS.into_iter().any(|column| has(row, column)) {
+            next +=
+                world.material[index..].iter().take_while(|other| other.row == member.row).count();
+            continue;
+        }
         let count = (index..world.len()).take_while(|&other| world.member(other) == member).count();
         next += count;
-        let row = &scene.rows[member.row as usize];
         let mut rng = None;
         for column in COLUMNS.into_iter().filter(|&column| has(row, column)) {
             let value = row.span_of(column, member.member).map(|span| {
@@ -46,7 +51,7 @@ pub(super) fn assign(scene: &Scene, world: &mut World, first: usize) {
             });
             set(world, index, (row, FormulaSource::Bodies(member.row)), column, value);
         }
-        if count > 1 && !world.properties.is_empty() {
+        if count > 1 {
             let divided = world.properties[index].divided(count);
             world.properties[index..next].fill(divided);
         }

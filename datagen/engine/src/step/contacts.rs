@@ -38,6 +38,8 @@ pub(crate) struct Contacts {
     softened: Vec<u32>,
     /// Whether the world has been changed since the last step: from outside, or by a merge of bonded bodies.
     is_disturbed: bool,
+    /// When it was last changed from outside.
+    reviewed_at: f64,
     steps_to_sort: u32,
     /// Since the last sort. After a few, the tiles wait for the next.
     failed_tilings: u32,
@@ -71,13 +73,13 @@ impl Contacts {
 
     /// The forces that contacts and joints exert at present.
     pub fn reactions(&self, world: &World, acceleration: impl Fn(usize) -> DVec3) -> Vec<Reaction> {
-        let is_unsettled = self.is_disturbed;
+        let is_unsettled = self.reviewed_at == world.time;
         dynamics::reactions(world, &self.soft, (&self.contact_cache, is_unsettled), acceleration)
     }
 
     /// Takes in bodies that were placed or changed from outside, which may overlap.
     pub fn review(&mut self, world: &World) {
-        self.is_disturbed = true;
+        (self.is_disturbed, self.reviewed_at) = (true, world.time);
         if self.soft.is_empty() {
             self.soft.wake();
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use flipbook_formats::scene::Member;
 use glam::DVec3;
 
-use super::{LiveColumn, Properties, World};
+use super::{Joint, LiveColumn, Properties, World};
 
 /// The size of the sample, unless there are more kinds.
 const SAMPLE: usize = 32;
@@ -53,11 +53,11 @@ impl LocalCache {
         cache.has_live_forces |= has_charges && fields.any(|field| !field.inputs().is_empty());
         cache.has_driving |=
             cache.has_live_forces || cache.has_prescribed || has_fluids || has_electric;
-        cache.has_prescribed |= world
-            .bonds
-            .joints
-            .iter()
-            .any(|joint| joint.motor.is_some_and(|motor| motor.formula.is_some()));
+        let is_live = |joint: &Joint| {
+            joint.motor.is_some_and(|motor| motor.formula.is_some())
+                && world.bonds.links[joint.link].is_whole()
+        };
+        cache.has_prescribed |= world.bonds.joints.iter().any(is_live);
         cache.has_torques |= has_fluids;
         // Drag would part a body from a fixed one that carries it, unless their contact knew of it.
         cache.has_resistance |= has_fluids

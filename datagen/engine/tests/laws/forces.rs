@@ -270,6 +270,26 @@ fn a_ball_of_half_the_density_floats_at_its_centre() {
 }
 
 #[test]
+fn an_object_of_the_fluids_density_hovers() {
+    let rows =
+        "x,y,width,height,density,fluid,stiffness,fixed\n0,0,100,100,,2,,yes\n0,0,4,4,2,,1e4";
+    assert_near(
+        totals(film(&format!("{OPEN} gravity=500 duration=0.1"), rows).last()).py,
+        0.0,
+        1e-6,
+    );
+}
+
+#[test]
+fn a_fast_charge_gains_the_voltage_of_a_narrow_gap() {
+    let film = film(
+        &format!("{OPEN} electric_field_x=(abs(x-333)<1)*1e6 duration=0.2"),
+        "x,y,vx,mass,charge\n0,0,4000,1,1",
+    );
+    assert_near(totals(film.last()).kinetic, 8e6 + 2e6, 1.0);
+}
+
+#[test]
 fn an_applied_force_is_shared_by_the_particles_of_an_object() {
     let film = film(
         &format!("{OPEN} duration=0.25"),

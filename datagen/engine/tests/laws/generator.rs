@@ -238,13 +238,19 @@ pub fn lab_mix(seed: u64) -> Mix {
             (false, _) if is_lossless => "{//fx=2e4@7/fy=-1e4/torque.applied=4e4@3/inertia=hoop}",
             (false, _) => "{//fx=2e4@7/fy=-1e4/torque.applied=4e4/inertia=sphere/drag=2}",
         };
-        *row += &chooser.choose(&format!(";{extras}"));
+        let extra = chooser.choose(extras);
+        let is_refused = (extra.starts_with("inertia") && !row.contains("radius"))
+            || (extra.starts_with("torque") && row.contains("turns=no"));
+        if !is_refused {
+            *row += &format!(";{extra}");
+        }
         if has_charges {
             *row += &chooser.choose(";charge={-2:2}");
         }
         if let Some(cells) =
             row.split(';').find(|cell| cell.starts_with("radius=")).map(str::to_owned)
             && !row.contains("collide")
+            && !row.contains("inertia")
         {
             let curves = "radius=10;thickness=3/radius=10;thickness=3;arc=180/path=M -10 -4 Q 0 12 10 -4;thickness=3";
             *row = row

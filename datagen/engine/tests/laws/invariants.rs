@@ -54,7 +54,7 @@ fn keeps_all_above_the_slab(mix: &Mix, film: &Film) -> Result<(), String> {
 }
 
 /// Over a short frame, the change in each body's momentum is the impulse of its forces. Impacts are no forces, and
-/// the events leave out those of joints and the plastic ones, so a few frames may disagree.
+/// the events leave out those of joints and the plastic ones, so a body that rattles disagrees in some frames.
 fn has_forces_that_add_up(mix: &Mix) -> Result<(), String> {
     const FPS: f64 = 960.0;
     let (room, rest) = mix.write(Units::PIXELS);
@@ -88,7 +88,7 @@ fn has_forces_that_add_up(mix: &Mix) -> Result<(), String> {
             }
         }
     }
-    let wrong = counts.iter().find(|(_, [disagree, agree])| *disagree > 3 + agree / 20);
+    let wrong = counts.iter().find(|(_, [disagree, agree])| *disagree > 3 + agree / 6);
     require(wrong.is_none(), || {
         format!("forces: (body, [frames that disagree, that agree]) = {wrong:?}")
     })

@@ -1,5 +1,6 @@
 //! Every path through the engine gives the same bits, however it is run.
 
+use super::generator::{Units, lab_mix};
 use super::*;
 
 /// A name, the room, the bodies, and the hash of all frames. The hashes guard against change; after
@@ -85,14 +86,17 @@ fn every_path_has_its_pinned_hash_with_any_threads_and_instruction_set() {
 
 #[test]
 fn a_simulation_that_is_saved_and_restored_at_every_frame_goes_on_alike() {
-    for &(name, room, bodies, _) in PATHS {
-        let (scene, set) = (scene(room, bodies).unwrap(), InstructionSet::Best);
+    let paths =
+        PATHS.iter().map(|&(name, room, bodies, _)| (name.into(), (room.into(), bodies.into())));
+    let mixes = (0..10).map(|seed| (format!("seed {seed}"), lab_mix(seed).write(Units::PIXELS)));
+    for (name, (room, bodies)) in paths.chain(mixes) {
+        let (scene, set) = (scene(&room, &bodies).unwrap(), InstructionSet::Best);
         let broken = frames(&scene, set, |simulation| {
             let mut state = Vec::new();
             simulation.save(&mut state);
             *simulation = Simulation::new(&scene, set).unwrap();
             simulation.restore(&state).unwrap();
         });
-        assert_eq!(hash(&broken), hash(&frames(&scene, set, |_| {})), "{name}");
+        assert!(broken == frames(&scene, set, |_| {}), "{name}");
     }
 }

@@ -25,6 +25,14 @@ pub(crate) fn snap(world: &mut World, log: &mut EventLog, number: usize) {
     log.record(Event { x, y, ..world.event(EventKind::Break, a, Some(b)) });
     world.bonds.snapped.push([a, b].map(|end| world.bodies[end].id));
     world.bonds.break_link(number);
+    // The cache knows whether any spring has a lever, and whether any motor has a formula.
+    let bonds = &world.bonds;
+    let has_motor = bonds.joint_of(number).is_some_and(|joint| bonds.joints[joint].motor.is_some());
+    if bonds.attachments.contains_key(&bonds.links[number].id)
+        || (has_motor && world.cache.local.has_prescribed)
+    {
+        world.mark_dirty();
+    }
 }
 
 /// Cuts the bonds of a body that is gone.
