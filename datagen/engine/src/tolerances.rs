@@ -21,11 +21,16 @@ pub(crate) const SEAM: f64 = 0.01;
 /// Length. The same under soft steps, where it must be more than a resting body sinks in.
 pub(crate) const SOFT_SEAM: f64 = 0.22;
 /// Length. The seam of two edges of a curve lies this far from their joint, as symmetry often puts a body right on that.
-pub(crate) const EDGE_BIAS: f64 = 1e-6;
+pub(crate) const EDGE_BIAS: f64 = 1e-7;
 /// Length. A step ends when a point has gone this far past such a seam. The kink that this leaves is too slight to be an impact.
-pub(crate) const EDGE_OVERRUN: f64 = 1e-4;
+pub(crate) const EDGE_OVERRUN: f64 = 1e-5;
 /// Share of the speeds. A point of a curve that closes or opens more slowly carries on a load of its two bodies.
 pub(crate) const EDGE_KINK: f64 = 2e-3;
+/// Length, and share of the speeds. A body that comes into a hollow curve with lower hops, and at a flatter angle, slides
+/// along it. One that has left the curve along a tangent is that far off when it comes back.
+pub(crate) const HOLLOW_HOP: [f64; 2] = [1e-3, 1e-2];
+/// Share of the smaller body's size, up to which two curved bodies that overlap are moved apart.
+pub(crate) const DEEPEST_CURVES: f64 = 0.05;
 /// Length in a second, and share of the overlap in a second, at which overlapping bodies are moved apart.
 pub(crate) const SEPARATION_RATE: [f64; 2] = [20.0, 6.0];
 

@@ -98,6 +98,8 @@ impl EdgePair {
         } else if point.gap <= close && (opening < 0.0 || at_any_touch) {
             return None;
         }
+        // Edges that overlap are looked at again before they can turn back.
+        let opening = if point.gap < -close { opening / 2.0 } else { opening };
         let gap = point.gap.max(close / 2.0);
         let closed = if point.feature == Feature::Nested {
             // The square of the centres' distance is smooth where the distance is not.

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::{ContactPoint, Feature, Patch, Surface};
 use crate::tolerances::{EDGE_BIAS, MANIFOLD_DRIFT};
-use crate::world::{Bend, Boundary, Collider, Edge, Wall};
+use crate::world::{Bend, Boundary, Collider, Edge, End, Wall};
 
 /// An edge of each of two bodies, from the centre of its body.
 #[derive(Clone, Copy)]
@@ -138,7 +138,21 @@ impl EdgePair {
             one.has_behind(own, near, far + self.offset)
                 || other.has_behind(number, far, near - self.offset)
         };
-        (point.gap > -self.depth() || bodies.is_some_and(is_inside)).then_some(point)
+        let faces = point.gap > -self.depth() || self.cuts_circle(&point);
+        (faces || bodies.is_some_and(is_inside)).then_some(point)
+    }
+
+    /// Whether a line runs right through a whole circle, whose centre is in front of it.
+    fn cuts_circle(&self, point: &ContactPoint) -> bool {
+        let Feature::Face(side) = point.feature else { return false };
+        let side = usize::from(side);
+        let (line, circle) = (&self.edges[side], &self.edges[1 - side]);
+        let is_outside = |end: &End| {
+            end.point.distance(self.other_centre(side)) > circle.radius + self.tolerance
+        };
+        circle.ends.is_none()
+            && point.gap > -circle.radius
+            && line.ends.is_some_and(|ends| ends.iter().all(is_outside))
     }
 
     /// The patch for soft steps, and how far its corner may move before it is found anew.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{EdgePair, Manifold, RelativeMotion};
 use crate::math::{Aabb, Renumbering};
+use crate::tolerances::DEEPEST_CURVES;
 use crate::world::{Bend, Boundary, Collider, Convex, RoundedBox, Wall, World};
 
 /// What a body touches.
@@ -209,6 +210,10 @@ pub(crate) fn for_each_part(
     if a.collider.is_convex() && b.collider.is_convex() {
         return visit([0; 2]);
     }
+    // Edges that overlap deeply are not near each other.
+    let has_parts = !(a.collider.is_curved() && b.collider.is_curved());
+    let size = a.collider.longer_side().min(b.collider.longer_side());
+    let margin = if has_parts { margin } else { margin.grown(DVec2::splat(DEEPEST_CURVES * size)) };
     let offsets = margin.shifted(b.position - a.position);
     let mut found = Vec::new();
     boundary.for_each_image(offsets, a.collider.bounds() + -b.collider.bounds(), |shift| {

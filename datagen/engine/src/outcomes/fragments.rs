@@ -7,7 +7,7 @@ use flipbook_formats::animation::{Body, Shape};
 use glam::DVec2;
 
 use crate::math::heading;
-use crate::world::RoundedBox;
+use crate::world::{Collider, Edge, RoundedBox};
 
 /// Pieces are this much smaller than their places, so that they do not touch.
 const CLEARANCE: f64 = 0.99;
@@ -34,7 +34,13 @@ pub(super) fn mean_radius(shape: Shape, count: u32) -> f64 {
 }
 
 /// The pieces of a body. A disc's pattern is turned by `angle`. `down` is the sign of y on screen.
-pub(super) fn cut(body: &Body, count: u32, angle: f64, down: f64) -> Vec<Fragment> {
+pub(super) fn cut(
+    body: &Body,
+    collider: Collider,
+    count: u32,
+    angle: f64,
+    down: f64,
+) -> Vec<Fragment> {
     let pieces = match body.shape {
         Shape::Ring { radius, thickness, arc } => {
             return arcs(body, [radius, thickness, arc], count, down);
@@ -52,6 +58,7 @@ pub(super) fn cut(body: &Body, count: u32, angle: f64, down: f64) -> Vec<Fragmen
             }
             pieces
         }
+        _ if collider.is_curved() => beads(collider, count),
         shape => tiles(shape.size().into(), count),
     };
     pieces.into_iter().map(|(offset, shape)| Fragment { offset, shape, angle: 0.0 }).collect()
@@ -77,6 +84,49 @@ fn arcs(body: &Body, [radius, thickness, whole]: [f64; 3], count: u32, down: f64
     let centre = pieces.iter().map(|piece| piece.offset).sum::<DVec2>() / f64::from(count);
     pieces.iter_mut().for_each(|piece| piece.offset -= centre);
     pieces
+}
+
+/// A path breaks into discs, which are spread evenly over the points of a grid that it covers.
+fn beads(collider: Collider, count: u32) -> Vec<(DVec2, Shape)> {
+    /// Points along the longer side, beyond which a path is too thin to be found.
+    const FINEST: f64 = 1000.0;
+    let (bounds, wanted) = (collider.bounds(), count as usize);
+    let grid = |pitch: f64| {
+        let counts = (bounds.size() / pitch).ceil();
+        let point = move |cell: u32| {
+            let [column, row] = [cell % counts.x as u32, cell / counts.x as u32].map(f64::from);
+            bounds.centre() + (DVec2::new(column, row) + 0.5 - counts / 2.0) * pitch
+        };
+        (0..counts.element_product() as u32).map(point)
+    };
+    let finest = bounds.size().max_element() / FINEST;
+    let mut pitch = (collider.area() / f64::from(count)).sqrt().max(finest);
+    let places: Vec<DVec2> = loop {
+        let covered: Vec<DVec2> =
+            grid(pitch).filter(|&point| collider.contains(point, 0.0)).collect();
+        if covered.len() >= wanted {
+            break (0..wanted)
+                .map(|each| covered[(2 * each + 1) * covered.len() / (2 * wanted)])
+                .collect();
+        } else if pitch <= finest {
+            return tiles(bounds.size(), count)
+                .into_iter()
+                .map(|(place, _)| (place, Shape::Disc { radius: finest }))
+                .collect();
+        }
+        pitch *= 0.8;
+    };
+    // A track's half thickness is about its area for each length of its outline.
+    let chord = |(_, edge): (u32, Edge)| {
+        edge.ends.map_or(0.0, |[start, end]| start.point.distance(end.point))
+    };
+    let depth = collider.area() / collider.curved_edges().map(chord).sum::<f64>();
+    let (centre, radius) =
+        (places.iter().sum::<DVec2>() / f64::from(count), depth.min(pitch / 2.0));
+    places
+        .into_iter()
+        .map(|place| (place - centre, Shape::Disc { radius: CLEARANCE * radius }))
+        .collect()
 }
 
 /// The rings of discs of `radius` in a disc of radius 1: how far out each lies, and what it holds.

@@ -42,6 +42,7 @@ pub(crate) fn fuse(
         own(kept) + own(gone) + orbit.to_degrees()
     };
     bonds::follow(world, [kept, gone], [offset * share, offset * (share - 1.0)], share);
+    world.merge_properties([kept, gone], share);
     world.position[kept] =
         anchor.map_or(world.position[kept] + offset * share, |index| world.position[index]);
     for vectors in [&mut world.velocity, &mut world.acceleration] {
@@ -60,6 +61,7 @@ pub(crate) fn fuse(
     world.body_mut(kept).mass = Some(mass);
     world.body_mut(kept).fixed = anchor.is_some();
     let spin = if world.turns(kept) { turning / world.inertia(kept) } else { 0.0 };
+    let spin = anchor.map_or(spin, |index| world.rotation(index).spin);
     world.set_rotation(kept, Rotation { spin, ..world.rotation(kept) });
     if anchor.is_none() {
         world.position[kept] = boundary.confined(world.collider(kept), world.position[kept]);

@@ -96,6 +96,7 @@ impl Shattering {
                     world.acceleration[parent] - world.bonds.applied_pull(parent);
                 log.record(world.event(EventKind::Fragment, index, Some(parent)));
             }
+            world.share_properties(parent, first..world.len());
             world.remove(parent);
             let fragments: Vec<usize> = (first..world.len()).collect();
             let loss =
@@ -110,8 +111,9 @@ impl Shattering {
 fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
     let (room, parent) = (&world.room, world.def(index));
     let mut rng = Rng::new(room.seed, Purpose::Shatter, 0, parent.body.id);
+    let (collider, angle) = (world.upright(index), 360.0 * rng.share());
     let mut pieces =
-        fragments::cut(&parent.body, room.shatter_pieces, 360.0 * rng.share(), room.stage.down());
+        fragments::cut(&parent.body, collider, room.shatter_pieces, angle, room.stage.down());
     let count = pieces.len() as f64;
     let turn = heading(parent.rotation.angle);
     pieces.iter_mut().for_each(|piece| piece.offset = turn.rotate(piece.offset));
@@ -151,7 +153,7 @@ fn match_inertia(world: &World, index: usize, pieces: &mut [Fragment]) -> f64 {
         world.outlines.collider(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
     };
     let (own, spin) = (pieces.iter().map(gyration).sum::<f64>(), world.rotation(index).spin);
-    let wanted = world.upright(index).gyration() * pieces.len() as f64;
+    let wanted = world.gyration(index) * pieces.len() as f64;
     let spread: f64 = pieces.iter().map(|piece| piece.offset.length_squared()).sum();
     if spin == 0.0 || own + spread >= wanted {
         return spin * (wanted / (own + spread));

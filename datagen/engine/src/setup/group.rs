@@ -110,6 +110,12 @@ impl<'a> Group<'a> {
         }
     }
 
+    /// Whether it is set down at random places along its support.
+    pub fn is_spread_over_support(&self) -> bool {
+        let has_range = self.row.span_of(Column::X, 0).is_some_and(|span| !span.is_single());
+        self.row.support().is_some() && has_range && !self.row.layout().is_lattice()
+    }
+
     fn fits_on_ring(&self) -> bool {
         let half_angle = std::f64::consts::PI / self.members.len().max(2) as f64;
         self.collide() == Collide::Pass

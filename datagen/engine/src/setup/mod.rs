@@ -162,12 +162,13 @@ fn def_of(groups: &[Group], body: Option<Member>) -> Option<BodyDef> {
 /// Gives every body its position. Set places come first, so that scattered bodies keep clear of
 /// them, and hosts and supports come before what depends on them.
 fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(), Diagnostic> {
+    let is_random = |group: &Group| group.is_scattered() || group.is_spread_over_support();
     let mut order: Vec<usize> = filled(groups);
     order.sort_by_cached_key(|&row| {
         (
             !groups[base(scene, row)].is_set(),
             depth(scene, row),
-            groups[row].is_scattered(),
+            is_random(&groups[row]),
             scene.rows[row].is_late(),
         )
     });
@@ -180,7 +181,7 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
     let mut scenery =
         Occupancy::new(boundary, outer_boxes.len().min(1000), |index| outer_boxes[index]);
     drop(outer_boxes);
-    let last_scattered = order.iter().rposition(|&row| groups[row].is_scattered());
+    let last_scattered = order.iter().rposition(|&row| is_random(&groups[row]));
     for (turn, &row) in order.iter().enumerate() {
         groups[row].host = def_of(groups, scene.rows[row].host());
         groups[row].support = def_of(groups, scene.rows[row].support());
@@ -193,7 +194,7 @@ fn place(scene: &Scene, groups: &mut [Group], progress: &Progress) -> Result<(),
         } else {
             lattice::arrange(group);
             if let Some(support) = group.support {
-                support::set_down(group, &support)
+                support::set_down(group, &support, &taken)
                     .map_err(|error| scene.locate(group.row, error))?;
             }
             progress.add(group.members.len());

@@ -1,7 +1,7 @@
 //! Sets bodies down on the one that their `on` names.
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{Collide, Column};
+use flipbook_formats::scene::{Collide, Column, Input, Scene};
 use glam::DVec2;
 
 use super::Group;
@@ -14,8 +14,13 @@ const TRIES: usize = 200;
 
 /// Gives each body its height and its angle. It has its `x` already, unless that is a range.
 ///
-/// A body whose place an earlier one of its row has taken is put on top of that one.
-pub(super) fn set_down(group: &mut Group, support: &BodyDef) -> Result<(), Diagnostic> {
+/// A body whose place an earlier one of its row has taken is put on top of that one. One with a
+/// range keeps clear of `others` if it can.
+pub(super) fn set_down(
+    group: &mut Group,
+    support: &BodyDef,
+    others: &Occupancy,
+) -> Result<(), Diagnostic> {
     let is_solid = group.collide() != Collide::Pass && !group.row.is_late();
     let outer_boxes: Vec<RoundedBox> = group.outer_boxes().collect();
     let mut taken = Occupancy::new(group.boundary(), outer_boxes.len(), |index| outer_boxes[index]);
@@ -23,7 +28,7 @@ pub(super) fn set_down(group: &mut Group, support: &BodyDef) -> Result<(), Diagn
     for index in 0..group.members.len() {
         let (member, number) = (group.members[index], index as u32);
         let range = group.row.span_of(Column::X, number).filter(|span| !span.is_single());
-        let range = range.filter(|_| !group.row.layout().is_lattice());
+        let range = range.filter(|_| group.is_spread_over_support());
         let own_x = member.position.x - group.offset(&member).x;
         let mut lowering = Lowering::new(group, member, vec![support]);
         lowering.height = group.row.span_of(Column::Y, number).map(|span| span.at(rng.share()));
@@ -32,7 +37,9 @@ pub(super) fn set_down(group: &mut Group, support: &BodyDef) -> Result<(), Diagn
         for _ in 0..if range.is_some() { TRIES } else { 1 } {
             let x = range.map_or(own_x, |span| span.at(rng.share()));
             found = lowering.lay(x).or(found);
-            if found.as_ref().is_some_and(is_free) {
+            if found.is_some_and(|def| {
+                is_free(&def) && others.is_free(def.position, group.collider(&def))
+            }) {
                 break;
             }
         }
@@ -51,12 +58,32 @@ pub(super) fn set_down(group: &mut Group, support: &BodyDef) -> Result<(), Diagn
 
 /// Adds to each moving body the motion that the support has at its place.
 pub(super) fn carry(group: &mut Group, support: &BodyDef) {
+    let support = &as_it_starts(group.scene, support);
     let turns = group.row.flag(Column::Turns).unwrap_or(group.scene.room.turns);
     for member in group.members.iter_mut().filter(|member| !member.body.fixed) {
         member.velocity +=
             support.velocity + support.rotation.carries(member.position - support.position);
         member.rotation.spin += if turns { support.rotation.spin } else { 0.0 };
     }
+}
+
+/// A fixed body with the motion that its live formulas of the time give it at the start.
+fn as_it_starts(scene: &Scene, body: &BodyDef) -> BodyDef {
+    let input = |input: &Input| match *input {
+        Input::Time => Some(0.0),
+        Input::Variable(index) => Some(scene.values[index]),
+        Input::Index => Some(body.body.member.into()),
+        Input::Own(_) | Input::Other(..) => None,
+    };
+    let value = |column| {
+        let live = scene.rows[body.material.row as usize].live(column)?;
+        let inputs: Vec<f64> = live.inputs().iter().map(input).collect::<Option<_>>()?;
+        Some(live.eval(&inputs)).filter(|value| value.is_finite())
+    };
+    let [vx, vy, spin] = [Column::Vx, Column::Vy, Column::Spin].map(value);
+    let velocity = DVec2::new(vx.unwrap_or(body.velocity.x), vy.unwrap_or(body.velocity.y));
+    let spin = spin.map_or(body.rotation.spin, |spin| -scene.room.stage.down() * spin);
+    BodyDef { velocity, rotation: Rotation { spin, ..body.rotation }, ..*body }
 }
 
 fn nothing_under(group: &Group, support: &BodyDef, x: f64) -> Diagnostic {

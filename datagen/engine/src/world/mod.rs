@@ -29,7 +29,7 @@ pub(crate) use log::{EventLog, Warning};
 pub(crate) use motion::BodyState;
 pub(crate) use properties::{InertiaRule, Properties, Resistance};
 pub(crate) use shapes::{
-    Bend, Boundary, Collider, Convex, Edge, Face, Outlines, Piece, RoundedBox, Wall,
+    Bend, Boundary, Collider, Convex, Edge, End, Face, Outlines, Piece, RoundedBox, Wall,
 };
 
 use crate::math::{

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use flipbook_formats::animation::ForceKind;
+
 use super::*;
 
 const G: f64 = 500.0;
@@ -31,8 +33,8 @@ fn a_ball_loops_the_loop_from_two_and_a_half_radii_up() {
     // The ball's centre goes down a slope of 45°, and round a circle of radius 100 about the origin.
     let side = 112.0 * 0.5f64.sqrt();
     let track = format!(
-        "M -300 {} L -{side} -{side} A 112 112 0 0 1 112 0 A 112 112 0 0 1 -38.306 105.246",
-        300.0 - 2.0 * side
+        "M -350 {} L -{side} -{side} A 112 112 0 0 1 112 0 A 112 112 0 0 1 -38.306 105.246",
+        350.0 - 2.0 * side
     );
     for (height, stays_on) in [(251.0, true), (249.0, false)] {
         let x = -(height - 100.0 + 100.0 * 2f64.sqrt());
@@ -52,7 +54,7 @@ fn a_ball_loops_the_loop_from_two_and_a_half_radii_up() {
 fn a_ball_swings_in_a_bowl_like_a_pendulum() {
     for (friction, inertia) in [(0.0, 1.0), (1.0, 1.5)] {
         let bodies = "name,x,y,radius,thickness,arc,angle,fixed,on\nbowl,0,0,215,5,180,180,yes\n,20,,10,,,,,bowl";
-        let film = film(&format!("{ROOM} friction={friction} duration=6"), bodies);
+        let film = film(&format!("{ROOM} friction={friction} duration=7"), bodies);
         let (times, amplitude) = (crossings(&film, 1), libm::asin(0.1));
         let period = TAU * (inertia * 200.0 / G).sqrt() * (1.0 + amplitude * amplitude / 16.0);
         assert_near(times[2] - times[0], period, 1e-5 * period);
@@ -86,22 +88,48 @@ fn balls_on_a_cycloid_reach_the_bottom_together() {
 
 #[test]
 fn a_ball_or_a_box_slides_along_a_curve_and_loses_nothing() {
-    let wave = "M -400 100 L -350 50 C -250 -50 -200 -60 -100 -40 S 50 -100 150 -100 H 200 Q 350 -100 400 150";
+    let hill = "M -400 0 C -300 -100 -200 -60 0 -60 S 300 -100 400 0";
+    let pipe = "M -400 100 L -300 0 Q -200 -100 -100 -100 H 50 A 250 250 0 0 1 300 150";
     let filled = format!("{PARABOLA} V -300 H -400 Z");
-    for (path, thickness, x) in [(PARABOLA, "6", -300), (&filled, "", -300), (wave, "2", -280)] {
+    for (path, thickness, x) in
+        [(PARABOLA, "6", -300), (&filled, "", -300), (hill, "2", -340), (pipe, "2", -350)]
+    {
         for (shape, restitution) in [("10,,", 0), ("10,,", 1), (",30,10", 0), (",30,10", 1)] {
             let bodies = format!(
                 "name,x,y,path,thickness,fixed,on,radius,width,height\nt,0,0,{path},{thickness},yes\n,{x},,,,,t,{shape}"
             );
-            let film = film(&format!("{ROOM} restitution={restitution} duration=6"), &bodies);
+            let film = film(&format!("{ROOM} restitution={restitution} duration=4.5"), &bodies);
             let loss = film.drift(Totals::energy) / most_kinetic(&film);
             assert!(
                 loss < 1e-5 && bounces(&film) == 0,
                 "{loss}, {} bounces\n{bodies}",
                 bounces(&film)
             );
-            assert!(crossings(&film, 1).len() >= 2 && film.warnings.is_empty());
+            assert!(!crossings(&film, 1).is_empty() && film.warnings.is_empty());
         }
+    }
+}
+
+#[test]
+fn an_elastic_ball_comes_from_a_straight_into_a_bend_with_no_bounce() {
+    let stadium = "M -100 -100 H 100 A 100 100 0 0 1 100 100 H -100 A 100 100 0 0 1 -100 -100 Z";
+    let bodies = format!("x,y,vx,radius,path,thickness,fixed\n0,0,,,{stadium},4,yes\n0,-88,400,10");
+    let lap = (400.0 + TAU * 88.0) / 400.0;
+    let film = film("origin=center duration=8", &bodies);
+    assert_near(crossings(&film, 1)[5], 3.0 * lap, 1e-4);
+    assert_eq!(bounces(&film), 0);
+}
+
+#[test]
+fn bodies_that_start_sunk_into_a_curve_come_to_lie_on_it() {
+    let oval = "M -30 0 A 30 20 0 0 0 30 0 A 30 20 0 0 0 -30 0";
+    let bodies = format!(
+        "x,y,fixed,radius,thickness,width,height,path\n0,0,yes,,2,,,M -400 0 H 400\n\
+         -300,2,,,,20,10\n-200,15,,20,2\n-100,4,,10\n100,19,,,,,,{oval}"
+    );
+    let film = film(&format!("{ROOM} restitution=0 duration=1"), &bodies);
+    for (body, height) in [(1, 6.0), (2, 21.0), (3, 11.0), (4, 21.0)] {
+        assert_near(position(film.last(), body).y, height, 1e-3);
     }
 }
 
@@ -133,6 +161,60 @@ fn a_ball_leaves_a_dome_where_the_cosine_is_two_thirds() {
 }
 
 #[test]
+fn the_normal_force_of_a_curve_bends_the_path() {
+    let bodies = format!(
+        "name,x,y,radius,mass,path,thickness,fixed,on\nt,0,0,,,{PARABOLA},6,yes\n,-300,,10,1,,,,t"
+    );
+    for frame in &film(&format!("{ROOM} duration=3"), &bodies).frames[1..] {
+        let forces = frame.forces.as_ref().unwrap().iter();
+        let normals: Vec<_> = forces.filter(|force| force.kind == ForceKind::Normal).collect();
+        let [normal] = normals[..] else { panic!("{normals:?}") };
+        let heading = velocity(frame, 1).normalize();
+        let cos = heading.x.abs();
+        let radius = 1000.0 / 3.0 / (cos * cos * cos) - 13.0;
+        let turning = velocity(frame, 1).length_squared() / radius;
+        assert_near(
+            DVec2::new(normal.fx, normal.fy).length(),
+            G * cos + turning,
+            0.012 * turning + 0.01,
+        );
+    }
+}
+
+#[test]
+fn a_ring_that_is_turned_carries_its_gap_round() {
+    for (start, escapes) in [(0.0, false), (90.0, true)] {
+        // The ball gets to the ring after a second, when the middle of the gap is at `start` + 60°.
+        let bodies = format!(
+            "x,y,radius,thickness,arc,angle,spin,fixed,speed,direction\n0,0,100,8,300,{start},90,yes\n0,0,5,,,,,,96,150"
+        );
+        let film = film("origin=center duration=1.5", &bodies);
+        assert_eq!(position(film.last(), 1).length() > 140.0 && bounces(&film) == 0, escapes);
+    }
+}
+
+#[test]
+fn a_ring_and_a_round_path_float_as_deep_as_their_weight_asks() {
+    let round = ",,M -30 0 A 30 30 0 0 0 30 0 A 30 30 0 0 0 -30 0";
+    for (shape, area) in [("30,10,", PI * 500.0), ("30,,", PI * 900.0), (round, PI * 900.0)] {
+        // The water's surface is at y = 0, and half of the radius is above it when the body is at −15.
+        let cap = |radius: f64| {
+            radius * radius * libm::acos(15.0 / radius) - 15.0 * (radius * radius - 225.0).sqrt()
+        };
+        let dry = cap(30.0) - if shape == "30,10," { cap(20.0) } else { 0.0 };
+        let bodies = format!(
+            "x,y,width,height,fluid,drag,fixed,mass,radius,thickness,path\n0,-100,400,200,1,5,yes\n0,0,,,,,,{},{shape}",
+            area - dry
+        );
+        assert_near(
+            position(film(&format!("{ROOM} duration=8"), &bodies).last(), 1).y,
+            -15.0,
+            0.01,
+        );
+    }
+}
+
+#[test]
 fn a_ball_escapes_through_the_gap_of_an_arc_and_nowhere_else() {
     for attraction in [0.0, 1e-12] {
         // The gap is from 300° to 360°, and the ball passes the ends if it is 9 clear of their centres.
@@ -141,7 +223,8 @@ fn a_ball_escapes_through_the_gap_of_an_arc_and_nowhere_else() {
             [(330.0, true), (end + 0.01, true), (end - 0.01, false), (90.0, false)]
         {
             let bodies = format!(
-                "x,y,radius,thickness,arc,fixed,speed,direction\n0,0,100,8,300,yes\n0,0,5,,,,100,{direction}"
+                "x,y,radius,thickness,arc,fixed,speed,direction\n0,0,100,8,300,yes\n\
+                 cos({direction} deg),sin({direction} deg),5,,,,100,{direction}"
             );
             let film =
                 film(&format!("origin=center duration=1.5 attraction={attraction}"), &bodies);

@@ -16,7 +16,7 @@ impl SoftSolver {
             let rate =
                 SEPARATION_RATE[0] * contact.pairing.tolerance + SEPARATION_RATE[1] * contact.slack;
             let mut way = contact.slack.min(rate * seconds);
-            if other.x == 0.0 {
+            if other.x == 0.0 || world.cache.is_fixed[b] {
                 // These come last, and take back what the others would press into them.
                 let room = contact.gaps[0].min(contact.gaps[1]).max(0.0);
                 way = (way - room + sides[a].separation.dot(contact.normal)).max(0.0);

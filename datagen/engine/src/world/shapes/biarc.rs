@@ -12,12 +12,25 @@ use crate::math::rotor;
 
 /// The share by which the curvature may change along a biarc. Each arc then has it to a third of that.
 const CURVATURE_CHANGE: f64 = 0.03;
-/// As shares of the body's size: how far a biarc may be from its curve, and the length below which
-/// its curvature is not looked at.
-const DISTANCE: f64 = 1e-5;
-const SHORTEST: f64 = 4e-3;
+/// In pixels, on a body of up to 1024: how far a biarc may be from its curve, and the length below
+/// which its curvature is not looked at.
+const DISTANCE: f64 = 0.01;
+const SHORTEST: f64 = 4.0;
 /// Radians. An arc that turns less is a line, and a smaller kink is none.
 pub(super) const STRAIGHT: f64 = 1e-5;
+
+/// The size of a body, and that of a pixel, in the units of its path.
+#[derive(Clone, Copy)]
+pub(super) struct Fineness {
+    size: f64,
+    pixel: f64,
+}
+
+impl Fineness {
+    pub fn new(size: f64, pixels: u32) -> Self {
+        Self { size, pixel: size / f64::from(pixels) }
+    }
+}
 
 /// A line or an arc. Its directions are those of its neighbours, if it joins them smoothly.
 #[derive(Clone, Copy)]
@@ -53,17 +66,19 @@ impl Span {
     }
 }
 
-/// The spans of a subpath of a body of about this `size`. No curve is halved more than `halvings` times.
-pub(super) fn spans(subpath: &Subpath, size: f64, halvings: u32) -> Vec<Span> {
+/// The spans of a subpath. No curve is halved more than `halvings` times.
+pub(super) fn spans(subpath: &Subpath, fineness: Fineness, halvings: u32) -> Vec<Span> {
     let mut spans = Vec::new();
     for segment in &subpath.segments {
         match segment {
             PathSeg::Line(line) => spans.push(Span::line([line.p0, line.p1].map(vector))),
-            _ if is_circular(&segment.to_cubic()) => fit(&segment.to_cubic(), size, 0, &mut spans),
-            _ => fit(&segment.to_cubic(), size, halvings, &mut spans),
+            _ if is_circular(&segment.to_cubic()) => {
+                fit(&segment.to_cubic(), fineness, 0, &mut spans)
+            }
+            _ => fit(&segment.to_cubic(), fineness, halvings, &mut spans),
         }
     }
-    spans.retain(|span| span.chord().length() > 1e-9 * size);
+    spans.retain(|span| span.chord().length() > 1e-9 * fineness.size);
     spans
 }
 
@@ -107,10 +122,10 @@ fn biarc(ends: Span) -> Option<[Span; 2]> {
     ])
 }
 
-fn fit(curve: &CubicBez, size: f64, halvings: u32, spans: &mut Vec<Span>) {
+fn fit(curve: &CubicBez, fineness: Fineness, halvings: u32, spans: &mut Vec<Span>) {
     let ends = ends(curve);
     match biarc(ends) {
-        Some(arcs) if halvings == 0 || is_close(curve, &arcs, size) => {
+        Some(arcs) if halvings == 0 || is_close(curve, &arcs, fineness) => {
             let is_one_arc = (ends.tangents[0] + ends.tangents[1]).perp_dot(ends.chord()).abs()
                 < 1e-11 * ends.chord().length();
             if is_one_arc { spans.push(ends) } else { spans.extend(arcs) }
@@ -119,22 +134,22 @@ fn fit(curve: &CubicBez, size: f64, halvings: u32, spans: &mut Vec<Span>) {
         None if halvings == 0 => spans.push(Span::line(ends.points)),
         _ => {
             let (first, second) = curve.subdivide();
-            fit(&first, size, halvings - 1, spans);
-            fit(&second, size, halvings - 1, spans);
+            fit(&first, fineness, halvings - 1, spans);
+            fit(&second, fineness, halvings - 1, spans);
         }
     }
 }
 
-fn is_close(curve: &CubicBez, arcs: &[Span; 2], size: f64) -> bool {
+fn is_close(curve: &CubicBez, arcs: &[Span; 2], Fineness { size, pixel }: Fineness) -> bool {
     let is_on_arcs = |t: f64| {
         let point = vector(curve.eval(t));
         let is_second = (point - arcs[1].points[0]).dot(arcs[1].tangents[0]) > 0.0;
-        arcs[usize::from(is_second)].distance_to(point) <= DISTANCE * size
+        arcs[usize::from(is_second)].distance_to(point) <= DISTANCE * pixel
     };
     let curvatures = [0.001, 0.5, 0.999].map(|t| curve.curvature(t));
     let low = curvatures.into_iter().fold(f64::INFINITY, f64::min);
     let high = curvatures.into_iter().fold(f64::NEG_INFINITY, f64::max);
     let is_even = high - low <= CURVATURE_CHANGE * high.max(-low).max(1.0 / size);
-    let is_short = arcs[0].points[0].distance(arcs[1].points[1]) < SHORTEST * size;
+    let is_short = arcs[0].points[0].distance(arcs[1].points[1]) < SHORTEST * pixel;
     (is_even || is_short) && [0.25, 0.5, 0.75].into_iter().all(is_on_arcs)
 }

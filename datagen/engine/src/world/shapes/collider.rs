@@ -230,15 +230,10 @@ impl<'a> Collider<'a> {
     /// Calls `visit` with each part that may reach into `bounds`, and a few more.
     pub fn parts_near(&self, bounds: Aabb, mut visit: impl FnMut(u32)) {
         let Some(outline) = self.outline() else { return visit(0) };
-        outline.tree.search(self.unturned(bounds, self.size()), visit);
-    }
-
-    /// A box in its own axes that holds `bounds`, in shares of `unit`.
-    pub(super) fn unturned(&self, bounds: Aabb, unit: DVec2) -> Aabb {
         let back = self.turn * DVec2::new(1.0, -1.0);
         let (centre, half) =
             (back.rotate(bounds.centre()), Self::turned(back, bounds.size() / 2.0));
-        Aabb::around(centre / unit, half / unit + 1e-9)
+        outline.search(Aabb::around(centre / self.size(), half / self.size() + 1e-9), visit);
     }
 
     /// Calls `visit` with each part of its own and of `other` that may meet while the other's

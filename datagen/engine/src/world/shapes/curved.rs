@@ -24,6 +24,7 @@ impl Collider<'_> {
         self.is_disc() || matches!(self.form, Form::Ring(ring) if ring.is_whole())
     }
 
+    #[inline]
     pub fn edge(&self, number: u32) -> Edge {
         match self.form {
             Form::Ring(ring) if ring.is_whole() => ring.edge(self.shape.half.x, number),
@@ -45,14 +46,26 @@ impl Collider<'_> {
         (0..count).map(|number| (number, self.edge(number)))
     }
 
-    /// Calls `visit` with each edge of a curved collider that may reach into `bounds`.
-    pub fn edges_near(&self, bounds: Aabb, mut visit: impl FnMut(u32, &Edge)) {
+    /// Calls `visit` with each edge of a curved collider that may meet something else, while that is
+    /// shifted by any of `offsets`. That lies within `bounds`, and has this `distance` from a point.
+    fn edges_near(
+        &self,
+        (bounds, distance): (Aabb, impl Fn(DVec2) -> f64),
+        offsets: Aabb,
+        mut visit: impl FnMut(u32, &Edge),
+    ) {
+        let bounds = bounds + offsets;
         let Form::Path(path) = self.form else {
             let near = self.curved_edges().filter(|(_, edge)| edge.bounds().overlaps(bounds));
             return near.for_each(|(number, edge)| visit(number, &edge));
         };
-        let within = self.unturned(bounds, DVec2::splat(self.size().x));
-        path.tree.search(within, |number| visit(number, &self.edge(number)));
+        let (width, margin) = (self.size().x, offsets.size().length() / 2.0);
+        let is_near = |centre: DVec2, radius: f64| {
+            let (centre, radius) = (self.turn.rotate(centre) * width, (radius + 1e-9) * width);
+            bounds.overlaps(Aabb::around(centre, DVec2::splat(radius)))
+                && distance(centre - offsets.centre()) <= radius + margin
+        };
+        path.tree.search(is_near, |number| visit(number, &self.edge(number)));
     }
 
     /// [`pairs_near`](Self::pairs_near) for a curved collider.
@@ -62,13 +75,15 @@ impl Collider<'_> {
         offsets: Aabb,
         visit: &mut dyn FnMut([u32; 2]),
     ) {
-        /// The share of the smaller body's size up to which two curved ones are found to overlap.
-        const DEEPEST: f64 = 0.05;
-        if other.is_curved() {
-            let depth = DEEPEST * self.shape.size().min(other.shape.size());
-            let offsets = offsets.grown(DVec2::splat(depth));
-            return self.edges_near(other.bounds() + offsets, |own, edge| {
-                other.edges_near(edge.bounds() + -offsets, |number, facing| {
+        if matches!((self.form, other.form), (Form::Path(_), Form::Ring(_))) {
+            return other
+                .edge_pairs_near(self, -offsets, &mut |[number, own]| visit([own, number]));
+        } else if other.is_curved() {
+            let reach = other.turning_radius();
+            let distance = |point: DVec2| point.length() - reach;
+            return self.edges_near((other.bounds(), distance), offsets, |own, edge| {
+                let distance = |point: DVec2| edge.distance_to(point);
+                other.edges_near((edge.bounds(), distance), -offsets, |number, facing| {
                     if edge.can_meet(facing) {
                         visit([own, number]);
                     }
@@ -76,9 +91,10 @@ impl Collider<'_> {
             });
         }
         other.parts_near(self.bounds() + -offsets, |part| {
-            let convex = other.piece(part).convex();
+            let piece = other.piece(part);
+            let convex = piece.convex();
             let is_disc = convex.corners().len() == 1;
-            self.edges_near(convex.bounds() + offsets, |own, edge| {
+            self.edges_near((convex.bounds(), |point| piece.gap(point).0), offsets, |own, edge| {
                 let is_convex = edge.bend == Bend::Convex;
                 if is_disc && !edge.can_meet(&Edge::of_part(&convex, 0)) {
                     return;
@@ -99,7 +115,8 @@ impl Collider<'_> {
         match self.form {
             Form::Path(path) if path.is_filled => {
                 let (within, mut is_nearest) = (0.99 * depth, true);
-                self.edges_near(Aabb::around(point, DVec2::splat(within)), |_, edge| {
+                let around = Aabb::around(point, DVec2::splat(within));
+                self.edges_near((around, |_| 0.0), Aabb::default(), |_, edge| {
                     is_nearest &= edge.distance_to(point) >= within;
                 });
                 is_nearest

@@ -134,38 +134,59 @@ impl Edge {
         }
     }
 
-    /// Its point that lies along a unit vector from the centre, if it has one.
-    fn point_towards(&self, unit: DVec2) -> Option<DVec2> {
-        let is_between =
-            |[start, end]: [End; 2]| start.tangent.dot(unit) >= 0.0 && end.tangent.dot(unit) < 0.0;
-        (!self.is_flat() && self.ends.is_none_or(is_between))
-            .then(|| self.centre + unit * self.radius)
+    /// Whether it is an arc that has a point in this direction from its centre.
+    #[inline]
+    fn passes(&self, direction: DVec2) -> bool {
+        let is_between = |[start, end]: &[End; 2]| {
+            start.tangent.dot(direction) >= 0.0 && end.tangent.dot(direction) < 0.0
+        };
+        !self.is_flat() && self.ends.as_ref().is_none_or(is_between)
     }
 
-    /// Its ends, and its points along these unit vectors from the centre.
-    fn extremes<const N: usize>(&self, units: [DVec2; N]) -> impl Iterator<Item = DVec2> {
-        let ends = self.ends.into_iter().flatten().map(|end| end.point);
-        ends.chain(units.into_iter().filter_map(|unit| self.point_towards(unit)))
+    /// Its two ends. A whole circle has them both on its x axis.
+    #[inline]
+    fn points(&self) -> [DVec2; 2] {
+        match &self.ends {
+            Some([start, end]) => [start.point, end.point],
+            None => [self.centre + DVec2::X * self.radius; 2],
+        }
     }
 
+    #[inline]
     pub fn bounds(&self) -> Aabb {
-        Aabb::of(self.extremes([DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]))
+        let [start, end] = self.points();
+        let mut bounds = Aabb { min: start.min(end), max: start.max(end) };
+        for axis in 0..2 {
+            if self.passes(DVec2::AXES[axis]) {
+                bounds.max[axis] = self.centre[axis] + self.radius;
+            }
+            if self.passes(-DVec2::AXES[axis]) {
+                bounds.min[axis] = self.centre[axis] - self.radius;
+            }
+        }
+        bounds
     }
 
     /// The distance of its farthest point from `point`.
     pub fn farthest_from(&self, point: DVec2) -> f64 {
-        let away = (self.centre - point).normalize_or(DVec2::X);
-        self.extremes([away]).map(|own| own.distance(point)).fold(0.0, f64::max)
+        let [start, end] = self.points();
+        match self.passes(self.centre - point) {
+            true => self.centre.distance(point) + self.radius,
+            false => start.distance(point).max(end.distance(point)),
+        }
     }
 
+    #[inline]
     pub fn distance_to(&self, point: DVec2) -> f64 {
-        if let (true, Some([start, end])) = (self.is_flat(), self.ends) {
-            let chord = end.point - start.point;
-            let share = (chord.dot(point - start.point) / chord.length_squared()).clamp(0.0, 1.0);
-            return point.distance(start.point + chord * share);
+        let [start, end] = self.points();
+        if self.is_flat() {
+            let share = (end - start).dot(point - start) / start.distance_squared(end);
+            point.distance(start.lerp(end, share.clamp(0.0, 1.0)))
+        } else if self.passes(point - self.centre) {
+            (point.distance(self.centre) - self.radius).abs()
+        } else {
+            start.distance_squared(point).min(end.distance_squared(point)).sqrt()
         }
-        let towards = (point - self.centre).normalize_or(DVec2::X);
-        self.extremes([towards]).map(|own| own.distance(point)).fold(f64::INFINITY, f64::min)
     }
 
     /// The radians by which it turns from x towards y, if it has ends.
@@ -178,7 +199,7 @@ impl Edge {
 
     /// The point at a share of its length, and the rate at which that moves with the share.
     pub(super) fn at(&self, share: f64) -> (DVec2, DVec2) {
-        let [start, end] = self.ends.map_or([self.centre; 2], |ends| ends.map(|end| end.point));
+        let [start, end] = self.points();
         if self.is_flat() {
             return (start.lerp(end, share), end - start);
         }

@@ -6,16 +6,16 @@ mod collider;
 mod convex;
 mod curved;
 mod edge;
+mod edge_tree;
 mod outline;
 mod overlap;
 mod path;
 mod ring;
 mod rounded_box;
-mod tree;
 
 pub(crate) use boundary::{Boundary, Wall};
 pub(crate) use collider::{Collider, Piece};
 pub(crate) use convex::{Convex, Face};
-pub(crate) use edge::{Bend, Edge};
+pub(crate) use edge::{Bend, Edge, End};
 pub(crate) use outline::Outlines;
 pub(crate) use rounded_box::RoundedBox;

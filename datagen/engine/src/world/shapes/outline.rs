@@ -10,13 +10,15 @@ use flipbook_formats::kurbo::PathEl;
 use flipbook_formats::scene::{Column, Scene};
 use flipbook_formats::{Picture, limits};
 use glam::DVec2;
+use parry2d_f64::bounding_volume;
+use parry2d_f64::partitioning::{Bvh, BvhBuildStrategy};
 use parry2d_f64::shape::TriMesh;
 use parry2d_f64::transformation::hertel_mehlhorn;
 
 use super::collider::Form;
 use super::path::Stretches;
 use super::ring::Ring;
-use super::tree::Tree;
+
 use super::{Collider, Convex, RoundedBox};
 use crate::math::Aabb;
 
@@ -27,7 +29,7 @@ pub(super) enum Part {
 
 pub(crate) struct Outline {
     pub(super) parts: Vec<Part>,
-    pub(super) tree: Tree,
+    tree: Bvh,
     pub(super) bounds: Aabb,
     /// The centre of mass, from the middle of the box.
     pub(super) centre: DVec2,
@@ -62,7 +64,7 @@ impl Outlines {
             let place = |share: DVec2| (share - DVec2::from(look.centre)) * axes;
             let parts = match look.picture.filter(|_| !scene.is_classic()) {
                 _ if is_curved(look) => {
-                    return Some(Cutout::Path(Stretches::new(look, down).into()));
+                    return Some(Cutout::Path(Stretches::new(look, &scene.room.stage).into()));
                 }
                 Some(index) => of_pictures
                     .entry(index)
@@ -99,7 +101,9 @@ impl Outlines {
             }
             (Shape::Disc { .. }, _) | (_, None) => Form::Whole,
             (_, Some(Cutout::Parts(outline))) => Form::Parts(outline),
-            (shape, Some(Cutout::Path(path))) => Form::Path(path.at(shape.size().into())),
+            (Shape::Rectangle { width, height }, Some(Cutout::Path(path))) => {
+                Form::Path(path.at(width, height))
+            }
         }
     }
 }
@@ -128,8 +132,13 @@ impl Outline {
         }
         let boxes = || parts.iter().map(|part| part.convex().bounds());
         let bounds = boxes().fold(Aabb::NOWHERE, Aabb::union);
-        let tree = Tree::new(boxes());
+        let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes().map(aabb).enumerate());
         Some(Arc::new(Self { parts, tree, bounds, centre, area, spread: squares / area }))
+    }
+
+    /// Calls `visit` with each part whose box overlaps `bounds`.
+    pub(super) fn search(&self, bounds: Aabb, visit: impl FnMut(u32)) {
+        self.tree.intersect_aabb(&aabb(bounds)).for_each(visit);
     }
 }
 
@@ -140,6 +149,10 @@ impl Part {
             Self::Polygon(convex) => **convex,
         }
     }
+}
+
+fn aabb(Aabb { min, max }: Aabb) -> bounding_volume::Aabb {
+    bounding_volume::Aabb::new(min.to_array().into(), max.to_array().into())
 }
 
 /// The runs of opaque pixels in each row, joined with those just like them below. So a level

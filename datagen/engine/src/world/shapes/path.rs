@@ -5,35 +5,45 @@
 use std::f64::consts::PI;
 use std::sync::OnceLock;
 
+use flipbook_formats::Stage;
 use flipbook_formats::animation::Look;
 use flipbook_formats::curves::subpaths;
 use flipbook_formats::kurbo::common::GAUSS_LEGENDRE_COEFFS_8;
 use flipbook_formats::kurbo::{Affine, BezPath};
 use glam::DVec2;
 
-use super::biarc::{self, STRAIGHT, Span};
+use super::biarc::{self, Fineness, STRAIGHT, Span};
 use super::edge::{Bend, Edge, End, angle_between};
-use super::tree::Tree;
+use super::edge_tree::EdgeTree;
 use crate::math::{Aabb, rotor};
 
-/// The path of a look. A circle that is stretched is none any more, so each proportion of its
-/// bodies has edges of its own, which are found when they are first needed.
+/// The path of a look. A circle that is stretched is none any more, and a small one needs
+/// fewer edges. So bodies of other proportions have their own, which are found when they are first needed.
 pub(super) struct Stretches {
     /// In shares of the width and the height.
     path: BezPath,
     thickness: f64,
     /// The sign of y on screen.
     down: f64,
+    pixel: f64,
     centre: DVec2,
     first: OnceLock<Box<PathOutline>>,
 }
 
-pub(super) struct PathOutline {
+/// What the edges of a path depend on.
+#[derive(Clone, Copy, PartialEq)]
+struct Proportions {
     /// The height, as a share of the width.
     aspect: f64,
+    /// The longer side in pixels, rounded up to a power of two.
+    pixels: u32,
+}
+
+pub(super) struct PathOutline {
+    proportions: Proportions,
     next: OnceLock<Box<PathOutline>>,
     pub edges: Vec<Edge>,
-    pub tree: Tree,
+    pub tree: EdgeTree,
     /// Polygons that follow the loops, and the area within them.
     pub polygons: Vec<Vec<DVec2>>,
     pub polygon_area: f64,
@@ -49,7 +59,8 @@ pub(super) struct PathOutline {
 }
 
 impl Stretches {
-    pub fn new(look: &Look, down: f64) -> Self {
+    pub fn new(look: &Look, stage: &Stage) -> Self {
+        let down = stage.down();
         let place = Affine::scale_non_uniform(1.0, down)
             * Affine::translate((-look.centre[0], -look.centre[1]));
         let centre = DVec2::from(look.centre) * DVec2::new(1.0, down);
@@ -57,20 +68,24 @@ impl Stretches {
             path: place * &look.path,
             thickness: look.thickness,
             down,
+            pixel: stage.scale,
             centre,
             first: OnceLock::new(),
         }
     }
 
     /// The outline of a body of this size.
-    pub fn at(&self, size: DVec2) -> &PathOutline {
-        /// Proportions that differ only by rounding share an outline.
+    pub fn at(&self, width: f64, height: f64) -> &PathOutline {
+        /// Aspects that differ only in these bits share an outline.
         const ROUNDING: u64 = 0xfff;
-        let aspect = f64::from_bits(((size.y / size.x).to_bits() + ROUNDING / 2) & !ROUNDING);
+        let aspect =
+            f64::from_bits(((height / width).to_bits().saturating_add(ROUNDING / 2)) & !ROUNDING);
+        let pixels = ((width.max(height) / self.pixel) as u32).clamp(16, 1024).next_power_of_two();
+        let proportions = Proportions { aspect: aspect.max(f64::MIN_POSITIVE), pixels };
         let mut slot = &self.first;
         loop {
-            let outline = slot.get_or_init(|| Box::new(self.outline(aspect)));
-            if outline.aspect.to_bits() == aspect.to_bits() {
+            let outline = slot.get_or_init(|| Box::new(self.outline(proportions)));
+            if outline.proportions == proportions {
                 return outline;
             }
             slot = &outline.next;
@@ -79,7 +94,7 @@ impl Stretches {
 
     /// The spans round each loop, with the body on the side from x towards y. A track has them on its
     /// middle line, there and back.
-    fn loops(&self, aspect: f64) -> Vec<Vec<Span>> {
+    fn loops(&self, Proportions { aspect, pixels }: Proportions) -> Vec<Vec<Span>> {
         /// Halvings that one curve may have, and biarcs that all may have.
         const MOST: (u32, usize) = (12, 1 << 15);
         let parts = subpaths(&(Affine::scale_non_uniform(1.0, aspect) * &self.path));
@@ -87,7 +102,7 @@ impl Stretches {
         let halvings = (MOST.1 / count.max(1)).max(1).ilog2().min(MOST.0);
         let mut loops = Vec::new();
         for part in &parts {
-            let forth = biarc::spans(part, aspect.max(1.0), halvings);
+            let forth = biarc::spans(part, Fineness::new(aspect.max(1.0), pixels), halvings);
             let back: Vec<Span> = forth.iter().rev().map(Span::reversed).collect();
             match (self.thickness > 0.0, part.is_closed) {
                 (true, true) => loops.extend([forth, back]),
@@ -98,16 +113,19 @@ impl Stretches {
         loops
     }
 
-    fn outline(&self, aspect: f64) -> PathOutline {
-        let loops: Vec<Vec<Edge>> =
-            self.loops(aspect).iter().map(|spans| beside(spans, self.thickness / 2.0)).collect();
+    fn outline(&self, proportions: Proportions) -> PathOutline {
+        let loops: Vec<Vec<Edge>> = self
+            .loops(proportions)
+            .iter()
+            .map(|spans| beside(spans, self.thickness / 2.0))
+            .collect();
         let polygons: Vec<Vec<DVec2>> = loops.iter().map(|edges| polygon(edges)).collect();
         let DVec2 { x: area, y: squares } = loops.iter().map(|edges| moments(edges)).sum();
         let edges = loops.concat();
         PathOutline {
-            aspect,
+            proportions,
             next: OnceLock::new(),
-            tree: Tree::new(edges.iter().map(Edge::bounds)),
+            tree: EdgeTree::new(&edges),
             polygon_area: polygons.iter().map(|corners| super::overlap::area_of(corners)).sum(),
             polygons,
             is_filled: self.thickness == 0.0,
