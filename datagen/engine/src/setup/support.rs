@@ -1,7 +1,7 @@
 //! Sets bodies down on the one that their `on` names.
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{Collide, Column, Input, Scene};
+use flipbook_formats::scene::{Collide, Column, Input, Layout, Scene};
 use glam::DVec2;
 
 use super::Group;
@@ -25,7 +25,12 @@ pub(super) fn set_down(
     let outer_boxes: Vec<RoundedBox> = group.outer_boxes().collect();
     let mut taken = Occupancy::new(group.boundary(), outer_boxes.len(), |index| outer_boxes[index]);
     let mut rng = group.rng(Purpose::Place, 0);
-    for index in 0..group.members.len() {
+    let mut order: Vec<usize> = (0..group.members.len()).collect();
+    // A layout numbers its rows from the top down.
+    if matches!(group.row.layout(), Layout::Grid | Layout::Hex | Layout::Triangle) {
+        order.reverse();
+    }
+    for (done, &index) in order.iter().enumerate() {
         let (member, number) = (group.members[index], index as u32);
         let range = group.row.span_of(Column::X, number).filter(|span| !span.is_single());
         let range = range.filter(|_| group.is_spread_over_support());
@@ -46,7 +51,7 @@ pub(super) fn set_down(
         let mut def = found.ok_or_else(|| nothing_under(group, support, own_x))?;
         if !is_free(&def) {
             let x = def.position.x - group.offset(&def).x;
-            lowering.supports.extend(&group.members[..index]);
+            lowering.supports.extend(order[..done].iter().map(|&other| &group.members[other]));
             lowering.height = lowering.height.map(|_| def.position.y);
             def = lowering.lay(x).unwrap_or(def);
         }

@@ -100,8 +100,10 @@ fn a_ball_or_a_box_slides_along_a_curve_and_loses_nothing() {
             );
             let film = film(&format!("{ROOM} restitution={restitution} duration=4.5"), &bodies);
             let loss = film.drift(Totals::energy) / most_kinetic(&film);
+            // A box rocks on a hilltop, and one of its ends then comes down on the next hollow.
+            let rocks = path == hill && shape.starts_with(',');
             assert!(
-                loss < 1e-5 && bounces(&film) == 0,
+                loss < 1e-5 && (rocks || bounces(&film) == 0),
                 "{loss}, {} bounces\n{bodies}",
                 bounces(&film)
             );
@@ -386,4 +388,63 @@ fn a_ring_that_merges_gets_thicker_and_one_that_shatters_breaks_into_arcs() {
         broken.drift(|totals| totals.px) < 1e-6
             && broken.drift(balance) < 1e-9 * most_kinetic(&broken)
     );
+}
+
+#[test]
+fn a_path_that_makes_no_shape_is_refused() {
+    for (path, cause) in [
+        ("L 1 1", "does not start with `M`"),
+        ("M 0 0 L 5", "too few numbers"),
+        ("M 0 0 L 5 5 X 3", "cannot be read from `X 3`"),
+        ("M 3 3 L 3 3", "has no length"),
+        ("M 0 0 L 1e200 0 L 0 1", "too large"),
+        ("M 0 0 L 9 9", "has no area"),
+        ("M 0 0 L 9 9 L 9 0 L 0 7", "crosses itself"),
+    ] {
+        let error = scene("", &format!("x,y,path\n9,9,{path}")).err().unwrap();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn any_path_is_refused_or_falls_to_the_floor_and_keeps_the_ledger() {
+    let mut fallen = 0;
+    for seed in seeds() {
+        // Few numbers make the cusps, the repeated points and the touching edges that are hard.
+        let mut state = seed;
+        let mut pick = |count: u64| {
+            state = state
+                .wrapping_mul(6_364_136_223_846_793_005)
+                .wrapping_add(1_442_695_040_888_963_407);
+            (state >> 33) % count
+        };
+        let mut path = "M 0 0".to_owned();
+        for _ in 0..=pick(4) {
+            let commands = [
+                ("L", 2),
+                ("L", 2),
+                ("Q", 4),
+                ("C", 6),
+                ("T", 2),
+                ("A 20 30 0 1 1", 2),
+                ("Z m", 2),
+            ];
+            let (command, numbers) = commands[pick(7) as usize];
+            path += &format!(" {command}");
+            (0..numbers).for_each(|_| path += &format!(" {}", 20 * pick(3)));
+        }
+        let bodies =
+            format!("x,y,path,thickness\n0,-280,{path},{}", ["", "1", "30"][seed as usize % 3]);
+        let room = format!("{ROOM} restitution=0.5 friction=0.3 duration=1");
+        if scene(&room, &bodies).is_ok() {
+            let film = film(&room, &bodies);
+            assert!(
+                position(film.last(), 0).y > -384.0 && !film.events(EventKind::Wall).is_empty(),
+                "{bodies}"
+            );
+            assert!(film.drift(balance) < 1e-3 * most_kinetic(&film), "{bodies}");
+            fallen += 1;
+        }
+    }
+    assert!(fallen > 0);
 }

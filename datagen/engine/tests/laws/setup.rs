@@ -145,3 +145,21 @@ fn bodies_are_scattered_inside_a_ring_and_clear_of_a_filled_path() {
         assert!((42.9999..77.0001).contains(&position(film.last(), ball).length()));
     }
 }
+
+#[test]
+fn a_triangle_is_set_down_as_a_pyramid() {
+    let bodies = "name,x,y,width,height,radius,fixed,on,count,layout,spacing\nfloor,0,-5,200,10,,yes\n,0,,,,10,,floor,6,triangle,20";
+    let film = film("origin=center frames=0", bodies);
+    assert_at(position(film.last(), 1), [0.0, 10.0 + 2.0 * 300f64.sqrt()], 1e-6);
+    assert_at(position(film.last(), 4), [-20.0, 10.0], 1e-6);
+}
+
+#[test]
+fn bodies_with_an_index_have_their_own_places_and_sizes() {
+    let bodies = "x,y,radius,count\n100+20*i,,1+i/n,4\n300+50*i,10*i..10*i+5,2,3";
+    let film = film("origin=center frames=0", bodies);
+    assert_at(position(film.last(), 3), [160.0, 0.0], 0.0);
+    assert_eq!(film.last().bodies[3].shape, Shape::Disc { radius: 1.75 });
+    let last = position(film.last(), 6);
+    assert!(last.x == 400.0 && (20.0..25.0).contains(&last.y));
+}
