@@ -30,7 +30,7 @@ fn set_gives_a_variable_another_value() {
 #[test]
 fn a_sweep_varies_variables_and_cells_in_any_units() {
     let folder = Folder::with(THROW);
-    folder.write("runs.csv", "v0 (km/h);ball.x;ball.y\n4,5;2,5;max(20;1,5) m\n");
+    folder.write("runs.csv", "v0 (km/h);ball.x;ball.y\n4,5;2,5;\"max(20;1,5) m\"\n");
     folder.ok("datagen sweep datagen.csv runs.csv out --grid g0=2,min(600cm/s2,9)");
     for (run, gravity) in [2.0, 6.0].into_iter().enumerate() {
         let film = format!("out/00000{run}.flip");
@@ -58,5 +58,5 @@ fn a_formula_that_stops_being_finite_names_its_cell_and_keeps_the_frames() {
     let ended = folder.run("datagen -o a.flip");
     assert_ne!(ended.status, Some(0));
     assert!(ended.err.contains("`fx` is not finite") && ended.err.contains("csv:5:7"), "{ended:?}");
-    assert_eq!(folder.table("a.flip --frames 55").len(), 1);
+    assert_eq!(folder.table("a.flip.part --frames 60").len(), 1);
 }

@@ -139,9 +139,9 @@ impl Unit {
 
     /// A text that is one unit and nothing else, such as `kg m2` or `1/s`.
     pub fn of(text: &str) -> Option<Self> {
-        let text = text.trim();
-        let text = text.strip_prefix('1').filter(|rest| rest.starts_with('/')).unwrap_or(text);
-        Self::leading(text, &|_| false).filter(|(_, rest)| rest.is_empty()).map(|(unit, _)| unit)
+        Self::leading(text.trim(), &|_| false)
+            .filter(|(_, rest)| rest.is_empty())
+            .map(|(unit, _)| unit)
     }
 
     /// The longest unit at the start of `text`, and what follows it. After `*`, or a `/` with a
@@ -150,10 +150,10 @@ impl Unit {
         text: &'a str,
         is_variable: &dyn Fn(&str) -> bool,
     ) -> Option<(Self, &'a str)> {
-        let (mut unit, mut rest) = match text.strip_prefix('/') {
+        let (mut unit, mut rest) = match text.strip_prefix('/').or(text.strip_prefix("1/")) {
             Some(below) => {
                 factor(below).filter(|(_, word, _)| !is_variable(word) && *word != "t")?;
-                (Self::ONE, text)
+                (Self::ONE, text.trim_start_matches('1'))
             }
             None => factor(text).map(|(unit, _, rest)| (unit, rest))?,
         };
