@@ -349,14 +349,14 @@ fn medley(seed: u64) -> String {
 
 #[test]
 fn random_curved_bodies_keep_the_ledger_and_stay_apart() {
-    for seed in seeds().take_while(|&seed| seed < 9 || seeds().end != 40) {
+    for seed in seeds().step_by(5) {
         let (restitution, friction) = [(1.0, 0.0), (0.5, 0.4), (0.0, 0.0)][seed as usize / 3 % 3];
         let room =
             format!("{ROOM} seed={seed} restitution={restitution} friction={friction} duration=2");
         let film = film(&room, &medley(seed));
         let error = film.drift(balance) / most_kinetic(&film);
         let moved_apart = film.drift(|totals| totals.work.unwrap()) / most_kinetic(&film);
-        println!("seed {seed}: {error:e} {moved_apart:e} {}", film.warnings);
+
         assert!(error < 1e-3 && moved_apart < 1e-3, "seed {seed}: {error}, {moved_apart}");
         for frame in &film.frames {
             for (index, body) in frame.bodies.iter().enumerate().skip(2) {

@@ -50,7 +50,8 @@ impl Collider<'_> {
     /// shifted by any of `offsets`. That lies within `bounds`, and has this `distance` from a point.
     fn edges_near(
         &self,
-        (bounds, distance): (Aabb, impl Fn(DVec2) -> f64),
+        bounds: Aabb,
+        distance: impl Fn(DVec2) -> f64,
         offsets: Aabb,
         mut visit: impl FnMut(u32, &Edge),
     ) {
@@ -81,9 +82,9 @@ impl Collider<'_> {
         } else if other.is_curved() {
             let reach = other.turning_radius();
             let distance = |point: DVec2| point.length() - reach;
-            return self.edges_near((other.bounds(), distance), offsets, |own, edge| {
+            return self.edges_near(other.bounds(), distance, offsets, |own, edge| {
                 let distance = |point: DVec2| edge.distance_to(point);
-                other.edges_near((edge.bounds(), distance), -offsets, |number, facing| {
+                other.edges_near(edge.bounds(), distance, -offsets, |number, facing| {
                     if edge.can_meet(facing) {
                         visit([own, number]);
                     }
@@ -94,18 +95,23 @@ impl Collider<'_> {
             let piece = other.piece(part);
             let convex = piece.convex();
             let is_disc = convex.corners().len() == 1;
-            self.edges_near((convex.bounds(), |point| piece.gap(point).0), offsets, |own, edge| {
-                let is_convex = edge.bend == Bend::Convex;
-                if is_disc && !edge.can_meet(&Edge::of_part(&convex, 0)) {
-                    return;
-                }
-                // Only a convex edge can meet a face, and those have the odd numbers.
-                for number in
-                    (0..Edge::count_of(&convex)).filter(|number| is_convex || number % 2 == 0)
-                {
-                    visit([own, part * EDGES_OF_PART + number]);
-                }
-            });
+            self.edges_near(
+                convex.bounds(),
+                |point| piece.gap(point).0,
+                offsets,
+                |own, edge| {
+                    let is_convex = edge.bend == Bend::Convex;
+                    if is_disc && !edge.can_meet(&Edge::of_part(&convex, 0)) {
+                        return;
+                    }
+                    // Only a convex edge can meet a face, and those have the odd numbers.
+                    for number in
+                        (0..Edge::count_of(&convex)).filter(|number| is_convex || number % 2 == 0)
+                    {
+                        visit([own, part * EDGES_OF_PART + number]);
+                    }
+                },
+            );
         });
     }
 
@@ -116,9 +122,14 @@ impl Collider<'_> {
             Form::Path(path) if path.is_filled => {
                 let (within, mut is_nearest) = (0.99 * depth, true);
                 let around = Aabb::around(point, DVec2::splat(within));
-                self.edges_near((around, |_| 0.0), Aabb::default(), |_, edge| {
-                    is_nearest &= edge.distance_to(point) >= within;
-                });
+                self.edges_near(
+                    around,
+                    |_| 0.0,
+                    Aabb::default(),
+                    |_, edge| {
+                        is_nearest &= edge.distance_to(point) >= within;
+                    },
+                );
                 is_nearest
             }
             Form::Whole | Form::Parts(_) if !self.is_disc() => {
