@@ -169,7 +169,7 @@ impl Unit {
                 Some(inner) => group(inner, is_variable),
                 None => factor(next)
                     .filter(|(_, word, _)| {
-                        !NOT_IN_COMPOUNDS.contains(word) && !(is_operator && is_variable(word))
+                        !(NOT_IN_COMPOUNDS.contains(word) || (is_operator && is_variable(word)))
                     })
                     .map(|(unit, _, after)| (unit, after)),
             };

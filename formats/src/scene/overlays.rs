@@ -185,7 +185,7 @@ impl Overlays<'_> {
 
     fn unknown(&self, name: &str, cell: Cell) -> Diagnostic {
         let variables = self.context.variables.list.iter().map(|variable| variable.name.as_str());
-        let columns = Reading::body_columns().chain(Reading::total_columns()).map(|name| &*name);
+        let columns: Vec<&str> = Reading::body_columns().chain(Reading::total_columns()).collect();
         let remedy = match closest(
             name.rsplit('.').next().unwrap_or(name),
             variables.chain(columns),
