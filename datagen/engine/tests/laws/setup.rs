@@ -163,3 +163,20 @@ fn bodies_with_an_index_have_their_own_places_and_sizes() {
     let last = position(film.last(), 6);
     assert!(last.x == 400.0 && (20.0..25.0).contains(&last.y));
 }
+
+#[test]
+fn a_ball_is_set_down_anywhere_inside_a_ring_or_a_closed_track() {
+    let circle = "M 117 0 A 117 117 0 0 1 -117 0 A 117 117 0 0 1 117 0 Z";
+    for shape in ["120,6".to_owned(), format!(",6,{circle}")] {
+        let bodies = format!(
+            "name,x,y,fixed,on,count,collide,radius,thickness,path\nloop,650,480,yes,,,,{shape}\n\
+             ,550+10*i,560,,loop,21,pass,12"
+        );
+        let film = film("frames=0", &bodies);
+        for ball in 0..21 {
+            let x = 10.0 * ball as f64 - 100.0;
+            let place = [650.0 + x, 480.0 + (102.0 * 102.0 - x * x).sqrt()];
+            assert_at(position(film.last(), 1 + ball), place, 1e-5);
+        }
+    }
+}
