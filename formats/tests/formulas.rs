@@ -77,7 +77,7 @@ fn units_are_converted_to_si() {
     assert_values("fx", Fx, &[("2 kg*g", 20.0), ("3 kN*e^0", 3000.0), ("5 g cm/s²", 5e-5)]);
     assert_values("stiffness", Stiffness, &[("50 N/m", 50.0), ("2 N/cm", 200.0), ("1 kg/s2", 1.0)]);
     assert_values("drag", Drag, &[("0.5/s", 0.5), ("6 /min", 0.1), ("0.4 1/s", 0.4), ("4 s^-1", 4.0)]);
-    assert_values("mass", Mass, &[("250 g", 0.25), ("2 t", 2000.0), ("1 lb", 0.453_592_37)]);
+    assert_values("mass", Mass, &[("250 g", 0.25), ("2 t", 2000.0), ("h0/(1 cm)", 500.0), ("1 lb", 0.453_592_37)]);
     assert_values("inertia", Inertia, &[("2 kg m2", 2.0), ("3 g cm^2", 3e-7)]);
     assert_values("charge", Charge, &[("2 µC", 2e-6), ("-1 e", -1.602_176_634e-19)]);
     assert_values("torque", Torque, &[("2 N m", 2.0), ("1 MeV", 1.602_176_634e-13)]);
@@ -198,7 +198,7 @@ fn a_live_formula_gives_the_same_bits_for_one_body_and_for_many() {
 #[test]
 fn what_lasts_follows_a_variable_that_changes() {
     let text = "[room]\ngravity,b\n[variables]\nname,value\nb,2*a\na,1\n\
-        [bodies]\nx,mass,fx,start\na,a,a\nb,,,5\n\
+        [bodies]\nx,mass,fx,start\na,a,a\nb,b,,5\n\
         [changes]\ntime,setting,value\n1,a,a+2\n2,gravity,0\n3,a,4";
     let scene = scene(text);
     let mut room = scene.room.clone();

@@ -214,7 +214,8 @@ impl Term {
     /// Its value as a quantity of the `wanted` kind. `what` names the cell in an error.
     pub fn fitted(self, wanted: Dimension, what: &str) -> Result<Expression, Problem> {
         let Kind { dimension, is_certain, .. } = self.kind;
-        if !self.kind.has_unit {
+        // A ratio such as `h0/(1 cm)` is a plain number, unless it is an angle in radians.
+        if !self.kind.has_unit || (dimension == Dimension::NONE && wanted != Dimension::ANGLE) {
             return Ok(self.expression);
         }
         let matches = dimension.without_angle() == wanted.without_angle();

@@ -130,13 +130,18 @@ impl Timeline<'_> {
         rows.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let mut changes = Vec::new();
         for (time, (table, row)) in rows {
-            let edits = report.keep(self.edits(table, row)).unwrap_or_default();
+            let edits = report.keep(self.edits(time, table, row)).unwrap_or_default();
             changes.extend(edits.into_iter().map(|edit| Change { time, edit }));
         }
         changes
     }
 
-    fn edits(&mut self, table: &ChangeTable, row: &Row) -> Result<Vec<Edit>, Diagnostic> {
+    fn edits(
+        &mut self,
+        time: f64,
+        table: &ChangeTable,
+        row: &Row,
+    ) -> Result<Vec<Edit>, Diagnostic> {
         let [_, body, name, value] = table.cells(row)?;
         if value.is_empty() {
             return Err(value.error("the value is missing", "fill in this cell"));
@@ -144,7 +149,7 @@ impl Timeline<'_> {
         let (bare_name, unit) = split_unit(name.text);
         let value = value.in_unit(unit.as_ref());
         let edits = match self.variables.find(bare_name) {
-            Some(index) if body.is_empty() => self.variable_edits(index, value, row)?,
+            Some(index) if body.is_empty() => self.variable_edits(time, index, value, row)?,
             _ => {
                 let edit = match body.is_empty() {
                     true => self.room_edit(name, value)?,
@@ -166,13 +171,14 @@ impl Timeline<'_> {
 
     fn variable_edits(
         &mut self,
+        time: f64,
         index: usize,
         value: Cell,
         row: &Row,
     ) -> Result<Vec<Edit>, Diagnostic> {
         let changed = self.variables.change(index, value)?;
         let values = &self.variables.values;
-        let followed = self.followers.follow(values, self.rows);
+        let followed = self.followers.follow(time, values, self.rows);
         let followed = followed
             .map_err(|error| error.because(&format!("after the change on line {}", row.line)))?;
         Ok(changed

@@ -70,8 +70,13 @@ impl Followers {
         });
     }
 
-    /// The edits that bring the cells up to date with the variables.
-    pub fn follow(&mut self, variables: &[f64], rows: &[BodyRow]) -> Result<Vec<Edit>, Diagnostic> {
+    /// The edits that bring the cells up to date with the variables at this time.
+    pub fn follow(
+        &mut self,
+        time: f64,
+        variables: &[f64],
+        rows: &[BodyRow],
+    ) -> Result<Vec<Edit>, Diagnostic> {
         let mut edits = Vec::new();
         for (owner, formula) in &mut self.0 {
             let now = Arc::new(formula.cell.clone().evaluated(variables)?);
@@ -79,6 +84,7 @@ impl Followers {
                 continue;
             }
             edits.push(match *owner {
+                Owner::Cell(row, _) if !may_be_present(&rows[row as usize], time) => continue,
                 Owner::Setting(setting) => Edit::Room(RoomEdit(setting, Value::Computed(now))),
                 Owner::Cell(row, column) => {
                     let cell =
@@ -89,6 +95,11 @@ impl Followers {
         }
         Ok(edits)
     }
+}
+
+fn may_be_present(row: &BodyRow, time: f64) -> bool {
+    row.span(Column::Start).is_none_or(|start| start.low <= time)
+        && row.span(Column::End).is_none_or(|end| time < end.high)
 }
 
 /// Whether a cell tells how a body is all along, rather than how it starts.
@@ -112,9 +123,8 @@ pub(super) fn update_late_rows(
     changes: &[Change],
     report: &mut Report,
 ) {
-    /// The time of entry itself, and what the looks and the colours have been made from.
-    const KEPT: [Column; 5] =
-        [Column::Start, Column::Red, Column::Green, Column::Blue, Column::Thickness];
+    /// The time of entry itself, and the colours, which may have been scaled.
+    const KEPT: [Column; 4] = [Column::Start, Column::Red, Column::Green, Column::Blue];
     let settings = changes.iter().filter_map(|change| match change.edit {
         Edit::Variable(index, value) => Some((change.time, index, value)),
         _ => None,
@@ -122,10 +132,13 @@ pub(super) fn update_late_rows(
     let settings: Vec<(f64, usize, f64)> = settings.collect();
     for row in rows.iter_mut().filter(|row| !settings.is_empty() && row.is_late()) {
         let Some(start) = row.span(Column::Start) else { continue };
+        let is_track = row.has(Column::Path);
+        let is_kept =
+            |column: &Column| KEPT.contains(column) || (is_track && *column == Column::Thickness);
         let mut values = start_values.to_vec();
         let earlier = settings.iter().take_while(|(time, ..)| *time <= start.low);
         earlier.for_each(|&(_, index, value)| values[index] = value);
-        for (_, value) in row.values.iter_mut().filter(|(column, _)| !KEPT.contains(column)) {
+        for (_, value) in row.values.iter_mut().filter(|(column, _)| !is_kept(column)) {
             let Some(formula) = reading_a_variable(value) else { continue };
             let cell = formula.cell.clone();
             let comes_between = |&(time, index, _): &(f64, usize, f64)| {
