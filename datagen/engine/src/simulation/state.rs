@@ -15,6 +15,8 @@ use crate::world::{Material, Properties};
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
 const LAYOUT: u8 = 9;
 
+type BodyColumns = (Vec<Body>, Vec<Material>, Vec<Properties>);
+
 impl Simulation<'_> {
     /// Writes the present state to a `sink` that cannot fail, for [`restore`](Self::restore). Warnings are left out.
     pub fn save(&self, sink: &mut impl std::io::Write) {
@@ -61,11 +63,7 @@ impl Simulation<'_> {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
-        let (progress, memory, bodies): (
-            _,
-            _,
-            Option<(Vec<Body>, Vec<Material>, Vec<Properties>)>,
-        );
+        let (progress, memory, bodies): (_, _, Option<BodyColumns>);
         (
             (*frame, *totals, *step, *watch, progress),
             (

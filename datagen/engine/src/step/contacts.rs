@@ -329,6 +329,7 @@ fn carry_out(
         let collide = world.collide(pair[0]).max(world.collide(pair[1]));
         if collide == Collide::Stick {
             bonds::stick(world, log, pair, place);
+            world.bonds.has_followed = true;
         } else if collide.fuses() {
             outcomes::fuse(world, log, pair, place);
         } else if let Some(shattering) =

@@ -49,8 +49,8 @@ fn two_welded_bodies_swing_as_one() {
     let rest = "name,x,y,radius,mass,vx,spin,fixed\npin,0,0,1,,,,yes\na,0,-50,10,2,0.5,0.01 rad/s\nb,0,-100,20,3,1,0.01 rad/s\n\
         [bonds]\na,b,kind,x,y\npin,a,hinge,0,0\na,b,weld";
     let film = film(&format!("{OPEN} gravity=500 duration=2"), rest);
-    let inertia = 2.0 * (2500.0 + 50.0) + 3.0 * (1e4 + 200.0);
-    let frequency = (500.0 * 400.0 / inertia as f64).sqrt();
+    let inertia: f64 = 2.0 * (2500.0 + 50.0) + 3.0 * (1e4 + 200.0);
+    let frequency = (500.0 * 400.0 / inertia).sqrt();
     assert_near(film.last().motion.x[2], libm::sin(2.0 * frequency) / frequency, 1e-4);
     assert_near(film.last().motion.angle[1], film.last().motion.angle[2], 1e-9);
 }
@@ -186,14 +186,20 @@ fn a_rope_over_a_wheel_breaks_as_a_whole() {
 fn putty_sticks_to_a_rod_with_their_angular_momentum() {
     let rows = "x,y,width,height,radius,mass,vx\n0,0,4,200,,1\n-100,90,,,4,0.5,600";
     let film = film(&format!("{OPEN} collide=stick duration=0.5"), rows);
-    let inertia = (16.0 + 40_000.0) / 12.0 + 0.5 * 8.0 + (36.0 + 8100.0) / 3.0;
-    assert_near(
-        film.last().motion.spin[0],
-        (-600.0 * 90.0 / 3.0 / inertia as f64).to_degrees(),
-        1e-3,
-    );
+    let inertia: f64 = (16.0 + 40_000.0) / 12.0 + 0.5 * 8.0 + (36.0 + 8100.0) / 3.0;
+    assert_near(film.last().motion.spin[0], (-600.0 * 90.0 / 3.0 / inertia).to_degrees(), 1e-3);
     assert_eq!(film.last().bonds.len(), 1);
     assert!(film.drift(balance) < 1e-5 * 90_000.0);
+}
+
+#[test]
+fn putty_that_falls_on_a_resting_block_does_not_make_it_bounce() {
+    let film = film(
+        "origin=bottom-left gravity=500 collide=stick duration=1",
+        "x,y,width,height,radius,mass\n50,5,40,10,,1\n50,100,,,5,3",
+    );
+    assert!(film.frames.iter().all(|frame| (frame.motion.y[0] - 5.0).abs() < 1e-6));
+    assert_near(totals(film.last()).heat.unwrap(), 3.0 * 500.0 * 85.0, 1e-3);
 }
 
 #[test]

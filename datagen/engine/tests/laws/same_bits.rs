@@ -26,6 +26,10 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("rigid", "frames=25 width=400 height=260 gravity=900 restitution=0.2 friction=0.5 attraction=3",
         "name,x,y,radius,width,height,count,layout,columns,spacing,start,end,collide\nbox,200,190,,10,10,420,grid,30,10\n\
          link,200,90,,19,5,6,line,,20\nhail,20..380,20,7,,,9,,,,0..0.3,0.3..1,shatter\n[bonds]\na,kind,motor,torque\nlink,hinge,90,1e6", 0x70951b697dd09238),
+    ("charges", "frames=2 coulomb=50 softening=9 engine=tree dt=1 collide=pass magnetic_field=sin(x/99)",
+        "radius,charge,speed,fx,count\n2,-1..1,50,y*exp(-t),9000", 0x00c51d834592e7a8),
+    ("drum", "frames=25 origin=center gravity=900 restitution=0.2 friction=0.3 static_friction=0.5",
+        "x,y,radius,thickness,spin,fixed,count,layout,spacing\n0,0,60,5,90*cos(t),yes\n0,0,2.5,,,,200,hex,5.1", 0x7e762acd9ed61676),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {

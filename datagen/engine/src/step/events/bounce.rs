@@ -206,7 +206,13 @@ impl EventStep<'_> {
         let place = self.boundary.wrapped(one.position + sum / f64::max(count, 1.0));
         if pair.iter().all(|&index| self.movers[index].collide == Collide::Stick) {
             bonds::stick(self.world, self.log, pair, place);
-            return self.stop();
+            for index in pair {
+                self.movers[index].is_simple = false;
+                if !self.world.bodies[index].fixed {
+                    self.interrupt(index);
+                }
+            }
+            return;
         }
         let [kept, gone] = outcomes::fuse(self.world, self.log, pair, place);
         self.discard(gone);

@@ -30,11 +30,14 @@ impl EventStep<'_> {
     ) -> Vec<(Shattering, Event)> {
         let island = &mut slot.island;
         let is_continued = self.now > 0.0 || !self.is_disturbed;
-        if self.now == 0.0 && is_continued && trigger.is_none() {
+        if self.takes_new_welds(island) {
+            hold_loaded(island);
+            let [heat, work] = island.solve_impact_until_whole(self.world, self.log, 0.0);
+            self.log.ledger.add_heat(heat);
+            self.log.ledger.work += work;
+        } else if self.now == 0.0 && is_continued && trigger.is_none() {
             // The kick that ends a step knows nothing of constraints.
-            island.constraints.iter_mut().for_each(|constraint| {
-                constraint.is_held = constraint.is_loaded() || !constraint.is_unilateral()
-            });
+            hold_loaded(island);
             let [_, work] = island.solve_impact(0.0);
             self.log.ledger.work += if island.is_driven() { work } else { 0.0 };
         }
@@ -88,6 +91,18 @@ impl EventStep<'_> {
             }
         }
         Vec::new()
+    }
+
+    /// Whether any of its bodies have just stuck to each other. Their welds then count as known.
+    fn takes_new_welds(&mut self, island: &Island) -> bool {
+        let mut has_new = false;
+        for constraint in &island.constraints {
+            if let Source::Joint(joint) = constraint.source {
+                has_new |=
+                    !std::mem::replace(&mut self.world.bonds.joints[joint].has_first_force, true);
+            }
+        }
+        has_new
     }
 
     /// Whether no member has had too many inelastic impacts. Each has the island solved anew, which takes the longer the
@@ -296,4 +311,11 @@ impl EventStep<'_> {
 
 fn touches(constraint: &Constraint) -> bool {
     constraint.is_loaded() || constraint.gap() <= TOUCHING * constraint.tolerance
+}
+
+/// Holds the joints, and the contacts that bear a load.
+fn hold_loaded(island: &mut Island) {
+    for constraint in &mut island.constraints {
+        constraint.is_held = constraint.is_loaded() || !constraint.is_unilateral();
+    }
 }

@@ -136,7 +136,6 @@ pub(crate) fn stick(
     let joint = Joint::at(world, pair, place);
     world.bonds.add(pair, BondKind::Weld, Weave::None, 0.0, Law::new(0.0, 0.0, f64::INFINITY));
     world.bonds.join_last(joint);
-    world.bonds.has_followed = true;
     world.mark_dirty();
 }
 

@@ -23,6 +23,9 @@ use serde::{Deserialize, Serialize};
 use crate::math::{rearrange, retain};
 use crate::world::World;
 
+/// The lists that frames share.
+type Filmed = (Arc<Vec<Bond>>, Arc<Vec<BondGeometry>>);
+
 const NO_LINK: u32 = u32::MAX;
 /// The law of a link that is broken. It stays in its place until the bonds are tidied.
 const BROKEN: u32 = 0;
@@ -88,7 +91,7 @@ pub(crate) struct Bonds {
     next_id: u32,
     /// The ids of the ends of those that have broken in this step.
     pub snapped: Vec<[u32; 2]>,
-    /// Whether a merge has moved an end in this step.
+    /// Whether a merge has moved an end in this step, or bodies that take soft steps have stuck.
     pub has_followed: bool,
     /// What the springs ask of the step.
     pub rates: Rates,
@@ -96,7 +99,7 @@ pub(crate) struct Bonds {
     #[serde(skip)]
     pub revision: u64,
     #[serde(skip)]
-    as_filmed: OnceLock<(Arc<Vec<Bond>>, Arc<Vec<BondGeometry>>)>,
+    as_filmed: OnceLock<Filmed>,
 }
 
 impl Default for Bonds {
