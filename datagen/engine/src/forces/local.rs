@@ -78,6 +78,10 @@ impl<'a, S: Fn(usize) -> BodyState> LocalForces<'a, S> {
         Self { world, time, state_of, evaluators: BTreeMap::new(), fluids }
     }
 
+    pub fn leave_out_fluids(&mut self) {
+        self.fluids.clear();
+    }
+
     /// The value of a formula for a body in this `state`.
     #[inline]
     pub fn value(&mut self, id: FormulaId, index: usize, state: BodyState) -> Result<f64, Fault> {

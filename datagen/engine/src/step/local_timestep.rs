@@ -8,7 +8,7 @@ use glam::DVec3;
 
 use super::prescribed::Speeds;
 use super::timestep::{MOST_STEPS, SLOWING, is_few};
-use crate::forces::LocalForces;
+use crate::forces::local::{BodyForces, LocalForces};
 use crate::tolerances::{FORMULA_ANGLES, FORMULA_BUDGET, ISLAND_STEP, LEAST_TURN};
 use crate::world::{Fault, World};
 
@@ -88,7 +88,7 @@ fn bend(world: &World, h: f64) -> Result<f64, Fault> {
     Ok(worst)
 }
 
-/// For each body of the sample, its accelerations at the start and after each trial step.
+/// For each body of the sample, its accelerations at the start and after each trial step. Buoyancy is left out.
 fn trial_accelerations(world: &World, h: f64) -> Result<Vec<[DVec3; TRIAL_STEPS + 1]>, Fault> {
     let sample = &world.cache.local.sample;
     let mut states: Vec<_> = sample.iter().map(|&index| world.state().of(index as usize)).collect();
@@ -97,13 +97,21 @@ fn trial_accelerations(world: &World, h: f64) -> Result<Vec<[DVec3; TRIAL_STEPS 
         let time = step as f64 * h;
         let mut local =
             LocalForces::new(world, world.time + time, |index| world.state_after(index, time));
+        if step > 0 {
+            local.leave_out_fluids();
+        }
         for ((&index, state), values) in sample.iter().zip(&mut states).zip(&mut all) {
             let index = index as usize;
             let forces = local.on(index, *state)?;
-            // A step starts with the force that the last has left, which may be from just before a jump.
-            let driving = world.driving.get(index).filter(|_| step == 0).copied();
-            values[step] = driving.unwrap_or_else(|| forces.driving(world, index))
-                + forces.resistance.magnetic(state.velocity.extend(0.0));
+            let driving = match world.driving.get(index) {
+                // A step starts with the force that the last has left, which may be from just before a jump.
+                Some(left) if step == 0 => {
+                    left - BodyForces { buoyancy: forces.buoyancy, ..BodyForces::default() }
+                        .driving(world, index)
+                }
+                _ => forces.driving(world, index),
+            };
+            values[step] = driving + forces.resistance.magnetic(state.velocity.extend(0.0));
             let change = values[step] - values[step.saturating_sub(1)];
             let acceleration = world.acceleration[index].extend(world.angular_acceleration(index));
             *state =

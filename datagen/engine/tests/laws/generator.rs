@@ -255,7 +255,11 @@ pub fn lab_mix(seed: u64) -> Mix {
             let curves = "radius=10;thickness=3/radius=10;thickness=3;arc=180/path=M -10 -4 Q 0 12 10 -4;thickness=3";
             *row = row
                 .replace(&cells, &chooser.choose(&format!("{{{cells}/{cells}/{cells}/{curves}}}")));
-        } else if !is_lossless && !row.contains("collide") && chooser.chance(20) {
+        } else if !is_lossless
+            && !row.contains("collide")
+            && !row.contains("fixed")
+            && chooser.chance(20)
+        {
             *row += ";collide=stick";
         }
     }
