@@ -9,6 +9,7 @@ import direct
 import drawing
 import editing
 import files
+import lab
 import lessons
 import objects
 import orbits
@@ -32,6 +33,8 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "joint-grid": rigid.benchmark(rigid_scenes.joint_grid),
     "rough-pile": rigid.benchmark(rigid_scenes.rough_pile),
     "lessons": lessons.run,
+    "formulas": lab.formulas,
+    "gallery": lab.gallery,
     "scaling": scaling.steps,
     "growth": scaling.runs,
     "files": files.run,

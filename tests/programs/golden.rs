@@ -15,7 +15,8 @@ fn every_sample_gives_its_golden_film_also_with_decimal_commas() {
     let folder = Folder::with("");
     let listing = folder.ok("datagen new").out;
     let names: Vec<&str> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
-    let scenes = stored("../samples").read_dir().unwrap().flatten();
+    let folders = ["../samples", "../samples/lessons"].into_iter();
+    let scenes = folders.flat_map(|folder| stored(folder).read_dir().unwrap().flatten());
     assert_eq!(
         names.len(),
         scenes.filter(|file| file.path().extension().is_some_and(|e| e == "csv")).count()

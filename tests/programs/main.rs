@@ -8,6 +8,7 @@ mod export;
 mod faults;
 mod formulas;
 mod golden;
+mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live;

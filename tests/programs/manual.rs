@@ -7,7 +7,7 @@ use super::*;
 /// Each page's path and text.
 fn pages() -> Vec<(PathBuf, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let files = ["", "docs", "formats", "samples"]
+    let files = ["", "docs", "formats", "samples", "samples/lessons"]
         .into_iter()
         .flat_map(|folder| root.join(folder).read_dir().unwrap());
     let pages = files
