@@ -7,6 +7,7 @@ mod impact;
 mod island;
 mod joint_constraints;
 mod joints;
+mod rattle;
 mod reactions;
 mod soft;
 mod step_length;

@@ -153,18 +153,6 @@ impl World {
         self.cache.inertias.get_or_init(list).clone()
     }
 
-    /// The limit before a contact between two bodies slips, or one with a wall.
-    #[inline]
-    pub fn static_friction(&self, a: usize, b: Option<usize>) -> f64 {
-        self.given_static_friction(a, b).max(self.friction(a, b))
-    }
-
-    #[inline]
-    pub(super) fn given_static_friction(&self, a: usize, b: Option<usize>) -> f64 {
-        let own = |index: usize| self.properties(index).static_friction;
-        own(a).against(b.map(own), self.room.static_friction.unwrap_or(0.0))
-    }
-
     /// The angular acceleration in radians that torques give a body during a step, or that a fixed one is told.
     #[inline]
     pub fn angular_acceleration(&self, index: usize) -> f64 {
