@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import BINARIES, Scene, Table, best_of, duration, seconds
 
 ROOM = {"width": 4000, "height": 4000, "origin": "center"}
-FORMULAS = ["20*sin(3*t)", "-2*x+60*sin(4*t)", "50*sin(y/200+t)-0.2*vx"]
+FORMULAS = ["20*sin(3*t)", "-0.1*x+60*sin(4*t)", "50*sin(y/200+t)-0.2*vx"]
 LESSONS = Path(__file__).parent.parent / "samples" / "lessons"
 
 

@@ -187,13 +187,12 @@ impl Constraint {
     /// Its point after the members have moved.
     #[inline]
     pub(super) fn moved(&self, moves: &[Move]) -> ContactPoint {
-        self.geometry.moved(&self.point, self.members.map(|place| moves[place])).1
+        self.geometry.moved(&self.point, self.members.map(|place| moves[place]))
     }
 
     #[inline]
     pub(super) fn displace(&mut self, moves: &[Move]) {
-        (self.geometry, self.point) =
-            self.geometry.moved(&self.point, self.members.map(|place| moves[place]));
+        self.geometry.displace(&mut self.point, self.members.map(|place| moves[place]));
     }
 
     /// The speed of a row for each unit of the two bodies' velocities, and what a unit of its force puts on them.

@@ -30,40 +30,35 @@ pub(crate) struct Strand {
 }
 
 impl Geometry {
-    /// The geometry and the point after both bodies have moved.
-    #[inline]
-    pub(super) fn moved(&self, point: &ContactPoint, [a, b]: [Move; 2]) -> (Self, ContactPoint) {
-        match *self {
-            Self::Point => (Self::Point, point.moved(b.0 - a.0, [a.1, b.1])),
-            Self::Angle { lever } => {
-                let gap = point.gap + lever * (radians(b.1) - radians(a.1));
-                let anchors = [a.1.rotate(point.anchors[0]), b.1.rotate(point.anchors[1])];
-                (*self, ContactPoint { gap, anchors, ..*point })
-            }
-            Self::Strand(strand) => {
-                let (strand, point) = strand.moved(point, [a, b]);
-                (Self::Strand(strand), point)
-            }
+    /// The point after both bodies have moved.
+    #[inline(always)]
+    pub(super) fn moved(&self, point: &ContactPoint, moves @ [a, b]: [Move; 2]) -> ContactPoint {
+        match self {
+            Self::Point => point.moved(b.0 - a.0, [a.1, b.1]),
+            Self::Angle { lever } => turned(point, *lever, [a.1, b.1]),
+            Self::Strand(strand) => strand.moved(point, moves).1,
+        }
+    }
+
+    /// Moves the point, and the geometry with it.
+    #[inline(always)]
+    pub(super) fn displace(&mut self, point: &mut ContactPoint, moves: [Move; 2]) {
+        match self {
+            Self::Strand(strand) => (*strand, *point) = strand.moved(point, moves),
+            _ => *point = self.moved(point, moves),
         }
     }
 
     /// The speed at which the gap opens, for each unit of the two bodies' velocities and spins.
-    #[inline]
+    #[inline(always)]
     pub(super) fn gradient(&self, point: &ContactPoint) -> [DVec3; 2] {
-        match *self {
+        match self {
             Self::Point => {
                 let levers = point.levers();
                 [-point.normal.extend(levers[0]), point.normal.extend(levers[1])]
             }
-            Self::Angle { lever } => [-DVec2::ZERO.extend(lever), DVec2::ZERO.extend(lever)],
-            Self::Strand(strand) => {
-                let directions = strand.pieces().map(|piece| piece.direction());
-                let of_side = |side: usize| {
-                    let lever = point.anchors[side].perp_dot(directions[side]) + strand.radii[side];
-                    directions[side].extend(lever)
-                };
-                [-of_side(0), of_side(1)]
-            }
+            Self::Angle { lever } => [-DVec2::ZERO.extend(*lever), DVec2::ZERO.extend(*lever)],
+            Self::Strand(strand) => strand.gradient(point),
         }
     }
 
@@ -105,6 +100,17 @@ impl Strand {
         [self.first, self.last.unwrap_or(self.first)]
     }
 
+    #[inline(never)]
+    fn gradient(&self, point: &ContactPoint) -> [DVec3; 2] {
+        let directions = self.pieces().map(|piece| piece.direction());
+        let of_side = |side: usize| {
+            directions[side]
+                .extend(point.anchors[side].perp_dot(directions[side]) + self.radii[side])
+        };
+        [-of_side(0), of_side(1)]
+    }
+
+    #[inline(never)]
     fn moved(&self, point: &ContactPoint, [a, b]: [Move; 2]) -> (Self, ContactPoint) {
         let anchors = [a.1.rotate(point.anchors[0]), b.1.rotate(point.anchors[1])];
         let ways = [a.0 + (anchors[0] - point.anchors[0]), b.0 + (anchors[1] - point.anchors[1])];
@@ -117,6 +123,13 @@ impl Strand {
             ContactPoint { gap, anchors, span: first.span, normal: first.direction(), ..*point };
         (Self { first, last: last.map(|(last, _)| last), ..*self }, point)
     }
+}
+
+/// The point of an angle, after the two bodies have turned by these rotors.
+#[inline(never)]
+fn turned(point: &ContactPoint, lever: f64, [a, b]: [DVec2; 2]) -> ContactPoint {
+    let anchors = [a.rotate(point.anchors[0]), b.rotate(point.anchors[1])];
+    ContactPoint { gap: point.gap + lever * (radians(b) - radians(a)), anchors, ..*point }
 }
 
 fn radians(rotor: DVec2) -> f64 {

@@ -44,10 +44,15 @@ impl BodyForces {
     #[inline]
     pub fn driving(&self, world: &World, index: usize) -> DVec3 {
         let buoyancy = self.buoyancy.map_or(DVec3::ZERO, |buoyancy| buoyancy.force(world));
-        let force = self.applied + self.electric.extend(0.0) + buoyancy;
-        let turning = if force.z == 0.0 { 0.0 } else { force.z * world.mobility(index).z };
-        (force.truncate() / world.cache.masses[index]).extend(turning)
+        acceleration(world, index, self.applied + self.electric.extend(0.0) + buoyancy)
     }
+}
+
+/// What a force and a torque give a moving body.
+#[inline]
+pub(crate) fn acceleration(world: &World, index: usize, force: DVec3) -> DVec3 {
+    let turning = if force.z == 0.0 { 0.0 } else { force.z * world.mobility(index).z };
+    (force.truncate() / world.cache.masses[index]).extend(turning)
 }
 
 struct Fluid<'a> {
@@ -108,54 +113,52 @@ impl<'a, S: Fn(usize) -> BodyState> LocalForces<'a, S> {
         Ok(plain)
     }
 
-    /// The `fx`, `fy` and `torque` of a run of bodies, as [`cells`](Self::cells) gives them for each that moves.
-    pub fn applied_cells(&self, bodies: Range<usize>) -> Result<Vec<DVec3>, Fault> {
+    /// The applied force on each of a run of bodies that moves.
+    pub fn applied(&self, bodies: Range<usize>) -> Result<Vec<DVec3>, Fault> {
         let (world, mut users) = (self.world, BTreeMap::<_, Vec<usize>>::new());
-        let mut cells = Vec::with_capacity(bodies.len());
-        cells.extend(bodies.clone().map(|index| world.properties(index).applied));
-        let mut next = bodies.start;
-        let properties = world.properties.get(bodies.clone()).unwrap_or_default();
+        let Some(properties) = world.properties.get(bodies.clone()) else {
+            return Ok(vec![DVec3::ZERO; bodies.len()]);
+        };
+        let mut forces = Vec::with_capacity(bodies.len());
         for run in properties.chunk_by(|one, other| one.formulas == other.formulas) {
-            let moving = (next..next + run.len()).filter(|&index| !world.cache.is_fixed[index]);
+            let first = bodies.start + forces.len();
+            let moving = (first..first + run.len()).filter(|&index| !world.cache.is_fixed[index]);
             users.entry(run[0].formulas).or_default().extend(moving);
-            next += run.len();
+            forces.extend(run.iter().map(|own| own.applied));
         }
         for (formulas, indices) in users.into_iter().filter(|(_, indices)| !indices.is_empty()) {
             for column in LiveColumn::APPLIED {
                 let Some(source) = formulas[column as usize] else { continue };
-                let evaluator = Evaluator::new(
-                    world,
-                    FormulaId::Cell(source, column),
-                    self.time,
-                    &self.state_of,
-                );
+                let (id, sense) = (FormulaId::Cell(source, column), column.sense(world));
+                let evaluator = Evaluator::new(world, id, self.time, &self.state_of);
                 for (index, value) in
                     indices.iter().zip(evaluator.for_bodies(&indices, &self.state_of)?)
                 {
-                    cells[index - bodies.start][column.axis()] = value * column.sense(world);
+                    forces[index - bodies.start][column.axis()] = value * sense;
                 }
             }
         }
-        Ok(cells)
+        forces.iter_mut().zip(properties).for_each(|(force, own)| *force *= own.share);
+        Ok(forces)
     }
 
     /// The forces on a moving body in this `state`.
     pub fn on(&mut self, index: usize, state: BodyState) -> Result<BodyForces, Fault> {
-        let cells =
-            self.cells(LiveColumn::APPLIED, index, state, self.world.properties(index).applied)?;
-        self.with_cells(index, state, cells)
+        let own = self.world.properties(index);
+        let cells = self.cells(LiveColumn::APPLIED, index, state, own.applied)?;
+        self.with_applied(index, state, cells * own.share)
     }
 
-    /// The same, if its `fx`, `fy` and `torque` are known.
-    #[inline]
-    pub fn with_cells(
+    /// The same, if the `applied` force is known.
+    #[inline(always)]
+    pub fn with_applied(
         &mut self,
         index: usize,
         state: BodyState,
-        cells: DVec3,
+        applied: DVec3,
     ) -> Result<BodyForces, Fault> {
         let (world, own) = (self.world, self.world.properties(index));
-        let mut forces = BodyForces { applied: cells * own.share, ..BodyForces::default() };
+        let mut forces = BodyForces { applied, ..BodyForces::default() };
         if own.charge != 0.0 {
             for axis in (0..2).filter(|&axis| world.room.electric_field[axis].is_some()) {
                 forces.electric[axis] =

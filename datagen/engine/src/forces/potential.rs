@@ -19,10 +19,9 @@ pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) 
         let is_new = |other: usize| !counted.contains(&other) && !world.material[other].is_gone;
         let links = world.bonds.partners(index).filter(|&(_, other)| is_new(other));
         energy += world.bonds.energy_of(world, links.map(|(link, _)| &world.bonds.links[link]));
-        let mut field = if world.bodies[index].fixed {
-            0.0
-        } else {
-            -world.gravity().dot(world.position[index])
+        let mut field = match world.bodies[index].fixed {
+            true => 0.0,
+            false => driving_potential(world, index) - world.gravity().dot(world.position[index]),
         };
         let position = world.position[index];
         if is_local && world.cache.masses.len() > EVENT_BODIES {
@@ -30,23 +29,21 @@ pub(crate) fn potential_energy(world: &World, bodies: &[usize], is_local: bool) 
         } else {
             field += pairs(world, index, position, (0..world.len()).filter(|&other| is_new(other)));
         }
-        energy += world.mass(index) * field + driving_potential(world, index);
+        energy += world.mass(index) * field;
     }
     energy
 }
 
 /// Within a step the driving forces are constant, and so have a potential. The step's work is the fall of that
-/// potential, less what events do to it.
+/// potential, less what events do to it. This is for each unit of the mass of a moving body.
 #[inline]
 pub(crate) fn driving_potential(world: &World, index: usize) -> f64 {
-    let Some(driving) = world.driving.get(index).filter(|_| !world.bodies[index].fixed) else {
-        return 0.0;
-    };
+    let Some(driving) = world.driving.get(index) else { return 0.0 };
     let turning = match driving.z {
         0.0 => 0.0,
         angular => world.gyration(index) * angular * world.rotation(index).angle.to_radians(),
     };
-    -world.mass(index) * (driving.truncate().dot(world.position[index]) + turning)
+    -(driving.truncate().dot(world.position[index]) + turning)
 }
 
 /// The energy of attraction and of charges for each unit of a body's mass, if it were at `position`.

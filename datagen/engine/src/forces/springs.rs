@@ -206,7 +206,7 @@ impl<'a> Ends<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stretch(&self, link: &Link) -> Stretch {
         let [a, b] = link.indices();
         let mut stretch = Stretch {
@@ -214,7 +214,9 @@ impl<'a> Ends<'a> {
             offset: self.boundary.nearest(self.positions[b] - self.positions[a]),
             velocity: self.velocities.map_or(DVec2::ZERO, |all| all[b] - all[a]),
         };
-        if let Some(&pins) = self.attachments.get(&link.id) {
+        if !self.attachments.is_empty()
+            && let Some(&pins) = self.attachments.get(&link.id)
+        {
             stretch.attach(
                 pins,
                 [a, b].map(|end| self.rotations.get(end).copied().unwrap_or_default()),
@@ -224,7 +226,7 @@ impl<'a> Ends<'a> {
     }
 
     /// A link's length, its direction and its rate of stretching.
-    #[inline]
+    #[inline(always)]
     fn measure(&self, link: &Link) -> (f64, DVec2, f64) {
         let Stretch { offset, velocity, .. } = self.stretch(link);
         let length = offset.length();

@@ -38,8 +38,11 @@ pub(super) fn of(pipeline: &Pipeline) -> Option<Vec<Force>> {
     };
     let reactions = pipeline.contacts.reactions(world, acceleration);
     reactions.into_iter().for_each(|reaction| report.push(reaction));
-    report.all.sort_by_key(|force| (force.id, force.kind));
-    Some(report.all)
+    // The forces themselves would be slow to sort.
+    let key = |(place, force): (u32, &Force)| (u64::from(force.id) << 8 | force.kind as u64, place);
+    let mut order: Vec<(u64, u32)> = (0..).zip(&report.all).map(key).collect();
+    order.sort_unstable();
+    Some(order.into_iter().map(|(_, place)| report.all[place as usize]).collect())
 }
 
 struct Report<'a> {

@@ -49,7 +49,7 @@ pub(super) fn assign(scene: &Scene, world: &mut World, first: usize) {
                 });
                 span.at(rng.share_for(column as u32))
             });
-            set(world, index, (row, FormulaSource::Bodies(member.row)), column, value);
+            set(world, index, (row, FormulaSource::of_bodies(member.row)), column, value);
         }
         if count > 1 {
             let divided = world.properties[index].divided(count);

@@ -4,9 +4,12 @@
 //! resistance acts exactly, for half the step before and half after. On a body that a contact or a joint holds it
 //! is a part of the acceleration, so that the constraint bears it.
 
+use std::ops::Range;
+
 use glam::DVec3;
 use rayon::prelude::*;
 
+use crate::forces::local::acceleration;
 use crate::forces::{self, LocalForces};
 use crate::math::{PART, over_parts};
 use crate::world::{Fault, Ledger, Resistance, World};
@@ -38,8 +41,8 @@ impl LocalStep {
                     }
                 }
             });
-            for (acceleration, resistance) in world.acceleration.iter_mut().zip(&world.resistance) {
-                *acceleration += resistance.held.unwrap_or_default().truncate();
+            for (own, resistance) in world.acceleration.iter_mut().zip(&world.resistance) {
+                *own += resistance.held.unwrap_or_default().truncate();
             }
         }
         Self { potential: potential(world) }
@@ -121,8 +124,10 @@ fn resist(
 }
 
 fn potential(world: &World) -> f64 {
-    let part = |range: std::ops::Range<usize>| {
-        range.map(|index| forces::driving_potential(world, index)).sum()
+    let of_body =
+        |index: usize| world.cache.masses[index] * forces::driving_potential(world, index);
+    let part = |bodies: Range<usize>| {
+        bodies.filter(|&index| !world.cache.is_fixed[index]).map(of_body).sum()
     };
     over_parts(0..world.driving.len(), &part, &|one: f64, other| one + other)
 }
@@ -166,7 +171,6 @@ pub(super) fn update(world: &mut World, time: f64) -> Result<f64, Fault> {
 }
 
 /// The new values of the two columns for a part of the bodies.
-#[derive(Default)]
 struct Fresh {
     driving: Vec<DVec3>,
     resistance: Vec<Resistance>,
@@ -174,24 +178,24 @@ struct Fresh {
 
 impl Fresh {
     fn of(world: &World, start: usize) -> Result<Self, Fault> {
-        let (state, bodies, mut fresh) =
-            (world.state(), start..world.len().min(start + PART), Self::default());
+        let (state, bodies) = (world.state(), start..world.len().min(start + PART));
         let mut local = LocalForces::new(world, world.time, |index| state.of(index));
-        fresh.driving.reserve(world.driving.len().min(bodies.len()));
-        for (index, cells) in bodies.clone().zip(local.applied_cells(bodies)?) {
-            let is_fixed = world.cache.is_fixed[index];
-            let forces = if is_fixed {
-                Default::default()
+        let (mut driving, mut resistance) = (local.applied(bodies.clone())?, Vec::new());
+        let has_only_applied = world.cache.local.charged.is_empty() && world.resistance.is_empty();
+        for (index, own) in bodies.zip(&mut driving) {
+            if world.cache.is_fixed[index] {
+                *own = world.driving.get(index).copied().unwrap_or_default();
+                resistance.extend(world.resistance.get(index));
+            } else if has_only_applied {
+                *own = acceleration(world, index, *own);
             } else {
-                local.with_cells(index, state.of(index), cells)?
-            };
-            if let Some(&before) = world.driving.get(index) {
-                fresh.driving.push(if is_fixed { before } else { forces.driving(world, index) });
-            }
-            if let Some(&Resistance { held, .. }) = world.resistance.get(index) {
-                fresh.resistance.push(Resistance { held, ..forces.resistance });
+                let forces = local.with_applied(index, state.of(index), *own)?;
+                *own = forces.driving(world, index);
+                let held = world.resistance.get(index).map(|before| before.held);
+                resistance.extend(held.map(|held| Resistance { held, ..forces.resistance }));
             }
         }
-        Ok(fresh)
+        driving.truncate(world.driving.len());
+        Ok(Self { driving, resistance })
     }
 }

@@ -1,6 +1,7 @@
 //! The live formulas of a scene, and the values that they read.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use flipbook_formats::formula::Operand;
@@ -53,11 +54,18 @@ impl LiveColumn {
     }
 }
 
-/// The row of the scene in which a body's formula stands.
+/// The row of `[bodies]` or `[changes]` in which a body's formula stands. It is one number, as every body has six.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) enum FormulaSource {
-    Bodies(u32),
-    Changes(u32),
+pub(crate) struct FormulaSource(NonZeroU32);
+
+impl FormulaSource {
+    pub fn of_bodies(row: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(2 * row))
+    }
+
+    pub fn of_changes(row: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(2 * row + 1))
+    }
 }
 
 /// One live cell.
@@ -85,10 +93,10 @@ impl Formulas {
                 );
             }
         };
-        (0..).zip(&scene.rows).for_each(|(number, row)| add(FormulaSource::Bodies(number), row));
+        (0..).zip(&scene.rows).for_each(|(number, row)| add(FormulaSource::of_bodies(number), row));
         for (number, change) in (0..).zip(&scene.changes) {
             if let Edit::Bodies(_, _, row) = &change.edit {
-                add(FormulaSource::Changes(number), row);
+                add(FormulaSource::of_changes(number), row);
             }
         }
         for (number, bond) in (0..).zip(&scene.bonds) {
@@ -153,13 +161,11 @@ impl<'a> Evaluator<'a> {
         let mut results = vec![0.0; bodies.len()];
         let Some(live) = self.live else { return Ok(results) };
         let column = |&input: &Input| -> Vec<f64> {
-            let mut column = Vec::with_capacity(bodies.len());
-            column.extend(
-                bodies
-                    .iter()
-                    .map_while(|&index| self.world.own_input(index, input, state_of(index))),
-            );
-            column
+            let own = |&index: &usize| self.world.own_input(index, input, state_of(index));
+            match bodies.first().and_then(own) {
+                Some(_) => bodies.iter().map(|index| own(index).unwrap_or_default()).collect(),
+                None => Vec::new(),
+            }
         };
         let columns: Vec<Vec<f64>> = live.inputs().iter().map(column).collect();
         let operands = columns.iter().zip(&self.values);
@@ -197,7 +203,7 @@ impl World {
     }
 
     /// The value of an input that depends on the formula's own body.
-    #[inline]
+    #[inline(always)]
     fn own_input(&self, index: usize, input: Input, state: BodyState) -> Option<f64> {
         match input {
             Input::Own(quantity) => Some(self.quantity(index, quantity, state)),
@@ -207,7 +213,7 @@ impl World {
     }
 
     /// A quantity as the table of bodies has it. A fragment or a particle has the mass and the charge of the whole.
-    #[inline]
+    #[inline(always)]
     fn quantity(&self, index: usize, quantity: Quantity, state: BodyState) -> f64 {
         match quantity {
             Quantity::X => state.position.x,

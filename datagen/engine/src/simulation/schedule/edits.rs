@@ -73,7 +73,7 @@ pub(super) fn apply(
     let share =
         Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
     let value = row.span_of(column, world.bodies[index].member).map(|span| span.at(share));
-    let source = FormulaSource::Changes(number as u32);
+    let source = FormulaSource::of_changes(number as u32);
     if properties::is_kept(column) {
         properties::set(world, index, (row, source), column, value);
     }

@@ -21,6 +21,7 @@ pub(crate) struct Stretch {
 
 impl Stretch {
     /// Moves the two places from the centres to the `pins` of bodies that have these `rotations`.
+    #[inline(never)]
     pub fn attach(&mut self, pins: [DVec2; 2], rotations: [Rotation; 2]) {
         self.arms = [0, 1].map(|side| heading(rotations[side].angle).rotate(pins[side]));
         self.offset += self.arms[1] - self.arms[0];
