@@ -63,7 +63,7 @@ impl Geometry {
     }
 
     /// The curvature of the way that keeps the gap, and the speed of two bodies along that way.
-    #[inline]
+    #[inline(always)]
     pub(super) fn swing(&self, point: &ContactPoint, [a, b]: [DVec2; 2]) -> (f64, f64) {
         match self {
             Self::Strand(strand @ Strand { last: Some(_), .. }) => {

@@ -31,7 +31,8 @@ impl LocalStep {
         if !world.resistance.is_empty() {
             let is_held = held(world);
             resist(world, ledger, |index, resistance, velocity, masses| {
-                resistance.held = is_held[index].then(|| resistance.acceleration(velocity));
+                let is_held = std::mem::take(&mut resistance.was_in_island) || is_held[index];
+                resistance.held = is_held.then(|| resistance.acceleration(velocity));
                 match resistance.held {
                     Some(_) => {
                         (velocity, resistance.power(velocity, masses).map(|power| power * dt / 2.0))
@@ -191,8 +192,9 @@ impl Fresh {
             } else {
                 let forces = local.with_applied(index, state.of(index), *own)?;
                 *own = forces.driving(world, index);
-                let held = world.resistance.get(index).map(|before| before.held);
-                resistance.extend(held.map(|held| Resistance { held, ..forces.resistance }));
+                if let Some(&Resistance { held, was_in_island, .. }) = world.resistance.get(index) {
+                    resistance.push(Resistance { held, was_in_island, ..forces.resistance });
+                }
             }
         }
         driving.truncate(world.driving.len());

@@ -77,6 +77,9 @@ pub(crate) struct Resistance {
     pub gyrofrequency: f64,
     /// What all this adds to its acceleration during a step in which contacts or joints hold it.
     pub held: Option<DVec3>,
+    /// Whether it has been in an island's step since its last step began. It then counts as held even with no load,
+    /// since resistance alone may press it on a contact.
+    pub was_in_island: bool,
 }
 
 impl World {

@@ -77,6 +77,17 @@ fn a_scale_in_a_lift_shows_the_acceleration() {
 }
 
 #[test]
+fn a_wall_bears_the_magnetic_force_that_presses_a_charge_on_it() {
+    let film = film(
+        "origin=bottom-left magnetic_field=2 restitution=0 duration=1",
+        "x,y,vx,radius,mass,charge\n100,6,300,5,2,1.5",
+    );
+    let speed = film.last().motion.vx[0];
+    assert_at(sum(film.last(), 0, Normal), [0.0, 3.0 * speed], 1e-3);
+    assert_near(speed, film.frames[10].motion.vx[0], 1e-4);
+}
+
+#[test]
 fn the_floor_bears_a_large_pile() {
     let film = film(
         "origin=bottom-left width=100 gravity=500 restitution=0 friction=0.3 duration=4",
