@@ -31,7 +31,7 @@ impl LocalStep {
         if !world.resistance.is_empty() {
             let is_held = held(world);
             resist(world, ledger, |index, resistance, velocity, masses| {
-                let is_held = std::mem::take(&mut resistance.was_in_island) || is_held[index];
+                let is_held = std::mem::take(&mut resistance.has_touched) || is_held[index];
                 resistance.held = is_held.then(|| resistance.acceleration(velocity));
                 match resistance.held {
                     Some(_) => {
@@ -192,8 +192,8 @@ impl Fresh {
             } else {
                 let forces = local.with_applied(index, state.of(index), *own)?;
                 *own = forces.driving(world, index);
-                if let Some(&Resistance { held, was_in_island, .. }) = world.resistance.get(index) {
-                    resistance.push(Resistance { held, was_in_island, ..forces.resistance });
+                if let Some(&Resistance { held, has_touched, .. }) = world.resistance.get(index) {
+                    resistance.push(Resistance { held, has_touched, ..forces.resistance });
                 }
             }
         }

@@ -77,9 +77,9 @@ pub(crate) struct Resistance {
     pub gyrofrequency: f64,
     /// What all this adds to its acceleration during a step in which contacts or joints hold it.
     pub held: Option<DVec3>,
-    /// Whether it has been in an island's step since its last step began. It then counts as held even with no load,
-    /// since resistance alone may press it on a contact.
-    pub was_in_island: bool,
+    /// Whether it has been in an island's step or an inelastic impact since its last step began. It then counts as
+    /// held even with no load, since resistance alone may press it on a contact.
+    pub has_touched: bool,
 }
 
 impl World {
@@ -124,6 +124,14 @@ impl World {
         if !self.driving.is_empty() {
             let linear = self.driving[kept].lerp(self.driving[gone], share);
             self.driving[kept] = linear.with_z(self.driving[kept].z);
+        }
+    }
+
+    /// See [`Resistance::has_touched`].
+    #[inline]
+    pub fn note_touch(&mut self, index: usize) {
+        if let Some(resistance) = self.resistance.get_mut(index) {
+            resistance.has_touched = true;
         }
     }
 

@@ -29,7 +29,7 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
     ("charges", "frames=2 coulomb=50 softening=9 engine=tree dt=1 collide=pass magnetic_field=sin(x/99)",
         "radius,charge,speed,fx,count\n2,-1..1,50,y*exp(-t),9000", 0x00c51d834592e7a8),
     ("drum", "frames=25 origin=center gravity=900 restitution=0.2 friction=0.3 static_friction=0.5",
-        "x,y,radius,thickness,spin,fixed,count,layout,spacing\n0,0,60,5,90*cos(t),yes\n0,0,2.5,,,,200,hex,5.1", 0x7e762acd9ed61676),
+        "x,y,radius,thickness,spin,fixed,count,layout,spacing\n0,0,60,5,90*cos(t),yes\n0,0,2.5,,,,200,hex,5.1", 0xccdabd58a721d57a),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {

@@ -89,7 +89,10 @@ impl EventStep<'_> {
             if !mover.is_fixed() {
                 mover.catch_up(self.now);
                 mover.path.velocity += normal * gain;
-                mover.losses += u32::from(restitution < 1.0);
+                if restitution < 1.0 {
+                    mover.losses += 1;
+                    self.world.note_touch(index);
+                }
             }
         }
         let shattering = fragile.and_then(|pair| {

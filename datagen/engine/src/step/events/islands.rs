@@ -110,9 +110,7 @@ impl EventStep<'_> {
             mover.take(member, self.now);
             (mover.island, mover.is_pending) = (None, true);
             self.islands.pending.push(member.index);
-            if let Some(resistance) = self.world.resistance.get_mut(member.index) {
-                resistance.was_in_island = true;
-            }
+            self.world.note_touch(member.index);
         }
         self.islands.spare.push(number);
     }
