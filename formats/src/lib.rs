@@ -11,20 +11,25 @@ pub mod curves;
 mod decoding;
 mod diagnostic;
 pub mod diff;
+mod font;
 pub mod formula;
 mod picture;
 pub mod scene;
 mod sheet;
+pub mod sound;
 mod stage;
 mod view;
 mod workbook;
 
 pub use diagnostic::{Diagnostic, Report};
+pub use font::Font;
 pub use kurbo;
 pub use picture::{Color, Picture};
 pub use sheet::{Decimals, as_text_cell};
 pub use stage::{Origin, RoomShape, Stage, UnitSystem, Walls};
-pub use view::{Caption, ColorBy, Corner, Graph, GraphKind, GraphPlace, View};
+pub use view::{
+    Caption, ColorBy, Corner, FollowAxis, Graph, GraphKind, GraphPlace, View, ViewChange,
+};
 pub use words::fold;
 
 /// The largest sizes that the readers accept.
@@ -53,6 +58,8 @@ pub mod limits {
     pub const FRAMES: u64 = 100_000_000;
     /// Runs in one sweep.
     pub const RUNS: u64 = 1_000_000;
+    /// Bytes in a font file or a sound file.
+    pub const FILE: u64 = 32 << 20;
     /// Bytes in one line of a film.
     pub const LINE: usize = 64 << 20;
     /// Bytes in a scene file.

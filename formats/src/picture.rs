@@ -22,6 +22,11 @@ impl Color {
         Self([red, green, blue, 255])
     }
 
+    /// A bright colour, `share` of the way round the hues from red.
+    pub fn of_hue(share: f64) -> Self {
+        Self(csscolorparser::Color::from_hsva(360.0 * share as f32, 0.72, 1.0, 1.0).to_rgba8())
+    }
+
     /// Whether it is wholly transparent.
     pub fn is_clear(self) -> bool {
         self.0[3] == 0

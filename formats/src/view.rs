@@ -20,6 +20,31 @@ words! {
     }
 }
 
+words! {
+    /// The axes along which the picture follows a body.
+    FollowAxis {
+        /// Along x and y.
+        Both = "both" | "off" | "xy",
+        /// Along x alone.
+        X = "x",
+        /// Along y alone.
+        Y = "y",
+    }
+}
+
+/// A setting of the view that takes a new value during the film.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ViewChange {
+    /// When, in frames of the film.
+    pub position: f64,
+    /// The seconds of film over which the view glides there.
+    pub ease: f64,
+    /// The usual name of the setting.
+    pub setting: String,
+    /// The value as [`View::set`] takes it, in the scene's units.
+    pub value: String,
+}
+
 /// The view settings of `[room]`, which are also flags of `play`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -51,6 +76,34 @@ pub struct View {
     /// The name or id of the body with whose orbit the picture turns, or empty.
     #[serde(default)]
     pub turn_with: String,
+    /// The axes along which the picture follows.
+    #[serde(default)]
+    pub follow_axis: FollowAxis,
+    /// The seconds of film by which the picture lags behind what it follows.
+    #[serde(default)]
+    pub follow_lag: f64,
+    /// The width of the picture in pixels, if it is not that of the room.
+    #[serde(default)]
+    pub picture_width: Option<u32>,
+    /// Its height.
+    #[serde(default)]
+    pub picture_height: Option<u32>,
+    /// Whether a disc that turns has a mark that shows it.
+    #[serde(default = "on")]
+    pub spin_marks: bool,
+    /// Whether the colours and the arrows have a legend.
+    #[serde(default = "on")]
+    pub legend: bool,
+    /// The share of a frame for which the shutter is open.
+    #[serde(default)]
+    pub motion_blur: f64,
+    /// Whether sprites lie on whole pixels of the room.
+    #[serde(default)]
+    pub pixel_snap: bool,
+}
+
+fn on() -> bool {
+    true
 }
 
 impl View {
@@ -85,6 +138,14 @@ impl Default for View {
             forces: false,
             strobe: 0.0,
             turn_with: String::new(),
+            follow_axis: FollowAxis::Both,
+            follow_lag: 0.0,
+            picture_width: None,
+            picture_height: None,
+            spin_marks: true,
+            legend: true,
+            motion_blur: 0.0,
+            pixel_snap: false,
         }
     }
 }

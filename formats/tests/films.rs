@@ -133,6 +133,8 @@ fn add_measurements(frame: &mut Frame, number: &mut impl FnMut() -> f64) {
     let ids = || 0..phase / 2 % 3;
     let pulley = |id| Pulley { id, is_anticlockwise: id == 1 };
     let geometry = |id| BondGeometry {
+        color: Some(Color::rgb(1, 2, 3)).filter(|_| id % 2 == 0),
+        width: Some(2.5).filter(|_| id % 3 == 0),
         id,
         pin_b: [0.1, f64::from(phase / 4)],
         axis: [0.6, -0.8],

@@ -217,6 +217,8 @@ impl Draft {
             Table::Text => ("[text]", &["text"]),
             Table::Variables => ("[variables]", &["name", "value"]),
             Table::Graphs => ("[graphs]", &["y"]),
+            Table::Rules => ("[rules]", &["when", "body", "with", "set", "value"]),
+            Table::Sound => ("[sound]", &["when", "body", "with", "sound"]),
         };
         let counts = |role: Role| role != Role::Aside;
         if table == Table::Room {

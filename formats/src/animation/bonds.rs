@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Rounding;
+use crate::Color;
 
 words! {
     /// How a [`Bond`] holds.
@@ -90,6 +91,10 @@ pub struct BondGeometry {
     pub travel: [f64; 2],
     /// The discs that a rope runs over, from `a` to `b`.
     pub over: Vec<Pulley>,
+    /// Its colour, if it has one of its own.
+    pub color: Option<Color>,
+    /// Its width in pixels of the room, if it has one of its own. With 0 it is hidden.
+    pub width: Option<f64>,
 }
 
 impl BondGeometry {
@@ -98,6 +103,7 @@ impl BondGeometry {
         let is_sound = |bond: &Self| {
             bond.pin_b.iter().chain(&bond.axis).all(|value| value.is_finite())
                 && bond.travel[0] <= bond.travel[1]
+                && bond.width.is_none_or(|width| width >= 0.0 && width.is_finite())
         };
         let are_sound = list.is_sorted_by(|a, b| a.id < b.id) && list.iter().all(is_sound);
         are_sound.then_some(()).ok_or("the geometry of its bonds is out of order or out of range")

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::{Bond, BondGeometry, ContactImpulse, Force, Inertia, Loads};
-use crate::Color;
+use super::{Bond, BondGeometry, ContactImpulse, Force, Inertia, Loads, Shard};
+use crate::{Color, ViewChange};
 
 /// The outline of a body, or the box around what its [`Look`](super::Look) shows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -245,6 +245,32 @@ pub struct Event {
     pub impulse: f64,
 }
 
+/// One time that the cause of a row of `[sound]` has happened.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    /// When, in simulated time.
+    pub time: f64,
+    /// The row, as an index into [`Soundtrack::sounds`](crate::sound::Soundtrack::sounds).
+    pub sound: u32,
+    /// How many cues of that row have come before it.
+    pub number: u64,
+    /// Where: the place of an impact, or else that of the body, or else the middle of the room.
+    pub x: f64,
+    /// Where.
+    pub y: f64,
+    /// The speed at which the two bodies of an impact have met. 0 for any other cause.
+    pub speed: f64,
+}
+
+/// The text that a variable holds in place of its number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct VariableText {
+    /// An index into [`Header::variables`](super::Header::variables).
+    pub variable: u32,
+    /// The text.
+    pub text: String,
+}
+
 /// The state at one time.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -277,6 +303,14 @@ pub struct Frame {
     pub contact_impulses: Vec<ContactImpulse>,
     /// The values of [`Header::variables`](super::Header::variables).
     pub variables: Vec<f64>,
+    /// For the variables that hold a text, in their order.
+    pub texts: Vec<VariableText>,
+    /// What is to be heard since the frame before, in order of time.
+    pub cues: Vec<Cue>,
+    /// For the bodies that were cut out of others, in order of id. Frames share the list.
+    pub shards: Arc<Vec<Shard>>,
+    /// The changes of the view that still bear on it, in their order. Frames share the list.
+    pub view_changes: Arc<Vec<ViewChange>>,
 }
 
 impl Frame {
@@ -293,6 +327,18 @@ impl Frame {
     pub(crate) fn stored_inertia(&self, id: u32) -> Option<f64> {
         let row = self.inertias.binary_search_by_key(&id, |row| row.id).ok()?;
         Some(self.inertias[row].moment)
+    }
+
+    /// The outline of the body with this id, if it was cut out of another.
+    #[inline]
+    pub fn shard(&self, id: u32) -> Option<&Shard> {
+        let row = self.shards.binary_search_by_key(&id, |shard| shard.id).ok()?;
+        Some(&self.shards[row])
+    }
+
+    /// The text that the variable with this index holds, if any.
+    pub fn text_of(&self, variable: usize) -> Option<&str> {
+        self.texts.iter().find(|own| own.variable as usize == variable).map(|own| own.text.as_str())
     }
 
     /// The forces on the body with this id. `None` if forces are not stored.

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::{Body, Frame};
+use super::{Body, Frame, Look};
+use crate::sound::Soundtrack;
 use crate::words::fold;
-use crate::{Caption, Graph, Picture, Stage, UnitSystem, View, limits};
+use crate::{Caption, Font, Graph, Picture, Stage, UnitSystem, View, limits};
 
 /// What holds for the whole film.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +31,10 @@ pub struct Header {
     pub variables: Vec<Variable>,
     /// Plots over the picture.
     pub graphs: Vec<Graph>,
+    /// The font of its captions and labels, if that is not the built-in one.
+    pub font: Option<Font>,
+    /// What its [`Cue`](super::Cue)s and impacts sound like.
+    pub soundtrack: Soundtrack,
 }
 
 /// A row of `[variables]`. Its values are in [`Frame::variables`](super::Frame::variables).
@@ -54,62 +59,6 @@ words! {
         ClassicScene = "classic-scene",
         /// A classic `input.csv`, which has no velocities, masses or totals.
         ClassicFilm = "classic-film",
-    }
-}
-
-/// The name, picture and outline that one or more bodies share.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Look {
-    /// May be empty.
-    pub name: String,
-    /// Whether a body's [`member`](Body::member) number follows the name.
-    pub numbered: bool,
-    /// The picture that is stretched over the body, in place of its colour.
-    pub picture: Option<u32>,
-    /// The radius in pixels at which a body is drawn, whatever its size.
-    pub draw_radius: Option<f64>,
-    /// The corners of a polygon that takes the place of a body's rectangle: from its middle, right
-    /// and down on screen, as shares of its width and height.
-    pub points: Vec<[f64; 2]>,
-    /// Where the centre of mass lies in a body's rectangle, in the same terms.
-    pub centre: [f64; 2],
-    /// A smooth outline in the same terms, or empty. `points` is a polygon that comes close to what it covers.
-    pub path: kurbo::BezPath,
-    /// The width of the track along `path`, with round ends, as a share of the body's width. With 0 the path is filled.
-    pub thickness: f64,
-    /// Whether its bodies are regions of a fluid, in which others are seen.
-    pub fluid: bool,
-    /// Whether its bodies are the particles of objects, each with a colour and no picture.
-    pub particles: bool,
-    /// Which pixels the classic encoding writes as one gray value. It repeats; empty is none.
-    pub(crate) gray: Vec<bool>,
-}
-
-impl Look {
-    /// The name of a body that has this look.
-    pub fn name_of(&self, body: &Body) -> Cow<'_, str> {
-        if self.numbered {
-            format!("{}[{}]", self.name, body.member).into()
-        } else {
-            (&self.name).into()
-        }
-    }
-
-    fn is_sound(&self) -> bool {
-        let mut shares = self.points.iter().chain([&self.centre]).flatten();
-        self.points.len() <= limits::CORNERS
-            && shares.all(|share| share.abs() <= 0.5)
-            && self.has_sound_path()
-    }
-
-    fn has_sound_path(&self) -> bool {
-        /// Control points may lie outside the body's rectangle, but not by this many times its size.
-        const REACH: f64 = 1000.0;
-        let bounds = self.path.control_box();
-        self.path.is_finite()
-            && [bounds.x0, bounds.y0, bounds.x1, bounds.y1].iter().all(|share| share.abs() < REACH)
-            && (0.0..2.0).contains(&self.thickness)
     }
 }
 

@@ -8,16 +8,22 @@ mod flip;
 mod forces;
 mod frame;
 mod header;
+mod look;
 mod reader;
+mod shards;
 mod text;
 mod writer;
 
 pub use bonds::{Bond, BondGeometry, BondKind, Loads, Pulley, Weave};
 pub use columns::{BODY_COLUMNS, BodyColumn, TOTAL_COLUMNS, TotalColumn};
 pub use forces::{ContactImpulse, Force, ForceKind, Inertia};
-pub use frame::{Body, Event, EventKind, Frame, Motion, Rounding, Shape, Totals};
-pub use header::{Header, Look, Selection, Source, Variable};
+pub use frame::{
+    Body, Cue, Event, EventKind, Frame, Motion, Rounding, Shape, Totals, VariableText,
+};
+pub use header::{Header, Selection, Source, Variable};
+pub use look::Look;
 pub use reader::Reader;
+pub use shards::Shard;
 pub use writer::{StateSink, Writer};
 
 use crate::Diagnostic;

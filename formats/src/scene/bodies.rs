@@ -3,11 +3,11 @@
 use super::Live;
 use super::columns::Column::{self, *};
 use super::columns::{Layout, Sense, Solid};
+use super::consistency::SIZES;
 use super::context::{Context, Liveness};
 use super::heading::Heading;
 use super::names::Names;
 use super::room::Collide;
-use super::rules::SIZES;
 use super::value::{Span, Value};
 use super::variables::Variables;
 use crate::sheet::Row;
@@ -137,6 +137,25 @@ impl BodyRow {
         if let Some(Value::Colors(colors)) = self.get(Color) { colors } else { &[] }
     }
 
+    /// The colour under `color` for one `member` of `count` bodies. `draw` gives a random share from 0 to 1.
+    pub fn color(
+        &self,
+        member: u32,
+        count: u32,
+        draw: impl FnOnce() -> f64,
+    ) -> Option<crate::Color> {
+        match self.get(Column::Color)? {
+            Value::Rainbow if count > 1 => {
+                Some(crate::Color::of_hue(f64::from(member) / f64::from(count)))
+            }
+            Value::Rainbow => Some(crate::Color::of_hue(draw())),
+            Value::Colors(colors) if colors.len() > 1 => {
+                colors.get((draw() * colors.len() as f64) as usize).copied()
+            }
+            _ => self.colors().first().copied(),
+        }
+    }
+
     /// The corners of its polygon, from `x`, `y`; none if it is no polygon.
     pub fn points(&self) -> &[[f64; 2]] {
         if let Some(Value::Corners(corners)) = self.get(Points) { corners } else { &[] }
@@ -176,7 +195,7 @@ impl BodyRow {
         self.get(column)?.as_text()
     }
 
-    fn get(&self, column: Column) -> Option<&Value> {
+    pub(super) fn get(&self, column: Column) -> Option<&Value> {
         self.values.iter().find(|(own, _)| *own == column).map(|(_, value)| value)
     }
 

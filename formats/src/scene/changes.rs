@@ -6,13 +6,13 @@ use super::names::Names;
 use super::room_reader::{self, unknown};
 use super::settings::Setting;
 use super::small_table::SmallTable;
-use super::value::{Bounds, Field, Value};
+use super::value::{Bounds, Field, Kind, Value};
 use super::variables::Variables;
 use super::{BodyRow, Column, Room, reference};
 use crate::formula::Dimension;
 use crate::sheet::{Cell, Row, split_unit};
 use crate::words::fold;
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, Report, ViewChange};
 
 /// One row of `[changes]`.
 #[derive(Clone, Debug)]
@@ -22,6 +22,14 @@ pub struct Change {
     pub time: f64,
     /// What.
     pub edit: Edit,
+    /// The seconds of film over which the view glides to its new value.
+    pub ease: f64,
+}
+
+impl Change {
+    pub(super) fn is_of_view(&self) -> bool {
+        matches!(&self.edit, Edit::Room(edit) if edit.is_of_view())
+    }
 }
 
 /// What a [`Change`] does.
@@ -44,6 +52,26 @@ impl RoomEdit {
     pub fn apply(&self, room: &mut Room) {
         (self.0.store)(room, &self.1);
     }
+
+    /// Whether it changes how the film is shown, and nothing that happens.
+    pub fn is_of_view(&self) -> bool {
+        self.0.topic == reference::Topic::View
+    }
+
+    /// This edit of the view as a film holds it, made at `position` in frames.
+    pub fn view_change(&self, position: f64, ease: f64) -> ViewChange {
+        let value = match (&self.1, self.0.field.kind) {
+            (
+                Value::Word(word),
+                Kind::Word(all) | Kind::WordOrNumber(all, _) | Kind::FlagOrNumber(all, _),
+            ) => all[*word][0].to_owned(),
+            (Value::Flag(is_on), _) => if *is_on { "on" } else { "off" }.to_owned(),
+            (Value::Point([x, y]), _) => format!("{x:e} {y:e}"),
+            (Value::Text(text), _) => text.to_string(),
+            (number, _) => format!("{:e}", number.as_number().unwrap_or_default()),
+        };
+        ViewChange { position, ease, setting: self.0.field.name().to_owned(), value }
+    }
 }
 
 /// The bodies that a change or a bond is for.
@@ -55,13 +83,12 @@ pub enum Target {
     Rows(Vec<u32>, Option<u32>),
 }
 
-/// The settings that cannot change, beside those of the picture and of the view.
+/// The settings that cannot change, beside those of the picture.
 const CONSTANT_SETTINGS: &[&str] =
-    &["fps", "duration", "frames", "turns", "solver", "seed", "record_forces"];
+    &["fps", "duration", "frames", "turns", "solver", "seed", "record_forces", "sound"];
 
 pub(super) fn may_change(setting: &Setting) -> bool {
-    !matches!(setting.topic, reference::Topic::Picture | reference::Topic::View)
-        && !CONSTANT_SETTINGS.contains(&setting.field.name())
+    setting.topic != reference::Topic::Picture && !CONSTANT_SETTINGS.contains(&setting.field.name())
 }
 
 #[rustfmt::skip]
@@ -99,10 +126,14 @@ pub(super) fn obstacle(row: &BodyRow, column: Column) -> Option<(&'static str, &
     })
 }
 
-pub(super) type ChangeTable = SmallTable<4>;
+pub(super) type ChangeTable = SmallTable<5>;
 
 pub(super) fn heading(row: &Row) -> Result<ChangeTable, Diagnostic> {
-    SmallTable::read(row, ["time", "body", "setting", "value"], &["time", "setting", "value"])
+    SmallTable::read(
+        row,
+        ["time", "body", "setting", "value", "ease"],
+        &["time", "setting", "value"],
+    )
 }
 
 fn cannot_change(name: Cell) -> Diagnostic {
@@ -131,9 +162,24 @@ impl Timeline<'_> {
         let mut changes = Vec::new();
         for (time, (table, row)) in rows {
             let edits = report.keep(self.edits(time, table, row)).unwrap_or_default();
-            changes.extend(edits.into_iter().map(|edit| Change { time, edit }));
+            let ease = report.keep(self.ease(table, row, &edits)).unwrap_or_default();
+            changes.extend(edits.into_iter().map(|edit| Change { time, edit, ease }));
         }
         changes
+    }
+
+    /// The `ease` of the row that makes these `edits`.
+    fn ease(&self, table: &ChangeTable, row: &Row, edits: &[Edit]) -> Result<f64, Diagnostic> {
+        let Ok([.., cell]) = table.cells(row) else { return Ok(0.0) };
+        let bounds = Bounds::Between(0.0, 3600.0);
+        let ease =
+            Context::of(&self.variables).optional(cell, &["ease"], bounds, Dimension::TIME)?;
+        let glides = |edit: &Edit| matches!(edit, Edit::Room(edit) if edit.is_of_view());
+        if ease.is_some_and(|ease| ease > 0.0) && !edits.is_empty() && !edits.iter().any(glides) {
+            let remedy = "empty `ease`, which is for `zoom`, `look_at`, `follow` and the like";
+            return Err(cell.error("only the view can glide to a value", remedy));
+        }
+        Ok(ease.unwrap_or_default())
     }
 
     fn edits(
@@ -142,7 +188,7 @@ impl Timeline<'_> {
         table: &ChangeTable,
         row: &Row,
     ) -> Result<Vec<Edit>, Diagnostic> {
-        let [_, body, name, value] = table.cells(row)?;
+        let [_, body, name, value, _] = table.cells(row)?;
         if value.is_empty() {
             return Err(value.error("the value is missing", "fill in this cell"));
         }
@@ -164,7 +210,9 @@ impl Timeline<'_> {
             _ => None,
         });
         if room_edits.inspect(|edit| edit.apply(&mut self.room)).count() > 0 {
-            room_reader::check(&self.room).map_err(|error| row.locate(error))?;
+            let checked = room_reader::check(&self.room)
+                .and_then(|()| self.names.check_view(&self.room.view));
+            checked.map_err(|error| row.locate(error))?;
         }
         Ok(edits)
     }

@@ -112,7 +112,8 @@ columns! {
     Density: Shape, ["density"], Kind::Range(Positive) => MASS_PER_AREA, "1",
         "The mass per area, in place of `mass`. With `mass` and no size, it gives the radius.";
     Color: Look, ["color"], Kind::Colors, "",
-        "The colour, which by default comes from a palette. `red|blue` picks one for each body.";
+        "The colour, which by default comes from a palette. `red|blue` picks one for each body, `rainbow` runs through \
+         the hues over a `count`, and `photo.png@end` is the colour of that picture where the body lies in the last frame.";
     Red: Look, ["r", "red"], LEVEL, "", "The red part of the colour, in place of `color`: from 0 to 255, or as a share from 0 to 1.";
     Green: Look, ["g", "green"], LEVEL, "", "The green part, with `r` and `b`.";
     Blue: Look, ["b", "blue"], LEVEL, "", "The blue part, with `r` and `g`.";
@@ -169,6 +170,15 @@ columns! {
         "SVG path data from `x`, `y`, in the scene's axes. It makes a track with `thickness`, and else a filled shape.";
     On: Motion, ["on"], Kind::Text, "",
         "A body's name. This one is set down on top of it at its `x`. A `y` picks the nearest place to rest, such as the inside of a ring.";
+    Trails: Look, ["trails", "trail"], Kind::FlagOrNumber(&[&["all"]], Between(0.0, 3600.0)) => TIME, "", "The view's setting, for this row alone.";
+    Names: Look, ["names"], Kind::Flag, "", "The view's setting, for this row alone.";
+    Vectors: Look, ["vectors"], Kind::FlagOrNumber(&[], NotNegative) => TIME, "", "The view's setting, for this row alone.";
+    Glow: Look, ["glow"], Kind::FlagOrNumber(&[], Between(0.0, 10.0)), "0", "The strength of a halo in the body's colour. `on` means 1.";
+    Outline: Look, ["outline"], Kind::Color, "", "The colour of a line along the body's edge.";
+    SpriteFrames: Look, ["sprite_frames"], Kind::Whole(1, limits::SIDE as u64), "1", "How many pictures of an animation stand side by side in the `sprite`.";
+    SpriteFps: Look, ["sprite_fps"], Kind::Number(Between(0.001, 10_000.0)) => RATE, "", "How many of a sprite's pictures show in a second of film.";
+    Text: Shape, ["text"], Kind::Text, "", "Makes a body in the shape of these letters, `height` high.";
+    BreaksAt: Objects, ["breaks_at"], Kind::Range(Positive) => SPEED, "", "The speed of a flat impact that breaks the object, in place of `strength`.";
 }
 
 impl Column {

@@ -27,7 +27,7 @@ impl Hasher {
     }
 
     fn add_change(&mut self, change: &Change) {
-        self.add(change.time);
+        self.add((change.time, change.ease));
         match &change.edit {
             Edit::Room(edit) => self.add((edit.0.field.names, &edit.1)),
             Edit::Variable(index, value) => self.add((index, value)),
@@ -62,6 +62,10 @@ impl Scene {
             rows,
             bonds,
             changes,
+            view_changes,
+            rules,
+            sound_causes,
+            soundtrack,
             captions,
             graphs,
             variables,
@@ -86,9 +90,10 @@ impl Scene {
             is_classic,
         ));
         hasher.add((graphs, variables, values, units, gauged));
+        hasher.add((rules, sound_causes, soundtrack));
         rows.iter().for_each(|row| hasher.add_row(row));
         bonds.iter().for_each(|bond| hasher.add(BondRow { line: 0, ..bond.clone() }));
-        changes.iter().for_each(|change| hasher.add_change(change));
+        changes.iter().chain(view_changes).for_each(|change| hasher.add_change(change));
         for picture in pictures {
             hasher.add(picture.width());
             hasher
@@ -102,10 +107,13 @@ impl Scene {
     /// [separate looks](Self::separate_looks).
     pub fn same_until(&self, other: &Self) -> f64 {
         let room = |scene: &Self| Room { length: Default::default(), ..scene.room.clone() };
+        let reactions =
+            |scene: &Self| Hasher::of(|hasher| hasher.add((&scene.rules, &scene.sound_causes)));
         if room(self) != room(other)
             || self.pictures != other.pictures
             || self.values != other.values
             || self.gauged != other.gauged
+            || reactions(self) != reactions(other)
         {
             return 0.0;
         }
@@ -142,6 +150,7 @@ impl Scene {
             rows,
             both.map(|scene| scene.bonds.iter().map(bond).collect()),
             both.map(|scene| scene.changes.iter().map(change).collect()),
+            both.map(|scene| scene.view_changes.iter().map(change).collect()),
         ];
         lists.into_iter().map(parting).chain(ends).fold(f64::INFINITY, f64::min)
     }

@@ -15,14 +15,17 @@ mod bonds;
 mod changes;
 mod classic;
 mod columns;
+mod consistency;
 mod context;
 mod dialect;
 mod fingerprint;
 mod fit;
 mod followers;
 mod heading;
+mod lettering;
 mod lists;
 mod live;
+mod looks;
 mod named;
 mod names;
 mod overlays;
@@ -36,6 +39,7 @@ mod rules;
 pub mod runs;
 mod settings;
 mod small_table;
+mod sounds;
 mod source;
 pub mod syntax;
 mod value;
@@ -52,11 +56,13 @@ pub(crate) use dialect::starts_named_scene;
 pub use live::{Input, Live, Quantity};
 pub use reference::settings_summary;
 pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
+pub use rules::{Cause, Rule};
 use source::Source;
 pub use value::Span;
 
 use crate::animation::{self, Header, Look, Variable};
 use crate::sheet::{Row, Sheet};
+use crate::sound::Soundtrack;
 use crate::workbook::CellNames;
 use crate::{Caption, Diagnostic, Graph, Picture, Report, UnitSystem, Walls};
 
@@ -70,8 +76,16 @@ pub struct Scene {
     pub rows: Vec<BodyRow>,
     /// The rows of `[bonds]`.
     pub bonds: Vec<BondRow>,
-    /// The rows of `[changes]`, in order of time.
+    /// The rows of `[changes]` but those of the view, in order of time.
     pub changes: Vec<Change>,
+    /// The rows of `[changes]` that are of the view, in order of time.
+    pub view_changes: Vec<Change>,
+    /// The rows of `[rules]`.
+    pub rules: Vec<Rule>,
+    /// What sets off each row of `[sound]`.
+    pub sound_causes: Vec<Cause>,
+    /// What those rows play.
+    pub soundtrack: Soundtrack,
     /// The rows of `[text]`.
     pub captions: Vec<Caption>,
     /// The rows of `[graphs]`.
@@ -270,6 +284,8 @@ impl Scene {
             units: self.units,
             variables: self.variables.clone(),
             graphs: self.graphs.clone(),
+            font: self.room.font.clone(),
+            soundtrack: self.soundtrack.clone(),
         }
     }
 

@@ -1,6 +1,5 @@
 //! The named dialect: sections of settings, bodies, sprites, bonds and so on.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::bonds::{self, BondTable};
@@ -9,31 +8,28 @@ use super::context::Context;
 use super::dialect::{is_heading, names_a_column, section_title};
 use super::followers::{self, Followers};
 use super::heading::Heading;
+use super::looks::LookCells;
 use super::names::{self, Names};
 use super::overlays::{self, CaptionTable, GraphTable, Overlays};
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
+use super::rules::{self, RuleTable};
+use super::small_table::Deferred;
+use super::sounds::{self, SoundTable};
 use super::syntax::Table;
 use super::variables::Variables;
-use super::{BodyRow, Column, Scene, bodies, polygon};
-use crate::animation::Look;
+use super::{BodyRow, Change, Column, Scene, bodies, lettering};
 use crate::sheet::Row;
 use crate::words::{closest, fold, one_of};
-use crate::{Diagnostic, Report, curves, limits};
+use crate::{Diagnostic, Report, limits};
 
 enum Section {
     Room,
     /// `[bodies]`, with its header once that is read.
     Bodies(Option<Heading>),
     Sprite(Drawing),
-    /// `[bonds]`, with its header once that is read.
-    Bonds(Option<BondTable>),
-    /// `[changes]`, with its header once that is read.
-    Changes(Option<ChangeTable>),
-    /// `[text]`, with its header once that is read.
-    Text(Option<CaptionTable>),
-    /// `[graphs]`, with its header once that is read.
-    Graphs(Option<GraphTable>),
+    /// One that may name any body, and whether its header is yet to come.
+    Deferred(Table, bool),
     /// `[variables]`, which has been read ahead, or one that is already reported as wrong.
     Skipped,
 }
@@ -47,14 +43,20 @@ struct Reader<'a> {
     bodies: u64,
     /// Whether a row among those of the bodies has been skipped.
     has_skipped: bool,
-    /// Sprites may be drawn below the rows that use them: the look, and the cell that names one.
-    wanted: Vec<(u32, Row, usize)>,
-    /// The rows of the sections that may name any body. They are read once all bodies are known.
-    bonds: Vec<(BondTable, Row)>,
-    changes: Vec<(ChangeTable, Row)>,
-    captions: Vec<(CaptionTable, Row)>,
-    graphs: Vec<(GraphTable, Row)>,
+    looks: LookCells,
+    later: LaterSections,
     report: &'a mut Report,
+}
+
+/// The sections that may name any body. They are read once all bodies are known.
+#[derive(Default)]
+struct LaterSections {
+    bonds: Deferred<BondTable>,
+    changes: Deferred<ChangeTable>,
+    captions: Deferred<CaptionTable>,
+    graphs: Deferred<GraphTable>,
+    rules: Deferred<RuleTable>,
+    sounds: Deferred<SoundTable>,
 }
 
 pub(super) fn read(
@@ -74,11 +76,8 @@ pub(super) fn read(
         section: Section::Bodies(None),
         bodies: 0,
         has_skipped: false,
-        wanted: Vec::new(),
-        bonds: Vec::new(),
-        changes: Vec::new(),
-        captions: Vec::new(),
-        graphs: Vec::new(),
+        looks: LookCells::default(),
+        later: LaterSections::default(),
         report,
     };
     for row in rows {
@@ -102,25 +101,16 @@ impl Reader<'_> {
             Section::Sprite(drawing) => drawing.read(row, self.report),
             _ if row.is_comment() => {}
             Section::Skipped => {}
-            Section::Bonds(Some(table)) => self.bonds.push((table.clone(), row.clone())),
-            Section::Bonds(None) => {
-                self.section = Section::Skipped;
-                self.section = Section::Bonds(Some(bonds::heading(row)?));
-            }
-            Section::Changes(Some(table)) => self.changes.push((table.clone(), row.clone())),
-            Section::Changes(None) => {
-                self.section = Section::Skipped;
-                self.section = Section::Changes(Some(changes::heading(row)?));
-            }
-            Section::Text(Some(table)) => self.captions.push((table.clone(), row.clone())),
-            Section::Text(None) => {
-                self.section = Section::Skipped;
-                self.section = Section::Text(Some(overlays::caption_heading(row)?));
-            }
-            Section::Graphs(Some(table)) => self.graphs.push((table.clone(), row.clone())),
-            Section::Graphs(None) => {
-                self.section = Section::Skipped;
-                self.section = Section::Graphs(Some(overlays::graph_heading(row)?));
+            Section::Deferred(table, is_first) => {
+                let (later, is_first) = (&mut self.later, std::mem::take(is_first));
+                match table {
+                    Table::Bonds => later.bonds.take(row, is_first, bonds::heading)?,
+                    Table::Changes => later.changes.take(row, is_first, changes::heading)?,
+                    Table::Text => later.captions.take(row, is_first, overlays::caption_heading)?,
+                    Table::Graphs => later.graphs.take(row, is_first, overlays::graph_heading)?,
+                    Table::Rules => later.rules.take(row, is_first, rules::heading)?,
+                    _ => later.sounds.take(row, is_first, sounds::heading)?,
+                }
             }
             Section::Room if is_heading(row) && row.len() > 2 => {
                 self.section = Section::Skipped;
@@ -150,61 +140,48 @@ impl Reader<'_> {
                 return Err(row.error("this row is no body, and is skipped", remedy).lenient());
             }
             Section::Bodies(Some(heading)) => {
-                let sprite = heading.position(Column::Sprite);
                 if let Some(body) = BodyRow::read(row, heading, self.variables, self.report) {
                     if body.is_placed_at_random() {
                         heading.check_unknown_numbers(row)?;
                     }
-                    self.add(body, row, sprite)?;
+                    self.looks.keep(self.scene.rows.len(), &body, row, heading);
+                    self.add(body, row)?;
                 }
             }
         }
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        mut body: BodyRow,
-        row: &Row,
-        sprite: Option<usize>,
-    ) -> Result<(), Diagnostic> {
+    fn add(&mut self, body: BodyRow, row: &Row) -> Result<(), Diagnostic> {
         self.bodies += u64::from(body.count());
         if self.bodies > limits::BODIES {
             let cause = format!("the scene has more than {} bodies", limits::BODIES);
             return Err(row.error(cause, "lower `count`"));
         }
-        let name = body.text(Column::Name).unwrap_or_default().to_owned();
-        let draw_radius = body.span(Column::DrawRadius).map(|radius| radius.low);
-        let numbered = body.count() > 1 && !name.is_empty();
-        let sprite = sprite.filter(|_| body.text(Column::Sprite).is_some());
-        // Until the sprite is found, its place in the queue keeps the look apart from others.
-        let picture = sprite.map(|_| self.wanted.len() as u32);
-        let (points, particles) = (body.points().to_vec(), body.is_object());
-        // Until the room's axes are known, the path as it is written keeps the look apart.
-        let path = body.path().cloned().unwrap_or_default();
-        let thickness = body.path().and(body.span(Column::Thickness)).map_or(0.0, |span| span.low);
-        let fluid = body.has(Column::Fluid);
-        let outline = Look { points, path, thickness, ..Look::default() };
-        let look = Look { name, numbered, picture, draw_radius, particles, fluid, ..outline };
-        body.look = self.scene.add_look(look);
-        self.wanted.extend(sprite.map(|index| (body.look, row.clone(), index)));
         self.scene.rows.push(body);
         Ok(())
     }
 
     fn open(&mut self, row: &Row, title: &str) -> Result<(), Diagnostic> {
-        const SECTIONS: [&str; 8] =
-            ["room", "variables", "bodies", "sprite", "bonds", "changes", "text", "graphs"];
+        const SECTIONS: [&str; 10] = [
+            "room",
+            "variables",
+            "bodies",
+            "sprite",
+            "bonds",
+            "changes",
+            "text",
+            "graphs",
+            "rules",
+            "sound",
+        ];
         self.close();
         let (kind, rest) = title.split_once(' ').unwrap_or((title, ""));
         self.section = match Table::titled(title) {
             Some(Table::Room) => Section::Room,
             Some(Table::Bodies) => Section::Bodies(None),
-            Some(Table::Changes) => Section::Changes(None),
-            Some(Table::Text) => Section::Text(None),
-            Some(Table::Bonds) => Section::Bonds(None),
-            Some(Table::Graphs) => Section::Graphs(None),
             Some(Table::Variables) => Section::Skipped,
+            Some(table) => Section::Deferred(table, true),
             None if fold(kind) == "sprite" => Section::Sprite(Drawing::new(row, rest.trim())),
             _ => {
                 let remedy = match closest(kind, SECTIONS.into_iter()) {
@@ -230,15 +207,6 @@ impl Reader<'_> {
 
     fn finish(mut self, overrides: &[Row]) -> Scene {
         self.close();
-        let mut centres = BTreeMap::new();
-        for (look, row, index) in &self.wanted {
-            let picture = self.report.keep(self.pictures.find(row.cell(*index)));
-            let look = &mut self.scene.looks[*look as usize];
-            look.centre = picture.map_or([0.0; 2], |index| {
-                *centres.entry(index).or_insert_with(|| self.pictures.all[index as usize].centre())
-            });
-            look.picture = picture;
-        }
         if self.bodies == 0 && !self.report.has_errors() {
             self.report.push(match self.has_skipped {
                 true => super::no_body(),
@@ -251,11 +219,13 @@ impl Reader<'_> {
             self.report.push(self.scene.at_line(line, warning));
         }
         self.scene.room = self.room.finish(overrides, &mut self.pictures, self.report);
-        self.shape_looks();
+        lettering::outline_texts(&mut self.scene, self.report);
+        self.looks.make_looks(&mut self.scene, &mut self.pictures, self.report);
         // With rows missing for their errors, names would be reported missing too.
         if !self.report.has_errors() {
             self.link_rows();
             self.read_sections();
+            lettering::check_letters(&self.scene, self.report);
         }
         let Variables { list, values, system, .. } = self.variables;
         Scene {
@@ -265,25 +235,6 @@ impl Reader<'_> {
             pictures: self.pictures.all,
             images: self.pictures.files,
             ..self.scene
-        }
-    }
-
-    /// Gives the looks of polygons and paths their outlines.
-    fn shape_looks(&mut self) {
-        let down = self.scene.room.stage.down();
-        for row in &self.scene.rows {
-            let look = &mut self.scene.looks[row.look as usize];
-            if let Some(path) = row.path() {
-                let thickness = row.span(Column::Thickness).map(|thickness| thickness.low);
-                if let Err((cause, remedy)) = curves::shape(look, path, thickness, down) {
-                    self.report.push(self.scene.locate(row, Diagnostic::error(cause, remedy)));
-                }
-            } else if row.has(Column::Points) {
-                polygon::shape(look, row.points(), down);
-            }
-            if self.report.is_full() {
-                return;
-            }
         }
     }
 
@@ -316,17 +267,28 @@ impl Reader<'_> {
             variables: self.variables.clone(),
             followers: Followers::of(&self.room.edits, &scene.rows, report),
         };
-        scene.changes = timeline.read(&self.changes, report);
-        for (table, row) in &self.bonds {
+        let later = &self.later;
+        scene.rules = rules::read(&later.rules.rows, &timeline, report);
+        let changes = timeline.read(&later.changes.rows, report);
+        (scene.view_changes, scene.changes) = changes.into_iter().partition(Change::is_of_view);
+        (scene.sound_causes, scene.soundtrack) = sounds::read(
+            &later.sounds.rows,
+            &scene.room,
+            names,
+            context,
+            &mut self.pictures,
+            report,
+        );
+        for (table, row) in &later.bonds.rows {
             let bond = bonds::read(table, row, names, context, report);
             scene.bonds.extend(report.keep(bond));
         }
         let mut overlays = Overlays { names, context, gauged: Vec::new() };
-        for (table, row) in &self.captions {
+        for (table, row) in &later.captions.rows {
             let caption = overlays.caption(table, row, report);
             scene.captions.extend(report.keep(caption));
         }
-        for (table, row) in &self.graphs {
+        for (table, row) in &later.graphs.rows {
             scene.graphs.extend(report.keep(overlays.graph(table, row)));
         }
         scene.gauged = overlays.gauged;

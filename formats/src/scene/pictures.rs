@@ -1,6 +1,8 @@
 //! The pictures of a scene: `[sprite]` sections and image files.
 
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::value::color;
@@ -58,6 +60,29 @@ impl<'a> Pictures<'a> {
             picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))?;
         self.files.push(path);
         Ok(self.add(cell.text, picture))
+    }
+
+    /// Reads a font or a sound from the file that `cell` names, which counts among the scene's files.
+    pub fn read_file<T>(
+        &mut self,
+        cell: Cell,
+        remedy: &str,
+        decode: impl FnOnce(Vec<u8>) -> Result<T, String>,
+    ) -> Result<T, Diagnostic> {
+        let (path, mut bytes) = (self.folder.join(path_of(cell.text)), Vec::new());
+        let read =
+            File::open(&path).and_then(|file| file.take(limits::FILE + 1).read_to_end(&mut bytes));
+        let content = match read {
+            Ok(size) if size as u64 <= limits::FILE => decode(bytes),
+            Ok(_) => Err(format!("it is larger than {} MiB", limits::FILE >> 20)),
+            Err(error) => Err(error.to_string()),
+        };
+        let content = content.map_err(|cause| {
+            let remedy = format!("{remedy}; the path starts at the scene's folder");
+            cell.error(format!("cannot read {}: {cause}", path.display()), remedy)
+        })?;
+        self.files.push(path);
+        Ok(content)
     }
 
     fn position(&self, name: &str) -> Option<u32> {

@@ -77,7 +77,7 @@ impl Prelude {
             Section::Variables(Some(table)) => self.variables.push((table.clone(), row)),
             Section::Changes(None) => return Section::Changes(changes::heading(&row).ok()),
             Section::Changes(Some(table)) => {
-                if let Ok([_, body, name, _]) = table.cells(&row)
+                if let Ok([_, body, name, ..]) = table.cells(&row)
                     && body.is_empty()
                 {
                     self.changed.push(split_unit(name.text).0.to_owned());

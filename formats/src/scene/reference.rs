@@ -20,6 +20,7 @@ pub(super) enum Topic {
     Outcomes,
     Objects,
     View,
+    Sound,
     Method,
     Storage,
 }
@@ -30,7 +31,7 @@ impl Topic {
             Self::Picture => "The picture and its axes",
             Self::Motion => "Place and motion",
             Self::Shape => "Shape and mass",
-            Self::Look => "Name and colour",
+            Self::Look => "Name and look",
             Self::Groups => "Many bodies from one row",
             Self::Time => "Time",
             Self::Forces => "Forces",
@@ -38,6 +39,7 @@ impl Topic {
             Self::Outcomes => "Merging and shattering",
             Self::Objects => "Bending and breaking",
             Self::View => "The view",
+            Self::Sound => "Sound",
             Self::Method => "The method of calculation",
             Self::Storage => "What the film stores",
         }

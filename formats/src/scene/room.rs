@@ -199,6 +199,10 @@ pub struct Room {
     /// `None` is the time of 15 frames.
     pub shatter_cooldown: Option<f64>,
     pub shatter_scatter: f64,
+    pub shatter_walls: bool,
+    pub sound: bool,
+    /// `None` is the built-in one.
+    pub font: Option<crate::Font>,
     pub turns: bool,
     pub seed: u64,
     pub precision: Precision,

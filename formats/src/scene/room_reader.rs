@@ -9,7 +9,7 @@ use super::{Column, RoomEdit, heading};
 use crate::animation::Header;
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
-use crate::{Diagnostic, Origin, Report, RoomShape, View, Walls, limits};
+use crate::{Diagnostic, Font, Origin, Report, RoomShape, View, Walls, limits};
 
 /// A room being filled in.
 pub(super) struct RoomReader<'a> {
@@ -149,6 +149,10 @@ impl<'a> RoomReader<'a> {
         match setting.read(name, cell, self.variables)? {
             Value::Text(_) if setting.field.name() == "background" => {
                 self.set_background(cell, pictures)?;
+            }
+            Value::Text(_) if setting.field.name() == "font" => {
+                let remedy = "name a TrueType or OpenType file";
+                self.room.font = Some(pictures.read_file(cell, remedy, Font::new)?);
             }
             value => {
                 let stored = (setting.store)(&mut self.room, &value);

@@ -12,7 +12,7 @@ use super::variables::Variables;
 use crate::formula::{Dimension, Term};
 use crate::sheet::{Cell, split_unit};
 use crate::words::{Word, fold};
-use crate::{ColorBy, Diagnostic, Origin, RoomShape, UnitSystem, View, Walls, limits};
+use crate::{ColorBy, Diagnostic, FollowAxis, Origin, RoomShape, UnitSystem, View, Walls, limits};
 
 #[derive(Debug)]
 pub(super) struct Setting {
@@ -42,8 +42,10 @@ impl Setting {
 /// seconds when simulated time is in years.
 pub(super) fn in_film_time(field: &Field, term: Term, system: UnitSystem) -> (Term, Dimension) {
     match field.name() {
-        "duration" | "trails" | "vectors" => (term.in_seconds(1, system), Dimension::TIME),
-        "fps" => (term.in_seconds(-1, system), Dimension::RATE),
+        "duration" | "trails" | "vectors" | "follow_lag" | "ease" => {
+            (term.in_seconds(1, system), Dimension::TIME)
+        }
+        "fps" | "sprite_fps" => (term.in_seconds(-1, system), Dimension::RATE),
         "time_scale" if term.kind.dimension == Dimension::TIME => (term, Dimension::TIME),
         "time_scale" if term.kind.dimension == Dimension::NONE => {
             (term.in_seconds(-1, system), Dimension::NONE)
@@ -84,6 +86,17 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| stage.origin = v.as_word()?),
     setting!(Picture, ["background", "background_color"], Kind::Text, "black",
         "A colour, or a PNG, JPEG, GIF or BMP file that is stretched over the room."),
+    Setting {
+        topic: Topic::Picture,
+        field: Field { names: &["picture"], kind: Kind::Size, dimension: Dimension::NONE, default: "off",
+            help: "The size of the picture in pixels, as in `1080x1920`, where that is not the room's." },
+        store: |room, value| {
+            let size = if let Value::Point(size) = value { size.map(|side| Some(side as u32)) } else { [None; 2] };
+            [room.view.picture_width, room.view.picture_height] = size;
+            Some(())
+        },
+    },
+    setting!(Picture, ["font"], Kind::Text, "", "A TrueType or OpenType file, for captions, labels and bodies of `text`."),
     setting!(Time, ["fps"], Kind::Number(Between(0.01, 10_000.0)), "60", "The number of frames in a second of film.",
         |v| stage.fps = v.as_number()?),
     setting!(Time, ["duration"], Kind::Number(NotNegative) => TIME, "10",
@@ -168,6 +181,10 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(Outcomes, ["shatter_scatter"], Kind::Number(Between(0.0, 1.0)), "0.3",
         "The share of an impact's energy that scatters the fragments.",
         |v| shatter_scatter = v.as_number()?),
+    setting!(Outcomes, ["shatter_walls"], Kind::Flag, "no", "With `yes`, an impact on the room's edge breaks a body too.",
+        |v| shatter_walls = v.as_flag()?),
+    setting!(Sound, ["sound"], Kind::Flag, "off", "Gives every impact a voice, from the sizes of its bodies and its impulse.",
+        |v| sound = v.as_flag()?),
     setting!(Contacts, ["turns"], Kind::Flag, "yes",
         "With `no`, bodies keep their angle whatever hits them or rubs on them.",
         |v| turns = v.as_flag()?),
@@ -209,11 +226,17 @@ pub(super) static SETTINGS: &[Setting] = &[
         },
     },
     setting!(View, ["follow"], Kind::Text, "off",
-        "The name or id of a body, or `center-of-mass`, to keep in the middle of the picture.",
+        "What to keep in the middle of the picture: the name or id of a body, `center-of-mass`, or the `lowest`, `highest`, \
+         `leftmost` or `rightmost` body of a name, as in `lowest marble`.",
         |v| view.follow = followed(v.as_text()?)),
+    setting!(View, ["follow_axis"], Kind::Word(FollowAxis::SPELLINGS), "both", "The axes along which the picture follows.",
+        |v| view.follow_axis = v.as_word()?),
+    setting!(View, ["follow_lag"], Kind::Number(Between(0.0, 60.0)) => TIME, "0",
+        "The seconds of film by which the picture lags behind what it follows, and over which it smooths that.",
+        |v| view.follow_lag = v.as_number()?),
     setting!(View, ["color_by"], Kind::Word(ColorBy::SPELLINGS), "off", "Recolours the bodies, or with `load` the bonds and objects.",
         |v| view.color_by = v.as_word()?),
-    setting!(View, ["names"], Kind::Flag, "off", "Shows the bodies' names.",
+    setting!(View, ["names"], Kind::Flag, "off", "Shows the names of the bodies that are not fixed.",
         |v| view.names = v.as_flag()?),
     setting!(View, ["vectors"], Kind::FlagOrNumber(&[], NotNegative) => TIME, "off",
         "Shows velocity arrows, as long as the distance covered in so many seconds of film. `on` means 0.25.",
@@ -229,6 +252,16 @@ pub(super) static SETTINGS: &[Setting] = &[
     setting!(View, ["turn_with"], Kind::Text, "off",
         "The name or id of a body. The picture turns with its orbit about what is followed.",
         |v| view.turn_with = followed(v.as_text()?)),
+    setting!(View, ["spin_marks"], Kind::Flag, "on", "Gives each disc that turns a mark that shows it.",
+        |v| view.spin_marks = v.as_flag()?),
+    setting!(View, ["legend"], Kind::Flag, "on", "Shows what the colours of `color_by` and the arrows of `forces` stand for.",
+        |v| view.legend = v.as_flag()?),
+    setting!(View, ["motion_blur"], Kind::FlagOrNumber(&[], Between(0.0, 1.0)), "off",
+        "The share of a frame for which the shutter is open. `on` means 0.5.",
+        |v| view.motion_blur = v.as_amount(0.5)?),
+    setting!(View, ["pixel_snap"], Kind::Flag, "off",
+        "Puts sprites on whole pixels of the room, also in a larger export, so that they keep their exact colours.",
+        |v| view.pixel_snap = v.as_flag()?),
 ];
 
 fn followed(text: &str) -> String {

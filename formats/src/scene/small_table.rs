@@ -47,3 +47,34 @@ impl<const N: usize> SmallTable<N> {
         }
     }
 }
+
+/// The rows of such a section, kept until all that they may name is known.
+pub(super) struct Deferred<T> {
+    /// The header of the section that is open. `None` if that is wrong.
+    heading: Option<T>,
+    pub rows: Vec<(T, Row)>,
+}
+
+impl<T> Default for Deferred<T> {
+    fn default() -> Self {
+        Self { heading: None, rows: Vec::new() }
+    }
+}
+
+impl<T: Clone> Deferred<T> {
+    /// Keeps a row, or reads it as the `heading` if it `is_first` in its section.
+    pub fn take(
+        &mut self,
+        row: &Row,
+        is_first: bool,
+        heading: fn(&Row) -> Result<T, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        if is_first {
+            self.heading = None;
+            self.heading = Some(heading(row)?);
+        } else if let Some(table) = &self.heading {
+            self.rows.push((table.clone(), row.clone()));
+        }
+        Ok(())
+    }
+}

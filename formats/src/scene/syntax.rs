@@ -32,6 +32,10 @@ pub enum Table {
     Variables,
     /// `[graphs]`.
     Graphs,
+    /// `[rules]`.
+    Rules,
+    /// `[sound]`.
+    Sound,
 }
 
 impl Table {
@@ -45,6 +49,8 @@ impl Table {
             "text" => Self::Text,
             "variables" => Self::Variables,
             "graphs" => Self::Graphs,
+            "rules" => Self::Rules,
+            "sound" | "sounds" => Self::Sound,
             _ => return None,
         })
     }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::context::Context;
 use super::live::{Evaluated, Live, NOT_FINITE};
+use super::pictures::Pictures;
 use super::{lists, polygon};
 use crate::formula::Dimension;
 use crate::sheet::Cell;
@@ -65,7 +66,10 @@ pub(super) enum Kind {
     FlagOrNumber(Spellings, Bounds),
     /// `x y`, or `off`.
     Point,
-    /// One colour, or several between `|`.
+    /// `WxH` in pixels, or `off`.
+    Size,
+    Color,
+    /// One colour, several between `|`, `rainbow`, or an image file and `@end`.
     Colors,
     Text,
     /// The corners of a polygon: `x y x y …`.
@@ -95,6 +99,9 @@ pub(super) enum Value {
     Word(usize),
     Flag(bool),
     Colors(Box<[Color]>),
+    Rainbow,
+    /// The name of an image file, without its `@end`.
+    Photo(Box<str>),
     Text(Box<str>),
 }
 
@@ -149,10 +156,10 @@ impl Field {
             Kind::Point if fold(cell.text) != "off" => {
                 Value::Point(lists::point(bare, self, context)?)
             }
-            Kind::Flag | Kind::Point => Value::Flag(self.flag(bare, context)?),
-            Kind::Colors => Value::Colors(
-                bare.text.split('|').map(|one| color(cell.part(one))).collect::<Result<_, _>>()?,
-            ),
+            Kind::Size if fold(cell.text) != "off" => Value::Point(self.size(bare)?),
+            Kind::Flag | Kind::Point | Kind::Size => Value::Flag(self.flag(bare, context)?),
+            Kind::Color => Value::Colors([color(cell)?].into()),
+            Kind::Colors => colors(bare)?,
             Kind::Text => Value::Text(cell.text.into()),
             Kind::Corners => {
                 Value::Corners(polygon::read(bare, &lists::numbers(bare, self, context)?)?.into())
@@ -208,6 +215,17 @@ impl Field {
         }
         let pixels = Self { dimension: Dimension::NONE, ..*self };
         pixels.whole(cell, 1..=crate::limits::SIDE.into(), context).map(Value::Whole)
+    }
+
+    fn size(&self, cell: Cell) -> Result<[f64; 2], Diagnostic> {
+        let Some((width, height)) = cell.text.split_once(['x', 'X', '×']) else {
+            let cause = format!("{} cannot be {}", self.label(), cell.quoted());
+            return Err(
+                cell.error(cause, "write its width and height in pixels, as in `1080x1920`")
+            );
+        };
+        let side = |text| cell.part(text).whole(&self.label(), 1..=crate::limits::SIDE.into());
+        Ok([side(width)? as f64, side(height)? as f64])
     }
 
     fn find_word(&self, cell: Cell, words: Spellings) -> Option<usize> {
@@ -277,6 +295,29 @@ impl Bounds {
             None => Ok(value),
         }
     }
+}
+
+/// The name in `photo.png@end`.
+pub(super) fn photo_name(text: &str) -> Option<&str> {
+    text.rsplit_once('@').filter(|(_, time)| fold(time) == "end").map(|(name, _)| name.trim())
+}
+
+fn colors(cell: Cell) -> Result<Value, Diagnostic> {
+    if fold(cell.text) == "rainbow" {
+        return Ok(Value::Rainbow);
+    }
+    if let Some(name) = photo_name(cell.text) {
+        return Ok(Value::Photo(name.into()));
+    }
+    let each = cell.text.split('|').map(|one| color(cell.part(one)));
+    each.collect::<Result<_, _>>().map(Value::Colors).map_err(|error| {
+        let name = cell.text.split('@').next().unwrap_or_default();
+        if !Pictures::is_file_name(name) {
+            return error;
+        }
+        let remedy = format!("write `{name}@end` for its colour where the body comes to lie, or put it under `sprite`");
+        cell.error(format!("{} is not a colour", cell.quoted()), remedy)
+    })
 }
 
 /// A CSS colour, `r g b`, or one gray value.

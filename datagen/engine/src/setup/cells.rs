@@ -154,10 +154,8 @@ impl<'a> Cells<'a> {
         {
             return Some(Color::rgb(red.round() as u8, green.round() as u8, blue.round() as u8));
         }
-        let colors = self.row.colors();
-        let choices =
-            Span { low: 0.0, high: if colors.len() > 1 { colors.len() as f64 } else { 0.0 } };
-        colors.get(self.draw(Column::Color, choices) as usize).copied()
+        let (row, any) = (self.row, Span { low: 0.0, high: 1.0 });
+        row.color(self.member, row.count(), || self.draw(Column::Color, any))
     }
 
     /// `down` is the sign of y on screen.

@@ -6,6 +6,7 @@ mod properties;
 mod rounding;
 mod schedule;
 mod state;
+mod view_track;
 mod watch;
 
 use flipbook_formats::Diagnostic;
@@ -71,6 +72,7 @@ impl<'a> Simulation<'a> {
         let mut schedule = Schedule::new(scene, pending_bodies, pending_bonds, &mut world)?;
         let mut pipeline = Pipeline::new(world);
         pipeline.log.warnings = advice::on(scene, &pipeline.world);
+        schedule.follow_view(&pipeline.world);
         schedule.carry_out(&mut pipeline.world, &mut pipeline.log, 0);
         pipeline.review(false);
         pipeline.log.ledger = Default::default();
@@ -101,7 +103,7 @@ impl<'a> Simulation<'a> {
         log.events.clear();
         log.population = world.len();
         log.keeps_bounces = match world.room.events {
-            EventDetail::Auto => world.len() <= FEW_BODIES,
+            EventDetail::Auto => world.len() <= FEW_BODIES || world.room.sound,
             detail => detail == EventDetail::All,
         };
         log.contact_impulses = gauges(self.scene, world);
@@ -112,6 +114,7 @@ impl<'a> Simulation<'a> {
                 return Err(self.explain(fault));
             }
             self.pipeline.world.time = stretch.end;
+            self.schedule.follow_view(&self.pipeline.world);
             self.carry_out_schedule();
             if let Some(fault) = self.pipeline.log.fault {
                 return Err(self.explain(fault));
@@ -208,6 +211,8 @@ impl<'a> Simulation<'a> {
         frame.variables.clone_from(&world.variables);
         frame.contact_impulses.clone_from(&log.contact_impulses);
         frame.inertias = world.inertias();
+        frame.shards = world.shards();
+        frame.view_changes = self.schedule.views.changes.clone();
         frame.forces = force_report::of(&self.pipeline);
     }
 

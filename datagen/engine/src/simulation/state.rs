@@ -13,7 +13,7 @@ use crate::step::Pipeline;
 use crate::world::{Material, Properties};
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 9;
+const LAYOUT: u8 = 10;
 
 type BodyColumns = (Vec<Body>, Vec<Material>, Vec<Properties>);
 
@@ -46,7 +46,7 @@ impl Simulation<'_> {
                 &world.velocity,
                 &world.rotations,
                 &world.bonds,
-                (&world.variables, &world.driving, &world.resistance),
+                (&world.variables, &world.driving, &world.resistance, &world.shards),
                 bodies,
             ),
             (contacts, deformation, log, radau, forces.memory()),
@@ -73,7 +73,7 @@ impl Simulation<'_> {
                 world.velocity,
                 world.rotations,
                 world.bonds,
-                (world.variables, world.driving, world.resistance),
+                (world.variables, world.driving, world.resistance, world.shards),
                 bodies,
             ),
             (*contacts, *deformation, *log, *radau, memory),

@@ -30,7 +30,7 @@ pub(crate) use log::{EventLog, Warning};
 pub(crate) use motion::BodyState;
 pub(crate) use properties::{InertiaRule, Properties, Resistance};
 pub(crate) use shapes::{
-    Bend, Boundary, Collider, Convex, Edge, End, Face, Outlines, Piece, RoundedBox, Wall,
+    Bend, Boundary, Collider, Convex, Edge, End, Face, Outlines, Piece, RoundedBox, Shards, Wall,
 };
 
 use crate::math::{
@@ -42,6 +42,7 @@ pub(crate) struct World {
     /// The vector instructions to work with.
     pub level: Level,
     pub outlines: Outlines,
+    pub shards: Shards,
     formulas: formulas::Formulas,
     pub time: f64,
     /// The present values of the scene's variables.
@@ -108,6 +109,7 @@ impl World {
             room,
             level,
             outlines: Outlines::default(),
+            shards: Shards::default(),
             formulas: Default::default(),
             rotations: Vec::new(),
             properties: Vec::new(),

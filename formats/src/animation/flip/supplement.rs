@@ -11,6 +11,7 @@ use super::columns::Column;
 use super::forces::ForceCodec;
 use super::frames::{bits, float, id, kind};
 use super::invalid;
+use crate::Color;
 use crate::animation::cast::replace_if_changed;
 use crate::animation::{
     Body, Bond, BondGeometry, ContactImpulse, Frame, Header, Inertia, Pulley, Shape,
@@ -146,7 +147,8 @@ fn write_geometry(
     column.write_table(output, list, |bond| {
         let [[pin_x, pin_y], [axis_x, axis_y], [min, max]] =
             [bond.pin_b, bond.axis, bond.travel].map(|pair| pair.map(bits));
-        [bond.id.into(), pin_x, pin_y, axis_x, axis_y, min, max]
+        let color = bond.color.map_or(-1, |color| u32::from_le_bytes(color.0).into());
+        [bond.id.into(), pin_x, pin_y, axis_x, axis_y, min, max, color, bond.width.map_or(-1, bits)]
     })?;
     let pulleys = list.iter().flat_map(|bond| bond.over.iter().map(|pulley| (bond.id, pulley)));
     column.write_table(output, &pulleys.collect::<Vec<_>>(), |&(bond, pulley)| {
@@ -155,11 +157,16 @@ fn write_geometry(
 }
 
 fn read_geometry(input: &mut impl Read, column: &mut Column) -> io::Result<Vec<BondGeometry>> {
-    let mut list = column.read_table(input, |[own, pin_x, pin_y, axis_x, axis_y, min, max]| {
-        let [pin_b, axis, travel] =
-            [[pin_x, pin_y], [axis_x, axis_y], [min, max]].map(|pair| pair.map(float));
-        Some(BondGeometry { id: id(own)?, pin_b, axis, travel, over: Vec::new() })
-    })?;
+    let mut list = column.read_table(
+        input,
+        |[own, pin_x, pin_y, axis_x, axis_y, min, max, color, width]| {
+            let [pin_b, axis, travel] =
+                [[pin_x, pin_y], [axis_x, axis_y], [min, max]].map(|pair| pair.map(float));
+            let color = id(color).map(|color| Color(color.to_le_bytes()));
+            let width = (width != -1).then(|| float(width));
+            Some(BondGeometry { id: id(own)?, pin_b, axis, travel, over: Vec::new(), color, width })
+        },
+    )?;
     let pulleys = column.read_table(input, |[bond, disc, anticlockwise]| {
         let index = list.binary_search_by_key(&id(bond)?, |geometry| geometry.id).ok()?;
         Some((index, Pulley { id: id(disc)?, is_anticlockwise: anticlockwise != 0 }))

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Deserialize, Serialize};
 
 use super::tables::TableWriter;
+use crate::Color;
 use crate::animation::{Bond, BondGeometry, BondKind, Frame, Loads, Pulley, Weave};
 
 #[derive(Serialize, Deserialize)]
@@ -38,6 +39,8 @@ pub(super) struct GeometryRow {
     min: f64,
     max: f64,
     over: String,
+    color: Option<Color>,
+    width: Option<f64>,
 }
 
 /// The words for a rope that goes round a disc clockwise, and anticlockwise.
@@ -74,7 +77,18 @@ impl GeometryRow {
             format!("{} {}", pulley.id, SENSES[usize::from(pulley.is_anticlockwise)])
         };
         let over = bond.over.iter().map(words).collect::<Vec<_>>().join(" ");
-        Self { id: bond.id, pin_x, pin_y, axis_x, axis_y, min, max, over }
+        Self {
+            id: bond.id,
+            pin_x,
+            pin_y,
+            axis_x,
+            axis_y,
+            min,
+            max,
+            over,
+            color: bond.color,
+            width: bond.width,
+        }
     }
 
     pub fn into_geometry(self) -> Result<BondGeometry, &'static str> {
@@ -90,6 +104,8 @@ impl GeometryRow {
             axis: [self.axis_x, self.axis_y],
             travel: [self.min, self.max],
             over: over.ok_or("a pulley needs an id, and `clockwise` or `anticlockwise`")?,
+            color: self.color,
+            width: self.width,
         })
     }
 }

@@ -80,7 +80,7 @@ pub(super) fn apply(
     match value {
         _ if properties::is_kept(column) && !moves(column) => {}
         Some(value) => set_number(scene, world, index, column, value),
-        None => set_other(world, index, row, share),
+        None => set_other(scene, world, index, row, share),
     }
 }
 
@@ -114,7 +114,7 @@ fn set_number(scene: &Scene, world: &mut World, index: usize, column: Column, va
     }
 }
 
-fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
+fn set_other(scene: &Scene, world: &mut World, index: usize, row: &BodyRow, share: f64) {
     let material = &mut world.material[index];
     material.collide = row.collide().or(material.collide);
     material.turns = row.flag(Column::Turns).or(material.turns);
@@ -125,12 +125,9 @@ fn set_other(world: &mut World, index: usize, row: &BodyRow, share: f64) {
             stop(world, index);
         }
     }
+    let count = scene.rows[world.material[index].row as usize].count();
     let body = world.body_mut(index);
-    body.color = row
-        .colors()
-        .get((share * row.colors().len() as f64) as usize)
-        .copied()
-        .unwrap_or(body.color);
+    body.color = row.color(body.member, count, || share).unwrap_or(body.color);
 }
 
 /// Stops a body, and ends the formulas that have told it how to move.

@@ -12,6 +12,7 @@ use flipbook_formats::scene::{Column, Edit, Room, Scene, Span};
 use serde::{Deserialize, Serialize};
 
 use super::properties;
+use super::view_track::ViewTrack;
 use crate::outcomes;
 use crate::setup::PendingBody;
 use crate::world::{EventLog, World};
@@ -43,6 +44,7 @@ pub(crate) struct Schedule<'a> {
     pending_bonds: PendingBonds,
     /// When the next bond is due that has a `start`.
     next_bond: f64,
+    pub(super) views: ViewTrack,
     /// The last time at which `time_scale` changed, and the frames of film that had passed by then.
     anchor: (f64, f64),
 }
@@ -56,6 +58,7 @@ pub(crate) struct Progress {
     waiting: Vec<End>,
     last_entries: BTreeMap<u32, f64>,
     pending_bonds: PendingBonds,
+    views: ViewTrack,
 }
 
 /// Time in which nothing is set to happen.
@@ -85,6 +88,7 @@ impl<'a> Schedule<'a> {
             entries: Entries::new(pending_bodies),
             next_bond: pending_bonds.next_start(scene, 0.0),
             pending_bonds,
+            views: ViewTrack::default(),
             anchor: (0.0, 0.0),
         })
     }
@@ -98,6 +102,7 @@ impl<'a> Schedule<'a> {
             waiting: entries.who_waits(),
             last_entries: entries.last_entries.clone(),
             pending_bonds: pending_bonds.clone(),
+            views: self.views.clone(),
         }
     }
 
@@ -105,7 +110,7 @@ impl<'a> Schedule<'a> {
     /// yet to happen is as its own scene has it, whatever the scene of the `Progress` had.
     pub fn skip_to(
         &mut self,
-        Progress { changed, cuts, anchor, waiting, last_entries, pending_bonds }: Progress,
+        Progress { changed, cuts, anchor, waiting, last_entries, pending_bonds, views }: Progress,
         world: &mut World,
     ) {
         let (scene, due, mut has_set_ends) = (self.scene, world.time * (1.0 + SAME), false);
@@ -117,7 +122,7 @@ impl<'a> Schedule<'a> {
             }
         }
         (self.changed, self.anchor, self.entries.last_entries) = (changed, anchor, last_entries);
-        self.cuts = cuts;
+        (self.cuts, self.views) = (cuts, views);
         self.entries.skip_to(due, &waiting);
         self.pending_bonds.skip_to(scene, due, pending_bonds);
         self.next_bond = self.pending_bonds.next_start(scene, due);
@@ -136,6 +141,13 @@ impl<'a> Schedule<'a> {
 
     fn time_of(&self, room: &Room, frame: u64) -> f64 {
         self.anchor.0 + (frame as f64 - self.anchor.1) * room.time_scale / room.stage.fps
+    }
+
+    /// Makes the changes of the view up to the present, before any change of `time_scale` that is due.
+    pub fn follow_view(&mut self, world: &World) {
+        let (time, frames) = self.anchor;
+        let position = |later: f64| frames + (later - time) / world.room.frame_time();
+        self.views.catch_up(self.scene, world.time * (1.0 + SAME), position);
     }
 
     /// The next stretch on the way to `frame`. `None` once that is reached.

@@ -12,6 +12,7 @@ mod overlap;
 mod path;
 mod ring;
 mod rounded_box;
+mod shards;
 
 pub(crate) use boundary::{Boundary, Wall};
 pub(crate) use collider::{Collider, Piece};
@@ -19,3 +20,4 @@ pub(crate) use convex::{Convex, Face};
 pub(crate) use edge::{Bend, Edge, End};
 pub(crate) use outline::Outlines;
 pub(crate) use rounded_box::RoundedBox;
+pub(crate) use shards::Shards;

@@ -1,12 +1,14 @@
 //! A film's header as text. The text encoding starts with it, and `.flip` holds it in a record.
 
+mod looks;
+
 use std::io::{self, Read, Write};
 
+use looks::LookRow;
 use serde::{Deserialize, Serialize};
 
-use super::path;
 use super::tables::{TableReader, TableWriter};
-use crate::animation::{Header, Look, Source, Variable, damaged};
+use crate::animation::{Header, Source, Variable, damaged};
 use crate::sheet::{as_text_cell, from_text_cell};
 use crate::{
     Caption, Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, Picture, UnitSystem, View,
@@ -35,23 +37,6 @@ struct GraphRow {
     height: Option<f64>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct LookRow {
-    look: usize,
-    name: String,
-    numbered: bool,
-    picture: Option<u32>,
-    gray: String,
-    draw_radius: Option<f64>,
-    centre_x: Option<f64>,
-    centre_y: Option<f64>,
-    particles: Option<bool>,
-    points: Option<String>,
-    path: Option<String>,
-    thickness: Option<f64>,
-    fluid: Option<bool>,
-}
-
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
     tables.table("film", [FilmRow { source: header.source, units: header.units }])?;
     tables.table("room", [header.stage])?;
@@ -65,24 +50,7 @@ pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io
     let variables = header.variables.iter().cloned();
     tables.table("variables", variables.map(|variable| variable_with(variable, escaped)))?;
     tables.table("graphs", header.graphs.iter().map(GraphRow::of))?;
-    let looks = header.looks.iter().enumerate().map(|(index, look)| LookRow {
-        look: index,
-        name: escaped(&look.name),
-        numbered: look.numbered,
-        picture: look.picture,
-        draw_radius: look.draw_radius,
-        centre_x: (look.centre != [0.0; 2]).then_some(look.centre[0]),
-        centre_y: (look.centre != [0.0; 2]).then_some(look.centre[1]),
-        particles: look.particles.then_some(true),
-        points: Some(
-            look.points.as_flattened().iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
-        ),
-        gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
-        path: Some(path::write(&look.path)),
-        thickness: (look.thickness != 0.0).then_some(look.thickness),
-        fluid: look.fluid.then_some(true),
-    });
-    tables.table("looks", looks)?;
+    tables.table("looks", header.looks.iter().enumerate().map(LookRow::of))?;
     for picture in &header.pictures {
         tables.title("picture")?;
         picture.pixels().chunks(picture.width() as usize).try_for_each(|row| tables.row(row))?;
@@ -172,29 +140,6 @@ impl GraphRow {
         };
         let [y, x, body] = [self.y, self.x, self.body].map(|cell| unescaped(&cell));
         Ok(Graph { y, x, body, kind: self.kind, place })
-    }
-}
-
-impl LookRow {
-    fn into_look(self) -> Result<Look, &'static str> {
-        let numbers =
-            self.points.iter().flat_map(|points| points.split_whitespace()).map(str::parse);
-        let numbers: Vec<f64> =
-            numbers.collect::<Result<_, _>>().map_err(|_| "a corner is no number")?;
-        let (points, []) = numbers.as_chunks() else { return Err("a corner has no y") };
-        Ok(Look {
-            name: unescaped(&self.name),
-            numbered: self.numbered,
-            picture: self.picture,
-            draw_radius: self.draw_radius,
-            points: points.to_vec(),
-            centre: [self.centre_x, self.centre_y].map(Option::unwrap_or_default),
-            particles: self.particles.unwrap_or_default(),
-            gray: self.gray.chars().map(|letter| letter == 'y').collect(),
-            path: path::read(&self.path.unwrap_or_default()).ok_or("a path is wrong")?,
-            thickness: self.thickness.unwrap_or_default(),
-            fluid: self.fluid.unwrap_or_default(),
-        })
     }
 }
 

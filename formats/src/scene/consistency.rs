@@ -1,4 +1,4 @@
-//! The rules between the cells of one row of `[bodies]`.
+//! What must hold between the cells of one row of `[bodies]`.
 
 use super::BodyRow;
 use super::columns::Column::{self, *};
@@ -23,23 +23,23 @@ fn name(column: Column) -> &'static str {
 
 impl BodyRow {
     pub(super) fn check<'a>(&self, cell: impl Fn(Column) -> Cell<'a>) -> Result<(), Diagnostic> {
-        let filled = self.values.iter().fold(0, |set, (column, _)| set | 1 << *column as u64);
-        let rules = Rules { row: self, filled };
-        let outcome = rules.pairs().and_then(|()| rules.motion());
-        let outcome = outcome.and_then(|()| rules.shape()).and_then(|()| rules.group());
+        let filled = self.values.iter().fold(0, |set, (column, _)| set | 1 << *column as u128);
+        let checks = Checks { row: self, filled };
+        let outcome = checks.pairs().and_then(|()| checks.motion());
+        let outcome = outcome.and_then(|()| checks.shape()).and_then(|()| checks.group());
         outcome.map_err(|(column, cause, remedy)| cell(column).error(cause, remedy))
     }
 }
 
-struct Rules<'a> {
+struct Checks<'a> {
     row: &'a BodyRow,
     /// A bit for each column that has a value, since a million rows may be checked.
-    filled: u64,
+    filled: u128,
 }
 
-impl Rules<'_> {
+impl Checks<'_> {
     fn has(&self, column: Column) -> bool {
-        self.filled & (1 << column as u64) != 0
+        self.filled & (1 << column as u128) != 0
     }
 
     fn first_of(&self, columns: &[Column]) -> Option<Column> {
