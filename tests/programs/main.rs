@@ -1,5 +1,6 @@
 //! The two programs, run as a user would in a scratch folder.
 
+mod camera;
 mod classic;
 mod datagen;
 mod edit;
@@ -12,13 +13,16 @@ mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live;
+mod looks;
 mod manual;
 mod overwrite;
 mod picture;
 mod play;
 mod resume;
 mod rounding;
+mod rules;
 mod screen;
+mod sound;
 mod sweep;
 mod window;
 mod workbooks;

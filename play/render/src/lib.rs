@@ -17,6 +17,7 @@ mod labels;
 pub mod measure;
 mod objects;
 mod paint;
+mod placement;
 mod reference_frame;
 mod shot;
 mod strobe;

@@ -14,6 +14,7 @@ mod invariants;
 mod islands;
 mod joints;
 mod ledger;
+mod lettering;
 mod mixed_scenes;
 mod objects;
 mod orbits;
@@ -26,6 +27,7 @@ mod same_bits;
 mod scale;
 mod schedule;
 mod setup;
+mod shards;
 
 use std::path::Path;
 

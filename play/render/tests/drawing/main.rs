@@ -3,6 +3,7 @@
 mod bonds;
 mod curves;
 mod forces;
+mod looks;
 mod views;
 
 use std::convert::Infallible;

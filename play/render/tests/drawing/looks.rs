@@ -1,0 +1,1 @@
+//! Glow, outlines, sprites and shards.

@@ -1,0 +1,1 @@
+//! The looks of bodies, in exported pictures.
