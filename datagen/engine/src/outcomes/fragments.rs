@@ -71,7 +71,7 @@ fn arcs(body: &Body, [radius, thickness, whole]: [f64; 3], count: u32, down: f64
     let arc = CLEARANCE * step - ends;
     let (shape, distance) = if arc > 0.0 {
         let shape = Shape::Ring { radius, thickness, arc };
-        (shape, Body { shape, ..*body }.ring_eccentricity())
+        (shape, Body { shape, fixed: false, ..*body }.ring_eccentricity())
     } else {
         let room = middle * heading(step / 2.0).y;
         (Shape::Disc { radius: CLEARANCE * room.min(thickness / 2.0) }, middle)
@@ -81,8 +81,11 @@ fn arcs(body: &Body, [radius, thickness, whole]: [f64; 3], count: u32, down: f64
         Fragment { offset: heading(towards) * distance, shape, angle: towards + down * arc / 2.0 }
     };
     let mut pieces: Vec<Fragment> = (0..count).map(piece).collect();
-    let centre = pieces.iter().map(|piece| piece.offset).sum::<DVec2>() / f64::from(count);
-    pieces.iter_mut().for_each(|piece| piece.offset -= centre);
+    // The place of a fixed ring is the centre of its circle.
+    if !body.fixed {
+        let centre = pieces.iter().map(|piece| piece.offset).sum::<DVec2>() / f64::from(count);
+        pieces.iter_mut().for_each(|piece| piece.offset -= centre);
+    }
     pieces
 }
 

@@ -6,41 +6,57 @@
 
 use flipbook_formats::animation::{Body, Event, EventKind};
 use flipbook_formats::limits;
-use flipbook_formats::scene::Collide;
+use flipbook_formats::scene::{Collide, Room};
 use glam::DVec2;
 
 use super::fragments::{self, Fragment};
 use crate::forces::potential_energy;
 use crate::math::{Purpose, Rng, heading};
-use crate::world::{BodyDef, EventLog, Fault, Material, Rotation, RoundedBox, World};
+use crate::world::{BodyDef, Boundary, EventLog, Fault, Material, Rotation, RoundedBox, World};
+
+/// The two sides of an impact: a body, and another or else the room's edge.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides([Option<usize>; 2]);
+
+impl From<[usize; 2]> for Sides {
+    fn from(pair: [usize; 2]) -> Self {
+        Self(pair.map(Some))
+    }
+}
+
+impl From<(usize, Option<usize>)> for Sides {
+    fn from((body, other): (usize, Option<usize>)) -> Self {
+        Self([Some(body), other])
+    }
+}
 
 /// An impact in which at least one body breaks.
 pub(crate) struct Shattering {
-    pair: [usize; 2],
-    breaks: [bool; 2],
+    sides: Sides,
+    /// Those of the sides that break.
+    broken: [Option<usize>; 2],
     /// What the fragments of both get, together.
     energy: f64,
 }
 
 impl Shattering {
-    /// Which of two bodies break at this approach speed.
-    fn breaks(world: &World, pair: [usize; 2], approach: f64) -> [bool; 2] {
+    /// The sides that break at this approach speed.
+    fn breaks(world: &World, Sides(sides): Sides, approach: f64) -> [Option<usize>; 2] {
         let room = &world.room;
-        let smallest = room.shatter_min_radius.unwrap_or(room.stage.scale);
-        pair.map(|index| {
+        let breaks = |&index: &usize| {
             world.collide(index) == Collide::Shatter
+                && (sides[1].is_some() || room.shatter_walls)
                 && approach >= room.shatter_speed
                 && world.time >= world.material[index].whole_until
                 && !world.bodies[index].fixed
-                && !world.material[index].is_gone
-                && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
-                    >= smallest
-        })
+                && can_break(world, index)
+        };
+        sides.map(|side| side.filter(breaks))
     }
 
-    /// The most that the bounce of two bodies may give back of their approach speed. Infinite if neither breaks.
-    pub fn most_restitution(world: &World, pair: [usize; 2], approach: f64) -> f64 {
-        if Self::breaks(world, pair, approach) == [false; 2] {
+    /// The most that a bounce may give back of the approach speed. Infinite if nothing breaks.
+    pub fn most_restitution(world: &World, sides: impl Into<Sides>, approach: f64) -> f64 {
+        if Self::breaks(world, sides.into(), approach) == [None; 2] {
             f64::INFINITY
         } else {
             (1.0 - world.room.shatter_scatter).sqrt()
@@ -52,31 +68,25 @@ impl Shattering {
     pub fn of(
         world: &World,
         log: &mut EventLog,
-        pair: [usize; 2],
+        sides: impl Into<Sides>,
         approach: f64,
         mobility: f64,
         heat: &mut f64,
     ) -> Option<Self> {
-        let (room, breaks) = (&world.room, Self::breaks(world, pair, approach));
-        if breaks == [false; 2] {
+        let sides = sides.into();
+        let broken = Self::breaks(world, sides, approach);
+        if !has_room(world, log, broken[0].or(broken[1])?) {
             return None;
         }
-        // With no cooldown and hardly a least radius, fragments would break without end in an instant.
-        let pieces = u64::from(room.shatter_pieces);
-        let most = (limits::FRAGMENTS + pieces * log.population as u64).min(limits::BODIES);
-        if world.len() as u64 + 2 * pieces > most {
-            log.fault = Some(Fault::TooManyFragments(world.bodies[pair[0]], most));
-            return None;
-        }
-        let energy =
-            (room.shatter_scatter * approach * approach / (2.0 * mobility)).min(heat.max(0.0));
+        let energy = (world.room.shatter_scatter * approach * approach / (2.0 * mobility))
+            .min(heat.max(0.0));
         *heat -= energy;
-        Some(Self { pair, breaks, energy })
+        Some(Self { sides, broken, energy })
     }
 
     /// The bodies that break.
     pub fn broken(&self) -> impl Iterator<Item = usize> + use<> {
-        self.pair.into_iter().zip(self.breaks).filter_map(|(index, breaks)| breaks.then_some(index))
+        self.broken.into_iter().flatten()
     }
 
     /// Replaces them with their fragments, after the `bounce`.
@@ -84,27 +94,84 @@ impl Shattering {
         // Shared by inverse mass like the impulse's own energy, so a pebble is not blown up by a cliff.
         let weights: f64 = self.broken().map(|index| world.inverse_mass(index)).sum();
         for parent in self.broken() {
-            let other = self.pair[usize::from(parent == self.pair[0])];
-            let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, Some(other));
+            let other = self.sides.0.into_iter().flatten().find(|&other| other != parent);
+            let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, other);
             log.record(Event { kind, a, b, ..bounce });
-            let (energy, first) = (self.energy * world.inverse_mass(parent) / weights, world.len());
-            let (kinetic, potential) =
-                (world.kinetic_energy(parent) + energy, potential_energy(world, &[parent], true));
-            for fragment in split(world, parent, energy) {
-                let index = world.add(fragment);
-                world.acceleration[index] =
-                    world.acceleration[parent] - world.bonds.applied_pull(parent);
-                log.record(world.event(EventKind::Fragment, index, Some(parent)));
-            }
-            world.share_properties(parent, first..world.len());
-            world.remove(parent);
-            let fragments: Vec<usize> = (first..world.len()).collect();
-            let loss =
-                kinetic - fragments.iter().map(|&index| world.kinetic_energy(index)).sum::<f64>();
-            log.ledger.add_heat(loss.max(0.0));
-            log.ledger.work += potential_energy(world, &fragments, true) - potential;
+            let energy = self.energy * world.inverse_mass(parent) / weights;
+            replace(world, log, parent, energy);
         }
     }
+}
+
+/// Breaks a body at `place`, whatever its `collide`, its speed and its cooldown, and tells whether it did. The
+/// fragments are free even if it was fixed, and the energy that scatters them is work.
+#[allow(dead_code)]
+pub(crate) fn break_body(
+    world: &mut World,
+    log: &mut EventLog,
+    index: usize,
+    place: DVec2,
+) -> bool {
+    /// The speed of the impact that would scatter them as much, in shorter sides of the room for each second of film.
+    const SPEED: f64 = 0.2;
+    if !can_break(world, index) || !has_room(world, log, index) {
+        return false;
+    }
+    let DVec2 { x, y } = Boundary::new(&world.room.stage).wrapped(place);
+    log.record(Event { x, y, ..world.event(EventKind::Shatter, index, None) });
+    let Room { stage, time_scale, shatter_scatter, .. } = world.room;
+    let speed = SPEED * f64::from(stage.width.min(stage.height)) * stage.scale / time_scale;
+    let energy = shatter_scatter * world.mass(index) * speed * speed / 2.0;
+    log.ledger.work += energy;
+    replace(world, log, index, energy);
+    true
+}
+
+/// Whether a body is there, and large enough for `shatter_min_radius`.
+fn can_break(world: &World, index: usize) -> bool {
+    let room = &world.room;
+    !world.material[index].is_gone
+        && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
+            >= room.shatter_min_radius.unwrap_or(room.stage.scale)
+}
+
+/// Whether two more bodies may break in this frame. If not, the run ends with a fault that names this one.
+fn has_room(world: &World, log: &mut EventLog, index: usize) -> bool {
+    // With no cooldown and hardly a least radius, fragments would break without end in an instant.
+    let pieces = u64::from(world.room.shatter_pieces);
+    let most = (limits::FRAGMENTS + pieces * log.population as u64).min(limits::BODIES);
+    let has_room = world.len() as u64 + 2 * pieces <= most;
+    if !has_room {
+        log.fault = Some(Fault::TooManyFragments(world.bodies[index], most));
+    }
+    has_room
+}
+
+/// Replaces a body with its fragments, which `energy` scatters.
+fn replace(world: &mut World, log: &mut EventLog, parent: usize, energy: f64) {
+    let (first, was_fixed) = (world.len(), world.bodies[parent].fixed);
+    let (kinetic, potential) =
+        (world.kinetic_energy(parent), potential_energy(world, &[parent], true));
+    let acceleration = match was_fixed {
+        true => world.gravity(),
+        false => world.acceleration[parent] - world.bonds.applied_pull(parent),
+    };
+    for fragment in split(world, parent, energy) {
+        let index = world.add(fragment);
+        world.acceleration[index] = acceleration;
+        log.record(world.event(EventKind::Fragment, index, Some(parent)));
+    }
+    world.share_properties(parent, first..world.len());
+    world.remove(parent);
+    let fragments: Vec<usize> = (first..world.len()).collect();
+    let after: f64 = fragments.iter().map(|&index| world.kinetic_energy(index)).sum();
+    // The totals leave a fixed body out, so its motion enters them as work.
+    if was_fixed {
+        log.ledger.work += after - energy;
+    } else {
+        log.ledger.add_heat((kinetic + energy - after).max(0.0));
+    }
+    log.ledger.work += potential_energy(world, &fragments, true) - potential;
 }
 
 /// The fragments of a body, of equal mass, with `energy` in their motion about its centre.
@@ -117,7 +184,10 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
     let count = pieces.len() as f64;
     let turn = heading(parent.rotation.angle);
     pieces.iter_mut().for_each(|piece| piece.offset = turn.rotate(piece.offset));
-    let spin = match_inertia(world, index, &mut pieces);
+    let spin = match parent.body.fixed {
+        true => parent.rotation.spin,
+        false => match_inertia(world, index, &mut pieces),
+    };
     let rotation = Rotation { spin, ..parent.rotation };
 
     let reach = RoundedBox::from(parent.body.shape).mean_radius();
@@ -137,7 +207,7 @@ fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
 
     let whole_until = world.time + room.shatter_cooldown.unwrap_or(15.0 * room.frame_time());
     let fragment = |(Fragment { offset, shape, angle }, kick): (Fragment, DVec2)| BodyDef {
-        body: Body { shape, mass: Some(mass), ..parent.body },
+        body: Body { shape, mass: Some(mass), fixed: false, ..parent.body },
         material: Material { whole_until, ..parent.material },
         position: parent.position + offset,
         velocity: parent.velocity + kick * gain + rotation.carries(offset),

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::body::Own;
-use super::formulas::FormulaSource;
+use super::formulas::{FormulaSource, LiveColumn};
 
 /// The columns of a body beyond its [`Material`](super::Material).
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -96,12 +96,17 @@ impl World {
 
     /// Hands what a body has to its `fragments`, which are of equal mass.
     pub fn share_properties(&mut self, parent: usize, fragments: Range<usize>) {
-        let divided = self.properties(parent).divided(fragments.len());
+        let mut divided = self.properties(parent).divided(fragments.len());
+        // What tells a fixed body how to move says nothing to its fragments.
+        let was_fixed = self.bodies[parent].fixed;
+        if was_fixed {
+            LiveColumn::MOTION.iter().for_each(|&column| divided.formulas[column as usize] = None);
+        }
         for index in fragments {
             if !self.properties.is_empty() {
                 self.properties[index] = divided;
             }
-            if !self.driving.is_empty() {
+            if !self.driving.is_empty() && !was_fixed {
                 self.driving[index] = self.driving[parent].with_z(0.0);
             }
             if !self.resistance.is_empty() {
