@@ -1,9 +1,10 @@
 //! What the bodies of one row have in common on screen.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::Body;
-use crate::limits;
+use crate::{Color, limits};
 
 /// The name, picture and outline that one or more bodies share.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +16,13 @@ pub struct Look {
     pub numbered: bool,
     /// The picture that is stretched over the body, in place of its colour.
     pub picture: Option<u32>,
+    /// For an animation, which is `picture` and those after it: the second of film at which each of
+    /// them ends for the first time. Empty for a still picture.
+    pub picture_ends: Arc<[f64]>,
+    /// The strength of a halo around its bodies.
+    pub glow: f64,
+    /// The colour of a line just inside their edge.
+    pub outline: Option<Color>,
     /// The radius in pixels at which a body is drawn, whatever its size.
     pub draw_radius: Option<f64>,
     /// The corners of a polygon that takes the place of a body's rectangle: from its middle, right
@@ -41,6 +49,9 @@ pub struct Look {
 }
 
 impl Look {
+    /// The most that [`glow`](Self::glow) can be.
+    pub const STRONGEST_GLOW: f64 = 10.0;
+
     /// The name of a body that has this look.
     pub fn name_of(&self, body: &Body) -> Cow<'_, str> {
         if self.numbered {
@@ -50,11 +61,30 @@ impl Look {
         }
     }
 
+    /// The picture that shows after so many seconds of film. An animation repeats for ever.
+    pub fn picture_at(&self, seconds: f64) -> Option<u32> {
+        /// Keeps rounding errors from holding a picture past its end.
+        const SLACK: f64 = 1e-7;
+        let shown = self.picture_ends.last().map_or(0, |length| {
+            let time = (seconds.max(0.0) + SLACK) % length;
+            self.picture_ends.partition_point(|&end| end <= time)
+        });
+        Some(self.picture?.saturating_add(shown as u32))
+    }
+
+    /// The highest number among its pictures.
+    pub fn last_picture(&self) -> Option<u32> {
+        Some(self.picture?.saturating_add(self.picture_ends.len().saturating_sub(1) as u32))
+    }
+
     pub(super) fn is_sound(&self) -> bool {
         let mut shares = self.points.iter().chain([&self.centre]).flatten();
         self.points.len() <= limits::CORNERS
             && shares.all(|share| share.abs() <= 0.5)
             && self.has_sound_path()
+            && (0.0..=Self::STRONGEST_GLOW).contains(&self.glow)
+            && self.picture_ends.iter().all(|end| end.is_finite() && *end > 0.0)
+            && self.picture_ends.is_sorted()
     }
 
     fn has_sound_path(&self) -> bool {

@@ -10,7 +10,7 @@ use crate::animation::BondKind::{self, Hinge, Rod, Rope, Slider, Spring, Weld};
 use crate::formula::Dimension;
 use crate::sheet::{Cell, Row};
 use crate::words::Word;
-use crate::{Diagnostic, Report};
+use crate::{Color, Diagnostic, Report};
 
 /// One row of `[bonds]`, which makes one bond or many alike.
 #[derive(Clone, Debug)]
@@ -47,6 +47,21 @@ pub struct BondRow {
     pub torque: f64,
     /// The time before which it is not made.
     pub start: f64,
+    /// The width at which it is drawn, in pixels of the room. With 0 it is hidden.
+    pub width: Option<f64>,
+    /// A list of colours, or `rainbow`.
+    pub(super) colors: Option<Value>,
+}
+
+impl BondRow {
+    /// The colour of the bond with this `number` among the `count` that the row makes. Those of a
+    /// list take turns.
+    pub fn color(&self, number: u32, count: u32) -> Option<Color> {
+        match self.colors.as_ref()? {
+            Value::Colors(colors) => Some(colors[number as usize % colors.len()]),
+            _ => Some(Color::of_hue(f64::from(number) / f64::from(count))),
+        }
+    }
 }
 
 /// The bodies that a [`BondRow`] joins.
@@ -59,14 +74,16 @@ pub enum Ends {
 }
 
 #[rustfmt::skip]
-static COLUMNS: [&str; 21] = [
+static COLUMNS: [&str; 23] = [
     "a", "b", "kind", "length", "stiffness", "damping", "strength", "x", "y", "motor", "torque",
-    "start", "ax", "ay", "bx", "by", "direction", "min", "max", "force", "over",
+    "start", "ax", "ay", "bx", "by", "direction", "min", "max", "force", "over", "color",
+    "width",
 ];
 
 const KIND: Field = Field::of(&["kind"], Kind::Word(BondKind::SPELLINGS));
+const COLOR: Field = Field::of(&["color"], Kind::Colors);
 
-pub(super) type BondTable = SmallTable<21>;
+pub(super) type BondTable = SmallTable<23>;
 
 pub(super) fn heading(row: &Row) -> Result<BondTable, Diagnostic> {
     SmallTable::read(row, COLUMNS, &["a"])
@@ -74,7 +91,7 @@ pub(super) fn heading(row: &Row) -> Result<BondTable, Diagnostic> {
 
 /// The cells of one row, by the names of their columns.
 struct Cells<'a> {
-    cells: [Cell<'a>; 21],
+    cells: [Cell<'a>; 23],
     kind: BondKind,
     context: Context<'a>,
     report: &'a mut Report,
@@ -154,6 +171,17 @@ impl<'a> Cells<'a> {
         Ok([limit("min", -1.0)?, limit("max", 1.0)?])
     }
 
+    fn colors(&mut self) -> Result<Option<Value>, Diagnostic> {
+        let Some(cell) = self.filled("color", true) else { return Ok(None) };
+        match COLOR.read(cell, self.context)? {
+            Value::Photo(_) => Err(cell.error(
+                "a bond cannot take its colour from a picture",
+                "write a colour, several between `|`, or `rainbow`",
+            )),
+            colors => Ok(Some(colors)),
+        }
+    }
+
     fn bond(&mut self, line: usize, names: &Names) -> Result<BondRow, Diagnostic> {
         let kind = self.kind;
         let ends = ends(self.cell("a"), self.cell("b"), names)?;
@@ -193,6 +221,8 @@ impl<'a> Cells<'a> {
             live_motor: motor.as_ref().and_then(Value::as_live).cloned(),
             torque: torque.or(force).unwrap_or(f64::INFINITY),
             start: self.number("start", (NotNegative, Dimension::TIME), true)?.unwrap_or(0.0),
+            width: self.number("width", (Between(0.0, 1000.0), Dimension::NONE), true)?,
+            colors: self.colors()?,
             ends,
         })
     }

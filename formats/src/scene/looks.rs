@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::heading::Heading;
 use super::pictures::Pictures;
+use super::value::Value;
 use super::{BodyRow, Column, Scene, polygon};
 use crate::animation::Look;
 use crate::sheet::Row;
@@ -64,6 +65,11 @@ fn plain_look(row: &BodyRow) -> Look {
             .map(|value| value.as_amount(View::USUAL_TRAILS).unwrap_or(f64::INFINITY)),
         names: row.flag(Column::Names),
         vectors: row.get(Column::Vectors).and_then(|value| value.as_amount(View::USUAL_VECTORS)),
+        glow: row.get(Column::Glow).and_then(|value| value.as_amount(1.0)).unwrap_or(0.0),
+        outline: match row.get(Column::Outline) {
+            Some(Value::Colors(colors)) => colors.first().copied().filter(|own| !own.is_clear()),
+            _ => None,
+        },
         ..Look::default()
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{escaped, unescaped};
+use crate::Color;
 use crate::animation::Look;
 use crate::animation::text::path;
 
@@ -24,6 +25,9 @@ pub(super) struct LookRow {
     trails: Option<f64>,
     names: Option<bool>,
     vectors: Option<f64>,
+    glow: Option<f64>,
+    outline: Option<Color>,
+    picture_ends: Option<String>,
 }
 
 impl LookRow {
@@ -37,9 +41,7 @@ impl LookRow {
             centre_x: (look.centre != [0.0; 2]).then_some(look.centre[0]),
             centre_y: (look.centre != [0.0; 2]).then_some(look.centre[1]),
             particles: look.particles.then_some(true),
-            points: Some(
-                look.points.as_flattened().iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
-            ),
+            points: Some(joined(look.points.as_flattened())),
             gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
             path: Some(path::write(&look.path)),
             thickness: (look.thickness != 0.0).then_some(look.thickness),
@@ -47,15 +49,15 @@ impl LookRow {
             trails: look.trails,
             names: look.names,
             vectors: look.vectors,
+            glow: (look.glow != 0.0).then_some(look.glow),
+            outline: look.outline,
+            picture_ends: Some(joined(&look.picture_ends)),
         }
     }
 
     pub fn into_look(self) -> Result<Look, &'static str> {
-        let numbers =
-            self.points.iter().flat_map(|points| points.split_whitespace()).map(str::parse);
-        let numbers: Vec<f64> =
-            numbers.collect::<Result<_, _>>().map_err(|_| "a corner is no number")?;
-        let (points, []) = numbers.as_chunks() else { return Err("a corner has no y") };
+        let corners = numbers(self.points).ok_or("a corner is no number")?;
+        let (points, []) = corners.as_chunks() else { return Err("a corner has no y") };
         Ok(Look {
             name: unescaped(&self.name),
             numbered: self.numbered,
@@ -71,6 +73,17 @@ impl LookRow {
             trails: self.trails,
             names: self.names,
             vectors: self.vectors,
+            glow: self.glow.unwrap_or_default(),
+            outline: self.outline,
+            picture_ends: numbers(self.picture_ends).ok_or("a picture's end is no number")?.into(),
         })
     }
+}
+
+fn joined(numbers: &[f64]) -> String {
+    numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn numbers(cell: Option<String>) -> Option<Vec<f64>> {
+    cell.unwrap_or_default().split_whitespace().map(|word| word.parse().ok()).collect()
 }
