@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits;
+
 /// The outline of a fragment, which takes the place of that of its [`Look`](super::Look). Its body is a
 /// rectangle: the box around it at the angle 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,4 +18,18 @@ pub struct Shard {
     pub centre: [f64; 2],
     /// The left, top, right and bottom of its rectangle in the look's picture, as shares of that from its top-left corner.
     pub window: [f64; 4],
+}
+
+impl Shard {
+    /// Whether a reader may accept it: it has from 3 to [`limits::CORNERS`] corners, which lie in its rectangle like its
+    /// centre, and its window is a part of the picture.
+    pub fn is_sound(&self) -> bool {
+        let mut shares = self.points.iter().chain([&self.centre]).flatten();
+        let [left, top, right, bottom] = self.window;
+        (3..=limits::CORNERS).contains(&self.points.len())
+            && shares.all(|share| share.abs() <= 0.5)
+            && self.window.iter().all(|share| (0.0..=1.0).contains(share))
+            && left <= right
+            && top <= bottom
+    }
 }

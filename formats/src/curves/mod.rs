@@ -1,11 +1,13 @@
 //! The geometry of rings and paths, as scenes and films have them.
 
+mod overlay;
 mod polygon;
 mod read;
 mod region;
 
 use kurbo::{Affine, BezPath, ParamCurve, ParamCurveExtrema, PathEl, PathSeg, Rect};
 
+pub use overlay::{Contour, connected_parts, without_overlaps};
 pub use read::read_path;
 
 use crate::animation::{Body, Look, Shape};
@@ -57,6 +59,22 @@ pub fn shape(
     thickness: Option<f64>,
     down: f64,
 ) -> Result<(), Refusal> {
+    fit(look, path, thickness, down, region::filled)
+}
+
+/// Gives a look the outline of a row's [letters](crate::scene::BodyRow::letters), whose holes run the other way round already.
+pub fn shape_letters(look: &mut Look, letters: &BezPath) -> Result<(), Refusal> {
+    fit(look, letters, None, 1.0, Ok)
+}
+
+/// `orient` closes and turns the subpaths of a filled path.
+fn fit(
+    look: &mut Look,
+    path: &BezPath,
+    thickness: Option<f64>,
+    down: f64,
+    orient: fn(Vec<Subpath>) -> Result<Vec<Subpath>, Refusal>,
+) -> Result<(), Refusal> {
     let bounds = bounds(path, thickness);
     let (size, side) = (bounds.size(), bounds.size().max_side());
     if !(side.is_finite() && size.min_side() > 1e-9 * side) {
@@ -73,7 +91,7 @@ pub fn shape(
             (parts, centre, corners)
         }
         None => {
-            let parts = region::filled(parts)?;
+            let parts = orient(parts)?;
             let (centre, corners) = (region::centroid_of_fill(&parts)?, polygon::of_fill(&parts));
             (parts, centre, corners)
         }

@@ -12,17 +12,22 @@ const ERROR: f64 = 2e-4;
 /// The edges of the half circle at the end of a track.
 const CAP_EDGES: u32 = 6;
 
+/// The number of straight edges that follow a segment.
+pub(super) fn edge_count(segment: &PathSeg) -> u32 {
+    let curve = segment.to_cubic();
+    let bend = |a: Point, b: Point, c: Point| ((a - b) + (c - b)).length();
+    let most = bend(curve.p0, curve.p1, curve.p2).max(bend(curve.p1, curve.p2, curve.p3));
+    match segment {
+        PathSeg::Line(_) => 1,
+        _ => ((0.75 * most / ERROR).sqrt().ceil() as u32).clamp(1, 64),
+    }
+}
+
 /// Straight edges along a subpath.
 pub(super) fn edges(part: &Subpath) -> Vec<Line> {
     let mut edges = Vec::new();
     for segment in &part.segments {
-        let curve = segment.to_cubic();
-        let bend = |a: Point, b: Point, c: Point| ((a - b) + (c - b)).length();
-        let most = bend(curve.p0, curve.p1, curve.p2).max(bend(curve.p1, curve.p2, curve.p3));
-        let count = match segment {
-            PathSeg::Line(_) => 1,
-            _ => ((0.75 * most / ERROR).sqrt().ceil() as u32).clamp(1, 64),
-        };
+        let count = edge_count(segment);
         let at = |step: u32| segment.eval(f64::from(step) / f64::from(count));
         edges.extend((0..count).map(|step| Line::new(at(step), at(step + 1))));
     }

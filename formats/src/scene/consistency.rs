@@ -55,8 +55,12 @@ impl Checks<'_> {
             }
         }
         for &(one, other) in NEEDS {
-            let picture_gives_it = matches!(other, Width | Height) && self.has(Sprite);
-            if self.has(one) && !self.has(other) && !picture_gives_it {
+            let follows = match (one, other) {
+                (Width, Height) | (Height, Width) => self.has(Sprite) || self.has(Text),
+                (Text, Height) => self.has(Width),
+                _ => false,
+            };
+            if self.has(one) && !self.has(other) && !follows {
                 let cause = format!("`{}` is given without `{}`", name(one), name(other));
                 return breach(one, cause, format!("give `{}` too", name(other)));
             }
@@ -165,6 +169,12 @@ const EXCLUSIVE: &[(Column, Column)] = &[
     (Path, Points),
     (Path, Sprite),
     (Thickness, Sprite),
+    (Text, Radius),
+    (Text, Sprite),
+    (Text, Points),
+    (Text, Path),
+    (Text, Thickness),
+    (BreaksAt, Strength),
     (On, Orbit),
     (DrawRadius, Stiffness),
 ];
@@ -178,7 +188,11 @@ const NEEDS: &[(Column, Column)] = &[
     (Green, Blue),
     (Blue, Red),
     (Strength, Stiffness),
+    (BreaksAt, Stiffness),
     (Damping, Stiffness),
+    (Text, Height),
+    (SpriteFrames, Sprite),
+    (SpriteFps, Sprite),
     (Arc, Radius),
     (Arc, Thickness),
 ];

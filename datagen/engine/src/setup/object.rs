@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::ops::Range;
 
 use flipbook_formats::animation::{Body, BondKind, Shape, Weave};
-use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::{Column, Scene};
 use flipbook_formats::{Color, Diagnostic, Picture, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,18 @@ pub(crate) struct SoftMaterial {
     pub stiffness: f64,
     pub strength: f64,
     pub damping: Option<f64>,
+}
+
+impl SoftMaterial {
+    /// From the `number` in each column of a row. `None` without a `stiffness`.
+    #[allow(dead_code)]
+    pub(super) fn of(mut number: impl FnMut(Column) -> Option<f64>) -> Option<Self> {
+        Some(Self {
+            stiffness: number(Column::Stiffness)?,
+            strength: number(Column::Strength).unwrap_or(f64::INFINITY),
+            damping: number(Column::Damping),
+        })
+    }
 }
 
 /// The pixels of a body.

@@ -319,6 +319,12 @@ impl World {
         self.mass(index) * self.gyration(index)
     }
 
+    /// Whether it has broken from another body.
+    #[allow(dead_code)]
+    pub fn is_fragment(&self, index: usize) -> bool {
+        self.material[index].whole_until > 0.0
+    }
+
     /// The body of the scene that it is, or is a part of.
     pub fn member(&self, index: usize) -> Member {
         Member { row: self.material[index].row, member: self.bodies[index].member }

@@ -52,6 +52,8 @@ pub(crate) struct Outlines {
     looks: Arc<[Option<Cutout>]>,
     /// The sign of y on screen.
     down: f64,
+    #[allow(dead_code)]
+    pub shards: super::Shards,
 }
 
 impl Outlines {
@@ -80,7 +82,11 @@ impl Outlines {
         let has_rings =
             scene.rows.iter().any(|row| row.has(Column::Thickness) || row.has(Column::Arc));
         let is_needed = has_rings || all.iter().any(Option::is_some);
-        Self { looks: if is_needed { all.into() } else { Arc::default() }, down }
+        Self {
+            looks: if is_needed { all.into() } else { Arc::default() },
+            down,
+            shards: Default::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
