@@ -69,7 +69,7 @@ fn picture(canvas: &Canvas, kind: &str) -> Result<Vec<u8>> {
 
 fn mask(canvas: &Canvas) -> Result<Vec<u8>> {
     let highest = canvas.pixels().iter().copied().max().unwrap_or(0);
-    if highest > u16::MAX.into() {
+    if highest > u32::from(u16::MAX) {
         let cause =
             format!("a PNG holds ids up to {}, and the mask has {}", u16::MAX - 1, highest - 1);
         return Err(Diagnostic::error(cause, "write `.npy` or `.npz`").into());

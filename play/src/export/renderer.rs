@@ -19,9 +19,9 @@ use flipbook_render::{ShotBuilder, ShotData};
 const FEWEST_FOR_THREADS: u32 = 50_000;
 
 pub(super) struct ExportRenderer {
-    shots: ShotBuilder<FilmSource>,
+    pub shots: ShotBuilder<FilmSource>,
     pub header: Header,
-    view: View,
+    pub view: View,
     pub timing: Timing,
     layer: Layer,
     pub size: [u32; 2],
