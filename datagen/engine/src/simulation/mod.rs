@@ -124,6 +124,11 @@ impl<'a> Simulation<'a> {
         Ok(())
     }
 
+    /// The number of the film's last frame: the room's, or an earlier one once a rule has said `stop`.
+    pub fn last_frame(&self) -> u64 {
+        self.scene.room.last_frame()
+    }
+
     /// What the schedule does to the energy is work.
     fn carry_out_schedule(&mut self) {
         if !self.schedule.has_due(&self.pipeline.world) {

@@ -13,6 +13,9 @@ use crate::{Diagnostic, Report};
 #[derive(Clone, Debug)]
 pub struct Rule;
 
+/// The rules of a scene.
+pub type Rules = Vec<Rule>;
+
 pub(super) type RuleTable = SmallTable<6>;
 
 pub(super) fn heading(row: &Row) -> Result<RuleTable, Diagnostic> {
@@ -23,7 +26,7 @@ pub(super) fn read(
     rows: &[(RuleTable, Row)],
     _timeline: &Timeline,
     report: &mut Report,
-) -> Vec<Rule> {
+) -> Rules {
     if let Some((_, row)) = rows.first() {
         report.push(row.error("rules are not built yet", "take this section out"));
     }
