@@ -21,6 +21,7 @@ pub(crate) use bonds::{Bonds, Joint, Law, Link, Motor, Role};
 pub(crate) use cache::BodyCache;
 pub(crate) use fault::Fault;
 use fearless_simd::Level;
+use flipbook_formats::Color;
 use flipbook_formats::animation::{Body, Event, EventKind, Totals};
 use flipbook_formats::scene::{Member, Room, Scene};
 pub(crate) use formulas::{Evaluator, FormulaId, FormulaSource, LiveColumn};
@@ -37,6 +38,7 @@ use crate::math::{
     Path, Renumbering, extend_optional, over_parts, picked, rearrange, retain, select,
 };
 
+#[derive(Clone)]
 pub(crate) struct World {
     pub room: Room,
     /// The vector instructions to work with.
@@ -76,7 +78,7 @@ pub(crate) struct World {
 }
 
 /// The bodies in order of id, found when a frame asks for them.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct IdOrder {
     indices: OnceLock<Vec<u32>>,
     bodies: OnceLock<Arc<Vec<Body>>>,
@@ -267,6 +269,15 @@ impl World {
     pub fn body_mut(&mut self, index: usize) -> &mut Body {
         self.mark_dirty();
         &mut Arc::make_mut(&mut self.bodies)[index]
+    }
+
+    /// Sets a body's colour, on which nothing in the cache depends.
+    #[allow(dead_code)]
+    pub fn recolor(&mut self, index: usize, color: Color) {
+        Arc::make_mut(&mut self.bodies)[index].color = color;
+        if let Some(id_order) = &mut self.id_order {
+            id_order.bodies = OnceLock::new();
+        }
     }
 
     pub fn def(&self, index: usize) -> BodyDef {

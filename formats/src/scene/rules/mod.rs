@@ -22,11 +22,7 @@ pub(super) fn heading(row: &Row) -> Result<RuleTable, Diagnostic> {
     SmallTable::read(row, ["when", "body", "with", "set", "value", "times"], &["when", "set"])
 }
 
-pub(super) fn read(
-    rows: &[(RuleTable, Row)],
-    _timeline: &Timeline,
-    report: &mut Report,
-) -> Rules {
+pub(super) fn read(rows: &[(RuleTable, Row)], _timeline: &Timeline, report: &mut Report) -> Rules {
     if let Some((_, row)) = rows.first() {
         report.push(row.error("rules are not built yet", "take this section out"));
     }

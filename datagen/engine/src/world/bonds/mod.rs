@@ -61,7 +61,7 @@ impl Link {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Rates(pub [f64; 2], pub f64);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Bonds {
     /// All bonds, in order of id.
     pub links: Vec<Link>,
