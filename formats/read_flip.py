@@ -20,12 +20,15 @@ Table = dict[str, Any]  # One array for each column.
 
 REAL = {"radius", "width", "height", "mass", "rest", "pin_x", "pin_y", "time", "x", "y", "impulse"}
 REAL |= {"thickness", "arc", "axis_x", "axis_y", "min", "max", "moment", "value"}
+REAL |= {"centre_x", "centre_y", "left", "top", "right", "bottom", "position", "ease", "speed"}
 TOTALS = "mass px py angular_momentum kinetic potential collisions".split()
 CAST = "id look member radius width height color mass fixed".split()
 RING = ["thickness", "arc"]
 BONDS = "id a b kind weave rest pin_x pin_y".split()
 EVENTS = "time kind a b x y impulse".split()
-GEOMETRY = "id pin_x pin_y axis_x axis_y min max".split()
+GEOMETRY = "id pin_x pin_y axis_x axis_y min max color width".split()
+SHARDS = "id centre_x centre_y left top right bottom corners".split()
+CUES = "time sound number x y speed".split()
 PULLEYS = "bond id anticlockwise".split()
 FORCES = "fx fy x y torque".split()
 MOTION = {"vx": 4, "vy": 4, "x": 0, "y": 0, "angle": 8, "spin": 8}  # With the flag that each needs.
@@ -43,7 +46,10 @@ class Frame:
     inertias: Table
     forces: Table | None  # None if they are not stored.
     contact_impulses: Table
-    variables: dict[str, float]
+    variables: dict[str, float | str]
+    shards: dict[int, Table]  # By id: the numbers of each, and its `points`.
+    view_changes: list[Table]
+    cues: Table
 
 
 def records(path: str) -> Iterator[tuple[bytes, bytes]]:
@@ -130,6 +136,8 @@ class Chunk:
         self.geometry, self.pulleys = empty(GEOMETRY), empty(PULLEYS)
         self.inertias = empty(["id", "moment"])
         self.force_bits = np.zeros((0, 5), np.int64)
+        self.shards: dict[int, Table] = {}
+        self.view_changes: list[Table] = []
 
     def recast(self, old: Table, names: list[str], supplied: list[str]) -> Table:
         """The list less those that are gone, with the cast added or put in place."""
@@ -176,7 +184,7 @@ class Chunk:
             self.geometry, self.pulleys = table(GEOMETRY), table(PULLEYS)
         if flags & 2:
             self.inertias = table(["id", "moment"])
-        return {
+        measured: dict[str, Any] = {
             "bond_geometry": typed(self.geometry),
             "pulleys": self.pulleys,
             "inertias": typed(self.inertias),
@@ -184,6 +192,26 @@ class Chunk:
             "contact_impulses": typed(table(["id", "impulse"])),
             "variables": dict(zip(self.variables, typed(table(["value"]))["value"], strict=False)),
         }
+        if flags & 8:
+            self.recast_shards()
+        if flags & 16:
+            self.view_changes = rows_of(table(["position", "ease", "setting", "to"]))
+            for change in self.view_changes:
+                change["setting"] = self.supplement.read(change["setting"]).decode()
+                change["value"] = self.supplement.read(change.pop("to")).decode()
+        for row in rows_of(table(["variable", "length"])) if flags & 32 else []:
+            text = self.supplement.read(row["length"]).decode()
+            measured["variables"][self.variables[row["variable"]]] = text
+        cues = typed(table(CUES) if flags & 64 else empty(CUES))
+        return measured | {"shards": self.shards, "view_changes": self.view_changes, "cues": cues}
+
+    def recast_shards(self) -> None:
+        gone = set(self.supplement.table(["id"])["id"])
+        fresh, corners = self.supplement.table(SHARDS), typed(self.supplement.table(["x", "y"]))
+        points = np.split(np.stack([corners["x"], corners["y"]], 1), np.cumsum(fresh["corners"]))
+        self.shards = {key: shard for key, shard in self.shards.items() if key not in gone}
+        for shard, own in zip(rows_of(fresh), points, strict=False):
+            self.shards[shard["id"]] = shard | {"points": own}
 
     def forces(self, bodies: Table) -> Table:
         rows = self.supplement.table(["id", "kind", "other", "before", "central"])
@@ -213,6 +241,11 @@ class Chunk:
 
 def empty(names: list[str]) -> Table:
     return {name: np.zeros(0, np.int64) for name in names}
+
+
+def rows_of(table: Table) -> list[Table]:
+    columns = [values.tolist() for values in typed(table).values()]
+    return [dict(zip(table, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def typed(table: Table) -> Table:

@@ -22,7 +22,7 @@ mod view;
 mod workbook;
 
 pub use diagnostic::{Diagnostic, Report};
-pub use font::Font;
+pub use font::{Font, Glyph};
 pub use kurbo;
 pub use picture::{Color, Picture};
 pub use sheet::{Decimals, as_text_cell};
@@ -60,6 +60,12 @@ pub mod limits {
     pub const RUNS: u64 = 1_000_000;
     /// Bytes in a font file or a sound file.
     pub const FILE: u64 = 32 << 20;
+    /// Bytes in all the WAV files of one scene or film.
+    pub const RECORDINGS: u64 = 4 * FILE;
+    /// Rows of `[sound]`.
+    pub const SOUNDS: usize = 1000;
+    /// Notes in all of them.
+    pub const NOTES: usize = 1_000_000;
     /// Bytes in one line of a film.
     pub const LINE: usize = 64 << 20;
     /// Bytes in a scene file.

@@ -81,7 +81,7 @@ impl Stage {
     }
 
     /// A point of the scene in pixels from the top-left corner.
-    pub(crate) fn to_pixels(self, [x, y]: [f64; 2]) -> [f64; 2] {
+    pub fn to_pixels(self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [left, top] = self.origin_in_pixels();
         [left + x / self.scale, top + self.down() * y / self.scale]
     }

@@ -7,7 +7,10 @@ use std::sync::Arc;
 use flipbook_formats::animation::*;
 use flipbook_formats::kurbo::BezPath;
 use flipbook_formats::scene::Scene;
-use flipbook_formats::{Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, UnitSystem};
+use flipbook_formats::sound::*;
+use flipbook_formats::{
+    Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, UnitSystem, ViewChange,
+};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
@@ -34,6 +37,25 @@ fn header() -> Header {
         graph(GraphKind::Bars, GraphPlace::Corner(Corner::BottomLeft)),
         graph(GraphKind::Line, GraphPlace::Box([0.0, -1.5, 300.0, 200.0])),
     ];
+    let mut wave = Cursor::new(Vec::new());
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: 8000,
+        bits_per_sample: 8,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut writer = hound::WavWriter::new(&mut wave, spec).unwrap();
+    (0..20).for_each(|sample: i8| writer.write_sample(sample).unwrap());
+    writer.finalize().unwrap();
+    let sound = |instrument, notes| Sound { instrument, notes, volume: 0.3 };
+    header.soundtrack = Soundtrack {
+        has_impacts: true,
+        sounds: vec![
+            sound(Instrument::Voice(Voice::Bell), vec![vec![60.0, 1e-3], vec![], vec![127.0]]),
+            sound(Instrument::Recording(0), Vec::new()),
+        ],
+        recordings: vec![Recording::new(wave.into_inner()).unwrap()],
+    };
     let mut path = BezPath::new();
     path.move_to((-0.5, 1.0 / 3.0));
     path.line_to((1e-20, 0.5));
@@ -106,7 +128,7 @@ fn eventful(count: u64, rounding: Option<Rounding>) -> Vec<Frame> {
     frames.collect()
 }
 
-/// Gives a frame forces, geometry, inertias and variables, each of which comes, stays and goes.
+/// Gives a frame forces, geometry, inertias, variables, shards, cues and changes of the view, each of which comes, stays and goes.
 fn add_measurements(frame: &mut Frame, number: &mut impl FnMut() -> f64) {
     let phase = frame.index as u32;
     let mut forces = Vec::new();
@@ -145,6 +167,33 @@ fn add_measurements(frame: &mut Frame, number: &mut impl FnMut() -> f64) {
     frame.inertias = Arc::new(ids().map(|id| Inertia { id, moment: 1.0 / 3.0 }).collect());
     frame.contact_impulses = ids().map(|id| ContactImpulse { id, impulse: number() }).collect();
     frame.variables = vec![30.0, number()];
+    let points = |id| {
+        (0..3 + id)
+            .map(|corner| [0.1 * f64::from(corner) - 0.3, 0.5 / f64::from(1 + corner * corner)])
+            .collect()
+    };
+    let shard = |id| Shard {
+        id,
+        points: points(id % 3),
+        centre: [0.1, -0.2],
+        window: [0.0, 0.25, 0.5, 1.0],
+    };
+    let is_cut = |body: &&Body| matches!(body.shape, Shape::Rectangle { .. }) && phase % 9 < 6;
+    frame.shards =
+        Arc::new(frame.bodies.iter().filter(is_cut).take(3).map(|body| shard(body.id)).collect());
+    let change = |id| ViewChange {
+        position: f64::from(id),
+        ease: 0.5,
+        setting: "follow".into(),
+        value: "=1+1,\n\"é\"".into(),
+    };
+    frame.view_changes = Arc::new(ids().map(change).collect());
+    frame.texts = ids()
+        .map(|variable| VariableText { variable, text: "[+]é".repeat(variable as usize) })
+        .collect();
+    let cue =
+        |sound| Cue { time: number(), sound, number: phase.into(), x: 1.0, y: -2.0, speed: 0.1 };
+    frame.cues = ids().map(cue).collect();
 }
 
 fn encode(frames: &[Frame], encoding: Encoding) -> Vec<u8> {

@@ -9,7 +9,7 @@ use flipbook_formats::animation::{Header, Reader};
 use flipbook_formats::scene::Scene;
 use flipbook_formats::{Diagnostic, Picture};
 
-use super::{export_mark, part_of};
+use super::{export_mark, extension, part_of};
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Force {
@@ -108,7 +108,8 @@ impl Overwrite {
     /// The command reads this film. A film does not know where its scene is, so the scene's images
     /// are known by their pixels, and by their paths from the film's folder and the working one.
     pub fn reading_film(mut self, path: &Path, header: &Header) -> Self {
-        if !header.pictures.is_empty() {
+        let has_photo = header.scene.contains('@');
+        if has_photo || !header.pictures.is_empty() || !header.soundtrack.recordings.is_empty() {
             let names = Scene::image_names(&header.scene);
             self.images
                 .extend(names.into_iter().flat_map(|name| [path.with_file_name(&name), name]));
@@ -133,7 +134,10 @@ impl Overwrite {
                 return refusal("this is a device or a pipe", "write `-` for standard output");
             }
             _ if self.force == Some(true) || about.len() == 0 => return Ok(()),
-            _ if self.is_image_of_scene(target) => "the scene uses this image".to_owned(),
+            _ if self.is_image_of_scene(target) => format!(
+                "the scene uses this {}",
+                if extension(target) == "wav" { "sound" } else { "image" }
+            ),
             _ if self.output.is_at(target) => return Ok(()),
             _ => format!("this file is not {}", self.output.name()),
         };

@@ -9,6 +9,7 @@ mod dynamics;
 mod forces;
 mod math;
 mod outcomes;
+mod photo;
 mod setup;
 mod simulation;
 mod step;
@@ -16,5 +17,6 @@ mod tolerances;
 mod world;
 
 pub use math::InstructionSet;
+pub use photo::PhotoColors;
 pub use setup::{Object, memory_needed};
 pub use simulation::{Methods, Simulation};

@@ -92,7 +92,8 @@ impl<'a> Checkpoints<'a> {
                 "use that version",
             )
         } else if stored.fingerprint != self.fingerprint {
-            let cause = "the scene, an image or an override has changed, and only the length may";
+            let cause = "the scene, one of its files or an override has changed, and only the length may, \
+                         unless colours come from a photo";
             (cause.to_owned(), "undo the change")
         } else {
             return Ok(());

@@ -8,7 +8,7 @@ use anyhow::Result;
 use flipbook_cli::{
     AtomicFile, ChildMessage, Interruption, PendingRename, is_standard_stream, progress_bar, say,
 };
-use flipbook_engine::Simulation;
+use flipbook_engine::{PhotoColors, Simulation};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Writer};
 use indicatif::ProgressBar;
@@ -30,6 +30,7 @@ struct Recorder<'a> {
     job: &'a Job<'a>,
     sink: &'a mut ProgressSink,
     simulation: Simulation<'a>,
+    colors: PhotoColors<'a>,
     frame: Frame,
     /// The number of the first frame that is simulated, and not copied from an earlier run.
     first: u64,
@@ -56,8 +57,11 @@ pub fn record(job: &Job, sink: &mut ProgressSink) -> Result<()> {
         sink.send(&ChildMessage::Film { path: target.into(), frames: None });
         return Ok(());
     }
-    let simulation = start::simulation(job.scene, start::instruction_set()?, job.is_quiet)
-        .map_err(|error| error.in_file(job.name))?;
+    let (instructions, in_scene) =
+        (start::instruction_set()?, |error: Diagnostic| error.in_file(job.name));
+    let colors =
+        start::photo_colors(job.scene, instructions, job.is_quiet, || true).map_err(in_scene)?;
+    let simulation = start::simulation(job.scene, instructions, job.is_quiet).map_err(in_scene)?;
     let interruption = (!is_standard_stream(target) && !job.is_child).then(Interruption::watch);
     let (mut output, rename) = job.create_output(&start)?;
     let announcement =
@@ -66,6 +70,7 @@ pub fn record(job: &Job, sink: &mut ProgressSink) -> Result<()> {
         job,
         sink,
         simulation,
+        colors,
         frame: Frame::default(),
         first: 0,
         checkpoints,
@@ -110,6 +115,7 @@ impl Recorder<'_> {
         let (started, mut flushed) = (Instant::now(), Instant::now());
         loop {
             self.simulation.capture(&mut self.frame);
+            self.colors.paint(&mut self.frame);
             self.count_frame();
             self.report_warnings();
             self.store_state(writer.stored())?;

@@ -4,8 +4,9 @@ use std::cell::LazyCell;
 use std::time::Duration;
 
 use flipbook_cli::progress_bar;
-use flipbook_engine::{InstructionSet, Simulation, memory_needed};
+use flipbook_engine::{InstructionSet, PhotoColors, Simulation, memory_needed};
 use flipbook_formats::Diagnostic;
+use flipbook_formats::animation::Frame;
 use flipbook_formats::scene::Scene;
 use indicatif::DecimalBytes;
 use sysinfo::System;
@@ -24,6 +25,31 @@ pub fn simulation(
     Simulation::with_progress(scene, instructions, &|share| {
         bar.set_position((100.0 * share) as u64)
     })
+}
+
+/// The colours that the scene's photos give its bodies. If it has any, this simulates all of it, for as long as it
+/// `goes_on`. A fault ends this pass, and is reported by the one that is recorded.
+pub fn photo_colors(
+    scene: &Scene,
+    instructions: InstructionSet,
+    is_quiet: bool,
+    goes_on: impl Fn() -> bool,
+) -> Result<PhotoColors<'_>, Diagnostic> {
+    let mut colors = PhotoColors::new(scene);
+    if scene.photos.is_empty() {
+        return Ok(colors);
+    }
+    let (mut simulation, mut frame) =
+        (simulation(scene, instructions, is_quiet)?, Frame::default());
+    let progress = progress_bar("first pass", scene.room.last_frame(), is_quiet);
+    loop {
+        simulation.capture(&mut frame);
+        colors.observe(&frame);
+        progress.set_position(frame.index);
+        if frame.index >= scene.room.last_frame() || !goes_on() || simulation.advance().is_err() {
+            return Ok(colors);
+        }
+    }
 }
 
 fn check_memory(needed: u64) -> Result<(), Diagnostic> {

@@ -1,11 +1,11 @@
-//! How one frame's list of bodies or bonds differs from the last, which is all that a film stores of it.
+//! How one frame's list of bodies, bonds or shards differs from the last, which is all that a film stores of it.
 
 use std::sync::Arc;
 
-use super::{Body, Bond};
+use super::{Body, Bond, Shard};
 
 /// What a cast is made of.
-pub(super) trait Role: Copy + PartialEq {
+pub(super) trait Role: Clone + PartialEq {
     fn id(&self) -> u32;
 }
 
@@ -21,7 +21,13 @@ impl Role for Bond {
     }
 }
 
-/// The bodies or bonds that left, and those that are new or changed. Both in order of id.
+impl Role for Shard {
+    fn id(&self) -> u32 {
+        self.id
+    }
+}
+
+/// The bodies, bonds or shards that left, and those that are new or changed. Both in order of id.
 #[derive(Debug)]
 pub(super) struct CastChange<T> {
     pub gone: Vec<u32>,
@@ -46,7 +52,7 @@ impl<T: Role> CastChange<T> {
                 change.gone.push(gone.id());
             }
             if old.next_if(|old| old.id() == role.id()) != Some(role) {
-                change.fresh.push(*role);
+                change.fresh.push(role.clone());
             }
         }
         change.gone.extend(old.map(|role| role.id()));
@@ -67,7 +73,7 @@ impl<T: Role> CastChange<T> {
         let mut fresh = self.fresh.into_iter().peekable();
         for old in before {
             after.extend(std::iter::from_fn(|| fresh.next_if(|new| new.id() < old.id())));
-            let role = fresh.next_if(|new| new.id() == old.id()).unwrap_or(*old);
+            let role = fresh.next_if(|new| new.id() == old.id()).unwrap_or_else(|| old.clone());
             if gone.next_if_eq(&old.id()).is_none() {
                 after.push(role);
             }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Body, Frame, Look};
+use super::{Body, Frame, Look, Shape, Shard};
 use crate::sound::Soundtrack;
 use crate::words::fold;
 use crate::{Caption, Font, Graph, Picture, Stage, UnitSystem, View, limits};
@@ -147,6 +147,8 @@ impl Header {
             Err("an outline is out of range")
         } else if !self.graphs.iter().all(Graph::is_sound) {
             Err("the place of a graph is out of range")
+        } else if !self.soundtrack.is_valid() {
+            Err("a sound is out of range")
         } else if pictures.any(|index| index as usize >= self.pictures.len()) {
             Err("it refers to a picture that it lacks")
         } else {
@@ -173,7 +175,21 @@ impl Header {
         })
     }
 
-    /// What a reader must not take on trust in a frame's forces, impulses and variables.
+    /// What a reader must not take on trust in a list of shards or of changes of the view that is new.
+    pub(super) fn check_show(frame: &Frame) -> Result<(), &'static str> {
+        let is_sound = |shard: &Shard| {
+            let body = frame.index_of(shard.id).map(|index| frame.bodies[index]);
+            shard.is_sound()
+                && body.is_some_and(|body| matches!(body.shape, Shape::Rectangle { .. }))
+        };
+        if !(frame.shards.is_sorted_by(|a, b| a.id < b.id) && frame.shards.iter().all(is_sound)) {
+            Err("a shard is out of order or out of range")
+        } else {
+            Ok(())
+        }
+    }
+
+    /// What a reader must not take on trust in a frame's forces, impulses, variables and cues.
     pub(super) fn check_measurements(&self, frame: &Frame) -> Result<(), &'static str> {
         if !frame.forces.iter().flatten().is_sorted_by_key(|force| force.id) {
             Err("its forces are out of order")
@@ -181,6 +197,10 @@ impl Header {
             Err("its contact impulses are out of order")
         } else if ![0, self.variables.len()].contains(&frame.variables.len()) {
             Err("a frame has the wrong number of variables")
+        } else if frame.texts.iter().any(|own| own.variable as usize >= self.variables.len()) {
+            Err("a text is of a variable that the film lacks")
+        } else if frame.cues.iter().any(|cue| cue.sound as usize >= self.soundtrack.sounds.len()) {
+            Err("a cue is of a sound that the film lacks")
         } else {
             Ok(())
         }

@@ -29,6 +29,7 @@ impl Comparer<'_> {
             self.captions();
             self.graphs();
             self.variables();
+            self.soundtracks();
         }
     }
 
@@ -47,6 +48,32 @@ impl Comparer<'_> {
         self.words(view, "forces", views.map(|view| view.forces));
         self.words(view, "strobe", views.map(|view| view.strobe));
         self.words(view, "turn_with", views.map(|view| quoted(&view.turn_with)));
+        self.words(view, "follow_axis", views.map(|view| view.follow_axis));
+        self.words(view, "follow_lag", views.map(|view| view.follow_lag));
+        let picture = |view: &View| {
+            view.picture_width.zip(view.picture_height).map(|(x, y)| format!("{x}x{y}"))
+        };
+        self.words(view, "picture", views.map(|view| or_absent(picture(view))));
+        self.words(view, "spin_marks", views.map(|view| view.spin_marks));
+        self.words(view, "legend", views.map(|view| view.legend));
+        self.words(view, "motion_blur", views.map(|view| view.motion_blur));
+        self.words(view, "pixel_snap", views.map(|view| view.pixel_snap));
+        self.data(view, "font", self.headers.each_ref().map(|header| &header.font));
+    }
+
+    fn soundtracks(&mut self) {
+        let (room, [a, b]): (Subject, _) =
+            (&|| "the room".into(), self.headers.each_ref().map(|header| &header.soundtrack));
+        self.words(room, "sound", [a.has_impacts, b.has_impacts]);
+        self.data(room, "the list of recordings", [&a.recordings, &b.recordings]);
+        self.words(room, "the number of sounds", [a.sounds.len(), b.sounds.len()]);
+        for (number, (a, b)) in (1..).zip(a.sounds.iter().zip(&b.sounds)) {
+            let subject: Subject = &|| format!("sound {number}");
+            self.data(subject, "the instrument", [a.instrument, b.instrument]);
+            self.words(subject, "volume", [a.volume, b.volume]);
+            self.words(subject, "the number of notes", [a.notes.len(), b.notes.len()]);
+            a.notes.iter().zip(&b.notes).for_each(|pair| self.data(subject, "a note", pair.into()));
+        }
     }
 
     fn captions(&mut self) {

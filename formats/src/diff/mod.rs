@@ -9,8 +9,8 @@ mod header;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::Diagnostic;
 use crate::animation::{Body, BondGeometry, Frame, Header, Motion, Reader, Shape, Source, classic};
+use crate::{Diagnostic, ViewChange};
 
 /// One value on which two films disagree.
 #[derive(Clone, Debug, PartialEq)]
@@ -111,7 +111,13 @@ impl Comparer<'_> {
         self.numbers(&String::new, "time", frames.each_ref().map(|frame| Some(frame.time)));
         for (index, variable) in self.headers[0].variables.iter().enumerate() {
             let values = frames.each_ref().map(|frame| frame.variables.get(index).copied());
-            self.numbers(&|| format!("variable {}", variable.name), "value", values);
+            let subject: Subject = &|| format!("variable {}", variable.name);
+            self.words(
+                subject,
+                "value",
+                frames.each_ref().map(|frame| or_absent(frame.text_of(index).map(quoted))),
+            );
+            self.numbers(subject, "value", values);
         }
         let [a, b] = frames.each_ref().map(|frame| &frame.bodies[..]);
         for places in by_id(a.iter().map(|body| body.id), b.iter().map(|body| body.id)) {
@@ -132,6 +138,18 @@ impl Comparer<'_> {
                 self.numbers(subject, quantity, values.map(|values| values[column]));
             }
             self.bodies(subject, [&a[i], &b[j]]);
+            if let [Some(one), Some(other)] = frames.each_ref().map(|frame| frame.shard(body.id)) {
+                self.words(
+                    subject,
+                    "the number of corners",
+                    [one.points.len(), other.points.len()],
+                );
+                self.lists(
+                    subject,
+                    "a corner",
+                    [one, other].map(|shard| shard.points.as_flattened()),
+                );
+            }
             self.numbers(
                 subject,
                 "inertia",
@@ -140,6 +158,21 @@ impl Comparer<'_> {
         }
         self.body = None;
         self.bonds(frames);
+        self.view_changes(frames.each_ref().map(|frame| &frame.view_changes[..]));
+    }
+
+    fn view_changes(&mut self, [a, b]: [&[ViewChange]; 2]) {
+        let view: Subject = &|| "the view".into();
+        self.words(view, "the number of changes", [a.len(), b.len()]);
+        for both in a.iter().zip(b).map(<[_; 2]>::from) {
+            self.words(
+                view,
+                "a change",
+                both.map(|change| format!("{} {}", change.setting, change.value)),
+            );
+            self.numbers(view, "the frame of a change", both.map(|change| Some(change.position)));
+            self.words(view, "ease", both.map(|change| change.ease));
+        }
     }
 
     fn bonds(&mut self, frames: &[Frame; 2]) {
@@ -170,6 +203,8 @@ impl Comparer<'_> {
         self.lists(subject, "the pin on b", both.map(|bond| &bond.pin_b[..]));
         self.lists(subject, "the axis", both.map(|bond| &bond.axis[..]));
         self.lists(subject, "a limit", both.map(|bond| &bond.travel[..]));
+        self.words(subject, "color", both.map(|bond| or_absent(bond.color)));
+        self.words(subject, "width", both.map(|bond| or_absent(bond.width)));
         self.words(subject, "the number of pulleys", both.map(|bond| bond.over.len()));
         for (a, b) in both[0].over.iter().zip(&both[1].over) {
             self.words(subject, "a pulley", [a.id, b.id]);
@@ -235,6 +270,18 @@ impl Comparer<'_> {
                 values,
                 size: None,
             });
+        }
+    }
+
+    /// The same for what has no spelling of its own.
+    fn data<T: PartialEq + fmt::Debug>(
+        &mut self,
+        subject: Subject,
+        quantity: &'static str,
+        values: [T; 2],
+    ) {
+        if values[0] != values[1] {
+            self.words(subject, quantity, values.map(|value| format!("{value:?}")));
         }
     }
 

@@ -152,8 +152,14 @@ impl BodyRow {
             Value::Colors(colors) if colors.len() > 1 => {
                 colors.get((draw() * colors.len() as f64) as usize).copied()
             }
+            Value::Photo(_) => Some(super::Photo::BLANK),
             _ => self.colors().first().copied(),
         }
+    }
+
+    /// The name in a `color` such as `photo.png@end`.
+    pub(super) fn photo(&self) -> Option<&str> {
+        if let Value::Photo(name) = self.get(Column::Color)? { Some(name) } else { None }
     }
 
     /// The corners of its polygon, from `x`, `y`; none if it is no polygon.

@@ -74,6 +74,7 @@ impl Scene {
             gauged,
             looks,
             pictures,
+            photos,
             is_classic,
             images: _,
             warnings: _,
@@ -94,7 +95,9 @@ impl Scene {
         rows.iter().for_each(|row| hasher.add_row(row));
         bonds.iter().for_each(|bond| hasher.add(BondRow { line: 0, ..bond.clone() }));
         changes.iter().chain(view_changes).for_each(|change| hasher.add_change(change));
-        for picture in pictures {
+        // The colours of the first frame then depend on the last.
+        hasher.add((!photos.is_empty()).then(|| room.last_frame()));
+        for picture in pictures.iter().chain(photos.iter().map(|photo| &photo.picture)) {
             hasher.add(picture.width());
             hasher
                 .0
@@ -111,6 +114,7 @@ impl Scene {
             |scene: &Self| Hasher::of(|hasher| hasher.add((&scene.rules, &scene.sound_causes)));
         if room(self) != room(other)
             || self.pictures != other.pictures
+            || !(self.photos.is_empty() && other.photos.is_empty())
             || self.values != other.values
             || self.gauged != other.gauged
             || reactions(self) != reactions(other)

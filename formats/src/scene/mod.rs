@@ -28,7 +28,9 @@ mod live;
 mod looks;
 mod named;
 mod names;
+mod notes;
 mod overlays;
+mod photos;
 mod pictures;
 mod polygon;
 mod prelude;
@@ -54,6 +56,7 @@ pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
 pub use live::{Input, Live, Quantity};
+pub use photos::Photo;
 pub use reference::settings_summary;
 pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
 pub use rules::{Cause, Rule};
@@ -102,6 +105,8 @@ pub struct Scene {
     pub looks: Vec<Look>,
     /// What the looks and the backdrop refer to.
     pub pictures: Vec<Picture>,
+    /// The pictures from which bodies take their colours.
+    pub photos: Vec<Photo>,
     /// What the user should hear about the file.
     pub warnings: Report,
     /// What the names in its formulas mean.
@@ -237,12 +242,15 @@ impl Scene {
         self.cell_names.is_some()
     }
 
-    /// The cells of a scene's text that could name image files, as paths from its folder.
+    /// The cells of a scene's text that could name its images, fonts and sounds, as paths from its folder.
     pub fn image_names(text: &str) -> Vec<PathBuf> {
         let rows = Sheet::new(text.as_bytes(), Column::is_name).into_iter().flatten().flatten();
         let names = |row: Row| -> Vec<PathBuf> {
-            let cells = row.cells().filter(|cell| pictures::Pictures::is_file_name(cell.text));
-            cells.map(|cell| pictures::path_of(cell.text)).collect()
+            let texts = row.cells().map(|cell| value::photo_name(cell.text).unwrap_or(cell.text));
+            texts
+                .filter(|text| pictures::Pictures::is_file_name(text))
+                .map(pictures::path_of)
+                .collect()
         };
         rows.filter(|row| !row.is_comment()).flat_map(names).collect()
     }
@@ -252,7 +260,7 @@ impl Scene {
         self.is_classic
     }
 
-    /// The image files that it was read from.
+    /// The files of its images, fonts and sounds.
     pub fn images(&self) -> &[PathBuf] {
         &self.images
     }

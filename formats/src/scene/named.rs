@@ -11,15 +11,17 @@ use super::heading::Heading;
 use super::looks::LookCells;
 use super::names::{self, Names};
 use super::overlays::{self, CaptionTable, GraphTable, Overlays};
+use super::photos::PhotoCells;
 use super::pictures::{Drawing, Pictures};
 use super::room_reader::RoomReader;
 use super::rules::{self, RuleTable};
 use super::small_table::Deferred;
-use super::sounds::{self, SoundTable};
+use super::sounds::{self, SoundReader, SoundTable};
 use super::syntax::Table;
 use super::variables::Variables;
 use super::{BodyRow, Change, Column, Scene, bodies, lettering};
 use crate::sheet::Row;
+use crate::sound::Soundtrack;
 use crate::words::{closest, fold, one_of};
 use crate::{Diagnostic, Report, limits};
 
@@ -44,6 +46,7 @@ struct Reader<'a> {
     /// Whether a row among those of the bodies has been skipped.
     has_skipped: bool,
     looks: LookCells,
+    photos: PhotoCells,
     later: LaterSections,
     report: &'a mut Report,
 }
@@ -77,6 +80,7 @@ pub(super) fn read(
         bodies: 0,
         has_skipped: false,
         looks: LookCells::default(),
+        photos: PhotoCells::default(),
         later: LaterSections::default(),
         report,
     };
@@ -145,6 +149,7 @@ impl Reader<'_> {
                         heading.check_unknown_numbers(row)?;
                     }
                     self.looks.keep(self.scene.rows.len(), &body, row, heading);
+                    self.photos.keep(self.scene.rows.len(), &body, row, heading);
                     self.add(body, row)?;
                 }
             }
@@ -223,6 +228,7 @@ impl Reader<'_> {
         self.looks.make_looks(&mut self.scene, &mut self.pictures, self.report);
         // With rows missing for their errors, names would be reported missing too.
         if !self.report.has_errors() {
+            self.photos.read(&mut self.scene, &mut self.pictures, self.report);
             self.link_rows();
             self.read_sections();
             lettering::check_letters(&self.scene, self.report);
@@ -271,14 +277,11 @@ impl Reader<'_> {
         scene.rules = rules::read(&later.rules.rows, &timeline, report);
         let changes = timeline.read(&later.changes.rows, report);
         (scene.view_changes, scene.changes) = changes.into_iter().partition(Change::is_of_view);
-        (scene.sound_causes, scene.soundtrack) = sounds::read(
-            &later.sounds.rows,
-            &scene.room,
-            names,
-            context,
-            &mut self.pictures,
-            report,
-        );
+        let mut sounds = SoundReader::new(names, context, &mut self.pictures);
+        for (table, row) in &later.sounds.rows {
+            scene.sound_causes.extend(report.keep(sounds.read(table, row)));
+        }
+        scene.soundtrack = Soundtrack { has_impacts: scene.room.sound, ..sounds.soundtrack };
         for (table, row) in &later.bonds.rows {
             let bond = bonds::read(table, row, names, context, report);
             scene.bonds.extend(report.keep(bond));
@@ -286,7 +289,9 @@ impl Reader<'_> {
         let mut overlays = Overlays { names, context, gauged: Vec::new() };
         for (table, row) in &later.captions.rows {
             let caption = overlays.caption(table, row, report);
-            scene.captions.extend(report.keep(caption));
+            let Some(caption) = report.keep(caption) else { continue };
+            lettering::check(scene, row.line, &caption.text, report);
+            scene.captions.push(caption);
         }
         for (table, row) in &later.graphs.rows {
             scene.graphs.extend(report.keep(overlays.graph(table, row)));

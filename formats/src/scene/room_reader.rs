@@ -1,7 +1,7 @@
 //! Reads `setting,value` rows, from `[room]` and from the command line.
 
 use super::pictures::Pictures;
-use super::room::{Engine, Integrator, Room, Side};
+use super::room::{Engine, EventDetail, Integrator, Room, Side};
 use super::settings::{SETTINGS, Setting};
 use super::value::{Value, color};
 use super::variables::Variables;
@@ -216,6 +216,12 @@ pub(super) fn check(room: &Room) -> Result<(), Diagnostic> {
         return Err(Diagnostic::error(
             "the `adaptive` integrator cannot control its error under the `tree` engine's",
             "leave `engine` or `integrator` on `auto`",
+        ));
+    }
+    if room.sound && room.events == EventDetail::Structural {
+        return Err(Diagnostic::error(
+            "`sound` needs the impacts, which `events` leaves out of the film",
+            "leave `events` on `auto`, or choose the impacts to be heard in `[sound]`",
         ));
     }
     if room.dt.is_some_and(|dt| room.frame_time() / dt > MOST_STEPS) {

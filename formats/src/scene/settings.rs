@@ -204,7 +204,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         }),
     setting!(Storage, ["events"], Kind::Word(EventDetail::SPELLINGS), "auto",
         "Which events are stored. `structural` leaves out bounces; `auto` is `all` up to 1,000 \
-         bodies.",
+         bodies, and with `sound`.",
         |v| events = v.as_word()?),
     setting!(Storage, ["record_forces"], Kind::Word(&[&["auto"], &["yes", "on", "true", "1"], &["no", "off", "false", "0"]]), "auto",
         "Whether the forces on the bodies are stored. `auto` is `yes` up to 200 moving bodies.",

@@ -49,7 +49,7 @@ pub(super) fn def(group: &Group, number: u32, member: u32, ordinal: u32) -> Body
         PALETTE[ordinal as usize % PALETTE.len()]
     });
     let mut body = Body { id: 0, look: row.look(), member, shape, color, mass: Some(mass), fixed };
-    if [Points, Path, Thickness].into_iter().any(|column| row.has(column)) && !row.has(Mass) {
+    if [Points, Path, Thickness, Text].into_iter().any(|column| row.has(column)) && !row.has(Mass) {
         body.mass =
             Some(cells.number(Density).unwrap_or(1.0) * group.outlines.collider(&body, 0.0).area());
     }
@@ -86,12 +86,7 @@ pub(super) fn start(group: &Group, member: u32) -> f64 {
 /// What a body is made of, if it is an object.
 pub(super) fn soft_material(group: &Group, member: u32) -> Option<SoftMaterial> {
     let mut cells = group.row.is_object().then(|| Cells::of(group, member))?;
-    let strength = cells.number(Strength).unwrap_or(f64::INFINITY);
-    Some(SoftMaterial {
-        stiffness: cells.number(Stiffness)?,
-        strength,
-        damping: cells.number(Damping),
-    })
+    SoftMaterial::of(|column| cells.number(column))
 }
 
 struct Cells<'a> {
@@ -119,6 +114,7 @@ impl<'a> Cells<'a> {
             [Radius, Width, Height, Mass, Density].map(|column| self.number(column));
         let natural =
             picture.map(|picture| DVec2::new(picture.width().into(), picture.height().into()));
+        let natural = natural.or_else(|| self.row.size_of_letters().map(DVec2::from));
         let rectangle = |size: DVec2| Shape::Rectangle { width: size.x, height: size.y };
         let drawn = drawn_bounds(self.row);
         let shape = match (radius, width, height, natural) {

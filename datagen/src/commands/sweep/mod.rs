@@ -145,6 +145,9 @@ impl Sweep<'_> {
             return Ok(Ending::of(&frame, true));
         }
         let in_scene = |error: Diagnostic| scene.in_file(error, self.args.scene.display());
+        let goes_on = || !self.interruption.has_come();
+        let mut colors =
+            start::photo_colors(&scene, self.instructions, true, goes_on).map_err(in_scene)?;
         let mut simulation =
             start::simulation(&scene, self.instructions, true).map_err(in_scene)?;
         let mut output = AtomicFile::create(&target, &self.policy)?;
@@ -152,11 +155,12 @@ impl Sweep<'_> {
         let mut frame = Frame::default();
         loop {
             simulation.capture(&mut frame);
+            colors.paint(&mut frame);
             writer.write(&frame)?;
             if frame.index == last {
                 break;
             }
-            ensure!(!self.interruption.has_come(), "interrupted");
+            ensure!(goes_on(), "interrupted");
             simulation.advance().map_err(in_scene)?;
         }
         simulation.take_warnings().into_iter().map(in_scene).for_each(warn);

@@ -10,6 +10,7 @@ mod ledger;
 mod prediction;
 mod reader;
 mod records;
+mod show;
 mod supplement;
 mod writer;
 

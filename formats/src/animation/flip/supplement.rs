@@ -10,16 +10,20 @@ use byteorder::{ReadBytesExt, WriteBytesExt};
 use super::columns::Column;
 use super::forces::ForceCodec;
 use super::frames::{bits, float, id, kind};
-use super::invalid;
-use crate::Color;
-use crate::animation::cast::replace_if_changed;
+use super::{invalid, show};
+use crate::animation::cast::{CastChange, replace_if_changed};
 use crate::animation::{
-    Body, Bond, BondGeometry, ContactImpulse, Frame, Header, Inertia, Pulley, Shape,
+    Body, Bond, BondGeometry, ContactImpulse, Frame, Header, Inertia, Pulley, Shape, Shard,
 };
+use crate::{Color, ViewChange};
 
 const GEOMETRY: u8 = 1;
 const INERTIAS: u8 = 2;
 const FORCES: u8 = 4;
+const SHARDS: u8 = 8;
+const VIEW: u8 = 16;
+const TEXTS: u8 = 32;
+const CUES: u8 = 64;
 
 /// The two streams of a chunk.
 pub(super) struct Streams<C, S> {
@@ -79,6 +83,8 @@ pub(super) struct SupplementCodec {
     geometry: Arc<Vec<BondGeometry>>,
     inertias: Arc<Vec<Inertia>>,
     forces: ForceCodec,
+    shards: Arc<Vec<Shard>>,
+    view_changes: Arc<Vec<ViewChange>>,
 }
 
 impl SupplementCodec {
@@ -90,8 +96,18 @@ impl SupplementCodec {
     ) -> io::Result<()> {
         let has_geometry = replace_if_changed(&mut self.geometry, &frame.bond_geometry);
         let has_inertias = replace_if_changed(&mut self.inertias, &frame.inertias);
-        let flags =
-            [(GEOMETRY, has_geometry), (INERTIAS, has_inertias), (FORCES, frame.forces.is_some())];
+        let has_view = replace_if_changed(&mut self.view_changes, &frame.view_changes);
+        let shards = CastChange::between(&self.shards, &frame.shards);
+        self.shards = frame.shards.clone();
+        let flags = [
+            (GEOMETRY, has_geometry),
+            (INERTIAS, has_inertias),
+            (FORCES, frame.forces.is_some()),
+            (SHARDS, !shards.is_empty()),
+            (VIEW, has_view),
+            (TEXTS, !frame.texts.is_empty()),
+            (CUES, !frame.cues.is_empty()),
+        ];
         output.write_u8(flags.iter().map(|&(flag, set)| if set { flag } else { 0 }).sum())?;
         if has_geometry {
             write_geometry(output, column, &self.geometry)?;
@@ -104,7 +120,20 @@ impl SupplementCodec {
         }
         let impulses = &frame.contact_impulses;
         column.write_table(output, impulses, |row| [row.id.into(), bits(row.impulse)])?;
-        column.write_table(output, &frame.variables, |&value| [bits(value)])
+        column.write_table(output, &frame.variables, |&value| [bits(value)])?;
+        if !shards.is_empty() {
+            show::write_shards(output, column, &shards)?;
+        }
+        if has_view {
+            show::write_view_changes(output, column, &self.view_changes)?;
+        }
+        if !frame.texts.is_empty() {
+            show::write_texts(output, column, &frame.texts)?;
+        }
+        if !frame.cues.is_empty() {
+            column.write_table(output, &frame.cues, show::cue_cells)?;
+        }
+        Ok(())
     }
 
     pub fn read(
@@ -115,7 +144,7 @@ impl SupplementCodec {
         frame: &mut Frame,
     ) -> io::Result<()> {
         let flags = input.read_u8()?;
-        if flags & !(GEOMETRY | INERTIAS | FORCES) != 0 {
+        if flags & !(GEOMETRY | INERTIAS | FORCES | SHARDS | VIEW | TEXTS | CUES) != 0 {
             return Err(invalid("a frame has unknown flags"));
         }
         if flags & GEOMETRY != 0 {
@@ -135,6 +164,23 @@ impl SupplementCodec {
             Some(ContactImpulse { id: id(own)?, impulse: float(impulse) })
         })?;
         frame.variables = column.read_table(input, |[value]| Some(float(value)))?;
+        if flags & SHARDS != 0 {
+            self.shards = Arc::new(show::read_shards(input, column)?.apply(&self.shards));
+        }
+        if flags & VIEW != 0 {
+            self.view_changes = Arc::new(show::read_view_changes(input, column)?);
+        }
+        (frame.shards, frame.view_changes) = (self.shards.clone(), self.view_changes.clone());
+        if flags & (SHARDS | VIEW) != 0 {
+            Header::check_show(frame).map_err(invalid)?;
+        }
+        (frame.texts, frame.cues) = Default::default();
+        if flags & TEXTS != 0 {
+            frame.texts = show::read_texts(input, column)?;
+        }
+        if flags & CUES != 0 {
+            frame.cues = column.read_table(input, show::cue_from)?;
+        }
         header.check_measurements(frame).map_err(invalid)
     }
 }

@@ -3,6 +3,7 @@
 mod bonds;
 mod head;
 mod path;
+mod show;
 mod tables;
 
 use std::io::{self, Write};
@@ -11,14 +12,15 @@ use std::sync::Arc;
 use bonds::{BondRow, GeometryRow, JointRow};
 pub(super) use head::{head_from_bytes, head_to_bytes};
 use serde::{Deserialize, Serialize};
+use show::ShardRow;
 use tables::{TableReader, TableWriter};
 
 use super::cast::{CastChange, replace_if_changed};
 use super::reader::Stream;
 use super::{
-    Body, Bond, BondGeometry, Frame, Header, Inertia, Rounding, Shape, Totals, check_version,
+    Body, Bond, BondGeometry, Frame, Header, Inertia, Rounding, Shape, Shard, Totals, check_version,
 };
-use crate::{Color, Diagnostic};
+use crate::{Color, Diagnostic, ViewChange};
 
 pub(super) const MAGIC: &str = "flipbook-animation";
 const VERSION: u32 = 1;
@@ -72,6 +74,8 @@ struct Lists {
     cast: Arc<Vec<Body>>,
     geometry: Arc<Vec<BondGeometry>>,
     inertias: Arc<Vec<Inertia>>,
+    shards: Arc<Vec<Shard>>,
+    view_changes: Arc<Vec<ViewChange>>,
 }
 
 pub(super) struct Writer<W: Write> {
@@ -115,6 +119,7 @@ impl<W: Write> Writer<W> {
 
         bonds::write(&mut self.tables, frame)?;
         self.write_measurements(frame)?;
+        self.write_show(frame)?;
         self.tables.table("events", &frame.events)?;
         self.tables.title("end frame")?;
         self.tables.flush()
@@ -133,6 +138,19 @@ impl<W: Write> Writer<W> {
         }
         tables.table("contact impulses", &frame.contact_impulses)?;
         tables.table("values", frame.variables.iter().map(|&value| ValueRow { value }))
+    }
+
+    fn write_show(&mut self, frame: &Frame) -> io::Result<()> {
+        let Self { tables, lists } = self;
+        let shards = CastChange::between(&lists.shards, &frame.shards);
+        lists.shards = frame.shards.clone();
+        tables.table("gone shards", shards.gone.into_iter().map(|id| IdRow { id }))?;
+        tables.table("shards", shards.fresh.iter().map(ShardRow::of))?;
+        if replace_if_changed(&mut lists.view_changes, &frame.view_changes) {
+            tables.section("view changes", lists.view_changes.iter().map(show::view_change_row))?;
+        }
+        tables.table("texts", frame.texts.iter().map(show::text_row))?;
+        tables.table("cues", &frame.cues)
     }
 
     pub fn finish(mut self) -> io::Result<()> {
@@ -184,9 +202,11 @@ impl Reader {
         frame.totals = None;
         (frame.bonds, frame.loads) = Default::default();
         (frame.events, frame.forces, frame.contact_impulses, frame.variables) = Default::default();
+        (frame.texts, frame.cues) = Default::default();
         frame.motion.columns_mut().into_iter().for_each(Vec::clear);
 
-        let (mut change, mut ids) = (CastChange::default(), Vec::new());
+        let (mut change, mut shards, mut ids) =
+            (CastChange::default(), CastChange::default(), Vec::new());
         loop {
             match tables.title()?.as_str() {
                 "totals" => frame.totals = Some(tables.only_row::<Totals>()?),
@@ -213,6 +233,11 @@ impl Reader {
                 "forces" => frame.forces = Some(tables.rows(Ok)?),
                 "contact impulses" => frame.contact_impulses = tables.rows(Ok)?,
                 "values" => frame.variables = tables.rows(|row: ValueRow| Ok(row.value))?,
+                "gone shards" => shards.gone = tables.rows(|row: IdRow| Ok(row.id))?,
+                "shards" => shards.fresh = tables.rows(ShardRow::into_shard)?,
+                "view changes" => lists.view_changes = tables.rows(show::view_change_of)?.into(),
+                "texts" => frame.texts = tables.rows(show::text_of)?,
+                "cues" => frame.cues = tables.rows(Ok)?,
                 "events" => frame.events = tables.rows(Ok)?,
                 "end frame" => break,
                 title if title.starts_with("frame ") => {
@@ -230,6 +255,11 @@ impl Reader {
             return Err(tables.fault("this frame's `[bodies]` do not match its cast"));
         }
         (frame.bond_geometry, frame.inertias) = (lists.geometry.clone(), lists.inertias.clone());
+        if !shards.is_empty() {
+            lists.shards = Arc::new(shards.apply(&lists.shards));
+        }
+        (frame.shards, frame.view_changes) = (lists.shards.clone(), lists.view_changes.clone());
+        Header::check_show(frame).map_err(|cause| tables.fault(cause))?;
         header.check_measurements(frame).map_err(|cause| tables.fault(cause))
     }
 }

@@ -37,3 +37,16 @@ pub(super) fn read(text: &str) -> Option<BezPath> {
     }
     Some(path)
 }
+
+/// The corners of a polygon, as `x y x y …`.
+pub(super) fn write_points(points: &[[f64; 2]]) -> String {
+    points.as_flattened().iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn read_points(text: &str) -> Result<Vec<[f64; 2]>, &'static str> {
+    let numbers: Result<Vec<f64>, _> = text.split_whitespace().map(str::parse).collect();
+    match numbers.map_err(|_| "a corner is no number")?.as_chunks() {
+        (points, []) => Ok(points.to_vec()),
+        _ => Err("a corner has no y"),
+    }
+}

@@ -1,18 +1,22 @@
 //! A film's header as text. The text encoding starts with it, and `.flip` holds it in a record.
 
 mod looks;
+mod sound;
 
 use std::io::{self, Read, Write};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use looks::LookRow;
 use serde::{Deserialize, Serialize};
+use sound::SoundRow;
 
 use super::tables::{TableReader, TableWriter};
 use crate::animation::{Header, Source, Variable, damaged};
 use crate::sheet::{as_text_cell, from_text_cell};
+use crate::sound::Recording;
 use crate::{
-    Caption, Color, Corner, Diagnostic, Graph, GraphKind, GraphPlace, Picture, UnitSystem, View,
-    limits,
+    Caption, Color, Corner, Diagnostic, Font, Graph, GraphKind, GraphPlace, Picture, UnitSystem,
+    View, limits,
 };
 
 /// Stands for the infinite length of trails that never fade, which older readers would refuse.
@@ -22,6 +26,7 @@ const ENDLESS: f64 = 1e300;
 struct FilmRow {
     source: Source,
     units: Option<UnitSystem>,
+    sound: Option<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +43,8 @@ struct GraphRow {
 }
 
 pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io::Result<()> {
-    tables.table("film", [FilmRow { source: header.source, units: header.units }])?;
+    let sound = header.soundtrack.has_impacts.then_some(true);
+    tables.table("film", [FilmRow { source: header.source, units: header.units, sound }])?;
     tables.table("room", [header.stage])?;
     let is_shown_plainly = header.view == View::default();
     let view = View { trails: header.view.trails.min(ENDLESS), ..header.view.clone() };
@@ -55,15 +61,27 @@ pub(super) fn write(tables: &mut TableWriter<impl Write>, header: &Header) -> io
         tables.title("picture")?;
         picture.pixels().chunks(picture.width() as usize).try_for_each(|row| tables.row(row))?;
     }
+    tables.table("sounds", header.soundtrack.sounds.iter().map(SoundRow::of))?;
+    for recording in &header.soundtrack.recordings {
+        write_file(tables, "recording", recording.bytes())?;
+    }
+    if let Some(font) = &header.font {
+        write_file(tables, "font", font.bytes())?;
+    }
     tables.title("end header")
 }
 
 pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagnostic> {
     let mut header = Header::default();
     let mut allowance = limits::PIXELS as usize;
+    let mut bytes_left = (limits::RECORDINGS + limits::FILE) as usize;
     loop {
         match tables.title()?.as_str() {
-            "film" => FilmRow { source: header.source, units: header.units } = tables.only_row()?,
+            "film" => {
+                let FilmRow { source, units, sound } = tables.only_row()?;
+                (header.source, header.units) = (source, units);
+                header.soundtrack.has_impacts = sound.unwrap_or_default();
+            }
             "room" => header.stage = tables.only_row()?,
             "view" => header.view = view_with(tables.only_row()?, unescaped),
             "text" => header.captions = tables.rows(|row| Ok(caption_with(row, unescaped)))?,
@@ -73,6 +91,13 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
             "graphs" => header.graphs = tables.rows(GraphRow::into_graph)?,
             "looks" => header.looks = tables.rows(LookRow::into_look)?,
             "picture" => header.pictures.push(read_picture(tables, &mut allowance)?),
+            "sounds" => header.soundtrack.sounds = tables.rows(SoundRow::into_sound)?,
+            "recording" => header.soundtrack.recordings.push(read_file(
+                tables,
+                &mut bytes_left,
+                Recording::new,
+            )?),
+            "font" => header.font = Some(read_file(tables, &mut bytes_left, Font::new)?),
             "end header" => break,
             _ => tables.skip_section()?,
         }
@@ -84,11 +109,11 @@ pub(super) fn read(tables: &mut TableReader<impl Read>) -> Result<Header, Diagno
     Ok(header)
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     as_text_cell(text).into_owned()
 }
 
-fn unescaped(cell: &str) -> String {
+pub(super) fn unescaped(cell: &str) -> String {
     from_text_cell(cell).to_owned()
 }
 
@@ -102,6 +127,29 @@ fn variable_with(variable: Variable, respell: fn(&str) -> String) -> Variable {
 
 fn caption_with(caption: Caption, respell: fn(&str) -> String) -> Caption {
     Caption { body: respell(&caption.body), text: respell(&caption.text), ..caption }
+}
+
+/// Writes the content of a file as lines of Base64.
+fn write_file(tables: &mut TableWriter<impl Write>, title: &str, bytes: &[u8]) -> io::Result<()> {
+    const BYTES_IN_A_LINE: usize = 3 * 1024;
+    tables.title(title)?;
+    bytes.chunks(BYTES_IN_A_LINE).try_for_each(|line| tables.row(BASE64_STANDARD.encode(line)))
+}
+
+fn read_file<T>(
+    tables: &mut TableReader<impl Read>,
+    allowance: &mut usize,
+    decode: fn(Vec<u8>) -> Result<T, String>,
+) -> Result<T, Diagnostic> {
+    let mut bytes = Vec::new();
+    while let Some(mut cells) = tables.cells()? {
+        let line = BASE64_STANDARD.decode_vec(cells.next().unwrap_or_default(), &mut bytes);
+        if line.is_err() || bytes.len() > *allowance {
+            return Err(tables.fault("this line of a file is wrong, or past the limit"));
+        }
+    }
+    *allowance -= bytes.len();
+    decode(bytes).map_err(|cause| tables.fault(format_args!("the file before this line: {cause}")))
 }
 
 fn read_picture(
