@@ -44,6 +44,8 @@ pub mod limits {
     pub const BONDS: u64 = BODIES;
     /// Fragments in one frame, beyond those that every body would give by breaking once.
     pub const FRAGMENTS: u64 = 2000;
+    /// Times that rules may change bodies or set each other off in one frame, beyond ten for each body.
+    pub const FIRINGS: u64 = 100_000;
     /// Corners of one polygon.
     pub const CORNERS: usize = 2000;
     /// Bytes in one formula.

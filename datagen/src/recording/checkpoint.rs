@@ -1,7 +1,7 @@
 //! The states from which `--resume` goes on: in `OUT.ckpt`, and at the end of a finished film.
 //!
-//! A state is a line of text, with the version, the scene's fingerprint and the frame, and then the
-//! engine's bytes. It goes with a film that has all frames before its own. `OUT.ckpt` is a `.flip`
+//! A state is a line of text, with the version, the scene's fingerprint, the frame and whether a rule has
+//! stopped the film there, and then the engine's bytes. It goes with a film that has all frames before its own. `OUT.ckpt` is a `.flip`
 //! with a state and no frames.
 
 use std::fs::{self, File};
@@ -26,6 +26,8 @@ pub struct Checkpoints<'a> {
     /// The least header that a `.flip` needs.
     header: Header,
     fingerprint: String,
+    /// The number of the scene's last frame.
+    last: u64,
     due: Instant,
 }
 
@@ -47,6 +49,7 @@ struct Stored {
     version: String,
     fingerprint: String,
     frame: u64,
+    is_stopped: bool,
     state: Vec<u8>,
 }
 
@@ -56,12 +59,12 @@ impl<'a> Checkpoints<'a> {
             (suffixed(&link_target(film), ".ckpt"), format!("{:08x}", scene.fingerprint()));
         let mut header = Header::default();
         header.stage = scene.room.stage;
-        Self { film, path, header, fingerprint, due: Instant::now() }
+        Self { film, path, header, fingerprint, last: scene.room.last_frame(), due: Instant::now() }
     }
 
-    /// The latest point from which the film can go on to frame `last`.
-    pub fn find(&self, last: u64) -> Result<Start, Diagnostic> {
-        let checkpoint = Stored::read(&self.path);
+    /// The latest point from which the film can go on to its last frame.
+    pub fn find(&self) -> Result<Start, Diagnostic> {
+        let (checkpoint, last) = (Stored::read(&self.path), self.last);
         let was_interrupted = checkpoint.is_some();
         if let Some(stored) = checkpoint {
             self.accept(&stored, &self.path)?;
@@ -74,15 +77,19 @@ impl<'a> Checkpoints<'a> {
             // That is the film which the interrupted run was to replace.
             Err(_) if was_interrupted => Ok(Start::Afresh),
             Err(refusal) => Err(refusal),
-            Ok(()) if stored.frame >= last => Ok(Start::Finished(stored.frame)),
+            Ok(()) if stored.frame >= last || stored.is_stopped => {
+                Ok(Start::Finished(stored.frame))
+            }
             Ok(()) => Ok(stored.with(self.film, last).unwrap_or(Start::Afresh)),
         }
     }
 
-    /// Whether the film is that of this scene and version, up to frame `last` and no further.
-    pub fn is_complete(&self, last: u64) -> bool {
-        Stored::read(self.film)
-            .is_some_and(|stored| stored.frame == last && self.accept(&stored, self.film).is_ok())
+    /// The number of the film's last frame, if it is the whole film of this scene and version and no more.
+    pub fn complete_to(&self) -> Option<u64> {
+        let stored =
+            Stored::read(self.film).filter(|stored| self.accept(stored, self.film).is_ok())?;
+        Some(stored.frame)
+            .filter(|&frame| frame == self.last || (stored.is_stopped && frame < self.last))
     }
 
     fn accept(&self, stored: &Stored, path: &Path) -> Result<(), Diagnostic> {
@@ -104,7 +111,8 @@ impl<'a> Checkpoints<'a> {
 
     /// The state of a simulation that is at `frame`. The scene alone gives that of frame 0.
     pub fn write_state(&self, simulation: &Simulation, frame: u64, sink: &mut StateSink) {
-        _ = writeln!(sink, "{VERSION} {} {frame}", self.fingerprint);
+        let is_stopped = frame < self.last && frame >= simulation.last_frame();
+        _ = writeln!(sink, "{VERSION} {} {frame} {is_stopped}", self.fingerprint);
         if frame > 0 {
             simulation.save(sink);
         }
@@ -149,7 +157,8 @@ impl Stored {
         let line: Vec<u8> = state.drain(..=state.iter().position(|&byte| byte == b'\n')?).collect();
         let mut words = str::from_utf8(&line).ok()?.split_whitespace().map(str::to_owned);
         let (version, fingerprint) = (words.next()?, words.next()?);
-        Some(Self { version, fingerprint, frame: words.next()?.parse().ok()?, state })
+        let (frame, is_stopped) = (words.next()?.parse().ok()?, words.any(|word| word == "true"));
+        Some(Self { version, fingerprint, frame, is_stopped, state })
     }
 
     /// `None` unless it lies on the way to frame `last`, and the film has the frames before it.

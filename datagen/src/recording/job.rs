@@ -46,7 +46,7 @@ impl Job<'_> {
                 let (snapshots, start) = Snapshots::new(self.scene, scene, self.target, *after)?;
                 (start, Some(snapshots))
             }
-            None if self.resumes => (checkpoints.find(self.scene.room.last_frame())?, None),
+            None if self.resumes => (checkpoints.find()?, None),
             None => (Start::Afresh, None),
         })
     }

@@ -86,7 +86,7 @@ pub fn record(job: &Job, sink: &mut ProgressSink) -> Result<()> {
     recorder.begin(&mut writer, start)?;
     let fault = recorder.run(&mut writer)?;
     match recorder.close(writer)? {
-        reached if reached == last => recorder.commit(output),
+        reached if reached >= recorder.simulation.last_frame() => recorder.commit(output),
         reached => Err(recorder.leave_unfinished(&output, reached, fault)?.into()),
     }
 }
@@ -119,7 +119,7 @@ impl Recorder<'_> {
             self.count_frame();
             self.report_warnings();
             self.store_state(writer.stored())?;
-            let is_last = self.frame.index == self.job.scene.room.last_frame()
+            let is_last = self.frame.index >= self.simulation.last_frame()
                 || self.interruption.as_ref().is_some_and(Interruption::has_come);
             // The window does not wait for a slow first step.
             if is_last || self.frame.index == 0 {
@@ -195,7 +195,7 @@ impl Recorder<'_> {
         let reached = std::mem::take(&mut self.frame).index;
         self.progress.finish_and_clear();
         writer.finish_with_state(|state| {
-            if reached == self.job.scene.room.last_frame() {
+            if reached >= self.simulation.last_frame() {
                 self.checkpoints.write_state(&self.simulation, reached, state);
             }
         })?;

@@ -46,7 +46,7 @@ pub fn photo_colors(
         simulation.capture(&mut frame);
         colors.observe(&frame);
         progress.set_position(frame.index);
-        if frame.index >= scene.room.last_frame() || !goes_on() || simulation.advance().is_err() {
+        if frame.index >= simulation.last_frame() || !goes_on() || simulation.advance().is_err() {
             return Ok(colors);
         }
     }

@@ -59,7 +59,7 @@ pub use live::{Input, Live, Quantity};
 pub use photos::Photo;
 pub use reference::settings_summary;
 pub use room::{Collide, Engine, EventDetail, ForceLaw, Integrator, MergeRadius, Precision, Room};
-pub use rules::{Cause, Rule};
+pub use rules::*;
 use source::Source;
 pub use value::Span;
 
@@ -84,7 +84,7 @@ pub struct Scene {
     /// The rows of `[changes]` that are of the view, in order of time.
     pub view_changes: Vec<Change>,
     /// The rows of `[rules]`.
-    pub rules: Vec<Rule>,
+    pub rules: Rules,
     /// What sets off each row of `[sound]`.
     pub sound_causes: Vec<Cause>,
     /// What those rows play.

@@ -138,10 +138,8 @@ impl Sweep<'_> {
 
     fn film(&self, run: u64, warn: impl Fn(Diagnostic)) -> Result<Ending> {
         let (scene, target) = (self.scene(run)?, self.path_of(run));
-        let (checkpoints, last) = (Checkpoints::new(&scene, &target), scene.room.last_frame());
-        if checkpoints.is_complete(last)
-            && let Some(frame) = last_frame(&target, last)
-        {
+        let checkpoints = Checkpoints::new(&scene, &target);
+        if let Some(frame) = checkpoints.complete_to().and_then(|last| last_frame(&target, last)) {
             return Ok(Ending::of(&frame, true));
         }
         let in_scene = |error: Diagnostic| scene.in_file(error, self.args.scene.display());
@@ -157,14 +155,14 @@ impl Sweep<'_> {
             simulation.capture(&mut frame);
             colors.paint(&mut frame);
             writer.write(&frame)?;
-            if frame.index == last {
+            if frame.index >= simulation.last_frame() {
                 break;
             }
             ensure!(goes_on(), "interrupted");
             simulation.advance().map_err(in_scene)?;
         }
         simulation.take_warnings().into_iter().map(in_scene).for_each(warn);
-        writer.finish_with_state(|sink| checkpoints.write_state(&simulation, last, sink))?;
+        writer.finish_with_state(|sink| checkpoints.write_state(&simulation, frame.index, sink))?;
         output.commit()?;
         Ok(Ending::of(&frame, false))
     }

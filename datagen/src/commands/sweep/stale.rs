@@ -60,8 +60,7 @@ impl Sweep<'_> {
         let path = self.path_of(run);
         let scene = (run < self.runs.count()).then(|| self.scene(run).ok()).flatten();
         let is_or_will_be_right = scene.is_some_and(|scene| {
-            self.args.shard.has(run)
-                || Checkpoints::new(&scene, &path).is_complete(scene.room.last_frame())
+            self.args.shard.has(run) || Checkpoints::new(&scene, &path).complete_to().is_some()
         });
         !is_or_will_be_right && self.policy.is_earlier_output(&path)
     }
