@@ -35,13 +35,8 @@ impl LookCells {
                     *centres.entry(index).or_insert_with(|| pictures.all[index as usize].centre())
                 });
             }
-            if let Some(path) = row.path() {
-                let thickness = row.span(Column::Thickness).map(|thickness| thickness.low);
-                if let Err((cause, remedy)) = curves::shape(&mut look, path, thickness, down) {
-                    report.push(scene.locate(row, Diagnostic::error(cause, remedy)));
-                }
-            } else if row.has(Column::Points) {
-                polygon::shape(&mut look, row.points(), down);
+            if let Err((cause, remedy)) = shape(&mut look, row, down) {
+                report.push(scene.locate(row, Diagnostic::error(cause, remedy)));
             }
             scene.rows[index].look = scene.add_look(look);
             if report.is_full() {
@@ -51,7 +46,20 @@ impl LookCells {
     }
 }
 
-/// The look of a row, without its picture and its outline.
+/// Gives a look the shape of a row's letters, path or polygon. `down` is the sign of y on screen.
+fn shape(look: &mut Look, row: &BodyRow, down: f64) -> Result<(), curves::Refusal> {
+    if let Some(letters) = row.letters() {
+        curves::shape_letters(look, letters)?;
+    } else if let Some(path) = row.path() {
+        let thickness = row.span(Column::Thickness).map(|thickness| thickness.low);
+        curves::shape(look, path, thickness, down)?;
+    } else if row.has(Column::Points) {
+        polygon::shape(look, row.points(), down);
+    }
+    Ok(())
+}
+
+/// The look of a row, without its picture and its shape.
 fn plain_look(row: &BodyRow) -> Look {
     let name = row.text(Column::Name).unwrap_or_default().to_owned();
     Look {

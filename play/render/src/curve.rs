@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use flipbook_formats::animation::Shape;
 use flipbook_formats::kurbo::{
-    self, Affine, BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, Point, Shape as _,
+    self, Affine, BezPath, CubicBez, ParamCurve, ParamCurveNearest, PathEl, PathSeg, Point,
+    Shape as _,
 };
 use glam::DVec2;
 
@@ -37,6 +38,9 @@ impl Shot<'_> {
         // A disc that has come of a merger or a break keeps its look, but not that outline.
         let is_box = matches!(body.shape, Shape::Rectangle { .. });
         let look = self.look(body).filter(|look| is_box && !look.path.is_empty())?;
+        if self.shard(body).is_some() {
+            return None;
+        }
         let (rect, turn) = (self.rect(camera, index), self.turn(camera, index));
         let (right, down, centre) =
             (turn * rect.size().x, turn.perp() * rect.size().y, rect.centre());
@@ -63,6 +67,16 @@ impl Curve {
     pub fn bounds(&self) -> Rect {
         let kurbo::Rect { x0, y0, x1, y1 } = self.path.bounding_box();
         Rect { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) }.grown(self.half_width())
+    }
+
+    /// The width of a track. For an area it is twice that over its perimeter, which is the width of a strip.
+    pub fn thickness(&self) -> f64 {
+        let length = |segment: PathSeg| {
+            let middle = segment.eval(0.5);
+            segment.start().distance(middle) + middle.distance(segment.end())
+        };
+        let perimeter = || self.path.segments().map(length).sum::<f64>();
+        self.width.unwrap_or_else(|| 2.0 * self.path.area().abs() / perimeter())
     }
 
     /// The curve at each place where it shows, which in a room that wraps may be several.

@@ -1,15 +1,16 @@
 //! Draws the particles of objects as tiles, which share their corners for as long as they are bonded.
 //! So a picture bends without holes, and opens where it cracks.
 
-use flipbook_formats::Color;
+use std::sync::Arc;
+
 use flipbook_formats::animation::Weave;
 use glam::DVec2;
 use rayon::prelude::*;
 
+use crate::paint::Finish;
+pub(crate) use crate::paint::Tile;
 use crate::shot::position;
 use crate::{Camera, Rect, Shot, bands_of};
-
-pub(crate) type Tile = ([DVec2; 4], Color);
 
 const NONE: u32 = u32::MAX;
 
@@ -31,13 +32,14 @@ struct ParticleMesh<'a> {
 /// The tiles of each band.
 pub(crate) fn tiles(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Tile>> {
     let mut sorted = vec![Vec::new(); bands];
-    for (_, (corners, color)) in all_tiles(shot, camera) {
-        let rect = Rect::holding(&corners);
+    for (_, tile) in all_tiles(shot, camera) {
+        let margin = tile.finish.as_ref().map_or(0.0, |finish| finish.reach());
+        let rect = Rect::holding(&tile.corners).grown(margin);
         for place in camera.places(rect.centre(), rect.size()) {
             let shift = place - rect.centre();
-            let tile = (corners.map(|corner| corner + shift), color);
+            let corners = tile.corners.map(|corner| corner + shift);
             bands_of(Rect::around(place, rect.size()), bands)
-                .for_each(|band| sorted[band].push(tile));
+                .for_each(|band| sorted[band].push(Tile { corners, ..tile.clone() }));
         }
     }
     sorted
@@ -65,7 +67,25 @@ pub(crate) fn all_tiles(shot: &Shot, camera: &Camera) -> Vec<(usize, Tile)> {
     let all = || (0..frame.bodies.len()).into_par_iter().with_min_len(4096);
     let axes: Vec<[DVec2; 2]> = all().map(|index| mesh.axes(index)).collect();
     let particles = all().filter(|&index| shot.is_particle(&frame.bodies[index]));
-    particles.map(|index| (index, mesh.tile(index, &axes))).collect()
+    let mut tiles: Vec<_> = particles.map(|index| (index, mesh.tile(index, &axes))).collect();
+    if shot.view.pixel_snap || shot.header.looks.iter().any(|look| look.outline.is_some()) {
+        add_finishes(shot, camera, &mut tiles);
+    }
+    tiles
+}
+
+/// Gives the tiles of each object its outline and its grid.
+fn add_finishes(shot: &Shot, camera: &Camera, tiles: &mut [(usize, Tile)]) {
+    let object = |index: usize| (shot.frame.bodies[index].look, shot.frame.bodies[index].member);
+    for tiles in tiles.chunk_by_mut(|a, b| object(a.0) == object(b.0)) {
+        let body = &shot.frame.bodies[tiles[0].0];
+        // That of a square with as many particles.
+        let thickness = (tiles.len() as f64).sqrt() * shot.size(camera, body).x / 2.0;
+        let outline = shot.edge_line_for(camera, body, thickness);
+        let finish = Finish { outline, grid: shot.pixel_grid(camera, body) };
+        let finish = (finish != Finish::default()).then(|| Arc::new(finish));
+        tiles.iter_mut().for_each(|(_, tile)| tile.finish.clone_from(&finish));
+    }
 }
 
 impl ParticleMesh<'_> {
@@ -124,6 +144,6 @@ impl ParticleMesh<'_> {
         };
         let color =
             scale.of_load(self.cells[index].load).unwrap_or_else(|| scale.color(frame, index));
-        ([[0, 0], [1, 0], [1, 1], [0, 1]].map(corner), color)
+        Tile { corners: [[0, 0], [1, 0], [1, 1], [0, 1]].map(corner), color, finish: None }
     }
 }

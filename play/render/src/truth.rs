@@ -9,6 +9,8 @@ use glam::DVec2;
 
 use crate::bodies::is_point;
 use crate::objects::all_tiles;
+use crate::paint::PixelGrid;
+use crate::placement::{BOX, encloses};
 use crate::reference_frame::inverse;
 use crate::shot::{position, same_body, velocity};
 use crate::{Camera, Painter, Rect, Shot, fluids};
@@ -31,14 +33,11 @@ pub enum Future<'a> {
     After(f64),
 }
 
-const CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
-
 impl<'a> Truth<'a> {
     /// The ground truth of a shot, for a canvas of this width and height.
     pub fn new(shot: &'a Shot<'a>, [width, height]: [usize; 2]) -> Self {
         let camera = Camera::new(shot, width, height);
-        let tiles =
-            all_tiles(shot, &camera).into_iter().map(|(index, (corners, _))| (index, corners));
+        let tiles = all_tiles(shot, &camera).into_iter().map(|(index, tile)| (index, tile.corners));
         Self { shot, camera, width, tiles: tiles.collect() }
     }
 
@@ -58,18 +57,23 @@ impl<'a> Truth<'a> {
                 |&share: &[f64; 2]| rect.centre() + turn.rotate(DVec2::from(share) * rect.size());
             Rect::holding(&shares.iter().map(place).collect::<Vec<_>>())
         };
-        match (self.tile(index), body.shape, shot.header.picture(body).map(rim), self.points(index))
-        {
+        let picture = shot.picture(body).filter(|_| shot.shard(body).is_none());
+        match (self.tile(index), body.shape, picture.map(rim), shot.corners(body)) {
             (Some(corners), ..) => Rect::holding(&corners),
             (_, Shape::Disc { .. }, ..) => rect,
             (_, _, Some(rim), _) if !rim.is_empty() => holding(&rim),
-            (.., []) => holding(&CORNERS),
+            (.., []) => holding(&BOX),
             (.., points) => holding(points),
         }
     }
 
-    fn points(&self, index: usize) -> &[[f64; 2]] {
-        self.shot.look(&self.shot.frame.bodies[index]).map_or(&[], |look| &look.points)
+    /// The pixels by which `pixel_snap` has moved the body at `index`.
+    fn snap(&self, index: usize) -> DVec2 {
+        let (shot, camera) = (self.shot, &self.camera);
+        if self.tile(index).is_some() {
+            return DVec2::ZERO;
+        }
+        shot.rect(camera, index).centre() - shot.true_rect(camera, index).centre()
     }
 
     /// Gives each pixel the id of its body plus 1, or 0.
@@ -126,19 +130,21 @@ impl<'a> Truth<'a> {
             let spin = frame.motion.spin.get(index).copied().unwrap_or(0.0);
             (velocity(frame, index) * time, DVec2::from_angle(-(spin * time).to_radians()))
         };
+        let (snap, mut shift) = (self.snap(index), DVec2::ZERO);
         let (step, turn) = match future {
             Future::After(time) => coast(time),
             Future::Picture(later) => match same_body(frame, index, later.shot.frame) {
                 None => coast(later.shot.frame.time - frame.time),
-                Some(then) => (
-                    position(later.shot.frame, then) - position(frame, index),
-                    later.heading(then).rotate(inverse(self.heading(index))),
-                ),
+                Some(then) => {
+                    shift = later.snap(then) - snap;
+                    let turn = later.heading(then).rotate(inverse(self.heading(index)));
+                    (position(later.shot.frame, then) - position(frame, index), turn)
+                }
             },
         };
         [
-            self.camera.to_canvas(position(frame, index)),
-            self.shortest(self.camera.offset(step)),
+            self.camera.to_canvas(position(frame, index)) + snap,
+            self.shortest(self.camera.offset(step)) + shift,
             turn,
         ]
     }
@@ -173,7 +179,7 @@ impl<'a> Truth<'a> {
             let (rect, label) = (shot.rect(&self.camera, index), label(index));
             if is_point(rect.size(), matches!(body.shape, Shape::Disc { .. })) {
                 let dot = Rect::new(rect.centre().floor(), DVec2::ONE);
-                self.visit(pixels, dot, |pixel, _| unless_taken(label)(pixel));
+                self.visit(pixels, dot, None, |pixel, _| unless_taken(label)(pixel));
             } else {
                 self.visit_body(pixels, index, |pixel| *pixel = label);
             }
@@ -181,7 +187,8 @@ impl<'a> Truth<'a> {
         for (index, corners) in &self.tiles {
             let (rect, label) = (Rect::holding(corners), label(*index));
             let corners = corners.map(|corner| (corner - rect.centre()).to_array());
-            self.visit(pixels, rect, |pixel, arm| {
+            let grid = shot.pixel_grid(&self.camera, &shot.frame.bodies[*index]);
+            self.visit(pixels, rect, grid, |pixel, arm| {
                 *pixel = if encloses(&corners, arm) { label } else { *pixel }
             });
         }
@@ -192,7 +199,8 @@ impl<'a> Truth<'a> {
 
     fn shows(&self, index: usize) -> bool {
         let body = &self.shot.frame.bodies[index];
-        self.shot.header.picture(body).is_some() || !body.color.is_clear()
+        let is_outlined = self.shot.look(body).is_some_and(|look| look.outline.is_some());
+        self.shot.picture(body).is_some() || is_outlined || !body.color.is_clear()
     }
 
     /// Each pixel whose middle the body at `index` covers.
@@ -203,33 +211,42 @@ impl<'a> Truth<'a> {
             painter.clip_to(camera.window);
             return curve.images(camera).for_each(|curve| painter.stencil(&curve, &visit));
         }
-        let (rect, picture) = (shot.rect(camera, index), shot.header.picture(body));
+        let (rect, picture) = (shot.rect(camera, index), shot.picture(body));
         let is_disc = matches!(body.shape, Shape::Disc { .. });
         if is_disc && picture.is_none() {
             let reach = rect.size().x * rect.size().x / 4.0;
-            return self.visit(pixels, rect, |pixel, arm| {
+            return self.visit(pixels, rect, None, |pixel, arm| {
                 if arm.length_squared() < reach {
                     visit(pixel);
                 }
             });
         }
-        let (turn_back, points) = (inverse(shot.turn(camera, index)), self.points(index));
-        self.visit(pixels, shot.outline(camera, index), |pixel, arm| {
-            let share = turn_back.rotate(arm) / rect.size();
+        let (turn_back, points) = (inverse(shot.turn(camera, index)), shot.corners(body));
+        let (bounds, to_picture) = (shot.outline(camera, index), shot.box_to_picture(body));
+        self.visit(pixels, bounds, shot.pixel_grid(camera, body), |pixel, arm| {
+            let share = turn_back.rotate(arm + (bounds.centre() - rect.centre())) / rect.size();
             let is_inside = match points {
                 _ if is_disc => share.length_squared() < 0.25,
                 [] => Rect::around(DVec2::ZERO, DVec2::ONE).contains(share),
                 points => encloses(points, share),
             };
-            if is_inside && picture.is_none_or(|picture| is_opaque_at(picture, share)) {
+            let is_opaque = |picture| is_opaque_at(picture, to_picture.transform_point2(share));
+            if is_inside && picture.is_none_or(is_opaque) {
                 visit(pixel);
             }
         });
     }
 
     /// Each pixel whose middle is in `rect` or in an image of it, with the way there from the centre.
-    fn visit(&self, pixels: &mut [u32], rect: Rect, mut visit: impl FnMut(&mut u32, DVec2)) {
-        let window = self.camera.window;
+    /// On a `grid`, the middle of the pixel's cell takes the place of its own.
+    fn visit(
+        &self,
+        pixels: &mut [u32],
+        rect: Rect,
+        grid: Option<PixelGrid>,
+        mut visit: impl FnMut(&mut u32, DVec2),
+    ) {
+        let (window, rect) = (self.camera.window, grid.map_or(rect, |grid| rect.grown(grid.pitch)));
         for centre in self.camera.places(rect.centre(), rect.size()) {
             let Rect { min, max } = Rect::around(centre, rect.size());
             let [first, end] =
@@ -237,29 +254,23 @@ impl<'a> Truth<'a> {
             for y in first.y as usize..end.y as usize {
                 let row = &mut pixels[y * self.width..][first.x as usize..end.x as usize];
                 let start = DVec2::new(first.x, y as f64) + 0.5 - centre;
-                (0..).zip(row).for_each(|(x, pixel)| visit(pixel, start + DVec2::X * f64::from(x)));
+                for (x, pixel) in (0..).zip(row) {
+                    let arm = start + DVec2::X * f64::from(x);
+                    visit(pixel, grid.map_or(arm, |grid| grid.sample_point(centre + arm) - centre));
+                }
             }
         }
     }
 }
 
-/// A point on an edge is in one of the two polygons that share it.
-fn encloses(corners: &[[f64; 2]], point: DVec2) -> bool {
-    let crosses = |(&[ax, ay], &[bx, by]): (&[f64; 2], &[f64; 2])| {
-        (ay > point.y) != (by > point.y) && point.x < ax + (point.y - ay) / (by - ay) * (bx - ax)
-    };
-    corners.iter().zip(corners.iter().cycle().skip(1)).filter(|&edge| crosses(edge)).count() % 2
-        == 1
-}
-
-/// `share` is from the middle of the picture, in its width and height.
+/// `share` is from the top-left corner of the picture, in its width and height.
 fn is_opaque_at(picture: &Picture, share: DVec2) -> bool {
-    let place = |share: f64, count: u32| (((share + 0.5) * f64::from(count)) as u32).min(count - 1);
+    let place = |share: f64, count: u32| ((share * f64::from(count)) as u32).min(count - 1);
     let (x, y) = (place(share.x, picture.width()), place(share.y, picture.height()));
     !picture.pixels()[(y * picture.width() + x) as usize].is_clear()
 }
 
-/// The outer corners of the first and last opaque pixel of each row, in the same terms.
+/// The outer corners of the first and last opaque pixel of each row, in the terms of [`BOX`].
 fn rim(picture: &Picture) -> Vec<[f64; 2]> {
     let size = DVec2::new(picture.width().into(), picture.height().into());
     let rows = picture.pixels().chunks(picture.width() as usize).enumerate();

@@ -4,6 +4,8 @@
 mod lines;
 mod pins;
 
+use std::ops::Range;
+
 use flipbook_formats::Color;
 use flipbook_formats::animation::{Bond, BondGeometry, BondKind, Shape, Weave};
 use glam::DVec2;
@@ -11,8 +13,7 @@ use lines::Wheel;
 pub(crate) use pins::paint_pins;
 
 use crate::shot::position;
-use crate::trails::Stroke;
-use crate::{Camera, Rect, Shot, bands_of, ink};
+use crate::{Camera, Painter, Rect, Shot, bands_of, ink};
 
 /// A bond as it lies on the canvas.
 struct Link<'a> {
@@ -25,7 +26,7 @@ struct Link<'a> {
     force: f64,
 }
 
-/// Each bond that shows.
+/// Each bond that is no part of an object.
 fn links<'a>(shot: &'a Shot<'a>, camera: &'a Camera) -> impl Iterator<Item = Link<'a>> {
     let (frame, geometries) = (shot.frame, &shot.frame.bond_geometry);
     let bonds = frame.bonds.iter().zip(&frame.loads.force);
@@ -51,42 +52,84 @@ pub(crate) fn kind_between(
     nearest.map(|link| link.bond.kind)
 }
 
-/// The strokes of each band, which go under the bodies.
-pub(crate) fn strokes(shot: &Shot, camera: &Camera, bands: usize) -> Vec<Vec<Stroke>> {
-    let (mut sorted, mut points) = (vec![Vec::new(); bands], Vec::new());
-    for link in links(shot, camera) {
-        let color = link.color(170);
-        let mut add = |start: DVec2, points: &[DVec2], width: f64| {
-            let around = Rect::holding(points).grown(width);
-            for place in camera.places(start + around.centre(), around.size()) {
-                let shift = place - around.centre();
-                for ends in points.windows(2).map(|ends| [ends[0] + shift, ends[1] + shift]) {
-                    let stroke = Stroke { ends, width, color };
-                    bands_of(Rect::holding(&ends).grown(width), bands)
-                        .for_each(|band| sorted[band].push(stroke));
+/// What shows of the bonds under the bodies.
+pub(crate) struct Strokes {
+    /// The straight pieces of all lines.
+    pieces: Vec<[DVec2; 2]>,
+    /// The lines that reach into each band.
+    bands: Vec<Vec<Line>>,
+}
+
+#[derive(Clone)]
+struct Line {
+    /// Its places among the pieces.
+    pieces: Range<usize>,
+    width: f64,
+    color: Color,
+    /// Whether it has round ends and bends. They show only if a bond is wide or has a colour.
+    is_round: bool,
+}
+
+impl Strokes {
+    pub fn new(shot: &Shot, camera: &Camera, bands: usize) -> Self {
+        let mut strokes = Self { pieces: Vec::new(), bands: vec![Vec::new(); bands] };
+        let mut points = Vec::new();
+        for link in links(shot, camera).filter(Link::shows) {
+            let mut add = |ends: [DVec2; 2], width| strokes.add(&link, DVec2::ZERO, &ends, width);
+            match link.bond.kind {
+                BondKind::Hinge => {}
+                BondKind::Weld => link.brackets(&mut add),
+                BondKind::Slider => link.rail(&mut add),
+                BondKind::Spring | BondKind::Rod | BondKind::Rope => {
+                    points.clear();
+                    let width = link.line(&mut points);
+                    strokes.add(&link, link.pin(0), &points, width);
                 }
             }
-        };
-        match link.bond.kind {
-            BondKind::Hinge => {}
-            BondKind::Weld => link.brackets(|ends, width| add(DVec2::ZERO, &ends, width)),
-            BondKind::Slider => link.rail(|ends, width| add(DVec2::ZERO, &ends, width)),
-            BondKind::Spring | BondKind::Rod | BondKind::Rope => {
-                points.clear();
-                let width = link.line(&mut points);
-                add(link.pin(0), &points, width);
+        }
+        strokes
+    }
+
+    /// Adds the line through `points`, which count from `start`, wherever it shows.
+    fn add(&mut self, link: &Link, start: DVec2, points: &[DVec2], width: f64) {
+        let (around, color) = (Rect::holding(points).grown(width.max(1.0)), link.color(170));
+        let is_round = link.geometry.is_some_and(|own| own.color.is_some() || own.width.is_some());
+        for place in link.camera.places(start + around.centre(), around.size()) {
+            let (shift, first) = (place - around.centre(), self.pieces.len());
+            self.pieces.extend(points.windows(2).map(|ends| [ends[0] + shift, ends[1] + shift]));
+            let line = Line { pieces: first..self.pieces.len(), width, color, is_round };
+            for band in bands_of(Rect::around(place, around.size()), self.bands.len()) {
+                self.bands[band].push(line.clone());
             }
         }
     }
-    sorted
+
+    pub fn paint(&self, painter: &mut Painter, band: usize) {
+        for &Line { ref pieces, width, color, is_round } in &self.bands[band] {
+            let pieces = &self.pieces[pieces.clone()];
+            if is_round {
+                painter.track(pieces, width, color);
+            } else {
+                pieces.iter().for_each(|&ends| painter.segment(ends, width, color));
+            }
+        }
+    }
 }
 
 impl Link<'_> {
+    fn shows(&self) -> bool {
+        self.own_width() != Some(0.0)
+    }
+
+    /// `opacity` is for a bond that has no colour of its own.
     fn color(&self, opacity: u8) -> Color {
-        self.shot
-            .scale
-            .of_load(self.force)
-            .unwrap_or(ink(self.shot.header.stage.background, opacity))
+        let own = self.shot.scale.of_load(self.force).or(self.geometry.and_then(|own| own.color));
+        own.unwrap_or(ink(self.shot.header.stage.background, opacity))
+    }
+
+    /// The width that the scene gives it, in pixels of the canvas.
+    fn own_width(&self) -> Option<f64> {
+        Some(self.geometry?.width? * self.pixel())
     }
 
     /// From the centre of mass of `a` or `b` to where it is attached to that, in pixels.
@@ -126,6 +169,7 @@ impl Link<'_> {
         let widest = self.width(if bond.kind == BondKind::Rod { 3.0 } else { 2.0 });
         let width =
             (0.4 * self.sizes().min_element().min(span)).min(widest).max(camera.fit.min(1.0));
+        let width = self.own_width().unwrap_or(width);
         match bond.kind {
             BondKind::Spring if rest.max(way.length()) > 30.0 * pixel => {
                 lines::coil(way, rest / pixel, pixel, points)
@@ -150,6 +194,7 @@ impl Link<'_> {
     fn brackets(&self, mut add: impl FnMut([DVec2; 2], f64)) {
         let pin = self.pin(0);
         let width = (0.4 * self.sizes().min_element()).min(self.width(4.0)).max(1.0);
+        let width = self.own_width().unwrap_or(width);
         for end in self.ends {
             let (rect, centre) = (self.shot.rect(self.camera, end), position(self.shot.frame, end));
             // In a room that wraps, `b` may show on the far side from the weld.
@@ -172,10 +217,27 @@ impl Link<'_> {
         let (middle, reach) = ((window.centre() - pin).dot(along), window.size().length());
         let limits = geometry.travel.map(|travel| travel * self.camera.gain.x);
         let shown = limits.map(|limit| limit.max(middle - reach).min(middle + reach));
-        add(shown.map(|travel| pin + along * travel), self.width(1.5));
-        let across = along.perp() * self.width(8.0);
+        let width = self.own_width().unwrap_or(self.width(1.5));
+        add(shown.map(|travel| pin + along * travel), width);
+        let across = along.perp() * self.width(8.0).max(2.0 * width);
         for stop in limits.into_iter().filter(|limit| limit.is_finite()) {
-            add([pin + along * stop - across, pin + along * stop + across], self.width(3.0));
+            add(
+                [pin + along * stop - across, pin + along * stop + across],
+                self.width(3.0).max(width),
+            );
         }
     }
+}
+
+/// The pieces of [`Strokes`] in each band.
+pub(crate) fn strokes(
+    shot: &Shot,
+    camera: &Camera,
+    bands: usize,
+) -> Vec<Vec<crate::trails::Stroke>> {
+    let Strokes { pieces, bands } = Strokes::new(shot, camera, bands);
+    let of_line = |Line { pieces: own, width, color, .. }| {
+        pieces[own].iter().map(move |&ends| crate::trails::Stroke { ends, width, color })
+    };
+    bands.into_iter().map(|lines| lines.into_iter().flat_map(of_line).collect()).collect()
 }

@@ -5,48 +5,47 @@ use std::ops::Range;
 use flipbook_formats::Color;
 use glam::DVec2;
 
-use super::Painter;
 use super::shapes::middle;
+use super::{Finish, Outline, Painter, premultiplied};
 use crate::Rect;
 use crate::curve::Curve;
 
 impl Painter<'_> {
     /// Paints a track or an area with soft edges.
-    pub(crate) fn curve(&mut self, curve: &Curve, color: Color) {
-        let pieces = curve.pieces(self.area());
-        match curve.width {
-            Some(width) => self.track(&pieces, width, color),
-            None => self.fill(pieces.iter().copied(), Rect::holding(pieces.as_flattened()), color),
+    pub(crate) fn curve(&mut self, curve: &Curve, color: Color, outline: Option<Outline>) {
+        let finish = Finish { outline, grid: None };
+        let area = outline.map_or(self.area(), |_| self.area().grown(finish.reach()));
+        let mut pieces = curve.pieces(area);
+        match (curve.width, outline) {
+            (Some(width), None) => self.track(&pieces, width, color),
+            (Some(width), Some(outline)) => self.outlined_track(&pieces, width, color, outline),
+            (None, _) => {
+                // Only the edges beside a row decide what is inside.
+                let beside = area.grown(1.0);
+                pieces.retain(|[a, b]| a.y.max(b.y) > beside.min.y && a.y.min(b.y) < beside.max.y);
+                if outline.is_some() {
+                    let color = premultiplied(color);
+                    self.shaded(&pieces, finish, |_| (color, 1.0));
+                } else {
+                    self.fill(pieces.iter().copied(), Rect::holding(pieces.as_flattened()), color);
+                }
+            }
         }
     }
 
     /// Lines with round ends. Where they overlap, the colour is laid only once.
     pub(crate) fn track(&mut self, pieces: &[[DVec2; 2]], width: f64, color: Color) {
         let reach = width.max(1.0) / 2.0 + 0.5;
-        let [columns, rows] = self.touched(Rect::holding(pieces.as_flattened()).grown(reach));
-        let (paint, mut coverage) = (self.paint(color), vec![0.0f32; columns.len()]);
+        let window = self.touched(Rect::holding(pieces.as_flattened()).grown(reach));
+        let (paint, mut row) = (self.paint(color), TrackRow::new(pieces, reach, window.clone()));
         // A hairline stays visible, however far the view zooms out.
         let strength = width.clamp(0.5, 1.0) as f32;
-        for y in rows {
-            let mut spans = Vec::new();
-            for &piece in pieces {
-                let outer = capsule_span(piece, reach, y, &columns);
-                if outer.is_empty() {
-                    continue;
-                }
-                let inner = capsule_span(piece, reach - 1.0, y, &outer);
-                let inner = if inner.is_empty() { outer.end..outer.end } else { inner };
-                coverage[inner.start - columns.start..inner.end - columns.start].fill(1.0);
-                for x in (outer.start..inner.start).chain(inner.end..outer.end) {
-                    let share = &mut coverage[x - columns.start];
-                    *share = share.max((reach - distance(piece, middle(x, y))) as f32);
-                }
-                spans.push(outer);
-            }
-            for span in spans {
-                let shares = &mut coverage[span.start - columns.start..span.end - columns.start];
-                for (pixel, share) in self.row(y, &span).iter_mut().zip(shares) {
-                    *pixel = paint.over(*pixel, std::mem::take(share).min(1.0) * strength);
+        for y in window[1].clone() {
+            row.scan(y);
+            for number in 0..row.spans.len() {
+                let span = row.spans[number].clone();
+                for (pixel, share) in self.row(y, &span).iter_mut().zip(row.take(&span)) {
+                    *pixel = paint.over(*pixel, share * strength);
                 }
             }
         }
@@ -61,17 +60,66 @@ impl Painter<'_> {
                     let span = |&piece| capsule_span(piece, width / 2.0, y, &columns);
                     pieces.iter().map(span).collect()
                 }
-                None => winding_spans(&pieces, y, &columns),
+                None => winding_spans(pieces.iter().copied(), y, &columns),
             };
             spans.iter().for_each(|span| self.row(y, span).iter_mut().for_each(&mut visit));
         }
     }
 }
 
-/// The distance from a straight piece to a point.
-fn distance([from, to]: [DVec2; 2], point: DVec2) -> f64 {
+/// The shares of the pixels in one row that lines with round ends cover.
+pub(super) struct TrackRow {
+    pieces: Vec<[DVec2; 2]>,
+    /// The distance from them at which the share falls to 0.
+    reach: f64,
+    columns: Range<usize>,
+    shares: Vec<f32>,
+    /// The columns that have a share. They may overlap.
+    pub spans: Vec<Range<usize>>,
+}
+
+impl TrackRow {
+    pub fn new(pieces: &[[DVec2; 2]], reach: f64, [columns, rows]: [Range<usize>; 2]) -> Self {
+        let is_near = |[a, b]: &[DVec2; 2]| {
+            a.y.max(b.y) + reach >= rows.start as f64 && a.y.min(b.y) - reach <= rows.end as f64
+        };
+        let pieces = pieces.iter().copied().filter(is_near).collect();
+        Self { pieces, reach, shares: vec![0.0; columns.len()], columns, spans: Vec::new() }
+    }
+
+    /// Finds the shares of the row `y`. Those of the row before have been taken.
+    pub fn scan(&mut self, y: usize) {
+        let Self { pieces, reach, columns, shares, spans } = self;
+        spans.clear();
+        for &piece in pieces.iter() {
+            let outer = capsule_span(piece, *reach, y, columns);
+            if outer.is_empty() {
+                continue;
+            }
+            let core = (*reach > 1.0).then(|| capsule_span(piece, *reach - 1.0, y, &outer));
+            let inner = core.filter(|core| !core.is_empty()).unwrap_or(outer.end..outer.end);
+            shares[inner.start - columns.start..inner.end - columns.start].fill(1.0);
+            for x in (outer.start..inner.start).chain(inner.end..outer.end) {
+                let (share, point) = (&mut shares[x - columns.start], middle(x, y));
+                *share = share.max((*reach - point.distance(nearest_on(piece, point))) as f32);
+            }
+            spans.push(outer);
+        }
+    }
+
+    /// The shares of some columns, which are 0 from then on.
+    #[inline]
+    pub fn take(&mut self, span: &Range<usize>) -> impl Iterator<Item = f32> {
+        let shares = &mut self.shares[span.start - self.columns.start..][..span.len()];
+        shares.iter_mut().map(|share| std::mem::take(share).min(1.0))
+    }
+}
+
+/// The point of a straight piece that is nearest to another.
+#[inline]
+pub(crate) fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
     let share = (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
-    point.distance(from.lerp(to, share.clamp(0.0, 1.0)))
+    from.lerp(to, share.clamp(0.0, 1.0))
 }
 
 /// Those of `columns` whose middles lie from `left` to `right`.
@@ -114,11 +162,15 @@ fn capsule_span(
 }
 
 /// The runs of `columns` in the row `y` whose middles closed `edges` wind round.
-fn winding_spans(edges: &[[DVec2; 2]], y: usize, columns: &Range<usize>) -> Vec<Range<usize>> {
-    let signed = |&edge: &[DVec2; 2]| {
+pub(super) fn winding_spans(
+    edges: impl Iterator<Item = [DVec2; 2]>,
+    y: usize,
+    columns: &Range<usize>,
+) -> Vec<Range<usize>> {
+    let signed = |edge: [DVec2; 2]| {
         Some((crossing(edge, y as f64 + 0.5)?, if edge[1].y > edge[0].y { 1 } else { -1 }))
     };
-    let mut crossings: Vec<(f64, i32)> = edges.iter().filter_map(signed).collect();
+    let mut crossings: Vec<(f64, i32)> = edges.filter_map(signed).collect();
     crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut spans, mut winding) = (Vec::new(), 0);
     for pair in crossings.windows(2) {

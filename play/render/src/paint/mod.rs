@@ -2,19 +2,30 @@
 
 mod curves;
 mod glow;
+mod halo;
+mod layer;
 mod lines;
+mod outlines;
 mod pictures;
 mod polygons;
 mod shapes;
 mod text;
+mod texture;
 
 use std::ops::Range;
 
+pub(crate) use curves::nearest_on;
 use fearless_simd::{Level, dispatch};
 use flipbook_formats::Color;
 use glam::DVec2;
 pub(crate) use glow::Light;
+pub(crate) use halo::Halo;
+pub(crate) use layer::{Finish, PixelGrid, Tile};
+pub(crate) use outlines::Outline;
+pub(crate) use pictures::premultiplied;
+pub(crate) use polygons::edges_of;
 pub use text::{Align, text_width};
+pub(crate) use texture::Texture;
 
 use crate::Rect;
 

@@ -11,15 +11,18 @@ use super::{Paint, Painter};
 use crate::Rect;
 
 /// Premultiplied, with the opacity from 0 to 1.
-pub(super) fn premultiplied(Color([red, green, blue, opacity]): Color) -> Vec4 {
+#[inline]
+pub(crate) fn premultiplied(Color([red, green, blue, opacity]): Color) -> Vec4 {
     Vec4::new(red.into(), green.into(), blue.into(), 1.0) * (f32::from(opacity) / 255.0)
 }
 
-fn tinted(color: Color, tint: Option<Color>) -> Color {
+#[inline]
+pub(super) fn tinted(color: Color, tint: Option<Color>) -> Color {
     tint.map_or(color, |Color([red, green, blue, _])| Color([red, green, blue, color.0[3]]))
 }
 
 /// A pixel with the sum of weighed colours over the share `coverage` of it.
+#[inline]
 pub(super) fn blended(pixel: u32, sum: Vec4, coverage: f64) -> u32 {
     if sum.w <= 0.0 {
         return pixel;

@@ -3,17 +3,16 @@
 use std::ops::Range;
 
 use flipbook_formats::Color;
-use glam::{DVec2, Vec4};
+use glam::DVec2;
 
 use super::Painter;
-use super::pictures::{blended, premultiplied};
 use crate::Rect;
 
 /// Calls `visit` with each of `rows`, and the share that the polygon covers of each of `columns`.
 ///
 /// Each edge adds its height in the row to all that lies right of it, with the sign of its way up
 /// or down. `shares` is memory.
-fn scan(
+pub(super) fn scan(
     edges: impl Iterator<Item = [DVec2; 2]> + Clone,
     [columns, rows]: &[Range<usize>; 2],
     shares: &mut Vec<f32>,
@@ -58,7 +57,7 @@ fn scan(
 }
 
 /// The edges of the polygon with these corners.
-fn edges_of(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
+pub(crate) fn edges_of(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> + Clone {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
@@ -82,25 +81,5 @@ impl Painter<'_> {
                 .zip(shares)
                 .for_each(|(pixel, &share)| *pixel = paint.over(*pixel, share));
         });
-    }
-
-    /// Tiles that are added up before they are laid, so that no seam shows between them.
-    pub(crate) fn mosaic(&mut self, tiles: &[([DVec2; 4], Color)]) {
-        let [columns, rows] =
-            self.touched(Rect::holding(tiles.iter().flat_map(|(corners, _)| corners)));
-        let (mut sums, mut shares) = (vec![Vec4::ZERO; columns.len() * rows.len()], Vec::new());
-        for (corners, color) in tiles {
-            let (window, color) = (self.touched(Rect::holding(corners)), premultiplied(*color));
-            scan(edges_of(corners), &window, &mut shares, |y, shares| {
-                let start = (y - rows.start) * columns.len() + window[0].start - columns.start;
-                sums[start..].iter_mut().zip(shares).for_each(|(sum, share)| *sum += color * share);
-            });
-        }
-        let opacity = f64::from(self.opacity);
-        for (y, sums) in rows.zip(sums.chunks(columns.len().max(1))) {
-            for (pixel, &sum) in self.row(y, &columns).iter_mut().zip(sums) {
-                *pixel = blended(*pixel, sum / sum.w.max(1.0), opacity);
-            }
-        }
     }
 }

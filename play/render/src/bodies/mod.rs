@@ -3,27 +3,31 @@
 //! A body smaller than a pixel is *light*: lights add up, under the larger bodies, so that a crowd
 //! of them glows. On a light background they are ink instead.
 
+mod edge_line;
+mod figure;
+mod glow;
+
 use std::f64::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
+use figure::MARKED;
+pub(crate) use figure::paint_body;
 use flipbook_formats::animation::{Body, Shape};
 use flipbook_formats::{Color, ColorBy};
 use glam::{DVec2, Vec2};
+pub(crate) use glow::Glow;
 use rayon::prelude::*;
 
-use crate::curve::Curve;
 use crate::paint::Light;
 use crate::shot::position;
-use crate::{BAND, Camera, ColorScale, Painter, Rect, Shot, ink, is_light};
+use crate::{BAND, Camera, ColorScale, Painter, Shot, is_light};
 
 /// Bodies that one task sorts.
 const TASK: usize = 1 << 15;
 /// The widths in pixels below which a body is light, and up to which f32 holds a disc's edge.
 const LIGHT: f64 = 1.5;
 const PLAIN: f64 = 2000.0;
-/// The size from which a disc shows its angle.
-const MARKED: f64 = 8.0;
 
 /// How a body is drawn, wherever it is.
 #[derive(Clone, Copy, Default)]
@@ -33,8 +37,8 @@ struct BodyStyle {
     color: u32,
 }
 
-/// The gain and fit of the camera, the colours, and whether any moving body is turned.
-type Styling = ([f64; 2], ColorScale, bool);
+/// The gain and fit of the camera, the colours, whether any moving body shows its angle, and `pixel_snap`.
+type Styling = ([f64; 2], ColorScale, bool, bool);
 
 #[derive(Default)]
 struct Band {
@@ -71,38 +75,40 @@ impl Sorted {
 
     fn update_styles(&mut self, shot: &Shot, camera: &Camera) {
         let (frame, sizing) = (shot.frame, [camera.gain.x, camera.fit]);
-        let rolls = (0..frame.motion.angle.len())
-            .any(|index| shot.turns(index) && !frame.bodies[index].fixed);
-        let styling = (sizing, shot.scale, rolls);
+        let rolls = shot.view.spin_marks
+            && (0..frame.motion.angle.len())
+                .any(|index| shot.turns(index) && !frame.bodies[index].fixed);
+        let styling = (sizing, shot.scale, rolls, shot.view.pixel_snap);
         let is_same =
             |(bodies, old): &(_, _)| Arc::ptr_eq(bodies, &frame.bodies) && *old == styling;
         if shot.scale.by != ColorBy::Speed && self.made_from.as_ref().is_some_and(is_same) {
             return;
         }
         self.made_from = Some((frame.bodies.clone(), styling));
-        // However small, one of a few bodies is a full pixel bright. Among many it is fainter.
-        let faintest = (20.0 / (frame.bodies.len() as f64).sqrt()).min(1.0);
+        let faintest = faintest(frame.bodies.len());
         let is_ink = is_light(shot.header.stage.background);
         let style = |(index, body): (usize, &Body)| {
             let (size, color) = (shot.size(camera, body), shot.scale.color(frame, index));
             let is_disc = matches!(body.shape, Shape::Disc { .. });
+            let outline = shot.look(body).and_then(|look| look.outline);
             if shot.look(body).is_some_and(|look| look.particles || look.fluid) {
                 // It is drawn in a layer of its own, so here it is a light that does not shine.
                 BodyStyle { radius: 0.0, color: Light::tint(Color::CLEAR, 0.0, is_ink) }
             } else if is_point(size, is_disc) {
+                let color = outline.filter(|_| color.is_clear()).unwrap_or(color);
                 let area = size.element_product() * if is_disc { FRAC_PI_4 } else { 1.0 };
                 BodyStyle { radius: 0.0, color: Light::tint(color, area.max(faintest), is_ink) }
             } else if is_disc
                 && size.x < if rolls { MARKED } else { PLAIN }
                 && shot.header.picture(body).is_none()
+                && outline.is_none()
             {
                 BodyStyle {
                     radius: Painter::reach(size.x / 2.0),
                     color: u32::from_le_bytes(color.0),
                 }
             } else {
-                let reach = (size * (shot.centre(body).abs() + 0.5)).length();
-                BodyStyle { radius: -(reach as f32 + 1.0), color: index as u32 }
+                BodyStyle { radius: -(shot.reach(camera, body) as f32 + 1.0), color: index as u32 }
             }
         };
         frame
@@ -139,6 +145,12 @@ impl Sorted {
             }
         });
     }
+}
+
+/// The least area in pixels whose light one of so many bodies has. However small, one of a few is a
+/// full pixel bright, and among many it is fainter.
+fn faintest(bodies: usize) -> f64 {
+    (20.0 / (bodies as f64).sqrt()).min(1.0)
 }
 
 /// Whether a body of this size in pixels is drawn as light.
@@ -221,60 +233,4 @@ fn file(sorted: &mut [Band], bands: std::ops::Range<usize>, at: Vec2, style: Bod
             marks.push((at, style));
         }
     }
-}
-
-/// Paints a body of any shape, wherever it shows.
-#[inline(never)]
-pub(crate) fn paint_body(painter: &mut Painter, shot: &Shot, camera: &Camera, index: usize) {
-    let (frame, body) = (shot.frame, &shot.frame.bodies[index]);
-    let color = shot.scale.color(frame, index);
-    if let Some(curve) = shot.curve(camera, index) {
-        curve.images(camera).for_each(|curve| painter.curve(&curve, color));
-        let mark = ring_mark(shot, camera, index, curve.width.unwrap_or(0.0));
-        for mark in mark.iter().flat_map(|mark| mark.images(camera)) {
-            painter.curve(&mark, ink(color, color.0[3] / 3 * 2));
-        }
-        return;
-    }
-    let (own, angle) = (shot.rect(camera, index), shot.angle(camera, index));
-    let (size, is_disc, is_turned) =
-        (own.size(), matches!(body.shape, Shape::Disc { .. }), angle % 360.0 != 0.0);
-    let points = shot.look(body).map_or(&[][..], |look| &look.points);
-    let (picture, tint) = (shot.header.picture(body), (color != body.color).then_some(color));
-    for centre in camera.places(own.centre(), DVec2::splat(size.length() + 2.0)) {
-        let rect = if centre == own.centre() { own } else { Rect::around(centre, size) };
-        let place =
-            |&share: &[f64; 2]| centre + shot.turn(camera, index).rotate(DVec2::from(share) * size);
-        match picture {
-            Some(picture) if is_turned => painter.turned(rect, angle, is_disc, picture, tint),
-            Some(picture) => painter.picture(rect, picture, is_disc, tint),
-            None if is_disc => {
-                painter.disc(centre, size.x / 2.0, color);
-                if shot.turns(index) && size.x >= MARKED {
-                    painter.disc(place(&[0.28, 0.0]), 0.09 * size.x, ink(color, color.0[3] / 2));
-                }
-            }
-            None if !points.is_empty() => {
-                painter.polygon(&points.iter().map(place).collect::<Vec<_>>(), color)
-            }
-            None if is_turned => painter.polygon(
-                &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].each_ref().map(place),
-                color,
-            ),
-            None => painter.rectangle(rect, color),
-        }
-    }
-}
-
-/// The mark by which a whole ring shows its angle. It is a dot on a thick ring, and a dash on a thin one.
-fn ring_mark(shot: &Shot, camera: &Camera, index: usize, width: f64) -> Option<Curve> {
-    let rect = shot.rect(camera, index);
-    let (size, angle) = (rect.size().x, shot.turn(camera, index).to_angle());
-    let is_whole = matches!(shot.frame.bodies[index].shape, Shape::Ring { arc: 360.0.., .. });
-    (is_whole && shot.turns(index) && size >= MARKED).then(|| {
-        let (radius, dot) = ((size - width) / 2.0, 0.18 * size);
-        let width = (0.65 * width).max(width.min(3.0)).min(dot);
-        let half = ((dot - width) / 2.0 / radius).max(1e-3);
-        Curve::arc(rect.centre(), radius, angle - half..angle + half, width)
-    })
 }
