@@ -4,12 +4,26 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::value::color;
 use crate::diagnostic::quoted;
+use crate::picture::AnimatedFile;
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
 use crate::{Color, Diagnostic, Picture, Report, limits};
+
+/// The most pictures in one animation.
+const LONGEST: usize = limits::SIDE as usize;
+
+/// The pictures of an animation, which follow each other among those of the scene.
+#[derive(Clone)]
+pub(super) struct Animation {
+    pub first: u32,
+    pub count: u32,
+    /// The second at which each ends, if its file tells.
+    pub ends: Option<Arc<[f64]>>,
+}
 
 /// Every picture met so far, by name.
 pub(super) struct Pictures<'a> {
@@ -17,13 +31,19 @@ pub(super) struct Pictures<'a> {
     /// The index of each [`key`].
     names: BTreeMap<String, u32>,
     pixels: u64,
+    /// The file of each picture that has one.
+    paths: BTreeMap<u32, PathBuf>,
+    /// By the index of a picture and the number of parts that it is cut into. The picture stays beside
+    /// them, since a film knows its scene's files by that.
+    animations: BTreeMap<(u32, u32), Animation>,
     pub all: Vec<Picture>,
     pub files: Vec<PathBuf>,
 }
 
 impl<'a> Pictures<'a> {
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, names: BTreeMap::new(), pixels: 0, all: Vec::new(), files: Vec::new() }
+        let (names, paths, animations, all, files) = Default::default();
+        Self { folder, names, pixels: 0, paths, animations, all, files }
     }
 
     pub fn is_file_name(text: &str) -> bool {
@@ -58,8 +78,77 @@ impl<'a> Pictures<'a> {
         let picture = Picture::from_file(&path).map_err(unreadable)?;
         let picture =
             picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))?;
+        self.paths.insert(self.all.len() as u32, path.clone());
         self.files.push(path);
         Ok(self.add(cell.text, picture))
+    }
+
+    /// The pictures of the sprite that `cell` names: those of an animated file, or the `parts` of a
+    /// strip, or just one. `parts_cell` is where their number stands.
+    pub fn find_animation(
+        &mut self,
+        cell: Cell,
+        parts: u32,
+        parts_cell: Cell,
+    ) -> Result<Animation, Diagnostic> {
+        let whole = self.find(cell)?;
+        if let Some(animation) = self.animations.get(&(whole, parts)) {
+            return Ok(animation.clone());
+        }
+        let animation = match self.read_animated(whole, cell, parts, parts_cell)? {
+            Some(animation) => animation,
+            None if parts > 1 => self.split(whole, parts, parts_cell)?,
+            None => Animation { first: whole, count: 1, ends: None },
+        };
+        self.animations.insert((whole, parts), animation.clone());
+        Ok(animation)
+    }
+
+    /// The animation in the file of the picture `whole`, if there is one.
+    fn read_animated(
+        &mut self,
+        whole: u32,
+        cell: Cell,
+        parts: u32,
+        parts_cell: Cell,
+    ) -> Result<Option<Animation>, Diagnostic> {
+        let Some(path) = self.paths.get(&whole).cloned() else { return Ok(None) };
+        let unreadable = |error| {
+            cell.error(
+                format!("cannot read {}: {error}", path.display()),
+                "save the animation again",
+            )
+        };
+        let Some(file) = AnimatedFile::open(&path, LONGEST).map_err(unreadable)? else {
+            return Ok(None);
+        };
+        if parts > 1 {
+            let cause = format!("{} is an animation, and no strip of pictures", cell.quoted());
+            return Err(parts_cell.error(cause, "empty this cell"));
+        } else if file.count > LONGEST {
+            let cause = format!("the animation has more than {LONGEST} pictures");
+            return Err(cell.error(cause, "make it shorter"));
+        }
+        self.count_pixels(file.pixels, cell)?;
+        let (first, mut time) = (self.all.len() as u32, 0.0);
+        let ends = file.decode().map_err(unreadable)?.into_iter().map(|(picture, delay)| {
+            self.all.push(picture);
+            time += delay;
+            time
+        });
+        Ok(Some(Animation { first, count: file.count as u32, ends: Some(ends.collect()) }))
+    }
+
+    fn split(&mut self, whole: u32, count: u32, cell: Cell) -> Result<Animation, Diagnostic> {
+        let (first, strip) = (self.all.len() as u32, &self.all[whole as usize]);
+        if !strip.width().is_multiple_of(count) {
+            let cause =
+                format!("a sprite {} pixels wide cannot hold {count} pictures", strip.width());
+            return Err(cell.error(cause, "put pictures of one width side by side, with no gaps"));
+        }
+        self.count_pixels(strip.pixels().len() as u64, cell)?;
+        self.all.extend(self.all[whole as usize].split(count));
+        Ok(Animation { first, count, ends: None })
     }
 
     /// Reads a font or a sound from the file that `cell` names, which counts among the scene's files.
@@ -95,7 +184,11 @@ impl<'a> Pictures<'a> {
             let cause = format!("the picture is more than {} pixels across", limits::SIDE);
             return Err(cell.error(cause, "make it smaller, and stretch it with `width`"));
         }
-        self.pixels += (width * height) as u64;
+        self.count_pixels((width * height) as u64, cell)
+    }
+
+    fn count_pixels(&mut self, pixels: u64, cell: Cell) -> Result<(), Diagnostic> {
+        self.pixels = self.pixels.saturating_add(pixels);
         if self.pixels > limits::PIXELS {
             let cause = format!("the pictures hold more than {} pixels in all", limits::PIXELS);
             return Err(cell.error(cause, "make them smaller"));

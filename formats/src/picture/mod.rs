@@ -1,8 +1,11 @@
 //! Colours and the pictures of sprites and backgrounds.
 
+mod animated;
+
 use std::fmt;
 use std::path::Path;
 
+pub(crate) use animated::AnimatedFile;
 use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +102,16 @@ impl Picture {
     pub fn is_in_file(&self, path: &Path) -> bool {
         Self::size_of_file(path).is_ok_and(|size| size == [self.width, self.height()])
             && Self::from_file(path).is_ok_and(|picture| picture.as_ref() == Some(self))
+    }
+
+    /// It cut into `count` pictures that stand side by side. `count` divides its width.
+    pub(crate) fn split(&self, count: u32) -> Vec<Self> {
+        let width = self.width / count;
+        let part = |number: usize| {
+            let rows = self.pixels.chunks(width as usize).skip(number).step_by(count as usize);
+            Self::new(width, rows.flatten().copied().collect())
+        };
+        (0..count as usize).filter_map(part).collect()
     }
 
     /// Pixels in a row.
