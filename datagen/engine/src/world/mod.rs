@@ -27,7 +27,7 @@ use flipbook_formats::scene::{Member, Room, Scene};
 pub(crate) use formulas::{Evaluator, FormulaId, FormulaSource, LiveColumn};
 use glam::{DVec2, DVec3};
 pub(crate) use ledger::Ledger;
-pub(crate) use log::{EventLog, Warning};
+pub(crate) use log::*;
 pub(crate) use motion::BodyState;
 pub(crate) use properties::{InertiaRule, Properties, Resistance};
 pub(crate) use shapes::{
