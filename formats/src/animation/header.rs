@@ -136,7 +136,7 @@ impl Header {
     /// What a reader must not take on trust in a header.
     pub(super) fn check(&self) -> Result<(), &'static str> {
         let Stage { width, height, scale, fps, backdrop, .. } = self.stage;
-        let mut pictures = self.looks.iter().filter_map(|look| look.picture).chain(backdrop);
+        let mut pictures = self.looks.iter().filter_map(Look::last_picture).chain(backdrop);
         if ![width, height].iter().all(|side| (1..=limits::SIDE).contains(side)) {
             Err("the room's size is out of range")
         } else if !(is_positive(scale) && is_positive(fps)) {

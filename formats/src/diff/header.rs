@@ -123,6 +123,12 @@ impl Comparer<'_> {
 
     pub(super) fn looks(&mut self, subject: Subject, looks: [&Look; 2]) {
         self.numbers(subject, "draw_radius", looks.map(|look| look.draw_radius.or(Some(0.0))));
+        self.words(subject, "glow", looks.map(|look| look.glow));
+        self.words(subject, "outline", looks.map(|look| or_absent(look.outline)));
+        self.words(subject, "trails", looks.map(|look| or_absent(look.trails)));
+        self.words(subject, "names", looks.map(|look| or_absent(look.names)));
+        self.words(subject, "vectors", looks.map(|look| or_absent(look.vectors)));
+        self.data(subject, "the timing of the animation", looks.map(|look| &look.picture_ends));
         self.words(subject, "fluid", looks.map(|look| look.fluid));
         self.words(subject, "the number of corners", looks.map(|look| look.points.len()));
         self.lists(subject, "a corner", looks.map(|look| look.points.as_flattened()));

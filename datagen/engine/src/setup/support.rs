@@ -78,7 +78,7 @@ fn as_it_starts(scene: &Scene, body: &BodyDef) -> BodyDef {
         Input::Time => Some(0.0),
         Input::Variable(index) => Some(scene.values[index]),
         Input::Index => Some(body.body.member.into()),
-        Input::Own(_) | Input::Other(..) => None,
+        _ => None,
     };
     let value = |column| {
         let live = scene.rows[body.material.row as usize].live(column)?;
