@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Read, Seek};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use flipbook_cli::{AtomicFile, export_mark};
 use flipbook_formats::{Color, Diagnostic};
 use flipbook_render::Canvas;
+use tempfile::TempPath;
 
 use super::images::Raw;
 use super::{ExportRenderer, Sink};
@@ -19,6 +21,7 @@ pub(super) struct Video {
     encoder: Encoder,
     output: AtomicFile,
     is_transparent: bool,
+    _sound: Option<TempPath>,
 }
 
 struct Encoder {
@@ -70,8 +73,21 @@ fn mp4_options(pixels_per_second: f64) -> String {
     format!("-c:v {codec} -movflags +faststart -f mp4")
 }
 
+/// The prefix keeps any name from being taken for an option or a protocol.
+fn url_of(path: &Path) -> OsString {
+    let mut url = OsString::from("file:");
+    url.push(path);
+    url
+}
+
 impl Video {
-    pub fn new(output: AtomicFile, kind: &str, renderer: &ExportRenderer) -> Result<Self> {
+    /// `sound` is a WAV file, which is kept until the encoder has ended.
+    pub fn new(
+        output: AtomicFile,
+        kind: &str,
+        renderer: &ExportRenderer,
+        sound: Option<TempPath>,
+    ) -> Result<Self> {
         let ([width, height], is_transparent) = (renderer.size, renderer.is_transparent);
         if is_transparent && kind == "mp4" {
             let remedy = "write `.webm`, `.apng`, `.gif` or `.png`";
@@ -90,16 +106,21 @@ impl Video {
         let codec =
             if kind == "mp4" { mp4_options(fps * f64::from(width * height)) } else { WEBM.into() };
         // Without `-xerror`, a disk that fills up while the file is closed would leave the status 0.
-        let options = format!(
-            "-v error -xerror -y -f rawvideo -pix_fmt bgra -s {width}x{height} -framerate {fps} -i pipe:0 \
-             -vf {filters} {COLORS} -metadata encoding_tool={mark} {codec}"
+        let pictures = format!(
+            "-v error -xerror -y -f rawvideo -pix_fmt bgra -s {width}x{height} -framerate {fps} -i pipe:0"
         );
-        // The prefix keeps any name from being taken for an option or a protocol.
-        let mut target = OsString::from("file:");
-        target.extend(output.part_path().map(|path| path.as_os_str()));
+        let options = format!("-vf {filters} {COLORS} -metadata encoding_tool={mark} {codec}");
         let messages = tempfile::tempfile()?;
         let mut command = Command::new("ffmpeg");
-        command.args(options.split_whitespace()).arg(target);
+        command.args(pictures.split_whitespace());
+        if let Some(sound) = &sound {
+            let codec = if kind == "mp4" { "aac" } else { "libopus" };
+            command
+                .args(["-f", "wav", "-i"])
+                .arg(url_of(sound))
+                .args(["-c:a", codec, "-b:a", "192k"]);
+        }
+        command.args(options.split_whitespace()).args(output.part_path().map(url_of));
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(messages.try_clone()?);
         let child = command.spawn().map_err(|error| {
             let cause =
@@ -109,7 +130,7 @@ impl Video {
                 "install ffmpeg and put it on the PATH, or write `.gif` or `.apng`",
             )
         })?;
-        Ok(Self { encoder: Encoder { child, messages }, output, is_transparent })
+        Ok(Self { encoder: Encoder { child, messages }, output, is_transparent, _sound: sound })
     }
 }
 
@@ -131,7 +152,7 @@ impl Encoder {
                 String::from_utf8_lossy(&said).trim().into()
             }
         );
-        let remedy = "it needs room on the disk, and an H.264 encoder for MP4 or libvpx for WebM; `.gif` and `.apng` need no ffmpeg";
+        let remedy = "it needs room on the disk, and an H.264 encoder for MP4 or libvpx and libopus for WebM; `.gif` and `.apng` need no ffmpeg";
         Err(Diagnostic::error(cause, remedy).into())
     }
 }

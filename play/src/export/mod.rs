@@ -1,4 +1,4 @@
-//! `play export`: a film as images or video, with no display.
+//! `play export`: a film as images, video or sound, with no display.
 
 mod apng;
 mod arrays;
@@ -8,6 +8,7 @@ pub mod images;
 mod layer;
 mod palette;
 mod renderer;
+mod sound;
 mod stale;
 mod target;
 mod timing;
@@ -35,7 +36,7 @@ use crate::film::view_flags::ViewFlags;
 pub struct Args {
     /// The film, or a folder of films; `-` is standard input
     file: PathBuf,
-    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.png`, `.bmp` or `.flo`, one for each frame with `%d`
+    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.wav` of the sound; a `.png`, `.bmp` or `.flo`, one for each frame with `%d`
     /// or `%05d` in its name; a `.npy` or `.npz` array; or `-` for raw BGRA pixels on standard output.
     /// `{name}` stands for the film's name
     out: PathBuf,
@@ -57,6 +58,12 @@ pub struct Args {
     /// Leave out the background (not in MP4)
     #[arg(long)]
     transparent: bool,
+    /// Leave out the last picture, so that a film which ends as it starts loops without a pause
+    #[arg(long = "loop")]
+    is_loop: bool,
+    /// Leave the sound out of an MP4 or a WebM
+    #[arg(long, overrides_with = "mute")]
+    mute: bool,
     #[command(flatten)]
     force: Force,
     /// Only check that OUT could be written, as `cluster/render` does before it joins its pieces
@@ -142,6 +149,8 @@ impl<'a> Plan<'a> {
         let kind = Target::kind(&args.out)?;
         let layer = args.layer.unwrap_or(if kind == "flo" { Layer::Flow } else { Layer::Color });
         layer.check(&kind, args.transparent)?;
+        let silence = Diagnostic::error("a `.wav` holds nothing but sound", "leave out `--mute`");
+        ensure!(!(args.mute && kind == "wav"), silence);
         let is_one_image =
             matches!(kind.as_str(), "png" | "bmp" | "flo") && !Target::is_numbered(&args.out);
         let frames =
@@ -181,8 +190,11 @@ impl<'a> Plan<'a> {
             "apng" => Box::new(apng::Apng::new(target.create(None)?, &mut renderer)?),
             "mp4" | "webm" => {
                 let output = AtomicFile::create_private(&target.prepare(None), &target.policy)?;
-                Box::new(ffmpeg::Video::new(output, kind, &renderer)?)
+                let sound =
+                    if args.mute { None } else { sound::for_video(&mut renderer, interruption)? };
+                Box::new(ffmpeg::Video::new(output, kind, &renderer, sound)?)
             }
+            "wav" => return sound::export(target.create(None)?, &mut renderer, interruption),
             "-" => Box::new(images::Raw {
                 output: target.create(None)?,
                 is_transparent: args.transparent,

@@ -16,7 +16,11 @@ use super::{ExportRenderer, interrupted};
 /// The samples of four bytes that a WAV file can hold, less its header: over six hours.
 const MOST_SAMPLES: u64 = (1 << 30) - 100;
 
-pub(super) fn export(output: AtomicFile, renderer: &mut ExportRenderer, interruption: &Interruption) -> Result<()> {
+pub(super) fn export(
+    output: AtomicFile,
+    renderer: &mut ExportRenderer,
+    interruption: &Interruption,
+) -> Result<()> {
     if renderer.header.soundtrack.is_silent() {
         let remedy = "make it again with `sound,on` in `[room]`, or with a `[sound]` section";
         let error = Diagnostic::error("the film has no sound", remedy);
@@ -28,11 +32,15 @@ pub(super) fn export(output: AtomicFile, renderer: &mut ExportRenderer, interrup
 }
 
 /// The sound for a video in a temporary file, if the film has any.
-pub(super) fn for_video(renderer: &mut ExportRenderer, interruption: &Interruption) -> Result<Option<TempPath>> {
+pub(super) fn for_video(
+    renderer: &mut ExportRenderer,
+    interruption: &Interruption,
+) -> Result<Option<TempPath>> {
     if renderer.header.soundtrack.is_silent() {
         return Ok(None);
     }
-    let (file, path) = NamedTempFile::new().context("cannot make a temporary file for the sound")?.into_parts();
+    let (file, path) =
+        NamedTempFile::new().context("cannot make a temporary file for the sound")?.into_parts();
     write(file, renderer, interruption).map(|()| Some(path))
 }
 
@@ -42,8 +50,15 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
     let samples_per_picture = f64::from(RATE) / timing.fps;
     let samples = (pictures as f64 * samples_per_picture).round() as u64;
     let remedy = "export fewer `--frames`, or a video with `--mute`";
-    ensure!(samples <= MOST_SAMPLES, Diagnostic::error("the sound would last over six hours", remedy));
-    let span = Span { first: timing.position(0), samples_per_frame: samples_per_picture / timing.step, samples };
+    ensure!(
+        samples <= MOST_SAMPLES,
+        Diagnostic::error("the sound would last over six hours", remedy)
+    );
+    let span = Span {
+        first: timing.position(0),
+        samples_per_frame: samples_per_picture / timing.step,
+        samples,
+    };
     let mut score = Score::new(&header, span);
     let (first, last) = score.frames().into_inner();
     let end = renderer.shots.cache.source.wait_for(last + 1)? - 1;
@@ -52,9 +67,9 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
         let indices = [index.saturating_sub(2), index.saturating_sub(1), index, end.min(index + 1)];
         let frames = renderer.shots.cache.frames(&indices)?;
         if !(frames[2].cues.is_empty() && frames[2].events.is_empty()) {
-            let camera = renderer.camera_at(index)?;
-            let (middle, width) = (camera.window.centre().x, camera.window.size().x);
-            let pan = |point: [f64; 2]| 2.0 * (camera.to_canvas(point.into()).x - middle) / width;
+            let pan = |point| {
+                2.0 * header.stage.to_pixels(point)[0] / f64::from(header.stage.width) - 1.0
+            };
             score.add(std::array::from_fn(|place| Arc::as_ref(&frames[place])), pan);
         }
     }
@@ -62,12 +77,19 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
         Diagnostic::error(format!("cannot write the sound: {error}"), "make room on the disk")
     };
     let mut output = BufWriter::new(file);
-    let spec = hound::WavSpec { channels: 2, sample_rate: RATE, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let spec = hound::WavSpec {
+        channels: 2,
+        sample_rate: RATE,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut wave = hound::WavWriter::new(&mut output, spec).map_err(|error| failure(&error))?;
     for piece in score.finish() {
         ensure!(!interruption.has_come(), interrupted());
         let mut samples = piece.into_iter().flatten();
-        samples.try_for_each(|sample| wave.write_sample(sample)).map_err(|error| failure(&error))?;
+        samples
+            .try_for_each(|sample| wave.write_sample(sample))
+            .map_err(|error| failure(&error))?;
     }
     wave.finalize().map_err(|error| failure(&error))?;
     Ok(add_mark(&mut output).map_err(|error| failure(&error))?)
@@ -77,7 +99,9 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
 fn add_mark(output: &mut (impl Write + Seek)) -> io::Result<()> {
     let mut name = export_mark::TEXT.as_bytes().to_vec();
     name.resize((name.len() + 1).next_multiple_of(2), 0);
-    let chunk = |kind: &[u8], content: &[u8]| [kind, &(content.len() as u32).to_le_bytes(), content].concat();
+    let chunk = |kind: &[u8], content: &[u8]| {
+        [kind, &(content.len() as u32).to_le_bytes(), content].concat()
+    };
     let list = chunk(b"LIST", &[b"INFO", &chunk(b"ISFT", &name)[..]].concat());
     let size = output.seek(SeekFrom::End(0))? + list.len() as u64;
     output.write_all(&list)?;
