@@ -105,13 +105,26 @@ impl<'a> Names<'a> {
 
     /// Checks the bodies that a view names.
     pub fn check_view(&self, view: &View) -> Result<(), Diagnostic> {
-        for (setting, body) in [("follow", &view.follow), ("turn_with", &view.turn_with)] {
-            let is_centre = setting == "follow" && body == View::CENTER_OF_MASS;
-            if !body.is_empty() && !is_centre && body.parse::<u32>().is_err() {
-                self.find_one(body).map_err(|(cause, remedy)| {
-                    Diagnostic::error(format!("`{setting}`: {cause}"), remedy)
-                })?;
-            }
+        let is_id = |body: &str| body.parse::<u32>().is_ok();
+        let one = |body: &str| match body.is_empty() || is_id(body) {
+            true => Ok(()),
+            false => self.find_one(body).map(drop),
+        };
+        let followed = match View::leader(&view.follow) {
+            _ if view.follow == View::CENTER_OF_MASS => Ok(()),
+            Some((_, name)) if self.find(&view.follow).is_err() => match name {
+                "" => Ok(()),
+                name => self.find(name).map(drop),
+            },
+            _ => one(&view.follow).map_err(|(cause, remedy)| match self.find(&view.follow) {
+                Ok(_) => (cause, format!("{remedy} or `lowest {}`", view.follow)),
+                Err(_) => (cause, remedy),
+            }),
+        };
+        for (setting, outcome) in [("follow", followed), ("turn_with", one(&view.turn_with))] {
+            outcome.map_err(|(cause, remedy)| {
+                Diagnostic::error(format!("`{setting}`: {cause}"), remedy)
+            })?;
         }
         Ok(())
     }

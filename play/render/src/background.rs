@@ -7,6 +7,8 @@ use crate::{Camera, Painter, Rect, Shot, ink, round_step};
 
 /// Beside a picture whose shape is not the canvas's.
 const LETTERBOX: Color = Color::rgb(0, 0, 0);
+/// It fades out over this share of a zoom, so that it does not vanish at the start of a glide.
+const LETTERBOX_FADE: f64 = 0.05;
 
 /// Leaves the painter clipped to the picture.
 pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
@@ -39,6 +41,11 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
             },
             RoomShape::Rectangle => {}
         }
+    }
+    let letterbox = 1.0 - shot.view.zoom.ln().abs() / LETTERBOX_FADE;
+    if letterbox > 0.0 && camera.window != camera.picture && !shot.is_transparent {
+        painter
+            .with_opacity(letterbox, |painter| painter.beyond_rectangle(camera.picture, LETTERBOX));
     }
     for (axis, value, pixel) in grid_lines(shot, camera) {
         let (mut line, width) = (camera.window, camera.fit.round().max(1.0));

@@ -1,10 +1,11 @@
 //! From the scene's units to the canvas's pixels.
 
-use flipbook_formats::Walls;
-use glam::{DAffine2, DVec2};
+use flipbook_formats::{FollowAxis, Walls};
+use glam::{BVec2, DAffine2, DVec2};
 
 use crate::Shot;
-use crate::reference_frame::inverse;
+use crate::reference_frame::{followed_point, inverse};
+use crate::view_timeline::Aim;
 
 /// An upright rectangle on the canvas, in pixels from its top-left corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,9 +76,11 @@ impl Rect {
 /// How the scene lies on the canvas.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Camera {
-    /// Where the picture is: as large as fits with the room's proportions, on whole pixels.
+    /// The picture, in which captions and graphs stand: as large as fits with its proportions, on whole pixels.
+    pub picture: Rect,
+    /// Where the scene shows. That is the picture or, in a zoomed view, the whole canvas.
     pub window: Rect,
-    /// Pixels of the canvas in one of the room, before any zoom.
+    /// Pixels of the canvas in one of the picture.
     pub fit: f64,
     /// Pixels in a unit of the scene's length, with y's sign.
     pub(crate) gain: DVec2,
@@ -94,33 +97,41 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub(crate) fn new(shot: &Shot, width: usize, height: usize) -> Self {
+    /// The camera of a shot, for a canvas of this size.
+    pub fn new(shot: &Shot, width: usize, height: usize) -> Self {
         let (stage, view) = (&shot.header.stage, shot.view);
-        let (canvas, room) = (
-            DVec2::new(width as f64, height as f64),
-            DVec2::new(stage.width.into(), stage.height.into()),
-        );
-        let fit = (canvas / room).min_element();
-        let size = (room * fit).round().max(DVec2::ONE);
-        let window = Rect::new(((canvas - size) / 2.0).floor(), size);
+        let canvas = Rect::new(DVec2::ZERO, DVec2::new(width as f64, height as f64));
+        let [own, room] = [view.picture(stage), [stage.width, stage.height]]
+            .map(|size| DVec2::from(size.map(f64::from)));
+        let fit = (canvas.size() / own).min_element();
+        let size = (own * fit).round().max(DVec2::ONE);
+        let picture = Rect::new(((canvas.size() - size) / 2.0).floor(), size);
+        let window = if view.zoom == 1.0 { picture } else { canvas };
+        // Pixels of the picture in one of the room.
+        let enlargement = (own / room).min_element() * view.zoom;
+        let gain = DVec2::new(1.0, stage.down()) * (fit * enlargement / stage.scale);
         let room_middle = DVec2::from(stage.to_scene((room / 2.0).into()));
-        let looked_at =
-            DVec2::new(view.look_x.unwrap_or(room_middle.x), view.look_y.unwrap_or(room_middle.y));
-        let gain = DVec2::new(1.0, stage.down()) * (fit * view.zoom / stage.scale);
-        let (anchor, wraps) = (shot.anchor(shot.frame), stage.walls == Walls::Wrap);
-        let middle = anchor.unwrap_or(looked_at);
-        let mut camera =
-            Self { window, fit, gain, middle, looked_at: middle, turn: None, room: window, wraps };
-        if let Some(now) = shot.orbit(shot.frame) {
-            let shown = shot.shown_orbit(now);
-            camera.turn = Some(now.turn_to(shown) * gain.signum());
-            if anchor.is_some() {
-                camera.looked_at = shown.pivot;
-            } else {
-                camera.middle = shown.transform_to(now).transform_point2(looked_at);
-            }
-        }
-        Self { room: Rect::around(camera.to_canvas(room_middle), size * view.zoom), ..camera }
+        let leeway = (room - own / enlargement).max(DVec2::ZERO) * stage.scale;
+        let leeway = shot.keeps_to_room().then(|| Rect::around(room_middle, leeway));
+        let orbits = shot.orbit(shot.frame).map(|now| (now, shot.shown_orbit(now)));
+        let upright = orbits.map_or(DAffine2::IDENTITY, |(now, shown)| now.transform_to(shown));
+        let place = |aim: &Aim| aim.weight * shot.place_of(aim, room_middle, upright, leeway);
+        let looked_at = shot.aims().iter().map(place).sum();
+        let camera = Self {
+            picture,
+            window,
+            fit,
+            gain,
+            middle: upright.inverse().transform_point2(looked_at),
+            looked_at,
+            turn: orbits.map(|(now, shown)| now.turn_to(shown) * gain.signum()),
+            room: window,
+            wraps: stage.walls == Walls::Wrap,
+        };
+        // A room that fills the picture is rounded with it.
+        let exact = room * (fit * enlargement);
+        let size = DVec2::select((exact - size).abs().cmple(DVec2::splat(0.501)), size, exact);
+        Self { room: Rect::around(camera.to_canvas(room_middle), size), ..camera }
     }
 
     /// Zooms about its middle, as a change of the view's `zoom` will.
@@ -200,5 +211,47 @@ impl Camera {
         let steps = [DVec2::X, DVec2::Y, DVec2::ONE].into_iter().map(move |axes| across * axes);
         let images = steps.filter(is_in_room).map(move |step| centre + self.turned(step));
         std::iter::once(centre).chain(images).filter(shows)
+    }
+}
+
+impl Shot<'_> {
+    /// Whether a camera that follows stops at the room's edge.
+    pub(crate) fn keeps_to_room(&self) -> bool {
+        self.view.picture_width.is_some()
+            && self.header.stage.walls != Walls::Open
+            && self.view.turn_with.is_empty()
+    }
+
+    /// The point that one aim puts in the middle, in the coordinates of `look_at`. `upright` leads to
+    /// those from the scene's, and following stays within `leeway`.
+    fn place_of(
+        &self,
+        aim: &Aim,
+        room_middle: DVec2,
+        upright: DAffine2,
+        leeway: Option<Rect>,
+    ) -> DVec2 {
+        let view = aim.view;
+        let rest =
+            DVec2::new(view.look_x.unwrap_or(room_middle.x), view.look_y.unwrap_or(room_middle.y));
+        let axes = BVec2::new(view.follow_axis != FollowAxis::Y, view.follow_axis != FollowAxis::X);
+        let place = |point: Option<DVec2>| {
+            let Some(point) = point.map(|point| upright.transform_point2(point)) else {
+                return rest;
+            };
+            DVec2::select(
+                axes,
+                leeway.map_or(point, |rect| point.max(rect.min).min(rect.max)),
+                rest,
+            )
+        };
+        let lag = self.view.follow_lag * self.header.stage.fps;
+        match self.timeline.and_then(|timeline| timeline.track(aim)) {
+            Some(track) if lag > 0.0 => track.lagged(self.position, lag, place),
+            track => {
+                let now = followed_point(self.header, self.frame, &view.follow);
+                place(now.or_else(|| track?.point(self.position)))
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ mod bodies;
 mod bonds;
 mod camera;
 mod canvas;
+mod captions;
 pub mod chart;
 mod coloring;
 mod curve;
@@ -14,16 +15,21 @@ mod film;
 mod fluids;
 mod forces;
 mod labels;
+mod legend;
 pub mod measure;
+mod motion_blur;
 mod objects;
 mod paint;
 mod placement;
 mod reference_frame;
+mod renderer;
 mod shot;
 mod strobe;
 mod trails;
 pub mod truth;
+mod typeface;
 pub mod units;
+mod view_timeline;
 
 pub use camera::{Camera, Rect};
 pub use canvas::Canvas;
@@ -32,49 +38,12 @@ pub use film::{FrameCache, FrameSource, Length, ShotBuilder, ShotData};
 use flipbook_formats::Color;
 pub use forces::ForceScale;
 pub use paint::{Align, Painter, text_width};
-use rayon::prelude::*;
+pub use renderer::Renderer;
 pub use shot::Shot;
+pub use typeface::Typeface;
 
 /// Rows that one task paints: few enough to stay in the cache.
 const BAND: usize = 32;
-
-/// Draws shots. It only keeps memory from one to the next.
-#[derive(Default)]
-pub struct Renderer {
-    bodies: bodies::Sorted,
-}
-
-impl Renderer {
-    /// Draws a shot over all of `canvas`, and gives the camera through which it was seen.
-    pub fn draw(&mut self, shot: &Shot, canvas: &mut Canvas) -> Camera {
-        let (width, height) = (canvas.width(), canvas.height());
-        let camera = Camera::new(shot, width, height);
-        self.bodies.sort(shot, &camera, height.div_ceil(BAND));
-        let trails = trails::strokes(shot, &camera, height.div_ceil(BAND));
-        let bonds = bonds::strokes(shot, &camera, height.div_ceil(BAND));
-        let tiles = objects::tiles(shot, &camera, height.div_ceil(BAND));
-        let flashes = strobe::flashes(shot, &camera, height.div_ceil(BAND));
-        let fluids = fluids::regions(shot);
-        let bands = canvas.pixels_mut().par_chunks_mut(width * BAND).enumerate();
-        bands.for_each_init(Vec::new, |light, (band, pixels)| {
-            let mut painter = Painter::of_band(pixels, width, band * BAND);
-            background::paint(&mut painter, shot, &camera);
-            fluids::paint(&mut painter, shot, &camera, &fluids, fluids::UNDER);
-            flashes.iter().for_each(|flash| flash.paint(&mut painter, band));
-            for stroke in trails.iter().flat_map(|bands| &bands[band]).chain(&bonds[band]) {
-                painter.segment(stroke.ends, stroke.width, stroke.color);
-            }
-            self.bodies.paint(&mut painter, band, light, shot, &camera);
-            painter.mosaic(&tiles[band]);
-            fluids::paint(&mut painter, shot, &camera, &fluids, fluids::OVER);
-        });
-        let mut painter = canvas.painter();
-        painter.clip_to(camera.window);
-        bonds::paint_pins(&mut painter, shot, &camera);
-        labels::paint(&mut painter, shot, &camera);
-        camera
-    }
-}
 
 /// Which of so many `bands` a rectangle reaches into.
 fn bands_of(rect: Rect, bands: usize) -> std::ops::Range<usize> {

@@ -1,11 +1,12 @@
 //! The frame of reference of a view: what it follows, and the orbit that it turns with.
 
-use flipbook_formats::View;
-use flipbook_formats::animation::{Body, Frame};
+use flipbook_formats::animation::{Body, Frame, Header};
+use flipbook_formats::{FollowAxis, View};
 use glam::{DAffine2, DVec2};
 
 use crate::Shot;
-use crate::shot::{position, velocity};
+use crate::shot::{position, same_object, velocity};
+use crate::view_timeline::Aim;
 
 /// The position or the velocity of the body at an index.
 type Column = fn(&Frame, usize) -> DVec2;
@@ -55,9 +56,10 @@ pub(crate) fn inverse(turn: DVec2) -> DVec2 {
 }
 
 impl Shot<'_> {
-    /// The point that the view follows, in a frame that has it.
-    pub(crate) fn anchor(&self, frame: &Frame) -> Option<DVec2> {
-        self.followed(frame, position)
+    /// The places between which the middle of the picture lies.
+    pub(crate) fn aims(&self) -> Vec<Aim<'_>> {
+        let only = || vec![Aim { weight: 1.0, view: self.view, since: 0 }];
+        self.timeline.map_or_else(only, |timeline| timeline.aims(self.position))
     }
 
     /// The orbit that the view turns with, in a frame that has its body.
@@ -66,10 +68,10 @@ impl Shot<'_> {
             return None;
         }
         let state = |of: &dyn Fn(Column) -> Option<DVec2>| Some([of(position)?, of(velocity)?]);
-        let body = state(&|column| self.named(frame, &self.view.turn_with, column))?;
+        let body = state(&|column| named(self.header, frame, &self.view.turn_with, column))?;
         // A fixed sun is part of the centre of mass that a planet goes round.
         let barycentre = || state(&|column| mass_weighted(frame, column, |_| true));
-        let pivot = state(&|column| self.followed(frame, column)).or_else(barycentre)?;
+        let pivot = state(&|column| self.pivot(frame, column)).or_else(barycentre)?;
         // A body that is itself followed still has an orbit, about the centre of mass.
         let centre = if pivot[0] == body[0] { barycentre()? } else { pivot };
         let (arm, relative_velocity) = (body[0] - centre[0], body[1] - centre[1]);
@@ -86,7 +88,8 @@ impl Shot<'_> {
     /// enters later is shown to the right of the pivot.
     pub(crate) fn shown_orbit(&self, now: Orbit) -> Orbit {
         self.orbit(self.first).unwrap_or_else(|| {
-            let pivot = self.anchor(self.first).or(mass_weighted(self.first, position, |_| true));
+            let pivot =
+                self.pivot(self.first, position).or(mass_weighted(self.first, position, |_| true));
             Orbit { pivot: pivot.unwrap_or(now.pivot), heading: DVec2::X, ..now }
         })
     }
@@ -97,30 +100,91 @@ impl Shot<'_> {
         &self,
         frames: impl Iterator<Item = &'f Frame>,
     ) -> Vec<Option<DAffine2>> {
-        let (orbit, anchor) = (self.orbit(self.frame), self.anchor(self.frame));
-        let transform = |earlier: &Frame| match (orbit, anchor) {
-            (Some(now), _) => Some(self.orbit(earlier)?.transform_to(now)),
-            (None, Some(now)) => Some(DAffine2::from_translation(now - self.anchor(earlier)?)),
-            (None, None) => Some(DAffine2::IDENTITY),
+        if let Some(now) = self.orbit(self.frame) {
+            return frames.map(|earlier| Some(self.orbit(earlier)?.transform_to(now))).collect();
+        }
+        let point = |aim: &Aim, frame: &Frame| followed_point(self.header, frame, &aim.view.follow);
+        let rigid =
+            self.aims().into_iter().filter(|aim| aim.weight > 0.0 && self.is_rigid(aim.view));
+        let anchors: Vec<_> =
+            rigid.filter_map(|aim| Some((aim, point(&aim, self.frame)?))).collect();
+        let transform = |earlier: &Frame| {
+            let shift = |(aim, now): &(Aim, DVec2)| Some((now - point(aim, earlier)?) * aim.weight);
+            Some(DAffine2::from_translation(anchors.iter().map(shift).sum::<Option<DVec2>>()?))
         };
         frames.map(transform).collect()
     }
 
-    fn followed(&self, frame: &Frame, column: Column) -> Option<DVec2> {
-        match self.view.follow.as_str() {
-            "" => None,
-            View::CENTER_OF_MASS => mass_weighted(frame, column, |body| !body.fixed),
-            who => self.named(frame, who, column),
-        }
+    /// Whether the camera is fixed to one point that it follows, which makes that a frame of reference.
+    fn is_rigid(&self, aim: &View) -> bool {
+        aim.follow_axis == FollowAxis::Both
+            && self.view.follow_lag == 0.0
+            && !self.keeps_to_room()
+            && leader(self.header, &aim.follow).is_none()
     }
 
-    /// The value of a body, or the mean over the particles of an object.
-    fn named(&self, frame: &Frame, who: &str, column: Column) -> Option<DVec2> {
-        let members = self.same_object(frame, self.header.find(&frame.bodies, who)?);
-        Some(
-            members.clone().map(|index| column(frame, index)).sum::<DVec2>() / members.len() as f64,
-        )
+    /// What a turning frame turns about, if that is followed. A leader is none, as it may change.
+    fn pivot(&self, frame: &Frame, column: Column) -> Option<DVec2> {
+        let follow = &self.view.follow;
+        leader(self.header, follow)
+            .is_none()
+            .then(|| followed(self.header, frame, follow, column))?
     }
+}
+
+/// The point that a value of `follow` means, in a frame that has it.
+pub(crate) fn followed_point(header: &Header, frame: &Frame, follow: &str) -> Option<DVec2> {
+    followed(header, frame, follow, position)
+}
+
+fn followed(header: &Header, frame: &Frame, follow: &str, column: Column) -> Option<DVec2> {
+    match (follow, leader(header, follow)) {
+        ("", _) => None,
+        (View::CENTER_OF_MASS, _) => mass_weighted(frame, column, |body| !body.fixed),
+        (who, None) => named(header, frame, who, column),
+        (_, Some((direction, ""))) => {
+            let moving = (0..frame.bodies.len()).filter(|&index| !frame.bodies[index].fixed);
+            foremost(header, frame, moving, direction, column)
+        }
+        (_, Some((direction, name))) => {
+            foremost(header, frame, header.selection(name).among(&frame.bodies), direction, column)
+        }
+    }
+}
+
+/// [`View::leader`] along the scene's axes, unless a body has that very name.
+fn leader<'a>(header: &Header, follow: &'a str) -> Option<(DVec2, &'a str)> {
+    let ([right, down], name) = View::leader(follow).filter(|_| !header.knows(follow))?;
+    Some((DVec2::new(right, down * header.stage.down()), name))
+}
+
+/// The value of the body or object that is furthest in a direction, or of the first of several.
+fn foremost(
+    header: &Header,
+    frame: &Frame,
+    candidates: impl Iterator<Item = usize>,
+    direction: DVec2,
+    column: Column,
+) -> Option<DVec2> {
+    let (mut best, mut passed) = (None, 0);
+    for index in candidates {
+        if index >= passed {
+            passed = same_object(header, frame, index).end;
+            let lead = mean(header, frame, index, position).dot(direction);
+            best = best.filter(|&(most, _)| most >= lead).or(Some((lead, index)));
+        }
+    }
+    best.map(|(_, index)| mean(header, frame, index, column))
+}
+
+fn named(header: &Header, frame: &Frame, who: &str, column: Column) -> Option<DVec2> {
+    Some(mean(header, frame, header.find(&frame.bodies, who)?, column))
+}
+
+/// The value of a body, or the mean over the particles of the object that starts with it.
+fn mean(header: &Header, frame: &Frame, index: usize, column: Column) -> DVec2 {
+    let members = same_object(header, frame, index);
+    members.clone().map(|index| column(frame, index)).sum::<DVec2>() / members.len() as f64
 }
 
 /// The mean over the bodies that `counts` chooses, weighted by their masses.

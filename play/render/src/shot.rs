@@ -6,7 +6,9 @@ use flipbook_formats::animation::{Body, Frame, Header, Look, Motion};
 use flipbook_formats::{Stage, View, Walls};
 use glam::DVec2;
 
+use crate::legend::LegendPlace;
 use crate::measure::Readings;
+use crate::view_timeline::ViewTimeline;
 use crate::{Camera, ColorScale, ForceScale};
 
 /// A moment of a film, and how to look at it.
@@ -15,7 +17,7 @@ use crate::{Camera, ColorScale, ForceScale};
 pub struct Shot<'a> {
     /// The film's.
     pub header: &'a Header,
-    /// How to look.
+    /// How to look at this moment.
     pub view: &'a View,
     /// The state, which may lie between two frames.
     pub frame: &'a Frame,
@@ -37,6 +39,13 @@ pub struct Shot<'a> {
     pub readings: Option<&'a Readings>,
     /// Leaves out the background.
     pub is_transparent: bool,
+    /// The glides that are under way, and where the followed points have been.
+    pub(crate) timeline: Option<&'a ViewTimeline>,
+    /// For how many frames before `position` the shutter has been open.
+    pub(crate) shutter: f64,
+    /// Frames from that time, the earliest first.
+    pub(crate) exposure: &'a [Arc<Frame>],
+    pub(crate) legend: LegendPlace,
 }
 
 impl<'a> Shot<'a> {
@@ -56,6 +65,10 @@ impl<'a> Shot<'a> {
             time_scale: 1.0,
             scale,
             is_transparent: false,
+            timeline: None,
+            shutter: 0.0,
+            exposure: &[],
+            legend: LegendPlace::default(),
         }
     }
 
@@ -74,11 +87,7 @@ impl<'a> Shot<'a> {
 
     /// A body, and if it is a particle those after it that are of the same object.
     pub(crate) fn same_object(&self, frame: &Frame, index: usize) -> std::ops::Range<usize> {
-        let body = &frame.bodies[index];
-        let is_of_object = |other: &&Body| {
-            self.is_particle(body) && (other.look, other.member) == (body.look, body.member)
-        };
-        index..index + 1 + frame.bodies[index + 1..].iter().take_while(is_of_object).count()
+        same_object(self.header, frame, index)
     }
 
     /// The shortest way from one body to another.
@@ -126,6 +135,15 @@ pub(crate) fn velocity(frame: &Frame, index: usize) -> DVec2 {
         .into()
 }
 
+/// See [`Shot::same_object`].
+pub(crate) fn same_object(header: &Header, frame: &Frame, index: usize) -> std::ops::Range<usize> {
+    let body = &frame.bodies[index];
+    let is_particle = header.looks.get(body.look as usize).is_some_and(|look| look.particles);
+    let is_of_object =
+        |other: &&Body| is_particle && (other.look, other.member) == (body.look, body.member);
+    index..index + 1 + frame.bodies[index + 1..].iter().take_while(is_of_object).count()
+}
+
 /// Where the body at `index` of one frame is in another.
 pub(crate) fn same_body(frame: &Frame, index: usize, other: &Frame) -> Option<usize> {
     let id = frame.bodies[index].id;
@@ -141,15 +159,40 @@ pub(crate) fn wrap_in(stage: &Stage, step: DVec2) -> DVec2 {
     if stage.walls == Walls::Wrap { (step / room).round() * room } else { DVec2::ZERO }
 }
 
+/// Whether a body has been put in another place from one frame to the next, rather than gone there.
+/// Each frame comes with the body's index in it.
+#[inline]
+pub(crate) fn is_jump(
+    stage: &Stage,
+    step: DVec2,
+    from: (&Frame, usize),
+    to: (&Frame, usize),
+) -> bool {
+    /// A jump is longer than this share of the room, and than this many times the way at its speed.
+    const SHORTEST: f64 = 0.05;
+    const FASTEST: f64 = 4.0;
+    let shortest = SHORTEST * f64::from(stage.width.min(stage.height)) * stage.scale;
+    if step.length_squared() < shortest * shortest || from.0.index.abs_diff(to.0.index) > 1 {
+        return false;
+    }
+    let speed = velocity(from.0, from.1).length().max(velocity(to.0, to.1).length());
+    !from.0.motion.vx.is_empty()
+        && step.length() > FASTEST * speed * (to.0.time - from.0.time).abs()
+}
+
 /// The state `share` of the way from one frame to the next, with the bodies of the first. They go
-/// straight, since a curve through a bounce would overshoot.
+/// straight, since a curve through a bounce would overshoot. One that jumps stays where it is.
 pub(crate) fn between(stage: &Stage, from: &Frame, to: &Frame, share: f64) -> Frame {
     let mut frame = from.clone();
     frame.time += share * (to.time - from.time);
     for index in 0..from.bodies.len() {
         let Some(later) = same_body(from, index, to) else { continue };
         let step = position(to, later) - position(from, index);
-        let step = (step - wrap_in(stage, step)) * share;
+        let step = step - wrap_in(stage, step);
+        if is_jump(stage, step, (from, index), (to, later)) {
+            continue;
+        }
+        let step = step * share;
         frame.motion.x[index] += step.x;
         frame.motion.y[index] += step.y;
         if let (Some(angle), Some(next)) =

@@ -32,6 +32,8 @@ struct Info {
     bytes: Option<u64>,
     #[serde(flatten)]
     stage: Stage,
+    /// The width and height of its picture, if that is not the room's.
+    picture: Option<(u32, u32)>,
     /// How many, with frame 0.
     frames: u64,
     /// Seconds of film from the first frame to the last.
@@ -49,6 +51,8 @@ struct Info {
     variables: BTreeMap<String, f64>,
     /// How many there are.
     graphs: usize,
+    /// Whether it has anything to be heard.
+    sound: bool,
     /// False if the film is cut short.
     complete: bool,
     /// The rounding in frame 1, as frame 0 is exact. `None` keeps every bit.
@@ -109,6 +113,7 @@ pub fn run(args: &Args) -> Result<()> {
         format: film.encoding(),
         bytes: args.file.metadata().ok().filter(|about| about.is_file()).map(|about| about.len()),
         stage,
+        picture: film.header().view.picture_width.zip(film.header().view.picture_height),
         frames: last.index + 1,
         duration: last.index as f64 / stage.fps,
         time: last.time,
@@ -119,6 +124,7 @@ pub fn run(args: &Args) -> Result<()> {
         forces,
         variables,
         graphs: film.header().graphs.len(),
+        sound: !film.header().soundtrack.is_silent(),
         complete: !film.is_cut_short(),
         rounding,
         rounding_at_end: Steps::of(&last),
@@ -140,6 +146,7 @@ impl Info {
             format!("time     {time:?} at the last frame"),
             format!("bodies   {bodies} at the start, {bodies_at_end} at the end"),
         ];
+        lines.extend(self.picture.map(|(width, height)| format!("picture  {width}x{height}")));
         lines.extend(self.collisions.map(|count| format!("impacts  {count}")));
         lines.push(format!("forces   {}", if self.forces { "stored" } else { "not stored" }));
         lines.extend(self.units.map(|units| format!("units    {units}")));
@@ -148,6 +155,7 @@ impl Info {
             variables.map(|(name, value)| format!("variable {name} = {value:?} at the start")),
         );
         lines.extend((self.graphs > 0).then(|| format!("graphs   {}", self.graphs)));
+        lines.extend(self.sound.then(|| "sound    yes".into()));
         let [start, end] = [self.rounding, self.rounding_at_end].map(Steps::describe);
         lines.push(match (self.format, self.rounding.or(self.rounding_at_end)) {
             (Encoding::Classic, _) => "rounding positions to whole pixels".into(),

@@ -11,7 +11,7 @@ use flipbook_render::chart::{Chart, Plot};
 use flipbook_render::measure::{
     Bins, Distribution, Gauge, Histogram, Lines, Moment, Quantity, split_list,
 };
-use flipbook_render::{Canvas, Rect};
+use flipbook_render::{Canvas, Rect, Typeface};
 use glam::DVec2;
 
 use super::STORE_FORCES;
@@ -64,7 +64,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let size = DVec2::from(args.size.map(f64::from));
     let letters = (size.min_element() / 36.0).max(9.0).round();
-    let chart = Chart::of(&plot, Rect::new(DVec2::ZERO, size), letters, Color::WHITE);
+    let chart =
+        Chart::of(&plot, Rect::new(DVec2::ZERO, size), Typeface::default(), letters, Color::WHITE);
     if kind == "svg" {
         let mut output = AtomicFile::create(&args.out, &policy)?;
         let svg =

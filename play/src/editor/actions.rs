@@ -176,6 +176,7 @@ impl DraftWriter<'_> {
             Column::Sprite,
             Column::Points,
             Column::Path,
+            Column::Text,
         ]
         .into_iter()
         .any(|size| own.has(size));

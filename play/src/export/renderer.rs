@@ -7,7 +7,7 @@ use flipbook_formats::animation::Header;
 use flipbook_formats::{ColorBy, Diagnostic, View};
 use flipbook_render::FrameSource;
 use flipbook_render::truth::{Future, Truth};
-use flipbook_render::{Canvas, Renderer};
+use flipbook_render::{Camera, Canvas, Renderer};
 use indicatif::ProgressBar;
 
 use super::layer::{Format, Layer};
@@ -36,6 +36,40 @@ struct PictureData {
     next: Result<ShotData, f64>,
 }
 
+/// Waits for the whole film if a view takes its scales from that, and tells whether it does.
+fn await_scales(shots: &mut ShotBuilder<FilmSource>, view: &View) -> Result<bool> {
+    if view.color_by == ColorBy::Own && !view.forces {
+        return Ok(false);
+    }
+    shots.cache.source.wait_for(u64::MAX)?;
+    if view.forces && !shots.force_scale()?.is_stored() {
+        let remedy =
+            "make it again with `record_forces,yes` in `[room]`, or export with `--forces off`";
+        let error = Diagnostic::error("the film stores no forces", remedy);
+        return Err(error.in_file(shots.cache.source.name()).into());
+    }
+    Ok(true)
+}
+
+/// The shot of one picture. A change within the film may bring a view that needs all of it.
+fn build(
+    shots: &mut ShotBuilder<FilmSource>,
+    position: f64,
+    view: &View,
+    layer: Layer,
+) -> Result<ShotData> {
+    if layer != Layer::Color {
+        return shots.build_bare(position, view);
+    }
+    let was_growing = shots.cache.source.length()?.is_growing;
+    let take = shots.build(position, view)?;
+    if await_scales(shots, &take.view)? && was_growing {
+        shots.build(position, view)
+    } else {
+        Ok(take)
+    }
+}
+
 impl ExportRenderer {
     pub fn new(Plan { args, layer, frames, .. }: &Plan, film: &Path) -> Result<Self> {
         let mut source = FilmSource::open(film)?;
@@ -45,18 +79,13 @@ impl ExportRenderer {
         } else {
             args.view.bare(&header)?
         };
-        if view.color_by != ColorBy::Own || !header.graphs.is_empty() || view.forces {
+        if !header.graphs.is_empty() {
             source.wait_for(u64::MAX)?;
         }
-        let timing = Timing::new(&mut source, *frames, args.fps, args.speed)?;
-        let size = args.size.unwrap_or([header.stage.width, header.stage.height]);
+        let timing = Timing::new(&mut source, *frames, args.fps, args.speed, args.is_loop)?;
+        let size = args.size.unwrap_or(view.picture(&header.stage));
         let mut shots = ShotBuilder::new(source);
-        if view.forces && !shots.force_scale()?.is_stored() {
-            let remedy =
-                "make it again with `record_forces,yes` in `[room]`, or export with `--forces off`";
-            let error = Diagnostic::error("the film stores no forces", remedy);
-            return Err(error.in_file(shots.cache.source.name()).into());
-        }
+        await_scales(&mut shots, &view)?;
         Ok(Self {
             shots,
             header,
@@ -77,6 +106,12 @@ impl ExportRenderer {
         Ok(self.timing.count(self.shots.cache.source.wait_for(self.timing.last)?))
     }
 
+    /// The camera through which a frame of the film is seen.
+    pub fn camera_at(&mut self, frame: u64) -> Result<Camera> {
+        let take = self.shots.build_bare(frame as f64, &self.view)?;
+        Ok(Camera::new(&take.shot(&self.header), self.size[0] as usize, self.size[1] as usize))
+    }
+
     pub fn has_frame(&mut self, frame: u64) -> Result<bool> {
         Ok(self.shots.cache.source.wait_for(frame)? > frame)
     }
@@ -91,10 +126,10 @@ impl ExportRenderer {
     ) -> Result<()> {
         let format = self.format();
         let Self { shots, header, view, timing, layer, size, is_transparent } = self;
+        shots.step = timing.step;
         let mut gather = |number: u64| -> Result<Option<PictureData>> {
             let (position, later) = (timing.position(number), timing.position(number + 1));
-            let count = timing
-                .count(shots.cache.source.wait_for((position.ceil() as u64).min(timing.last))?);
+            let count = timing.count(shots.cache.source.wait_for(timing.deciding_frame(number))?);
             if number >= count {
                 return Ok(None);
             }
@@ -102,12 +137,12 @@ impl ExportRenderer {
                 progress.set_length(count);
                 progress.set_position(number);
             }
-            let take = shots.build(position, view)?;
+            let take = build(shots, position, view, *layer)?;
             let next = match layer {
                 Layer::Flow
                     if shots.cache.source.wait_for(later.ceil() as u64)? > later.ceil() as u64 =>
                 {
-                    Ok(shots.build(later, view)?)
+                    Ok(shots.build_bare(later, view)?)
                 }
                 Layer::Flow => Err(shots.frame_time(take.frame.index)? * timing.step),
                 _ => Err(0.0),
@@ -116,7 +151,7 @@ impl ExportRenderer {
         };
         let mut renderer = Renderer::default();
         let mut draw = |PictureData { take, next, .. }: &PictureData, canvas: &mut Canvas| {
-            let (mut shot, size) = (take.shot(header, view), size.map(|side| side as usize));
+            let (mut shot, size) = (take.shot(header), size.map(|side| side as usize));
             shot.is_transparent = *is_transparent;
             let flow = |future: Future, canvas: &mut Canvas| {
                 Truth::new(&shot, size).flow(future, bytemuck::cast_slice_mut(canvas.pixels_mut()))
@@ -125,7 +160,7 @@ impl ExportRenderer {
                 (Layer::Color, _) => _ = renderer.draw(&shot, canvas),
                 (Layer::Mask, _) => Truth::new(&shot, size).mask(canvas.pixels_mut()),
                 (Layer::Flow, Ok(next)) => {
-                    flow(Future::Picture(&Truth::new(&next.shot(header, view), size)), canvas)
+                    flow(Future::Picture(&Truth::new(&next.shot(header), size)), canvas)
                 }
                 (Layer::Flow, Err(time)) => flow(Future::After(*time), canvas),
             }

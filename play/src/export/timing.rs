@@ -14,6 +14,8 @@ pub struct Timing {
     pub step: f64,
     /// Pictures in a second.
     pub fps: f64,
+    /// Whether a picture of the last frame is left out, as it repeats the first.
+    pub is_loop: bool,
 }
 
 impl Timing {
@@ -22,6 +24,7 @@ impl Timing {
         frames: Frames,
         fps: Option<f64>,
         speed: f64,
+        is_loop: bool,
     ) -> Result<Self> {
         let (first, last) = match frames {
             Frames::Between(first, last) => (first, last),
@@ -33,7 +36,7 @@ impl Timing {
         }
         let own = source.header().stage.fps;
         let fps = fps.unwrap_or(own);
-        Ok(Self { first, last, step: speed * own / fps, fps })
+        Ok(Self { first, last, step: speed * own / fps, fps, is_loop })
     }
 
     /// The moment of a picture, in frames of the film.
@@ -45,7 +48,15 @@ impl Timing {
     pub fn count(&self, frames: u64) -> u64 {
         let span = self.last.min(frames.saturating_sub(1)).saturating_sub(self.first);
         let count = (span as f64 / self.step) as u64 + 1;
-        count + u64::from(self.position(count) <= (self.first + span) as f64)
+        let end = (self.first + span) as f64;
+        let count = count + u64::from(self.position(count) <= end);
+        count - u64::from(self.is_loop && count > 1 && self.position(count - 1) == end)
+    }
+
+    /// The frame that a film must have come to before its length tells whether it has this picture.
+    pub fn deciding_frame(&self, picture: u64) -> u64 {
+        let position = self.position(picture);
+        (if self.is_loop { position.floor() + 1.0 } else { position.ceil() } as u64).min(self.last)
     }
 
     /// When a picture starts, in ticks of which a second has `rate`. Delays taken as the

@@ -28,15 +28,16 @@ impl Frames {
         film: &mut Reader,
         visit: impl FnMut(&Header, &Frame) -> Result<()>,
     ) -> Result<()> {
-        self.visit_after(film, None, visit)
+        self.visit_after(film, 0, &mut |_| Ok(()), visit)
     }
 
-    /// Calls `visit` with each of these frames. `before` gets those that are read but not visited,
-    /// of which the last is the one before the first that is.
+    /// Calls `visit` with each of these frames. `before` gets at least the `reach` frames that come
+    /// before them, in order.
     pub fn visit_after(
         self,
         film: &mut Reader,
-        mut before: Option<&mut dyn FnMut(&Frame)>,
+        reach: u64,
+        before: &mut dyn FnMut(&Frame) -> Result<()>,
         mut visit: impl FnMut(&Header, &Frame) -> Result<()>,
     ) -> Result<()> {
         let (first, last) = match self {
@@ -44,16 +45,19 @@ impl Frames {
             Self::Last => (film.frame_count()?.unwrap_or(0).saturating_sub(1), u64::MAX),
         };
         let (mut frame, mut next, mut found) = (Frame::default(), Frame::default(), false);
-        if let Some(before) = before.as_mut().filter(|_| first > 0) {
-            film.seek(first - 1)?;
-            if film.read(&mut frame)? {
-                before(&frame);
+        if reach.min(first) > 0 {
+            film.seek(first.saturating_sub(reach))?;
+        }
+        for _ in 0..reach.min(first) {
+            if !film.read(&mut next)? {
+                break;
             }
+            before(&next)?;
         }
         film.seek(first)?;
         while !(found && frame.index == last) && film.read(&mut next)? {
-            if let Some(before) = before.as_mut().filter(|_| found && self == Self::Last) {
-                before(&frame);
+            if reach > 0 && found && self == Self::Last {
+                before(&frame)?;
             }
             found = true;
             std::mem::swap(&mut frame, &mut next);

@@ -110,7 +110,7 @@ impl FilmView {
 
     /// What has last been drawn.
     pub fn shot(&self) -> Option<Shot<'_>> {
-        self.take.as_ref().map(|take| take.shot(&self.header, &self.viewer.view))
+        self.take.as_ref().map(|take| take.shot(&self.header))
     }
 
     /// Up to `count` frames from the one on screen.
@@ -229,7 +229,7 @@ impl FilmView {
             player.is_playing && !player.is_reversed && next < player.length.frames
         });
         let (camera, held) = rayon::join(
-            || self.renderer.draw(&take.shot(&self.header, view), &mut self.picture),
+            || self.renderer.draw(&take.shot(&self.header), &mut self.picture),
             || ahead.map_or(Ok(()), |next| self.shots.cache.prefetch(next)),
         );
         self.overview.note(&take.frame);
@@ -261,13 +261,7 @@ impl FilmView {
         );
         painter.clip_to(layout.picture());
         if let Some((take, id)) = self.take.as_ref().zip(viewer.selected) {
-            panels::selection(
-                &mut painter,
-                layout,
-                &take.shot(&self.header, &viewer.view),
-                &self.camera,
-                id,
-            );
+            panels::selection(&mut painter, layout, &take.shot(&self.header), &self.camera, id);
         }
         if let Some(frame) = frame.filter(|_| viewer.shows_graphs) {
             panels::graphs(&mut painter, layout, &self.header, &bins, frame.time);

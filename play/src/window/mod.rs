@@ -143,21 +143,22 @@ fn run_event_loop<C: Content>(mut window: Window, content: &mut C) -> Result<()>
     Ok(())
 }
 
-/// Opens a window for the room: smaller if the screen is, and a whole number of times larger if
-/// the room is tiny.
+/// Opens a window for the picture: smaller if the screen is, and a whole number of times larger if
+/// the picture is tiny.
 fn open(film_view: &FilmView, least: DVec2) -> minifb::Result<Window> {
     let (stage, Layout { unit, side, .. }) = (film_view.header().stage, film_view.layout);
-    let (room, strip) = (
-        DVec2::new(stage.width.into(), stage.height.into()),
+    let (picture, strip) = (
+        DVec2::from(film_view.viewer.view.picture(&stage).map(f64::from)),
         DVec2::new(side, Layout::strip_height(unit)),
     );
     // A desktop needs some of the screen for its own bars.
     let space =
         system::screen_size().unwrap_or(DVec2::new(1440.0, 900.0)) - DVec2::new(0.0, 80.0) - strip;
     let least = least * unit;
-    let zoom = (least.x / room.max_element()).ceil().min((space / room).min_element());
+    let zoom = (least.x / picture.max_element()).ceil().min((space / picture).min_element());
     let size =
-        (room * if zoom > 1.0 { zoom.floor() } else { zoom }).round().max(least.min(space)) + strip;
+        (picture * if zoom > 1.0 { zoom.floor() } else { zoom }).round().max(least.min(space))
+            + strip;
     let options = WindowOptions {
         resize: true,
         scale_mode: ScaleMode::UpperLeft,

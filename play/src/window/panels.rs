@@ -2,7 +2,7 @@
 
 use flipbook_formats::animation::{BodyColumn, Header, Totals};
 use flipbook_render::chart::{Chart, Curve, Plot};
-use flipbook_render::{Align, Camera, Painter, Rect, Shot, text_width, units};
+use flipbook_render::{Align, Camera, Painter, Rect, Shot, Typeface, text_width, units};
 use glam::DVec2;
 
 use super::layout::{ACCENT, AMBER, FAINT, Layout, PANEL, RED, TEXT};
@@ -121,6 +121,6 @@ pub fn graphs(painter: &mut Painter, layout: Layout, header: &Header, bins: &Bin
         let mut plot = Plot::of_curves(curves, units::title(header, "time", "time"), 0.0);
         (plot.y_title, plot.cursor) = (units::title(header, "", &curves[0].name), Some(now));
         let area = Rect::new(corner + DVec2::Y * (size.y + margin).round() * row as f64, size);
-        Chart::of(&plot, area, 0.85 * layout.letters(), PANEL).paint(painter);
+        Chart::of(&plot, area, Typeface::default(), 0.85 * layout.letters(), PANEL).paint(painter);
     }
 }

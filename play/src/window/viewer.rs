@@ -21,7 +21,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("[ ] 1", "slower, faster, normal speed"),
     ("Wheel + −", "zoom"),
     ("Drag", "pan"),
-    ("0", "fit the room"),
+    ("0 Z", "fit the room, or the film's own view"),
     ("Click", "show a body's values"),
     ("F M", "follow it, or the centre of mass"),
     ("U", "turn with its orbit"),
@@ -63,6 +63,7 @@ pub struct ViewContext<'a> {
 
 pub struct Viewer {
     pub player: Player,
+    /// The view before the film's changes, with what the viewer has chosen in place of those.
     pub view: View,
     /// The id of a body.
     pub selected: Option<u32>,
@@ -88,14 +89,32 @@ impl Viewer {
 
     /// Takes over what a new film's `view` has other than the last one's.
     pub fn adopt(&mut self, view: View) {
-        macro_rules! adopt {
-            ($($field:ident),+) => {$(if view.$field != self.first.$field {
-                self.view.$field.clone_from(&view.$field);
-            })+};
+        for &setting in View::SETTINGS {
+            let mut old = view.clone();
+            old.copy_setting(setting, &self.first);
+            if old != view || !self.view.is_held(setting) {
+                self.view.copy_setting(setting, &view);
+                self.view.overridden.retain(|&held| held != setting || view.is_held(setting));
+            }
         }
-        adopt!(trails, zoom, look_x, look_y, follow, color_by, names, vectors, grid);
-        adopt!(forces, strobe, turn_with);
+        self.view.picture_width = view.picture_width;
+        self.view.picture_height = view.picture_height;
         self.first = view;
+    }
+
+    /// The view on screen, with what has been chosen since it was drawn.
+    fn shown(&self, context: &ViewContext) -> View {
+        let mut view = context.take.map_or(&self.view, |take| &take.view).clone();
+        self.view.overridden.iter().for_each(|setting| view.copy_setting(setting, &self.view));
+        view
+    }
+
+    /// Takes these settings from a view, and holds them against the film's changes.
+    fn choose(&mut self, view: &View, settings: &[&'static str]) {
+        for setting in settings {
+            self.view.copy_setting(setting, view);
+            self.view.hold(setting);
+        }
     }
 
     pub fn is_scrubbing(&self) -> bool {
@@ -122,7 +141,7 @@ impl Viewer {
             Input::Release(at) => {
                 self.drag(at, context);
                 if let (Some(Drag::Click(at)), Some(take)) = (self.drag.take(), context.take) {
-                    let found = take.shot(context.header, &self.view).body_at(
+                    let found = take.shot(context.header).body_at(
                         &context.camera,
                         at,
                         8.0 * context.layout.unit,
@@ -136,6 +155,7 @@ impl Viewer {
     }
 
     fn press(&mut self, key: Key, context: &mut ViewContext) -> Option<Request> {
+        let mut view = self.shown(context);
         let (player, middle) = (&mut self.player, context.camera.window.centre());
         match key {
             Key::Space => player.is_playing ^= true,
@@ -154,11 +174,9 @@ impl Viewer {
             Key::Key1 => player.shift(None),
             Key::Equal => self.zoom(middle, 2.0, context),
             Key::Minus => self.zoom(middle, -2.0, context),
-            Key::Key0 => {
-                (self.view.zoom, self.view.look_x, self.view.look_y) = (1.0, None, None);
-                self.view.follow.clear();
-            }
-            Key::F if self.selected.is_none() && self.view.follow.is_empty() => {
+            Key::Key0 => self.choose(&View::default(), &["zoom", "look_at", "follow"]),
+            Key::Z => self.view = self.first.clone(),
+            Key::F if self.selected.is_none() && view.follow.is_empty() => {
                 return Some(Request::Tell("click a body first"));
             }
             Key::F => {
@@ -167,16 +185,16 @@ impl Viewer {
             Key::M => self.follow(View::CENTER_OF_MASS.into(), context),
             Key::U
                 if self.selected.is_none()
-                    && self.view.turn_with.is_empty()
+                    && view.turn_with.is_empty()
                     && self.first.turn_with.is_empty() =>
             {
                 return Some(Request::Tell("click a body first"));
             }
-            Key::U if self.view.turn_with.is_empty() => {
-                self.view.turn_with =
-                    self.selected.map_or(self.first.turn_with.clone(), |id| id.to_string())
+            Key::U => {
+                let body = self.selected.map_or(self.first.turn_with.clone(), |id| id.to_string());
+                view.turn_with = if view.turn_with.is_empty() { body } else { String::new() };
+                self.choose(&view, &["turn_with"]);
             }
-            Key::U => self.view.turn_with.clear(),
             Key::E => self.shows_graphs ^= true,
             Key::H | Key::F1 => self.shows_help ^= true,
             Key::S => return Some(Request::Screenshot),
@@ -194,27 +212,34 @@ impl Viewer {
             (false, true) => first,
             (false, false) => usual,
         };
-        let mut view = self.view.clone();
+        let (mut view, first) = (self.shown(context), &self.first);
+        let setting = match key {
+            Key::T => "trails",
+            Key::V => "vectors",
+            Key::X => "forces",
+            Key::O => "strobe",
+            Key::N => "names",
+            Key::G => "grid",
+            Key::C => "color_by",
+            _ => return None,
+        };
         match key {
-            Key::T => view.trails = toggled(view.trails, self.first.trails, View::USUAL_TRAILS),
-            Key::V => view.vectors = toggled(view.vectors, self.first.vectors, View::USUAL_VECTORS),
+            Key::T => view.trails = toggled(view.trails, first.trails, View::USUAL_TRAILS),
+            Key::V => view.vectors = toggled(view.vectors, first.vectors, View::USUAL_VECTORS),
             Key::X => view.forces ^= true,
-            Key::O => {
-                view.strobe = toggled(view.strobe, self.first.strobe, self.usual_strobe(context))
-            }
+            Key::O => view.strobe = toggled(view.strobe, first.strobe, self.usual_strobe(context)),
             Key::N => view.names ^= true,
-            Key::G => view.grid = view.grid.xor(self.first.grid.or(Some(0.0))),
-            Key::C => {
+            Key::G => view.grid = view.grid.xor(first.grid.or(Some(0.0))),
+            _ => {
                 view.color_by =
                     [ColorBy::Speed, ColorBy::Mass, ColorBy::Id, ColorBy::Load, ColorBy::Own]
                         [view.color_by as usize]
             }
-            _ => {}
         }
         if check_shows(context.header, &view).is_err() {
             return Some(Request::Tell("a classic animation has no velocities, masses or forces"));
         }
-        self.view = view;
+        self.choose(&view, &[setting]);
         None
     }
 
@@ -228,7 +253,7 @@ impl Viewer {
 
     /// Asked again for the same, it lets go and stays where it is.
     fn follow(&mut self, who: String, context: &mut ViewContext) {
-        let is_again = who == self.view.follow;
+        let is_again = who == self.shown(context).follow;
         self.pan(DVec2::ZERO, context);
         self.view.follow = if is_again { String::new() } else { who };
     }
@@ -236,16 +261,19 @@ impl Viewer {
     /// Moves the middle of the picture by so many pixels, and lets go of what is followed.
     fn pan(&mut self, pixels: DVec2, context: &mut ViewContext) {
         context.camera.pan(pixels);
-        [self.view.look_x, self.view.look_y] = context.camera.looked_at.to_array().map(Some);
-        self.view.follow.clear();
+        let mut view = View::default();
+        [view.look_x, view.look_y] = context.camera.looked_at.to_array().map(Some);
+        self.choose(&view, &["look_at", "follow"]);
     }
 
     /// The point under `pixel` stays there, unless something is followed.
     fn zoom(&mut self, pixel: DVec2, notches: f64, context: &mut ViewContext) {
-        let zoom = (self.view.zoom * (notches / 4.0).exp2()).clamp(1e-9, 1e9);
+        let mut view = self.shown(context);
+        let zoom = (view.zoom * (notches / 4.0).exp2()).clamp(1e-9, 1e9);
         let point = context.camera.to_scene(pixel);
-        context.camera.magnify(zoom / std::mem::replace(&mut self.view.zoom, zoom));
-        if self.view.follow.is_empty() {
+        context.camera.magnify(zoom / std::mem::replace(&mut view.zoom, zoom));
+        self.choose(&view, &["zoom"]);
+        if view.follow.is_empty() && pixel != context.camera.window.centre() {
             self.pan(context.camera.to_canvas(point) - pixel, context);
         }
     }

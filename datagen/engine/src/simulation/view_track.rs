@@ -25,7 +25,34 @@ impl ViewTrack {
     }
 
     /// Adds a change that is no earlier than any other.
-    pub fn push(&mut self, change: ViewChange, _scene: &Scene) {
-        Arc::make_mut(&mut self.changes).push(change);
+    ///
+    /// A point to look at ends any following. A camera that lags goes over to another body in the
+    /// time that it takes to catch up, unless the change has an `ease` of its own.
+    pub fn push(&mut self, mut change: ViewChange, scene: &Scene) {
+        /// A change that is this close to a frame, in frames, falls on it.
+        const SLACK: f64 = 1e-6;
+        if (change.position - change.position.round()).abs() < SLACK {
+            change.position = change.position.round();
+        }
+        match change.setting.as_str() {
+            "look_at" if change.value != "off" => {
+                let (setting, value) = ("follow".into(), "off".into());
+                self.append(ViewChange { setting, value, ..change }, scene);
+            }
+            "follow" if change.ease == 0.0 => {
+                let latest = self.changes.iter().rfind(|other| other.setting == "follow_lag");
+                let lag = latest.and_then(|latest| latest.value.parse().ok());
+                change.ease = 2.0 * lag.unwrap_or(scene.room.view.follow_lag);
+            }
+            _ => {}
+        }
+        self.append(change, scene);
+    }
+
+    fn append(&mut self, change: ViewChange, scene: &Scene) {
+        let fps = scene.room.stage.fps;
+        if !change.repeats(&scene.room.view, &self.changes, fps) {
+            change.append_to(Arc::make_mut(&mut self.changes), fps);
+        }
     }
 }

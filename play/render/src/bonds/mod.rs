@@ -228,16 +228,3 @@ impl Link<'_> {
         }
     }
 }
-
-/// The pieces of [`Strokes`] in each band.
-pub(crate) fn strokes(
-    shot: &Shot,
-    camera: &Camera,
-    bands: usize,
-) -> Vec<Vec<crate::trails::Stroke>> {
-    let Strokes { pieces, bands } = Strokes::new(shot, camera, bands);
-    let of_line = |Line { pieces: own, width, color, .. }| {
-        pieces[own].iter().map(move |&ends| crate::trails::Stroke { ends, width, color })
-    };
-    bands.into_iter().map(|lines| lines.into_iter().flat_map(of_line).collect()).collect()
-}

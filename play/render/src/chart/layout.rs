@@ -4,7 +4,7 @@ use flipbook_formats::Color;
 use glam::DVec2;
 
 use super::{Chart, Element, Interval, Mark, Plot, Series};
-use crate::{Align, Rect, brief, ink, text_width};
+use crate::{Align, Rect, brief, ink};
 
 const COLORS: [Color; 6] = [
     Color::rgb(0x2f, 0x8f, 0xe0),
@@ -18,9 +18,9 @@ const COLORS: [Color; 6] = [
 /// The height of a line of the legend, in letters.
 const LEADING: f64 = 1.35;
 
-struct Layout<'a> {
+struct Layout<'a, 'font> {
     plot: &'a Plot,
-    chart: &'a mut Chart,
+    chart: &'a mut Chart<'font>,
     /// What the axes enclose.
     field: Rect,
     x: Interval,
@@ -32,7 +32,7 @@ struct Layout<'a> {
 
 /// Adds all the elements of a plot to an empty chart.
 pub(super) fn fill(chart: &mut Chart, plot: &Plot) {
-    let (area, size) = (chart.area, chart.size);
+    let (area, size, typeface) = (chart.area, chart.size, chart.typeface);
     let (plain, faint) = (ink(chart.background, 220), ink(chart.background, 36));
     let x = plot.x.unwrap_or(Interval { low: 0.0, high: plot.series.len() as f64 });
     let mut layout = Layout { plot, chart, field: area, x, size, plain, faint };
@@ -40,7 +40,7 @@ pub(super) fn fill(chart: &mut Chart, plot: &Plot) {
     let top = layout.legend() + 1.3 * size;
     let bottom = area.max.y - size * if plot.x.is_some() { 3.2 } else { 2.1 };
     let ticks = plot.y.ticks(((bottom - top) / (1.5 * size)).min(10.0));
-    let gutter = ticks.iter().map(|(_, text)| text_width(text, size)).fold(0.0, f64::max);
+    let gutter = ticks.iter().map(|(_, text)| typeface.width(text, size)).fold(0.0, f64::max);
     let min = DVec2::new(area.min.x + gutter + 1.3 * size, top);
     let max = DVec2::new(area.max.x - 1.6 * size, bottom).max(min + 1.0);
     layout.field = Rect { min: min.floor() + 0.5, max: max.floor() + 0.5 };
@@ -62,7 +62,7 @@ pub(super) fn fill(chart: &mut Chart, plot: &Plot) {
     }
 }
 
-impl Layout<'_> {
+impl Layout<'_, '_> {
     fn place(&self, [x, y]: [f64; 2]) -> DVec2 {
         let shares = DVec2::new(self.x.share(x), 1.0 - self.plot.y.share(y));
         self.field.min + self.field.size() * shares
@@ -80,7 +80,7 @@ impl Layout<'_> {
 
     /// Centred text, in letters small enough for it to fit in `room`.
     fn fitted_text(&mut self, text: &str, at: DVec2, room: f64) {
-        let size = self.size * (room / text_width(text, self.size)).min(1.0);
+        let size = self.size * (room / self.chart.typeface.width(text, self.size)).min(1.0);
         let (text, align, color) = (text.into(), Align::Centre, self.plain);
         self.chart.elements.push(Element::Text { text, at, size, align, color });
     }
@@ -105,7 +105,7 @@ impl Layout<'_> {
             if text.is_empty() {
                 continue;
             }
-            let width = text_width(text, size);
+            let width = self.chart.typeface.width(text, size);
             if pen.x + width > right && !is_blank {
                 pen = DVec2::new(left, pen.y + LEADING * size);
             }
@@ -134,14 +134,17 @@ impl Layout<'_> {
 
     fn horizontal_axis(&mut self) {
         let (y, size, width) = (self.plot.y, self.size, self.field.size().x);
+        let typeface = self.chart.typeface;
         let widest = |ticks: &[(f64, String)]| {
-            ticks.iter().map(|(_, text)| text_width(text, size)).fold(0.0, f64::max)
+            ticks.iter().map(|(_, text)| typeface.width(text, size)).fold(0.0, f64::max)
         };
         let spacing = widest(&self.x.ticks(width / (4.0 * size))) + 1.5 * size;
         for (value, text) in self.x.ticks((width / spacing.max(3.0 * size)).min(12.0)) {
             self.rule([value, y.low], [value, y.high], self.faint);
             let mut at = self.place([value, y.low]) + DVec2::Y * size;
-            at.x = at.x.min(self.chart.area.max.x - text_width(&text, size) / 2.0 - 0.2 * size);
+            at.x = at.x.min(
+                self.chart.area.max.x - self.chart.typeface.width(&text, size) / 2.0 - 0.2 * size,
+            );
             self.text(&text, at, Align::Centre, self.plain);
         }
         let at = DVec2::new(self.field.centre().x, self.field.max.y + 2.3 * size);

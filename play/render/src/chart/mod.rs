@@ -12,10 +12,11 @@ use flipbook_formats::Color;
 use glam::DVec2;
 pub use plot::{Mark, Plot, Series};
 
-use crate::{Align, Painter, Rect};
+use crate::{Align, Painter, Rect, Typeface};
 
 /// A plot that is laid out, ready to be drawn in either form.
-pub struct Chart {
+pub struct Chart<'a> {
+    typeface: Typeface<'a>,
     area: Rect,
     background: Color,
     /// The height of its letters.
@@ -32,10 +33,16 @@ enum Element {
     Text { text: String, at: DVec2, size: f64, align: Align, color: Color },
 }
 
-impl Chart {
+impl<'a> Chart<'a> {
     /// Lays a plot out in `area`, with letters `size` high.
-    pub fn of(plot: &Plot, area: Rect, size: f64, background: Color) -> Self {
-        let mut chart = Self { area, background, size, elements: Vec::new() };
+    pub fn of(
+        plot: &Plot,
+        area: Rect,
+        typeface: Typeface<'a>,
+        size: f64,
+        background: Color,
+    ) -> Self {
+        let mut chart = Self { typeface, area, background, size, elements: Vec::new() };
         layout::fill(&mut chart, plot);
         chart
     }
@@ -56,7 +63,7 @@ impl Chart {
                 Element::Box { rect, color } => painter.rectangle(rect, color),
                 Element::Dot { centre, radius, color } => painter.disc(centre, radius, color),
                 Element::Text { ref text, at, size, align, color } => {
-                    painter.text(text, at, size, align, color);
+                    painter.line(&self.typeface.line(text, size), at, align, color);
                 }
             }
         }

@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::{Chart, Element};
 
-impl Chart {
+impl Chart<'_> {
     /// The chart as an SVG document.
     pub fn to_svg(&self) -> String {
         let DVec2 { x: width, y: height } = self.area.size();

@@ -2,9 +2,11 @@
 
 mod flashes;
 mod frame_cache;
+mod scales;
 mod shot_builder;
 #[cfg(test)]
 mod tests;
+mod tracker;
 
 use flipbook_formats::animation::{Frame, Header};
 pub use frame_cache::FrameCache;

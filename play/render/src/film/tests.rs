@@ -48,9 +48,9 @@ fn a_shot_is_the_same_however_it_was_reached() {
         let mut shots = builder();
         route.iter().for_each(|&position| _ = shots.build(position, &view));
         let Ok(data) = shots.build(500.25, &view);
-        let shot = data.shot(&header, &view);
+        let shot = data.shot(&header);
         let past: Vec<u64> = shot.past.iter().map(|frame| frame.index).collect();
-        assert_eq!((shot.frame.time, past), (250.125, (495..=500).rev().collect()));
+        assert_eq!((shot.frame.time, past), (250.125, (494..=500).rev().collect()));
     }
 }
 

@@ -15,7 +15,9 @@ pub use scale::ForceScale;
 
 use crate::labels::veil;
 use crate::shot::position;
-use crate::{Camera, Painter, Rect, Shot, bonds, ink, is_light, round_step, text_width, units};
+use crate::{
+    Align, Camera, Painter, Rect, Shot, Typeface, bonds, ink, is_light, round_step, units,
+};
 
 /// With more moving bodies than these, labels have no values, and then a key takes their place.
 const MOST_WITH_VALUES: usize = 4;
@@ -59,7 +61,7 @@ impl<'a> Diagram<'a> {
         }
         // Among many bodies, long arrows would cross each other.
         let share = (0.5 / (scale.bodies as f64).sqrt()).clamp(0.05, 0.22);
-        let usual = share * camera.window.size().min_element();
+        let usual = share * camera.picture.size().min_element();
         let mut diagram = Self { shot, camera, letters, scale, usual, entries: Vec::new() };
         for of_body in resultants(stage, frame).chunk_by(|a, b| a.index == b.index) {
             if diagram.entries.len() < MOST_ARROWS {
@@ -144,13 +146,19 @@ impl<'a> Diagram<'a> {
         let corner = DVec2::new(camera.window.min.x, camera.window.max.y) + margin * letters;
         if shot.frame.forces.is_none() {
             let note = "No forces are stored: make the film with record_forces,yes";
-            let size = letters.min(0.8 * camera.window.size().x / text_width(note, 1.0));
+            let size = letters.min(0.8 * camera.window.size().x / self.typeface().width(note, 1.0));
             let rect = Rect::new(corner - DVec2::Y * size, self.label_size(note) * size / letters);
             return self.label(painter, note, rect, ink(shot.header.stage.background, 255));
         }
-        taken.extend(self.scale_bar(painter, corner));
-        if self.scale.bodies > MOST_WITH_LABELS {
-            return self.key(painter, corner - DVec2::Y * 2.6 * letters);
+        let has_labels = self.scale.bodies <= MOST_WITH_LABELS;
+        if shot.view.legend {
+            taken.extend(self.scale_bar(painter, corner));
+            if !has_labels {
+                self.key(painter, corner - DVec2::Y * 2.6 * letters);
+            }
+        }
+        if !has_labels {
+            return;
         }
         let mut layout = Layout {
             window: camera.window,
@@ -177,12 +185,21 @@ impl<'a> Diagram<'a> {
         }
     }
 
+    fn typeface(&self) -> Typeface<'a> {
+        Typeface::of(self.shot.header)
+    }
+
     fn label_size(&self, text: &str) -> DVec2 {
-        DVec2::new(text_width(text, self.letters) + 0.5 * self.letters, 1.3 * self.letters)
+        DVec2::new(
+            self.typeface().width(text, self.letters) + 0.5 * self.letters,
+            1.3 * self.letters,
+        )
     }
 
     fn label(&self, painter: &mut Painter, text: &str, rect: Rect, color: Color) {
-        painter.edged_text(text, rect.centre(), rect.size().y / 1.3, color, veil(self.shot));
+        let line = self.typeface().line(text, rect.size().y / 1.3);
+        painter.line_edge(&line, rect.centre(), veil(self.shot));
+        painter.line(&line, rect.centre(), Align::Centre, color);
     }
 
     fn text(&self, Entry { resultant, is_torque, .. }: &Entry) -> String {

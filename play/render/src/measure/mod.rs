@@ -22,7 +22,7 @@ pub use gauge::Gauge;
 pub use histogram::Histogram;
 pub use lines::Lines;
 pub use meter::{Meter, Readings};
-pub(crate) use panels::paint_graphs;
+pub(crate) use panels::{graph_areas, paint_graphs};
 pub use probe::Moment;
 pub use quantity::{Quantity, split_list};
 

@@ -5,23 +5,31 @@ use flipbook_formats::{Caption, Color, Corner, Graph, GraphPlace};
 use glam::DVec2;
 
 use crate::chart::Chart;
-use crate::{Align, Camera, Painter, Rect, Shot, ink, text_width};
+use crate::{Align, Camera, Painter, Rect, Shot, Typeface, ink};
 
 /// Draws the film's graphs, and gives what they cover.
 pub(crate) fn paint_graphs(painter: &mut Painter, shot: &Shot, camera: &Camera) -> Vec<Rect> {
     let Some(readings) = shot.readings else { return Vec::new() };
-    let (areas, background) = (areas(shot.header, camera), shot.header.stage.background);
+    let (areas, background) = (graph_areas(shot.header, camera), shot.header.stage.background);
+    let typeface = Typeface::of(shot.header);
     for (graph, &area) in areas.iter().enumerate() {
         let size = (area.size() / DVec2::new(23.0, 13.5)).min_element();
-        let size = size.min(camera.window.size().min_element() / 36.0);
+        let size = size.min(camera.picture.size().min_element() / 36.0);
         match readings.plot(graph, shot.frame) {
-            Ok(Some(plot)) => Chart::of(&plot, area, size, panel_color(background)).paint(painter),
+            Ok(Some(plot)) => {
+                Chart::of(&plot, area, typeface, size, panel_color(background)).paint(painter)
+            }
             Ok(None) => {}
             Err(error) => {
                 painter.rectangle(area, panel_color(background));
                 let text = error.cause();
-                let size = size * (0.9 * area.size().x / text_width(text, size)).min(1.0);
-                painter.text(text, area.centre(), size, Align::Centre, ink(background, 220));
+                let size = size * (0.9 * area.size().x / typeface.width(text, size)).min(1.0);
+                painter.line(
+                    &typeface.line(text, size),
+                    area.centre(),
+                    Align::Centre,
+                    ink(background, 220),
+                );
             }
         }
         painter.frame(area, (size / 16.0).round().max(1.0), ink(background, 60));
@@ -39,12 +47,12 @@ fn panel_color(background: Color) -> Color {
 
 /// The place of each graph on the canvas. Those of one corner stand in a column along the side,
 /// under any title, and in more columns if the side is full.
-fn areas(header: &Header, camera: &Camera) -> Vec<Rect> {
+pub(crate) fn graph_areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     let graphs = &header.graphs;
-    let mut window = camera.window;
+    let mut window = camera.picture;
     window.min.y += (title_height(&header.captions) * camera.fit).min(window.size().y / 4.0);
     // The short side of a wide picture, and what takes its place in a narrow one.
-    let side = (camera.window.size() * DVec2::new(0.68, 1.0)).min_element();
+    let side = (camera.picture.size() * DVec2::new(0.68, 1.0)).min_element();
     let margin = 0.02 * side;
     let tallest = if graphs.len() > 2 { 0.33 * (window.size().y - 4.0 * margin) } else { side };
     let size = DVec2::new(0.54 * side, tallest.min(0.37 * side));
@@ -54,7 +62,7 @@ fn areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     };
     let area = |(index, graph): (usize, &Graph)| match graph.place {
         GraphPlace::Box([x, y, width, height]) => Rect::new(
-            camera.window.min + DVec2::new(x, y) * camera.fit,
+            camera.picture.min + DVec2::new(x, y) * camera.fit,
             DVec2::new(width, height) * camera.fit,
         ),
         GraphPlace::Corner(corner) => {
@@ -74,7 +82,7 @@ fn areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     graphs.iter().enumerate().map(area).map(whole).collect()
 }
 
-/// How far the captions that stand at the top reach down, in pixels of the room.
+/// How far the captions that stand at the top reach down, in pixels of the picture.
 fn title_height(captions: &[Caption]) -> f64 {
     let titles = captions.iter().filter(|caption| caption.body.is_empty() && caption.y.is_none());
     let bottom = |title: &Caption| title.size * (1.2 + 0.625 * title.text.lines().count() as f64);

@@ -8,6 +8,42 @@ use super::shapes::middle;
 use crate::Rect;
 
 impl Painter<'_> {
+    /// The width of the canvas, and the first row that it has of that.
+    pub(crate) fn band(&self) -> (usize, usize) {
+        (self.width, self.top)
+    }
+
+    /// Whether it may paint any of `rect`.
+    pub(crate) fn reaches(&self, rect: Rect) -> bool {
+        self.area().overlaps(rect)
+    }
+
+    /// Lays `color` over four rows of four pixels, by the share that it covers of each.
+    #[inline(always)]
+    pub(crate) fn tile(&mut self, [left, top]: [usize; 2], shares: &[f32; 16], color: Color) {
+        let (paint, [columns, rows]) = (self.paint(color), &self.clip);
+        let start = (top - self.top) * self.width + left;
+        if left >= columns.start
+            && left + 4 <= columns.end
+            && top >= rows.start
+            && top + 4 <= rows.end
+        {
+            let (mut tile, pixels) = ([0; 16], &mut self.pixels[start..][..3 * self.width + 4]);
+            for row in 0..4 {
+                tile[4 * row..][..4].copy_from_slice(&pixels[row * self.width..][..4]);
+            }
+            for lane in 0..16 {
+                tile[lane] = paint.over(tile[lane], shares[lane]);
+            }
+            for row in 0..4 {
+                pixels[row * self.width..][..4].copy_from_slice(&tile[4 * row..][..4]);
+            }
+        } else {
+            let tile = Rect::new(DVec2::new(left as f64, top as f64), DVec2::splat(4.0));
+            self.cover(tile, color, |x, y| shares[4 * (y - top) + x - left].into());
+        }
+    }
+
     /// A line with square ends. Two that share an end do not overlap there.
     pub fn segment(&mut self, [from, to]: [DVec2; 2], width: f64, color: Color) {
         let Some(along) = (to - from).try_normalize() else { return };

@@ -1,29 +1,14 @@
-//! One line of text, in the DejaVu Sans that is built in.
+//! One line of text.
 
-use std::cell::RefCell;
-use std::sync::LazyLock;
-
+use fearless_simd::{Level, dispatch};
 use flipbook_formats::Color;
+use flipbook_formats::kurbo::{self, BezPath, PathEl};
 use glam::DVec2;
-use swash::FontRef;
-use swash::scale::{Render, ScaleContext, Source};
-use swash::zeno::{Fill, Join, Stroke, Style, Vector};
+use swash::zeno::{Command, Fill, Join, Mask, Point, Stroke, Style};
 
 use super::Painter;
-use crate::Rect;
-
-static FONT: LazyLock<Option<FontRef>> =
-    LazyLock::new(|| FontRef::from_index(dejavu::sans::regular(), 0));
-
-static MONO: LazyLock<Option<FontRef>> =
-    LazyLock::new(|| FontRef::from_index(dejavu::sans_mono::regular(), 0));
-
-thread_local! {
-    static SCALER: RefCell<ScaleContext> = RefCell::default();
-}
-
-/// Larger letters than this, in pixels, are drawn at this size.
-const LARGEST: f64 = 4000.0;
+use crate::typeface::Line;
+use crate::{Rect, Typeface};
 
 /// Which part of a line is at the place given.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,91 +21,68 @@ pub enum Align {
     Right,
 }
 
-/// Each letter's glyph and width.
-fn glyphs(
-    font: Option<FontRef<'static>>,
-    text: &str,
-    size: f64,
-) -> impl Iterator<Item = (u16, f64)> {
-    font.into_iter().flat_map(move |font| {
-        let (map, metrics) = (font.charmap(), font.glyph_metrics(&[]).scale(size as f32));
-        text.chars()
-            .map(move |letter| map.map(letter))
-            .map(move |glyph| (glyph, metrics.advance_width(glyph).into()))
-    })
-}
-
-/// The width of a line in pixels, for letters `size` high.
+/// The width in pixels of a line in the built-in font, for letters `size` high.
 pub fn text_width(text: &str, size: f64) -> f64 {
-    glyphs(*FONT, text, size).map(|(_, width)| width).sum()
+    Typeface::default().width(text, size)
 }
 
 impl Painter<'_> {
-    /// Writes a line whose middle is at the height of `at`.
+    /// Writes a line in the built-in font, with its middle at the height of `at`.
     pub fn text(&mut self, text: &str, at: DVec2, size: f64, align: Align, color: Color) {
-        let size = size.min(LARGEST);
-        let start = at - DVec2::X * (text_width(text, size) * align as u8 as f64 / 2.0);
-        self.write(*FONT, Fill::NonZero.into(), text, start, size, color);
-    }
-
-    /// Writes a line around `at`, with an edge of another colour that sets it off from what is behind.
-    pub(crate) fn edged_text(
-        &mut self,
-        text: &str,
-        at: DVec2,
-        size: f64,
-        color: Color,
-        edge: Color,
-    ) {
-        let size = size.min(LARGEST);
-        let start = at - DVec2::X * (text_width(text, size) / 2.0);
-        let stroke = *Stroke::new(0.3 * size as f32).join(Join::Round);
-        self.write(*FONT, stroke.into(), text, start, size, edge);
-        self.text(text, at, size, Align::Centre, color);
+        self.line(&Typeface::default().line(text, size), at, align, color);
     }
 
     /// Writes a line from `at` in letters that are all 0.6 of their `size` wide.
     pub fn code(&mut self, text: &str, at: DVec2, size: f64, color: Color) {
-        self.write(*MONO, Fill::NonZero.into(), text, at, size.min(LARGEST), color);
+        self.line(&Typeface::monospaced().line(text, size), at, Align::Left, color);
     }
 
-    fn write(
-        &mut self,
-        font: Option<FontRef<'static>>,
-        style: Style,
-        text: &str,
-        at: DVec2,
-        size: f64,
-        color: Color,
-    ) {
-        let (Some(font), true) = (font, size >= 1.0) else { return };
-        let mut pen = at + DVec2::Y * (0.36 * size);
-        SCALER.with_borrow_mut(|context| {
-            let mut scaler = context.builder(font).size(size as f32).build();
-            for (glyph, width) in glyphs(Some(font), text, size) {
-                let (whole, fraction) = (pen.floor(), pen - pen.floor());
-                let shows =
-                    !self.touched(Rect::around(pen, DVec2::splat(3.0 * size)))[1].is_empty();
-                pen.x += width;
-                let offset = Vector::new(fraction.x as f32, -fraction.y as f32);
-                let render = || {
-                    Render::new(&[Source::Outline])
-                        .style(style)
-                        .offset(offset)
-                        .render(&mut scaler, glyph)
-                };
-                let Some(image) = shows.then(render).flatten() else { continue };
-                let place = image.placement;
-                let corner = whole + DVec2::new(place.left.into(), (-place.top).into());
-                self.cover(
-                    Rect::new(corner, DVec2::new(place.width.into(), place.height.into())),
-                    color,
-                    |x, y| {
-                        let (column, row) =
-                            ((x as f64 - corner.x) as usize, (y as f64 - corner.y) as usize);
-                        f64::from(image.data[row * place.width as usize + column]) / 255.0
-                    },
-                );
+    /// Writes a line with its middle at the height of `at`.
+    pub(crate) fn line(&mut self, line: &Line, at: DVec2, align: Align, color: Color) {
+        self.letters(&line.outline(at, align, self.area()), 0.0, color);
+    }
+
+    /// Paints the edge that sets a line around `at` off from what is behind it. The line goes over that.
+    pub(crate) fn line_edge(&mut self, line: &Line, at: DVec2, color: Color) {
+        // Small letters need a wider share of their size than large ones.
+        let reach = (0.15 * line.size).min(1.5 + 0.045 * line.size);
+        self.letters(&line.outline(at, Align::Centre, self.area()), reach, color);
+    }
+
+    /// Fills an outline or, with a `reach`, covers all that is so near to it. Overlaps are laid once.
+    fn letters(&mut self, path: &BezPath, reach: f64, color: Color) {
+        let kurbo::Rect { x0, y0, x1, y1 } = path.control_box();
+        let bounds = Rect { min: DVec2::new(x0, y0), max: DVec2::new(x1, y1) }.grown(reach);
+        let [columns, rows] = self.touched(bounds);
+        if rows.is_empty() || path.is_empty() {
+            return;
+        }
+        // The rasterizer rounds places, which must not depend on where the painter is clipped.
+        let corner = DVec2::new(columns.start as f64, rows.start as f64);
+        let point = |at: kurbo::Point| {
+            let at = (DVec2::new(at.x, at.y) * 256.0).round() / 256.0 - corner;
+            Point::new(at.x as f32, at.y as f32)
+        };
+        let command = |element| match element {
+            PathEl::MoveTo(to) => Command::MoveTo(point(to)),
+            PathEl::LineTo(to) => Command::LineTo(point(to)),
+            PathEl::QuadTo(a, to) => Command::QuadTo(point(a), point(to)),
+            PathEl::CurveTo(a, b, to) => Command::CurveTo(point(a), point(b), point(to)),
+            PathEl::ClosePath => Command::Close,
+        };
+        let commands: Vec<Command> = path.iter().map(command).collect();
+        let style: Style = match reach > 0.0 {
+            true => (*Stroke::new(2.0 * reach as f32).join(Join::Round)).into(),
+            false => Fill::NonZero.into(),
+        };
+        let (mask, _) = Mask::new(&commands)
+            .style(style)
+            .size(columns.len() as u32, rows.len() as u32)
+            .render();
+        let paint = self.paint(color);
+        dispatch!(Level::new(), _simd => for (y, shares) in rows.zip(mask.chunks(columns.len())) {
+            for (pixel, &share) in self.row(y, &columns).iter_mut().zip(shares) {
+                *pixel = paint.over(*pixel, f32::from(share) * (1.0 / 255.0));
             }
         });
     }

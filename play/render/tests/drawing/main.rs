@@ -94,7 +94,7 @@ impl Film {
 
     fn with_shot<T>(&self, position: f64, view: &View, look: impl FnOnce(&Shot) -> T) -> T {
         let Ok(data) = ShotBuilder::new(self.clone()).build(position, view);
-        look(&data.shot(&self.header, view))
+        look(&data.shot(&self.header))
     }
 
     fn draw(&self, position: f64, view: &View) -> Picture {

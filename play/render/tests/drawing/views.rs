@@ -35,7 +35,7 @@ fn a_strobe_picture_is_the_same_however_it_was_reached() {
         let mut shots = ShotBuilder::new(film.clone());
         route.iter().for_each(|&position| _ = shots.build(position, &view));
         let Ok(data) = shots.build(60.5, &view);
-        assert!(Picture::of(&data.shot(&film.header, &view)) == film.draw(60.5, &view));
+        assert!(Picture::of(&data.shot(&film.header)) == film.draw(60.5, &view));
     }
 }
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::Result;
-use flipbook_formats::{Color, View};
-use flipbook_render::{Align, Canvas, Renderer, Shot};
+use flipbook_formats::Color;
+use flipbook_render::{Align, Canvas, FrameSource, Renderer, ShotBuilder};
 use glam::DVec2;
 
-use crate::film::{self, Frames};
+use crate::film::FilmSource;
 
 /// Pixels of the lines of text above and below, and between the panels.
 const MARGIN: usize = 28;
@@ -17,11 +17,13 @@ const INK: Color = Color::rgb(226, 234, 250);
 /// Draws frame `index` of each film, or the last of one that is shorter, and beside them the
 /// pixels that differ. `body` is the id of the one to mark.
 pub fn draw(films: [&Path; 2], index: u64, body: Option<u32>, caption: &str) -> Result<Canvas> {
-    let stage = film::open(films[0])?.header().stage;
-    let room = DVec2::new(stage.width.into(), stage.height.into());
+    let sources = [FilmSource::open(films[0])?, FilmSource::open(films[1])?];
+    let header = sources[0].header();
+    let picture = DVec2::from(header.view.picture(&header.stage).map(f64::from));
     let [width, height] =
-        (room * (720.0 / room.max_element())).to_array().map(|side| (side as usize).max(240));
-    let [first, second] = films.map(|path| panel(path, index, body, Canvas::new(width, height)));
+        (picture * (720.0 / picture.max_element())).to_array().map(|side| (side as usize).max(240));
+    let [first, second] =
+        sources.map(|source| panel(source, index, body, Canvas::new(width, height)));
     let (first, second) = (first?, second?);
     let mut third = first.0.clone();
     for (pixel, other) in third.pixels_mut().iter_mut().zip(second.0.pixels()) {
@@ -65,22 +67,15 @@ pub fn draw(films: [&Path; 2], index: u64, body: Option<u32>, caption: &str) -> 
 }
 
 fn panel(
-    path: &Path,
+    mut source: FilmSource,
     index: u64,
     body: Option<u32>,
     mut canvas: Canvas,
 ) -> Result<(Canvas, Option<flipbook_render::Rect>)> {
-    let mut outline = None;
-    let mut draw = |frames: Frames| {
-        frames.visit(&mut film::open(path)?, |header, frame| {
-            let view = View::default();
-            let shot = Shot::new(header, &view, frame);
-            let camera = Renderer::default().draw(&shot, &mut canvas);
-            let place = frame.bodies.iter().position(|other| Some(other.id) == body);
-            outline = place.map(|place| shot.outline(&camera, place));
-            Ok(())
-        })
-    };
-    draw(Frames::Between(index, index)).or_else(|_| draw(Frames::Last))?;
-    Ok((canvas, outline))
+    let (header, last) = (source.header().clone(), source.wait_for(index)?.saturating_sub(1));
+    let take = ShotBuilder::new(source).build_bare(index.min(last) as f64, &header.view)?;
+    let shot = take.shot(&header);
+    let camera = Renderer::default().draw(&shot, &mut canvas);
+    let place = body.and_then(|id| take.frame.index_of(id));
+    Ok((canvas, place.map(|place| shot.outline(&camera, place))))
 }

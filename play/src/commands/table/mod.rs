@@ -1,16 +1,18 @@
 //! `play table`: a film's values as CSV, in numbers that read back to the same bits.
 
+mod passing;
 mod rows;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, RefCell};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use flipbook_cli::{describe, say};
+use flipbook_cli::{describe, is_standard_stream, say};
 use flipbook_formats::animation::{EventKind, Frame};
 use flipbook_formats::{Diagnostic, as_text_cell};
-use flipbook_render::Shot;
+use flipbook_render::{Shot, ShotBuilder};
+use passing::PassingFilm;
 use rows::{Output, Table};
 
 use super::STORE_FORCES;
@@ -32,7 +34,7 @@ pub struct Args {
     /// Put units in the header row, as in `x (m)` [default: only in a terminal]
     #[arg(long)]
     units: bool,
-    /// The size of the export that the bodies' boxes are for [default: the room's]
+    /// The size of the export that the bodies' boxes are for [default: the picture's]
     #[arg(long, value_name = "WxH", value_parser = export::size)]
     size: Option<[u32; 2]>,
     #[command(flatten, next_help_heading = "The view that the boxes are for")]
@@ -66,38 +68,33 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// `has_warned` tells whether the user has heard that events are missing.
 fn tabulate(args: &Args, film: &Path, output: &mut Output, has_warned: &mut bool) -> Result<()> {
-    let mut film = film::open(film)?;
+    let (path, mut film) = (film, film::open(film)?);
     let (view, stage) = (args.framing.applied_to(film.header())?, film.header().stage);
-    let size = args.size.unwrap_or([stage.width, stage.height]).map(|side| side as usize);
+    let size = args.size.unwrap_or(view.picture(&stage)).map(|side| side as usize);
     let name = film.name().to_owned();
     if args.units && film.header().units.is_none() && args.table != Table::Variables {
         let remedy = "give the room's `width` and `height` a unit, as in `4 m`";
         say(Diagnostic::warning("the film does not tell its units", remedy).in_file(&name));
     }
 
-    // A turning frame takes its bearings from frame 0, and events are counted from the frame before.
-    let is_turning = args.table == Table::Bodies && !view.turn_with.is_empty();
-    let (first, impacts) = (OnceCell::new(), Cell::new(0));
-    let keep_first = |frame: &Frame| {
-        if is_turning && frame.index == 0 {
-            first.get_or_init(|| frame.clone());
-        }
+    // Events are counted from the frame before. The camera may need any earlier frame, and a pipe
+    // cannot be read twice, so its camera goes through them all.
+    let (has_boxes, impacts) = (args.table == Table::Bodies, Cell::new(0));
+    let file = Some(path).filter(|path| !is_standard_stream(path) && path.is_file());
+    let shots = RefCell::new(ShotBuilder::new(PassingFilm::new(film.header(), file)));
+    let take = |frame: &Frame| {
+        let mut shots = shots.borrow_mut();
+        shots.cache.source.pass(frame);
+        shots.build_bare(frame.index as f64, &view)
     };
-    if is_turning
-        && (film.frame_count()?.is_some() || matches!(args.frames, Frames::Between(2.., _)))
-    {
-        Frames::Between(0, 0).visit(&mut film, |_, frame| {
-            keep_first(frame);
-            Ok(())
-        })?;
-    }
     let mut note = |frame: &Frame| {
-        keep_first(frame);
         impacts.set(frame.totals.map_or(0, |totals| totals.collisions));
+        if has_boxes { take(frame).map(drop) } else { Ok(()) }
     };
     let (mut has_rows, mut lacks_forces) = (false, None);
-    let looks_back = is_turning || args.table == Table::Events;
-    args.frames.visit_after(&mut film, looks_back.then_some(&mut note), |header, frame| {
+    let reach =
+        if has_boxes && file.is_none() { u64::MAX } else { (args.table == Table::Events).into() };
+    args.frames.visit_after(&mut film, reach, &mut note, |header, frame| {
         if args.table == Table::Events
             && !*has_warned
             && let Some(warning) = missing_events(frame, &impacts)
@@ -109,10 +106,13 @@ fn tabulate(args: &Args, film: &Path, output: &mut Output, has_warned: &mut bool
             lacks_forces.get_or_insert(frame.index);
             return Ok(());
         }
-        keep_first(frame);
-        let mut shot = Shot::new(header, &view, frame);
-        (shot.first, has_rows) = (first.get().unwrap_or(frame), true);
-        Ok(output.write(&shot, size)?)
+        has_rows = true;
+        if has_boxes {
+            output.write(&take(frame)?.shot(header), size)?;
+        } else {
+            output.write(&Shot::new(header, &view, frame), size)?;
+        }
+        Ok(())
     })?;
     output.flush()?;
     if let Some(frame) = lacks_forces {
