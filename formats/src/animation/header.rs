@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::{Body, Frame, Look, Shape, Shard};
 use crate::sound::Soundtrack;
 use crate::words::fold;
-use crate::{Caption, Font, Graph, Picture, Stage, UnitSystem, View, limits};
+use crate::{Caption, Font, Graph, Picture, Stage, UnitSystem, View, ViewChange, limits};
 
 /// What holds for the whole film.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -184,6 +184,8 @@ impl Header {
         };
         if !(frame.shards.is_sorted_by(|a, b| a.id < b.id) && frame.shards.iter().all(is_sound)) {
             Err("a shard is out of order or out of range")
+        } else if !frame.view_changes.iter().all(ViewChange::is_sound) {
+            Err("a change of the view is out of range")
         } else {
             Ok(())
         }

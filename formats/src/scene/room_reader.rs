@@ -80,7 +80,14 @@ impl<'a> RoomReader<'a> {
             report.keep(outcome.map_err(|error| error.in_file("--set")));
         }
         report.keep(self.set_size().and_then(|()| check(&self.room)));
+        if !self.is_given("zoom") {
+            self.room.view.fill_picture(&self.room.stage);
+        }
         self.room.clone()
+    }
+
+    fn is_given(&self, name: &str) -> bool {
+        self.edits.iter().any(|edit| edit.0.field.name() == name)
     }
 
     /// Gives the picture its size, and a room that is sized in units its scale and origin too.
@@ -88,7 +95,8 @@ impl<'a> RoomReader<'a> {
         /// The pixels along the longer side of a room that is sized in units.
         const LONGER_SIDE: f64 = 1280.0;
         const USUAL_SHAPE: f64 = 16.0 / 9.0;
-        let is_given = |name| self.edits.iter().any(|edit| edit.0.field.name() == name);
+        let [has_width, has_height, has_scale, has_origin] =
+            ["width", "height", "scale", "origin"].map(|name| self.is_given(name));
         let stage = &mut self.room.stage;
         let size = match self.room.sides {
             [Side::Pixels(width), Side::Pixels(height)] => {
@@ -96,8 +104,8 @@ impl<'a> RoomReader<'a> {
                 return Ok(());
             }
             [Side::Length(width), Side::Length(height)] => [width, height],
-            [Side::Length(width), _] if !is_given("height") => [width, width / USUAL_SHAPE],
-            [_, Side::Length(height)] if !is_given("width") => [height * USUAL_SHAPE, height],
+            [Side::Length(width), _] if !has_height => [width, width / USUAL_SHAPE],
+            [_, Side::Length(height)] if !has_width => [height * USUAL_SHAPE, height],
             _ => {
                 return Err(Diagnostic::error(
                     "only one of the room's `width` and `height` has a unit",
@@ -105,10 +113,10 @@ impl<'a> RoomReader<'a> {
                 ));
             }
         };
-        if !is_given("scale") {
+        if !has_scale {
             stage.scale = size[0].max(size[1]) / LONGER_SIDE;
         }
-        if !is_given("origin") {
+        if !has_origin {
             stage.origin = Origin::BottomLeft;
         }
         let pixels = size.map(|side| (side / stage.scale).round());

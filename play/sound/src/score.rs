@@ -43,6 +43,11 @@ impl<'a> Score<'a> {
         (first - before / samples_per_frame) as u64..=last.ceil() as u64
     }
 
+    /// Whether anything may be heard on the way to a frame. If not, there is no need to add it.
+    pub fn is_heard(&self, frame: &Frame) -> bool {
+        !frame.cues.is_empty() || (self.header.soundtrack.has_impacts && !frame.events.is_empty())
+    }
+
     /// Adds what has happened on the way to the third of four `frames` in a row. At an end of the film, the frame
     /// at that end stands for those that are missing. Frames come in their order.
     ///
@@ -75,7 +80,7 @@ impl<'a> Score<'a> {
             let (row, instrument, pan) = (Some(cue.sound), sound.instrument, pan([cue.x, cue.y]));
             notes.push((Note { start, row, instrument, pitch, gain, pan }, chord));
         }
-        if soundtrack.has_impacts && !frame.events.is_empty() {
+        if soundtrack.has_impacts {
             let impacts = Impacts::new([frame, before], side);
             for event in &frame.events {
                 let (start, speed) = place(event.time);

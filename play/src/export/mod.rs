@@ -46,7 +46,7 @@ pub struct Args {
     /// Which frames: N, A..B (inclusive) or last [default: all, or 0 for one image]
     #[arg(long)]
     frames: Option<Frames>,
-    /// The size in pixels, with the room letterboxed in it [default: the room's]
+    /// The size in pixels, with the picture letterboxed in it unless it is zoomed [default: the picture's]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Frames in a second of the export; the pace stays [default: the film's]
@@ -160,6 +160,11 @@ impl<'a> Plan<'a> {
             !is_one_image || frames.is_single(),
             Diagnostic::error("several frames would go to one image", remedy)
         );
+        let no_loop = Diagnostic::error(
+            "one picture cannot loop",
+            "leave out `--loop`, or export more frames",
+        );
+        ensure!(!(args.is_loop && frames.is_single()), no_loop);
         Ok(Self { args, kind, layer, frames, is_one_image, listings: Default::default() })
     }
 

@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use flipbook_cli::{AtomicFile, Interruption, export_mark};
@@ -59,20 +58,7 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
         samples_per_frame: samples_per_picture / timing.step,
         samples,
     };
-    let mut score = Score::new(&header, span);
-    let (first, last) = score.frames().into_inner();
-    let end = renderer.shots.cache.source.wait_for(last + 1)? - 1;
-    for index in first..=last.min(end) {
-        ensure!(!interruption.has_come(), interrupted());
-        let indices = [index.saturating_sub(2), index.saturating_sub(1), index, end.min(index + 1)];
-        let frames = renderer.shots.cache.frames(&indices)?;
-        if !(frames[2].cues.is_empty() && frames[2].events.is_empty()) {
-            let pan = |point| {
-                2.0 * header.stage.to_pixels(point)[0] / f64::from(header.stage.width) - 1.0
-            };
-            score.add(std::array::from_fn(|place| Arc::as_ref(&frames[place])), pan);
-        }
-    }
+    let score = score(Score::new(&header, span), renderer, interruption)?;
     let failure = |error: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot write the sound: {error}"), "make room on the disk")
     };
@@ -93,6 +79,30 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
     }
     wave.finalize().map_err(|error| failure(&error))?;
     Ok(add_mark(&mut output).map_err(|error| failure(&error))?)
+}
+
+/// Gives a score the frames that it needs, each once and in their order.
+fn score<'a>(
+    mut score: Score<'a>,
+    renderer: &mut ExportRenderer,
+    interruption: &Interruption,
+) -> Result<Score<'a>> {
+    let (first, last) = score.frames().into_inner();
+    let end = renderer.shots.cache.source.wait_for(last + 1)? - 1;
+    let mut frames =
+        renderer.shots.cache.frames(&[2, 1, 0].map(|back| first.saturating_sub(back)))?;
+    for index in first..=last.min(end) {
+        ensure!(!interruption.has_come(), interrupted());
+        let camera = score.is_heard(&frames[2]).then(|| renderer.camera_at(index)).transpose()?;
+        frames.push(renderer.shots.cache.frame(end.min(index + 1))?);
+        if let Some(camera) = camera {
+            let (middle, width) = (camera.window.centre().x, camera.window.size().x);
+            let pan = |point: [f64; 2]| 2.0 * (camera.to_canvas(point.into()).x - middle) / width;
+            score.add(std::array::from_fn(|place| &*frames[place]), pan);
+        }
+        frames.remove(0);
+    }
+    Ok(score)
 }
 
 /// Adds the chunk that names the program which wrote a WAV file.
