@@ -79,3 +79,24 @@ fn a_rope_follows_the_tangents_and_the_rims_of_its_pulleys() {
     let slack = bonded(film, BondKind::Rope, taut + 30.0, [0.0; 2], geometry);
     assert!(slack.is_lit(upper(90.0)) && !tangents.iter().any(|&at| slack.is_lit(at)));
 }
+
+#[test]
+fn a_bond_has_its_own_colour_and_width() {
+    let color = Some(Color([255, 0, 0, 102]));
+    let geometry = BondGeometry { color, width: Some(7.0), ..BondGeometry::default() };
+    let mut film = Film::new();
+    [-100.0, 100.0].into_iter().for_each(|x| film.disc(5.0, dvec2(x, 0.3 * x), Color::CLEAR));
+    let (area, centroid) = bonded(film, BondKind::Rod, 200.0, [0.0; 2], geometry).red();
+    let expected = 0.4 * (7.0 * dvec2(200.0, 60.0).length() + PI * 3.5 * 3.5);
+    assert!((area / expected - 1.0).abs() < 0.005 && centroid.length() < 0.01, "{area}");
+}
+
+#[test]
+fn a_bond_with_no_width_is_hidden_with_its_pins() {
+    use BondKind::*;
+    let geometry = BondGeometry { width: Some(0.0), axis: [1.0, 0.0], ..BondGeometry::default() };
+    let bare = boxes().draw(0.0, &View::default());
+    for kind in [Spring, Rod, Rope, Hinge, Weld, Slider] {
+        assert!(bonded(boxes(), kind, 170.0, [35.0, 0.0], geometry.clone()) == bare, "{kind}");
+    }
+}

@@ -6,7 +6,7 @@ use glam::Vec4;
 use rayon::prelude::*;
 
 /// The share of the light in each Gaussian. The first has a standard deviation of about 1.2 cells.
-const WEIGHTS: [f32; 5] = [0.24, 0.27, 0.23, 0.16, 0.10];
+const WEIGHTS: [f32; 5] = [0.33, 0.29, 0.20, 0.12, 0.06];
 /// The numbers of columns and rows are multiples of this.
 pub(super) const BLOCK: usize = 1 << (WEIGHTS.len() - 1);
 /// The fewest rows for one task.

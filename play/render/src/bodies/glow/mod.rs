@@ -74,31 +74,31 @@ fn resampled(camera: &Camera, factor: f64, size: DVec2) -> Camera {
     }
 }
 
-/// The levels, up to 255, that `light` gives on a film. Its largest part is `most`.
-///
-/// Faint light is raised, so that a thin line has a halo too. Each level saturates by itself, so dense
-/// light turns white.
+/// How bright an amount of light looks, from 0 to 1. Faint light is raised, so that a thin line has a halo too.
 #[inline]
-fn exposed(light: Vec4, most: f32) -> Vec4 {
-    const GAIN: f32 = 1.6;
+fn brightness(amount: f32) -> f32 {
+    const GAIN: f32 = 2.4;
     /// Light below this is raised no further.
-    const TOE: f32 = 0.01;
-    let exposure = light * (GAIN / (most + TOE).sqrt().sqrt());
+    const TOE: f32 = 0.03;
+    let exposure = amount * GAIN / (amount + TOE).sqrt().sqrt();
     // A rational stand-in for 1 − exp(−x).
-    255.0 - 255.0 / (1.0 + exposure * (1.0 + 0.5 * exposure))
+    1.0 - 1.0 / (1.0 + exposure * (1.0 + 0.3 * exposure))
 }
 
-/// A halo on a dark background. It is only as opaque as it is bright.
+/// A halo on a dark background, which is only as opaque as it is bright. Its colour deepens as it
+/// fades, or it would look gray.
 #[inline]
 fn as_light(light: Vec4) -> Vec4 {
-    let most = light.truncate().max_element();
-    exposed(light.with_w(most), most)
+    const DEEPENING: f32 = 0.6;
+    let most = light.truncate().max_element().max(1e-9);
+    let (color, brightness) = (light.with_w(most) / most, brightness(most));
+    color * (1.0 - DEEPENING * (1.0 - brightness) * (1.0 - color)) * (255.0 * brightness)
 }
 
 /// A halo on a light background, which keeps the colour of its bodies.
 #[inline]
 fn as_ink(light: Vec4) -> Vec4 {
     /// Ink is fainter, so that the edge of a body stays clear against it.
-    const DENSITY: f32 = 0.8;
-    light * (DENSITY * exposed(light, light.w).w / light.w.max(1e-9))
+    const DENSITY: f32 = 0.7;
+    light * (255.0 * DENSITY * brightness(light.w) / light.w.max(1e-9))
 }

@@ -1,1 +1,0 @@
-//! Glow, outlines, sprites and shards.
