@@ -41,7 +41,7 @@ impl LookRow {
             centre_x: (look.centre != [0.0; 2]).then_some(look.centre[0]),
             centre_y: (look.centre != [0.0; 2]).then_some(look.centre[1]),
             particles: look.particles.then_some(true),
-            points: Some(joined(look.points.as_flattened())),
+            points: Some(path::write_points(&look.points)),
             gray: look.gray.iter().map(|&gray| if gray { 'y' } else { 'n' }).collect(),
             path: Some(path::write(&look.path)),
             thickness: (look.thickness != 0.0).then_some(look.thickness),
@@ -51,19 +51,21 @@ impl LookRow {
             vectors: look.vectors,
             glow: (look.glow != 0.0).then_some(look.glow),
             outline: look.outline,
-            picture_ends: Some(joined(&look.picture_ends)),
+            picture_ends: Some(
+                look.picture_ends.iter().map(f64::to_string).collect::<Vec<_>>().join(" "),
+            ),
         }
     }
 
     pub fn into_look(self) -> Result<Look, &'static str> {
-        let corners = numbers(self.points).ok_or("a corner is no number")?;
-        let (points, []) = corners.as_chunks() else { return Err("a corner has no y") };
+        let ends =
+            self.picture_ends.iter().flat_map(|ends| ends.split_whitespace()).map(str::parse);
         Ok(Look {
             name: unescaped(&self.name),
             numbered: self.numbered,
             picture: self.picture,
             draw_radius: self.draw_radius,
-            points: points.to_vec(),
+            points: path::read_points(&self.points.unwrap_or_default())?,
             centre: [self.centre_x, self.centre_y].map(Option::unwrap_or_default),
             particles: self.particles.unwrap_or_default(),
             gray: self.gray.chars().map(|letter| letter == 'y').collect(),
@@ -75,15 +77,9 @@ impl LookRow {
             vectors: self.vectors,
             glow: self.glow.unwrap_or_default(),
             outline: self.outline,
-            picture_ends: numbers(self.picture_ends).ok_or("a picture's end is no number")?.into(),
+            picture_ends: ends
+                .collect::<Result<_, _>>()
+                .map_err(|_| "a picture's end is no number")?,
         })
     }
-}
-
-fn joined(numbers: &[f64]) -> String {
-    numbers.iter().map(f64::to_string).collect::<Vec<_>>().join(" ")
-}
-
-fn numbers(cell: Option<String>) -> Option<Vec<f64>> {
-    cell.unwrap_or_default().split_whitespace().map(|word| word.parse().ok()).collect()
 }
