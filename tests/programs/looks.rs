@@ -53,6 +53,8 @@ fn a_gif_shows_what_another_decoder_finds_at_its_own_pace() {
         pictures(&folder),
         (0..41).map(|n| expected[order[n % 20]].clone()).collect::<Vec<_>>()
     );
+    folder.ok("datagen -o a.csv");
+    folder.refuses("play export a.csv a.gif", "uses this image");
     assert_eq!(folder.table("a.flip bodies --frames 0")[0]["mass"].parse(), Ok(5.0));
 
     folder.write("datagen.csv", sprite_scene("a.gif", "", "25"));
@@ -108,9 +110,7 @@ fn a_strip_is_cut_into_pictures_and_its_file_is_not_overwritten() {
 
     // A film of text does not hold its scene, so it knows the file by its pixels alone.
     folder.ok("datagen -o a.csv");
-    let before = folder.read("strip.png");
-    assert_eq!(folder.run("play export a.csv strip.png --force").status, Some(2));
-    assert_eq!(folder.read("strip.png"), before);
+    folder.refuses("play export a.csv strip.png", "uses this image");
 }
 
 #[test]
@@ -118,14 +118,15 @@ fn an_animation_that_cannot_be_is_refused() {
     let folder = Folder::with("");
     let file = gif_file([4, 2], 4);
     folder.write("a.gif", &file);
-    folder.write("cut.gif", &file[..file.len() - 5]);
+    // The last two bytes of pixels stand before the ends of its block and of the file.
+    folder.write("damaged.gif", [&file[..file.len() - 4], &[255, 255, 0, b';']].concat());
     folder.write("large.gif", gif_file([1000, 1000], 70));
     folder.write("long.gif", gif_file([4, 2], 16_385));
     for ([sprite, frames, fps], cause) in [
         (["dots", "2", ""], "3 pixels wide cannot hold 2 pictures"),
         (["dots", "", "5"], "has only one picture"),
         (["a.gif", "2", ""], "is an animation, and no strip"),
-        (["cut.gif", "", ""], "cannot read"),
+        (["damaged.gif", "", ""], "cannot read"),
         (["large.gif", "", ""], "pixels in all"),
         (["long.gif", "", ""], "more than 16384 pictures"),
     ] {

@@ -57,7 +57,8 @@ impl Painter<'_> {
         for y in rows {
             let spans = match curve.width {
                 Some(width) => {
-                    let span = |&piece| capsule_span(piece, width / 2.0, y, &columns);
+                    let span =
+                        |&piece| capsule_span(piece, normal(piece), width / 2.0, y, &columns);
                     pieces.iter().map(span).collect()
                 }
                 None => winding_spans(pieces.iter().copied(), y, &columns),
@@ -69,7 +70,8 @@ impl Painter<'_> {
 
 /// The shares of the pixels in one row that lines with round ends cover.
 pub(super) struct TrackRow {
-    pieces: Vec<[DVec2; 2]>,
+    /// Each with its [`normal`].
+    pieces: Vec<([DVec2; 2], DVec2)>,
     /// The distance from them at which the share falls to 0.
     reach: f64,
     columns: Range<usize>,
@@ -83,7 +85,8 @@ impl TrackRow {
         let is_near = |[a, b]: &[DVec2; 2]| {
             a.y.max(b.y) + reach >= rows.start as f64 && a.y.min(b.y) - reach <= rows.end as f64
         };
-        let pieces = pieces.iter().copied().filter(is_near).collect();
+        let pieces =
+            pieces.iter().copied().filter(is_near).map(|piece| (piece, normal(piece))).collect();
         Self { pieces, reach, shares: vec![0.0; columns.len()], columns, spans: Vec::new() }
     }
 
@@ -91,19 +94,26 @@ impl TrackRow {
     pub fn scan(&mut self, y: usize) {
         let Self { pieces, reach, columns, shares, spans } = self;
         spans.clear();
-        for &piece in pieces.iter() {
-            let outer = capsule_span(piece, *reach, y, columns);
+        for &(piece, normal) in pieces.iter() {
+            let outer = capsule_span(piece, normal, *reach, y, columns);
             if outer.is_empty() {
                 continue;
             }
-            let core = (*reach > 1.0).then(|| capsule_span(piece, *reach - 1.0, y, &outer));
+            let core = (*reach > 1.0).then(|| capsule_span(piece, normal, *reach - 1.0, y, &outer));
             let inner = core.filter(|core| !core.is_empty()).unwrap_or(outer.end..outer.end);
             shares[inner.start - columns.start..inner.end - columns.start].fill(1.0);
             for x in (outer.start..inner.start).chain(inner.end..outer.end) {
                 let (share, point) = (&mut shares[x - columns.start], middle(x, y));
-                *share = share.max((*reach - point.distance(nearest_on(piece, point))) as f32);
+                if *share < 1.0 {
+                    *share = share.max((*reach - point.distance(nearest_on(piece, point))) as f32);
+                }
             }
-            spans.push(outer);
+            match spans.last_mut() {
+                Some(last) if last.start <= outer.end && outer.start <= last.end => {
+                    *last = last.start.min(outer.start)..last.end.max(outer.end);
+                }
+                _ => spans.push(outer),
+            }
         }
     }
 
@@ -123,9 +133,17 @@ pub(crate) fn nearest_on([from, to]: [DVec2; 2], point: DVec2) -> DVec2 {
 }
 
 /// Those of `columns` whose middles lie from `left` to `right`.
+#[inline]
 fn columns_between(left: f64, right: f64, columns: &Range<usize>) -> Range<usize> {
-    let first = ((left - 0.5).ceil() as usize).clamp(columns.start, columns.end);
-    first..((right - 0.5).ceil() as usize).clamp(first, columns.end)
+    // `ceil` would be a call into the maths library.
+    let next = |x: f64| (x as u32).saturating_add(u32::from(f64::from(x as u32) < x)) as usize;
+    let first = next(left - 0.5).max(columns.start).min(columns.end);
+    first..next(right - 0.5).max(first).min(columns.end)
+}
+
+/// The unit vector across a straight piece, or zero if that has no length.
+fn normal([from, to]: [DVec2; 2]) -> DVec2 {
+    (to - from).perp().normalize_or_zero()
 }
 
 /// Where a straight piece crosses a height. An end counts for only one of two pieces that share it.
@@ -135,9 +153,10 @@ fn crossing([from, to]: [DVec2; 2], height: f64) -> Option<f64> {
 }
 
 /// Those of `columns` in the row `y` whose middles are within `radius` of a straight piece.
-#[inline]
+#[inline(always)]
 fn capsule_span(
     piece @ [from, to]: [DVec2; 2],
+    normal: DVec2,
     radius: f64,
     y: usize,
     columns: &Range<usize>,
@@ -153,7 +172,7 @@ fn capsule_span(
             (left, right) = (left.min(end.x - squared.sqrt()), right.max(end.x + squared.sqrt()));
         }
     }
-    let side = (to - from).perp().normalize_or_zero() * radius;
+    let side = normal * radius;
     for x in [side, -side].into_iter().filter_map(|side| crossing([from + side, to + side], height))
     {
         (left, right) = (left.min(x), right.max(x));
