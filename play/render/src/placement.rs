@@ -47,21 +47,24 @@ impl<'a> Shot<'a> {
 
     /// The side of a square with the area of the picture, in its own pixels. Halos and outlines grow with it.
     pub(crate) fn picture_side(&self) -> f64 {
-        let (stage, view) = (&self.header.stage, self.view);
-        let sides = [(view.picture_width, stage.width), (view.picture_height, stage.height)];
-        sides.map(|(own, room)| f64::from(own.unwrap_or(room))).iter().product::<f64>().sqrt()
+        self.view.picture(&self.header.stage).map(f64::from).iter().product::<f64>().sqrt()
     }
 
-    /// The pixels of the room, if `pixel_snap` puts a body on them. They hold still on the canvas as
-    /// those of a screen do, so a sprite that the camera follows does not shake.
+    /// The pixels of the room, if `pixel_snap` puts a body on them. While the camera follows or turns,
+    /// they hold still on the canvas as those of a screen do, so that what is followed does not shake.
     #[inline]
     pub(crate) fn pixel_grid(&self, camera: &Camera, body: &Body) -> Option<PixelGrid> {
         self.look(body).filter(|look| self.view.pixel_snap && look.picture.is_some())?;
         let stage = &self.header.stage;
         let pitch = camera.gain.x * stage.scale;
+        let is_carried = camera.turn.is_some() || !self.view.follow.is_empty();
+        let middle = if is_carried { camera.window } else { camera.room }.centre();
         let half = DVec2::new(stage.width.into(), stage.height.into()) * (pitch / 2.0);
-        let grid = PixelGrid { origin: camera.window.centre() - half, pitch };
-        Some(if pitch < 1.0 { PixelGrid::CANVAS } else { grid })
+        Some(if pitch < 1.0 {
+            PixelGrid::CANVAS
+        } else {
+            PixelGrid { origin: middle - half, pitch }
+        })
     }
 
     /// The most pixels by which any part of a body lies from its place in the film.

@@ -6,22 +6,21 @@ use flipbook_formats::animation::BondKind;
 use glam::DVec2;
 
 use super::{Link, links};
-use crate::{Camera, Painter, Shot};
+use crate::{Camera, Painter, Rect, Shot};
 
 /// The size of the rim around a pin, which has the colour of the background, as a factor on the pin's.
 const RIM: f64 = 1.35;
 
 pub(crate) fn paint_pins(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     for link in links(shot, camera).filter(Link::shows) {
-        let radius =
-            |size: f64, most: f64| (0.3 * size).min(most * camera.fit * shot.view.zoom).max(1.0);
+        let radius = |size: f64, most: f64| (0.3 * size).min(most * link.pixel()).max(1.0);
         let own = link.own_width().map(|width| width / 2.0);
-        let joint_radius = own.unwrap_or(radius(link.sizes().min_element(), 4.0));
+        let joint_radius = || own.unwrap_or(radius(link.sizes().min_element(), 4.0));
         let end_radius = |end: usize, most| radius(link.sizes()[end], most).max(own.unwrap_or(0.0));
         match (link.bond.kind, link.geometry) {
-            (BondKind::Hinge, _) => link.round_pin(painter, 0, joint_radius),
+            (BondKind::Hinge, _) => link.round_pin(painter, 0, joint_radius()),
             (BondKind::Weld, _) => {
-                let half = DVec2::splat(0.85 * joint_radius);
+                let half = DVec2::splat(0.85 * joint_radius());
                 link.square_pin(painter, 0, half, shot.turn(camera, link.ends[0]));
             }
             (BondKind::Slider, Some(geometry)) => {
@@ -45,7 +44,11 @@ impl Link<'_> {
     }
 
     fn round_pin(&self, painter: &mut Painter, end: usize, radius: f64) {
-        for place in self.camera.places(self.pin(end), DVec2::splat(3.0 * radius)) {
+        let size = DVec2::splat(3.0 * radius);
+        for place in self.camera.places(self.pin(end), size) {
+            if !painter.reaches(Rect::around(place, size + 2.0)) {
+                continue;
+            }
             painter.disc(place, RIM * radius, self.rim_color());
             painter.disc(place, radius, self.color(255));
         }
@@ -54,7 +57,11 @@ impl Link<'_> {
     /// `half` is half its length, which lies `along`, and half its width.
     fn square_pin(&self, painter: &mut Painter, end: usize, half: DVec2, along: DVec2) {
         let rim = half + (RIM - 1.0) * half.max_element();
-        for place in self.camera.places(self.pin(end), DVec2::splat(2.0 * rim.length())) {
+        let size = DVec2::splat(2.0 * rim.length());
+        for place in self.camera.places(self.pin(end), size) {
+            if !painter.reaches(Rect::around(place, size)) {
+                continue;
+            }
             for (half, color) in [(rim, self.rim_color()), (half, self.color(255))] {
                 let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
                 painter.polygon(
