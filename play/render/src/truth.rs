@@ -88,8 +88,9 @@ impl<'a> Truth<'a> {
         self.stencil(&mut owners, |index| index as u32 + 1);
         let (later, middle) = (self.later_camera(future), self.camera.window.centre());
         let drift = later.to_canvas(self.camera.middle) - middle;
-        // What the turn of the picture adds to a vector on the canvas.
-        let swing = later.turned(self.camera.unturned(DVec2::X)) - DVec2::X;
+        // What the turn and the zoom of the picture add to a vector on the canvas.
+        let zoom = later.gain.x / self.camera.gain.x;
+        let swing = later.turned(self.camera.unturned(DVec2::X)) * zoom - DVec2::X;
         let mut latest = (0, [DVec2::ZERO; 3]);
         for (y, (row, owners)) in
             pixels.chunks_mut(self.width).zip(owners.chunks(self.width)).enumerate()
