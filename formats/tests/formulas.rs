@@ -204,7 +204,9 @@ fn what_lasts_follows_a_variable_that_changes() {
     let mut room = scene.room.clone();
     let changes = scene.changes.iter().map(|change| {
         let (what, value) = match &change.edit {
-            Edit::Variable(index, value) => (scene.variables[*index].name.clone(), *value),
+            Edit::Variable(index, value) => {
+                (scene.variables[*index].name.clone(), value.constant().unwrap().number())
+            }
             Edit::Bodies(_, column, row) => (format!("{column:?}"), row.span(*column).unwrap().low),
             Edit::Room(edit) => {
                 edit.apply(&mut room);

@@ -28,7 +28,7 @@ impl Draft {
             && self.rows(Table::Bodies).into_iter().filter(bears_it).count() == 1
     }
 
-    /// Takes rows of bodies out, with the bonds, changes, captions, graphs and formulas that name them. `new_id` tells
+    /// Takes rows of bodies out, with the bonds, changes, rules, sounds, captions, graphs and formulas that name them. `new_id` tells
     /// what each id has become.
     pub fn remove_bodies(&mut self, rows: &[RowId], new_id: impl Fn(u32) -> Option<u32>) {
         let before = self.names();
@@ -40,6 +40,10 @@ impl Draft {
             (Table::Bonds, "a"),
             (Table::Bonds, "b"),
             (Table::Changes, "body"),
+            (Table::Rules, "body"),
+            (Table::Rules, "with"),
+            (Table::Sound, "body"),
+            (Table::Sound, "with"),
             (Table::Text, "body"),
             (Table::Graphs, "body"),
             (Table::Bodies, "orbit"),
@@ -50,15 +54,18 @@ impl Draft {
         for (row, column) in cells.into_iter().flatten().chain(views.into_iter().flatten()) {
             let text = self.get(row, column).to_owned();
             let stem = text.rsplit_once('[').map_or(text.as_str(), |(stem, _)| stem);
-            let now = match [fold(&text), fold(stem)].into_iter().find(|name| before.contains(name))
-            {
-                _ if text.is_empty() => continue,
-                Some(name) => after.contains(&name).then_some(text),
-                None => match self.number(&text) {
-                    Some(id) => new_id(id as u32).map(|id| id.to_string()),
-                    None => continue,
-                },
-            };
+            // `follow` may name the leader of some bodies, as in `lowest marble`.
+            let led =
+                stem.split_once(' ').filter(|_| column == "value").map_or(stem, |(_, name)| name);
+            let now =
+                match [&text, stem, led].map(fold).into_iter().find(|name| before.contains(name)) {
+                    _ if text.is_empty() => continue,
+                    Some(name) => after.contains(&name).then_some(text),
+                    None => match self.number(&text) {
+                        Some(id) => new_id(id as u32).map(|id| id.to_string()),
+                        None => continue,
+                    },
+                };
             match now {
                 Some(text) => self.set(row, column, &text),
                 None if matches!(column, "orbit" | "on") => self.set(row, column, ""),
@@ -70,10 +77,12 @@ impl Draft {
     /// Takes out the formulas that read a body with one of these names, and the ropes that run over one.
     fn remove_readers(&mut self, gone: &BTreeSet<String>) {
         let is_gone = |name: &str| !name.is_empty() && gone.contains(&fold(name));
-        let cells: [(Table, &[&str]); 5] = [
+        let cells: [(Table, &[&str]); 7] = [
             (Table::Bodies, &["fx", "fy", "torque", "vx", "vy", "spin"]),
             (Table::Bonds, &["over"]),
             (Table::Changes, &["value"]),
+            (Table::Rules, &["when", "set", "value"]),
+            (Table::Sound, &["when"]),
             (Table::Text, &["text"]),
             (Table::Graphs, &["y", "x"]),
         ];
@@ -89,6 +98,9 @@ impl Draft {
                         .split(['|', ',', ';'])
                         .chain(text.split(['|', ',', ';', ' ', '[']))
                         .any(is_gone),
+                    Table::Rules if column == "set" => text
+                        .rsplit_once('.')
+                        .is_some_and(|(body, _)| body.split('[').next().is_some_and(is_gone)),
                     Table::Text => text.contains('{') && bodies_read(text).any(is_gone),
                     _ => bodies_read(text).any(is_gone),
                 };

@@ -168,6 +168,17 @@ pub(crate) const FORMULA_BUDGET: f64 = 2e9;
 /// Radians. A smaller turn shows as little as a way of a pixel.
 pub(crate) const LEAST_TURN: f64 = 0.01;
 
+// Rules
+
+/// Length. The shortest advance in the search for an overlap. One that is over within a shorter way may be missed.
+pub(crate) const SENSOR_STEP: f64 = 0.25;
+/// Time. Impacts of an object's particles, or inelastic ones in soft steps, that follow each other sooner are one.
+pub(crate) const ONE_CONTACT: f64 = 0.1;
+/// Length. The room that is left to a body which has grown until it is wedged. It touches on all sides.
+pub(crate) const WEDGE_GAP: f64 = TOUCHING / 8.0;
+/// Cues of one sound in a frame that are all kept. Later ones are kept if they are this part of a frame apart.
+pub(crate) const CUES: u32 = 64;
+
 // The ledger
 
 /// Pixels. The energy in play includes that of a fall from this height, by which a scene at rest is judged.

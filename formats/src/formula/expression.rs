@@ -32,7 +32,7 @@ macro_rules! operations {
 
         impl $name {
             #[inline]
-            fn apply(self, $a: f64) -> f64 {
+            pub(super) fn apply(self, $a: f64) -> f64 {
                 match self { $(Self::$variant => $value),+ }
             }
 
@@ -49,7 +49,7 @@ macro_rules! operations {
 
         impl $name {
             #[inline(always)]
-            fn apply(self, $a: f64, $b: f64) -> f64 {
+            pub(super) fn apply(self, $a: f64, $b: f64) -> f64 {
                 match self { $(Self::$variant => $value),+ }
             }
 

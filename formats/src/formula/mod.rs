@@ -7,6 +7,7 @@ mod checker;
 mod dimension;
 mod expression;
 mod functions;
+mod interval;
 mod readings;
 mod syntax;
 mod template;
@@ -138,6 +139,11 @@ impl Formula {
     /// The names that it reads, each once, such as `vx`, `ball.speed` or `bead[2].x`.
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Whether it is a name and nothing more.
+    pub fn is_one_name(&self) -> bool {
+        matches!(self.expression, Expression::Input(_))
     }
 
     /// Its value, with one number for each of its [`names`](Self::names).

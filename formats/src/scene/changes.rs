@@ -8,7 +8,7 @@ use super::settings::Setting;
 use super::small_table::SmallTable;
 use super::value::{Bounds, Field, Kind, Value};
 use super::variables::Variables;
-use super::{BodyRow, Column, Room, reference};
+use super::{BodyRow, Column, Member, Room, RuleValue, reference};
 use crate::formula::Dimension;
 use crate::sheet::{Cell, Row, split_unit};
 use crate::words::fold;
@@ -24,11 +24,13 @@ pub struct Change {
     pub edit: Edit,
     /// The seconds of film over which the view glides to its new value.
     pub ease: f64,
+    /// Whether its value is to be computed at its time, from variables that are known only then.
+    pub is_live: bool,
 }
 
 impl Change {
     pub(super) fn is_of_view(&self) -> bool {
-        matches!(&self.edit, Edit::Room(edit) if edit.is_of_view())
+        !self.is_live && matches!(&self.edit, Edit::Room(edit) if edit.is_of_view())
     }
 }
 
@@ -40,7 +42,7 @@ pub enum Edit {
     /// A column of some bodies takes a value: the only one that the row has.
     Bodies(Target, Column, BodyRow),
     /// The variable with this index takes a value.
-    Variable(usize, f64),
+    Variable(usize, RuleValue),
 }
 
 /// A new value for one setting.
@@ -53,9 +55,15 @@ impl RoomEdit {
         (self.0.store)(room, &self.1);
     }
 
+    /// Does that as the film runs, unless the room would then be one that cannot be.
+    pub fn try_apply(&self, room: &mut Room) -> Result<(), Diagnostic> {
+        self.apply(room);
+        room_reader::check(room)
+    }
+
     /// Whether it changes how the film is shown, and nothing that happens.
     pub fn is_of_view(&self) -> bool {
-        self.0.topic == reference::Topic::View
+        self.0.is_of_view()
     }
 
     /// This edit of the view as a film holds it, made at `position` in frames.
@@ -74,6 +82,12 @@ impl RoomEdit {
     }
 }
 
+impl Setting {
+    pub fn is_of_view(&self) -> bool {
+        self.topic == reference::Topic::View
+    }
+}
+
 /// The bodies that a change or a bond is for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
@@ -81,6 +95,18 @@ pub enum Target {
     Id(u32),
     /// The bodies from these rows of the scene: all, or the member with this number.
     Rows(Vec<u32>, Option<u32>),
+}
+
+impl Target {
+    /// Whether it means the body with this id, which is this member of the scene or a part of it.
+    pub fn includes(&self, id: u32, body: Member) -> bool {
+        match self {
+            Self::Id(own) => *own == id,
+            Self::Rows(rows, member) => {
+                member.is_none_or(|own| own == body.member) && rows.binary_search(&body.row).is_ok()
+            }
+        }
+    }
 }
 
 /// The settings that cannot change, beside those of the picture.
@@ -92,7 +118,7 @@ pub(super) fn may_change(setting: &Setting) -> bool {
 }
 
 #[rustfmt::skip]
-const CHANGING_COLUMNS: &[Column] = {
+pub(super) const CHANGING_COLUMNS: &[Column] = {
     use Column::*;
     &[
         X, Y, Vx, Vy, Speed, Direction, Radius, Width, Height, Mass, Density, Color, Fixed, Pulls,
@@ -107,11 +133,15 @@ const COLUMNS_OF_A_WHOLE: &[Column] = {
     &[X, Y, Radius, Width, Height, Mass, Density, Angle, Spin, Torque, Inertia]
 };
 
+pub(super) fn may_change_column(column: Column) -> bool {
+    CHANGING_COLUMNS.contains(&column)
+}
+
 /// Why a column cannot change for the bodies of a row: what they are, and the remedy.
 pub(super) fn obstacle(row: &BodyRow, column: Column) -> Option<(&'static str, &'static str)> {
     let is_ring = row.has(Column::Thickness) && row.has(Column::Radius);
     Some(match column {
-        _ if !CHANGING_COLUMNS.contains(&column) => ("a body", "take this row out"),
+        _ if !may_change_column(column) => ("a body", "take this row out"),
         _ if row.is_object() && COLUMNS_OF_A_WHOLE.contains(&column) => {
             ("an object", "it is made of particles: change `vx`, `vy`, `color` or `end`")
         }
@@ -136,8 +166,52 @@ pub(super) fn heading(row: &Row) -> Result<ChangeTable, Diagnostic> {
     )
 }
 
-fn cannot_change(name: Cell) -> Diagnostic {
+pub(super) fn cannot_change(name: Cell) -> Diagnostic {
     name.error(format!("{} cannot change during a film", name.quoted()), "take this row out")
+}
+
+/// Refuses a column that cannot change for the bodies of these rows. `name` is the cell that names it.
+pub(super) fn check_column(
+    name: Cell,
+    column: Column,
+    rows: &[&BodyRow],
+) -> Result<(), Diagnostic> {
+    if !may_change_column(column) {
+        return Err(cannot_change(name));
+    }
+    match rows.iter().find_map(|row| obstacle(row, column)) {
+        Some((what, remedy)) => {
+            Err(name.error(format!("{} of {what} cannot change", name.quoted()), remedy))
+        }
+        None => Ok(()),
+    }
+}
+
+/// Refuses a `cell` that the bodies of these rows cannot take. It has been read from `value`.
+pub(super) fn check_cell(value: Cell, cell: &BodyRow, rows: &[&BodyRow]) -> Result<(), Diagnostic> {
+    if cell.inertia_factor().is_some() && !rows.iter().all(|row| row.is_round()) {
+        return Err(value.error("this `inertia` is that of a round body", "write a number"));
+    } else if matches!(cell.get(Column::Color), Some(Value::Photo(_))) {
+        return Err(
+            value.error("a change cannot give the colours of a picture", "give them in `[bodies]`")
+        );
+    }
+    Ok(())
+}
+
+/// Whether the setting with this name can glide to a value.
+pub(super) fn glides(setting: &str) -> bool {
+    Setting::named(setting).is_some_and(Setting::is_of_view)
+}
+
+/// The seconds in a cell under `ease`, for a row that `glides` or does not.
+pub(super) fn ease(cell: Cell, context: Context, glides: bool) -> Result<f64, Diagnostic> {
+    let ease = context.optional(cell, &["ease"], Bounds::Between(0.0, 3600.0), Dimension::TIME)?;
+    if ease.is_some_and(|ease| ease > 0.0) && !glides {
+        let remedy = "empty `ease`, which is for `zoom`, `look_at`, `follow` and the like";
+        return Err(cell.error("only the view can glide to a value", remedy));
+    }
+    Ok(ease.unwrap_or_default())
 }
 
 /// Goes through the changes in order of time, with the room and the variables as they are by then.
@@ -163,7 +237,8 @@ impl Timeline<'_> {
         for (time, (table, row)) in rows {
             let edits = report.keep(self.edits(time, table, row)).unwrap_or_default();
             let ease = report.keep(self.ease(table, row, &edits)).unwrap_or_default();
-            changes.extend(edits.into_iter().map(|edit| Change { time, edit, ease }));
+            let change = |edit| Change { time, is_live: self.is_live(&edit), edit, ease };
+            changes.extend(edits.into_iter().map(change));
         }
         changes
     }
@@ -171,15 +246,17 @@ impl Timeline<'_> {
     /// The `ease` of the row that makes these `edits`.
     fn ease(&self, table: &ChangeTable, row: &Row, edits: &[Edit]) -> Result<f64, Diagnostic> {
         let Ok([.., cell]) = table.cells(row) else { return Ok(0.0) };
-        let bounds = Bounds::Between(0.0, 3600.0);
-        let ease =
-            Context::of(&self.variables).optional(cell, &["ease"], bounds, Dimension::TIME)?;
-        let glides = |edit: &Edit| matches!(edit, Edit::Room(edit) if edit.is_of_view());
-        if ease.is_some_and(|ease| ease > 0.0) && !edits.is_empty() && !edits.iter().any(glides) {
-            let remedy = "empty `ease`, which is for `zoom`, `look_at`, `follow` and the like";
-            return Err(cell.error("only the view can glide to a value", remedy));
-        }
-        Ok(ease.unwrap_or_default())
+        let is_gliding = |edit: &Edit| matches!(edit, Edit::Room(edit) if glides(edit.name()));
+        ease(cell, Context::of(&self.variables), edits.is_empty() || edits.iter().any(is_gliding))
+    }
+
+    fn is_live(&self, edit: &Edit) -> bool {
+        let value = match edit {
+            Edit::Room(edit) => Some(&edit.1),
+            Edit::Bodies(_, column, row) => row.get(*column),
+            Edit::Variable(..) => None,
+        };
+        self.variables.are_live() && value.is_none_or(|value| matches!(value, Value::Computed(_)))
     }
 
     fn edits(
@@ -224,6 +301,10 @@ impl Timeline<'_> {
         value: Cell,
         row: &Row,
     ) -> Result<Vec<Edit>, Diagnostic> {
+        if self.variables.are_live() {
+            let value = RuleValue::for_variable(index, value, Context::of(&self.variables))?;
+            return Ok(vec![Edit::Variable(index, value)]);
+        }
         let changed = self.variables.change(index, value)?;
         let values = &self.variables.values;
         let followed = self.followers.follow(time, values, self.rows);
@@ -231,7 +312,7 @@ impl Timeline<'_> {
             .map_err(|error| error.because(&format!("after the change on line {}", row.line)))?;
         Ok(changed
             .into_iter()
-            .map(|index| Edit::Variable(index, values[index]))
+            .map(|index| Edit::Variable(index, RuleValue::of_number(values[index], value)))
             .chain(followed)
             .collect())
     }
@@ -261,13 +342,8 @@ impl Timeline<'_> {
             let remedy = "name a column such as `vx`, or empty `body` to change the room";
             return Err(name.error(format!("a body has no {}", name.quoted()), remedy));
         };
-        if !CHANGING_COLUMNS.contains(&column) {
-            return Err(cannot_change(name));
-        }
         let rows = self.names.rows_of(&target);
-        if let Some((what, remedy)) = rows.iter().find_map(|row| obstacle(row, column)) {
-            return Err(name.error(format!("{} of {what} cannot change", name.quoted()), remedy));
-        }
+        check_column(name, column, &rows)?;
         let is_fixed = |row: &&BodyRow| row.flag(Column::Fixed) == Some(true);
         let count = rows.first().map(|row| row.count());
         let context = Context {
@@ -277,9 +353,7 @@ impl Timeline<'_> {
         };
         let mut cell = BodyRow::of_one(row.line, column, column.field().read(value, context)?);
         cell.find_others(self.names)?;
-        if cell.inertia_factor().is_some() && !rows.iter().all(|row| row.is_round()) {
-            return Err(value.error("this `inertia` is that of a round body", "write a number"));
-        }
+        check_cell(value, &cell, &rows)?;
         Ok(Edit::Bodies(target, column, cell))
     }
 }

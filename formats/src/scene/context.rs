@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::live::{Computed, Input, Live, Place, Quantity};
+use super::live::{Computed, Input, Live, Place, Quantity, RoomQuantity};
 use super::value::{Bounds, Field, Span, Value};
 use super::variables::Variables;
 use super::{Column, Member, settings};
@@ -24,6 +24,8 @@ pub(super) enum Liveness {
     Field,
     /// `t`, and the quantities of any body.
     Body,
+    /// Those, some settings, and the `impulse` and the `with` of a cause.
+    Rule,
 }
 
 /// What the formulas of a cell may read.
@@ -44,9 +46,34 @@ impl<'a> Context<'a> {
     /// Whether a cell is meant as a number or a formula, rather than as a word.
     pub fn is_numeric(self, cell: Cell) -> bool {
         let text = cell.unwrapped().text;
-        let is_known = |word| self.variables.find(word).is_some() || formula::is_reserved(word);
+        let is_known = |word| self.knows(word) || formula::is_reserved(word);
         !text.chars().all(|c| c.is_alphabetic() || " -_".contains(c))
             || text.split('-').any(is_known)
+    }
+
+    /// Whether a word is a variable, or a name that a rule reads.
+    pub fn knows(self, word: &str) -> bool {
+        self.variables.find(word).is_some()
+            || (self.reads_a_cause() && Reader::new(self).find(word).is_ok())
+    }
+
+    pub fn reads_a_cause(self) -> bool {
+        self.liveness == Liveness::Rule
+    }
+
+    /// A cell's formula, as `fit` makes it from its term. `name` is that of its column.
+    pub fn live(
+        self,
+        cell: Cell,
+        name: &'static str,
+        wanted: Option<Dimension>,
+        fit: impl FnOnce(Term) -> Result<Expression, Problem>,
+    ) -> Result<Live, Diagnostic> {
+        let mut reader = Reader::new(self);
+        let expression =
+            fit(reader.term(cell, wanted)?).map_err(|problem| cell.refusal(problem))?;
+        let place = Place { name, pointer: cell.error("", "") };
+        Ok(live(expression, reader.inputs, reader.others, place))
     }
 
     /// The value of a cell that holds one number, with the variables as they are now.
@@ -152,7 +179,8 @@ impl<'a> Context<'a> {
         let Reader { inputs, others, .. } = reader;
         let place = Place { name: field.name(), pointer: cell.error("", "") };
         let varies = |input: &Input| !matches!(input, Input::Index | Input::Variable(_));
-        if high.is_none() && self.liveness > Liveness::Never && inputs.len() > 1 {
+        let is_live = self.reads_a_cause() || (self.liveness > Liveness::Never && inputs.len() > 1);
+        if high.is_none() && is_live {
             return Ok(Value::Live(Arc::new(live(low, inputs, others, place))));
         }
         if inputs.iter().any(varies) {
@@ -225,6 +253,25 @@ impl<'a> Reader<'a> {
         Err(problem(format!("this cell cannot read {}", quoted(name)), remedy))
     }
 
+    /// What only a rule reads.
+    fn of_rule(&mut self, name: &str) -> Option<Term> {
+        let (owner, bare) = name.rsplit_once('.').unwrap_or(("", name));
+        let setting = settings::Setting::named(bare).map(|setting| &setting.field);
+        let of_room = RoomQuantity::ALL.iter().find_map(|&own| {
+            setting.filter(|field| field.name() == own.to_string()).map(|field| (own, field))
+        });
+        let (input, dimension) = match (fold(owner).as_str(), quantity(bare), of_room) {
+            ("", ..) if bare == "i" => (Input::Index, Dimension::NONE),
+            ("", ..) if fold(bare) == "impulse" => (Input::Impulse, Dimension::MOMENTUM),
+            ("with", Some(quantity), _) => (Input::With(quantity), quantity.dimension()),
+            ("room", _, Some((own, field))) | ("", None, Some((own, field))) => {
+                (Input::Room(own), field.dimension)
+            }
+            _ => return None,
+        };
+        Some(self.input(input, Kind::of(dimension)))
+    }
+
     fn unknown(&self, name: &str) -> Problem {
         let known = self.context.variables.list.iter().map(|variable| variable.name.as_str());
         let alike = known.clone().find(|known| fold(known) == fold(name));
@@ -259,8 +306,15 @@ impl Scope for Reader<'_> {
             let kind = variables.kind(index);
             return Ok(match variables.may_change(index) {
                 true => self.input(Input::Variable(index), kind),
+                false if variables.text(index).is_some() => {
+                    let cause = format!("the variable {} holds no number", quoted(name));
+                    return Err(problem(cause, "give it one in `[variables]`"));
+                }
                 false => Term { expression: Expression::Number(variables.values[index]), kind },
             });
+        }
+        if let Some(term) = self.context.reads_a_cause().then(|| self.of_rule(name)).flatten() {
+            return Ok(term);
         }
         if let Some((body, column)) = name.rsplit_once('.') {
             let quantity = quantity(column).ok_or_else(|| {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::names::Names;
 use super::value::Bounds;
-use super::{Member, Span};
+use super::{Member, Room, Span};
 use crate::Diagnostic;
 use crate::formula::{Dimension, Expression, Operand};
 
@@ -21,6 +21,54 @@ pub enum Input {
     Own(Quantity),
     /// A quantity of another body.
     Other(Member, Quantity),
+    /// In a rule, a quantity of the body that its own has met.
+    With(Quantity),
+    /// In a rule, the momentum that has changed hands in its impact.
+    Impulse,
+    /// In a rule, a setting as it is by then.
+    Room(RoomQuantity),
+}
+
+impl Input {
+    /// Whether it depends on the body that the formula is computed for.
+    pub fn is_own(&self) -> bool {
+        matches!(self, Self::Index | Self::Own(_))
+    }
+}
+
+words! {
+    /// The settings that a rule may read.
+    RoomQuantity {
+        /// The acceleration down the screen.
+        Gravity = "gravity",
+        /// The acceleration to the right.
+        GravityX = "gravity_x",
+        /// The simulated time in a second of film.
+        TimeScale = "time_scale",
+        /// The constant of mutual gravity.
+        Attraction = "attraction",
+        /// The rate of the drag.
+        Drag = "drag",
+        /// The restitution of bodies that have none of their own.
+        Restitution = "restitution",
+        /// The friction of bodies that have none of their own.
+        Friction = "friction",
+    }
+}
+
+impl RoomQuantity {
+    /// Its value in a room.
+    pub fn of(self, room: &Room) -> f64 {
+        match self {
+            Self::Gravity => room.gravity,
+            Self::GravityX => room.gravity_x,
+            Self::TimeScale => room.time_scale,
+            Self::Attraction => room.attraction,
+            Self::Drag => room.drag,
+            Self::Restitution => room.restitution,
+            Self::Friction => room.friction,
+        }
+    }
 }
 
 words! {
@@ -46,18 +94,38 @@ words! {
         Radius = "radius",
         /// Its charge.
         Charge = "charge",
+        /// The direction of its velocity in degrees, anticlockwise on screen from the right.
+        Direction = "direction",
+        /// Its width before it is turned.
+        Width = "width",
+        /// Its height before it is turned.
+        Height = "height",
+        /// The thickness of a ring, and otherwise 0.
+        Thickness = "thickness",
+        /// The degrees of a ring that are there, and otherwise 360.
+        Arc = "arc",
+        /// Its mass per area.
+        Density = "density",
+        /// Its own restitution, or else the room's.
+        Restitution = "restitution",
+        /// Its own friction, or else the room's.
+        Friction = "friction",
     }
 }
 
 impl Quantity {
     pub(super) fn dimension(self) -> Dimension {
         match self {
-            Self::X | Self::Y | Self::Radius => Dimension::LENGTH,
+            Self::X | Self::Y | Self::Radius | Self::Width | Self::Height | Self::Thickness => {
+                Dimension::LENGTH
+            }
             Self::Vx | Self::Vy | Self::Speed => Dimension::SPEED,
-            Self::Angle => Dimension::ANGLE,
+            Self::Angle | Self::Direction | Self::Arc => Dimension::ANGLE,
             Self::Spin => Dimension::SPIN,
             Self::Mass => Dimension::MASS,
             Self::Charge => Dimension::CHARGE,
+            Self::Density => Dimension::MASS_PER_AREA,
+            Self::Restitution | Self::Friction => Dimension::NONE,
         }
     }
 }
@@ -120,6 +188,11 @@ impl Live {
     /// times faster. There is one operand for each input, and a column is as long as `results`.
     pub fn eval_many(&self, operands: &[Operand], results: &mut [f64]) {
         self.expression.eval_many(operands, results);
+    }
+
+    /// Whether it is true, or false, for all inputs between a least and a greatest value each. `None` if it may be either.
+    pub fn is_true_within(&self, bounds: &[[f64; 2]]) -> Option<bool> {
+        self.expression.is_true_within(bounds)
     }
 
     /// The error for a value that is no finite number at this time.
@@ -204,6 +277,11 @@ impl Computed {
 
     pub fn reads_a_variable(&self) -> bool {
         self.inputs.len() > 1
+    }
+
+    /// Whether it reads a variable of which this is true.
+    pub fn reads(&self, is_meant: impl Fn(usize) -> bool) -> bool {
+        self.inputs.iter().any(|input| matches!(*input, Input::Variable(index) if is_meant(index)))
     }
 }
 

@@ -3,6 +3,7 @@
 use super::changes::{self, ChangeTable};
 use super::dialect::section_title;
 use super::room::NamedConstant;
+use super::rules::{self, RuleTable};
 use super::settings::Setting;
 use super::syntax::Table;
 use super::variables::{self, VariableTable, Variables};
@@ -16,12 +17,15 @@ struct Prelude {
     variables: Vec<(VariableTable, Row)>,
     /// The names that `[changes]` sets without a body.
     changed: Vec<String>,
+    /// The names that `[rules]` sets.
+    ruled: Vec<String>,
 }
 
 enum Section {
     Room,
     Variables(Option<VariableTable>),
     Changes(Option<ChangeTable>),
+    Rules(Option<RuleTable>),
     Other,
 }
 
@@ -41,7 +45,7 @@ pub(super) fn read(
     let has_variables = titles.contains(&Table::Variables);
     let counts = |table: &Table| {
         matches!(table, Table::Room | Table::Variables)
-            || (has_variables && *table == Table::Changes)
+            || (has_variables && matches!(table, Table::Changes | Table::Rules))
     };
     let mut left = titles.iter().filter(|table| counts(table)).count();
     let (mut prelude, mut section) = (Prelude::default(), Section::Other);
@@ -52,6 +56,7 @@ pub(super) fn read(
             section = match table {
                 Some(Table::Room) => Section::Room,
                 Some(Table::Variables) => Section::Variables(None),
+                Some(Table::Rules) => Section::Rules(None),
                 Some(_) => Section::Changes(None),
                 None => Section::Other,
             };
@@ -62,7 +67,13 @@ pub(super) fn read(
         }
     }
     overrides.iter().for_each(|row| prelude.read_setting(row));
-    Variables::read(&prelude.variables, overrides, &prelude.changed, prelude.system, report)
+    Variables::read(
+        &prelude.variables,
+        overrides,
+        [&prelude.changed, &prelude.ruled],
+        prelude.system,
+        report,
+    )
 }
 
 impl Prelude {
@@ -81,6 +92,12 @@ impl Prelude {
                     && body.is_empty()
                 {
                     self.changed.push(split_unit(name.text).0.to_owned());
+                }
+            }
+            Section::Rules(None) => return Section::Rules(rules::heading(&row).ok()),
+            Section::Rules(Some(table)) => {
+                if let Ok([_, _, _, name, ..]) = table.cells(&row) {
+                    self.ruled.push(split_unit(name.text).0.to_owned());
                 }
             }
             Section::Other => {}

@@ -2,14 +2,14 @@
 
 use super::Column;
 use super::context::{Context, shown};
-use super::live::{Computed, Input, Place};
+use super::live::{Computed, Input, Live, Place};
 use super::settings::Setting;
 use super::small_table::SmallTable;
 use super::value::Bounds;
 use crate::animation::Variable;
-use crate::formula::{self, Dimension, Kind, Term, Unit};
+use crate::formula::{self, Dimension, Kind, Problem, Term, Unit};
 use crate::sheet::{Cell, Row, split_unit};
-use crate::words::fold;
+use crate::words::{closest, fold};
 use crate::{Diagnostic, Report, UnitSystem, limits};
 
 pub(super) type VariableTable = SmallTable<4>;
@@ -27,15 +27,18 @@ pub(super) struct Variables {
     states: Vec<State>,
     /// The indices, each after those of the variables that it reads.
     order: Vec<usize>,
+    is_any_set_by_rules: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 struct State {
     kind: Kind,
-    /// Whether `[changes]` sets it, or a variable that it reads.
+    /// Whether `[changes]` or a rule sets it, or a variable that it reads.
     may_change: bool,
     /// Its formula, for as long as it follows other variables.
     formula: Option<Computed>,
+    /// The text that it starts with, in place of a number.
+    text: Option<String>,
 }
 
 /// A row of `[variables]`.
@@ -53,12 +56,12 @@ impl Variables {
         Self { system, ..Self::default() }
     }
 
-    /// Reads the rows, with the values that the command line gives. `changed` are the names that
-    /// `[changes]` sets.
+    /// Reads the rows, with the values that the command line gives. `changed` and `ruled` are the names that
+    /// `[changes]` and `[rules]` set.
     pub fn read(
         rows: &[(VariableTable, Row)],
         overrides: &[Row],
-        changed: &[String],
+        [changed, ruled]: [&[String]; 2],
         system: UnitSystem,
         report: &mut Report,
     ) -> Self {
@@ -72,7 +75,8 @@ impl Variables {
                 definitions[index].given = Some(row.cell(1));
             }
         }
-        for name in changed {
+        variables.is_any_set_by_rules = ruled.iter().any(|name| variables.find(name).is_some());
+        for name in changed.iter().chain(ruled) {
             if let Some(index) = variables.find(name) {
                 variables.states[index].may_change = true;
             }
@@ -93,6 +97,39 @@ impl Variables {
 
     pub fn may_change(&self, index: usize) -> bool {
         self.states[index].may_change
+    }
+
+    /// The text that a variable starts with, if it has no number.
+    pub fn text(&self, index: usize) -> Option<&str> {
+        self.states[index].text.as_deref()
+    }
+
+    /// Whether they have to be computed as the film runs: a rule sets one, or one holds a text.
+    pub fn are_live(&self) -> bool {
+        self.is_any_set_by_rules || self.states.iter().any(|state| state.text.is_some())
+    }
+
+    /// The text in a cell that is for the variable with this index. `None` if it is meant as a number or a formula.
+    pub fn text_for(&self, index: usize, cell: Cell, context: Context) -> Option<String> {
+        let in_quotes = |quote| cell.text.strip_prefix(quote)?.strip_suffix(quote);
+        if let Some(text) = in_quotes('\'').or_else(|| in_quotes('"')) {
+            return Some(text.to_owned());
+        }
+        let has_signs = cell.text.contains(['*', '/', '^', '+', '(', '<', '>', '=', '['])
+            || cell.text.trim_start_matches(['-', '−', '.', '#']).starts_with(char::is_numeric)
+            || (cell.text.starts_with('#') && cell.text.ends_with(['!', '?']));
+        let is_known = |name: &str| {
+            context.knows(name) || formula::is_reserved(name) || name == "e" || name.contains('.')
+        };
+        let is_formula = context.parse(cell).is_ok_and(|parsed| match self.text(index) {
+            Some(_) => parsed.names().all(is_known) && (has_signs || !cell.text.contains(' ')),
+            None => parsed.names().any(is_known),
+        });
+        // Where a number is expected, a word that is nearly a variable's name is a slip.
+        let others = self.list.iter().map(|variable| variable.name.as_str());
+        let is_slip = has_signs || closest(cell.text, others).is_some();
+        let is_text = !is_formula && (self.text(index).is_some() || !is_slip);
+        (cell.is_empty() || (is_text && !cell.is_number())).then(|| cell.text.to_owned())
     }
 
     fn declare<'a>(
@@ -122,7 +159,15 @@ impl Variables {
     /// Defines each variable after those that it reads.
     fn define_all(&mut self, definitions: &[Definition]) -> Result<(), Diagnostic> {
         let mut needs = Vec::new();
-        for Definition { value, given, .. } in definitions {
+        for (index, Definition { value, given, .. }) in definitions.iter().enumerate() {
+            self.states[index].text = self.text_for(index, *value, Context::of(self));
+            if let (Some(text), Some(given)) = (&mut self.states[index].text, given) {
+                *text = given.text.trim_matches('\'').to_owned();
+            }
+            if self.text(index).is_some() {
+                needs.push(Vec::new());
+                continue;
+            }
             let read = |cell: Cell| -> Result<Vec<usize>, Diagnostic> {
                 let parsed = Context::of(self).parse(cell)?;
                 Ok(parsed.names().filter_map(|name| self.find(name)).collect())
@@ -157,6 +202,10 @@ impl Variables {
     }
 
     fn define(&mut self, index: usize, definition: &Definition) -> Result<(), Diagnostic> {
+        if let Some(text) = self.text(index) {
+            self.values[index] = f64::from(!text.is_empty());
+            return Ok(());
+        }
         let cell = definition.value.in_unit(definition.unit.as_ref());
         let (mut formula, mut kind) = self.formula(cell, Kind::default())?;
         if let Some(given) = definition.given {
@@ -172,7 +221,7 @@ impl Variables {
         };
         let formula = formula.reads_a_variable().then_some(formula);
         let may_change = self.may_change(index) || formula.is_some();
-        self.states[index] = State { kind, may_change, formula };
+        self.states[index] = State { kind, may_change, formula, text: None };
         Ok(())
     }
 
@@ -180,17 +229,23 @@ impl Variables {
     fn formula(&self, cell: Cell, kind: Kind) -> Result<(Computed, Kind), Diagnostic> {
         let wanted = kind.is_checked().then_some(kind.dimension);
         let (term, inputs) = Context::of(self).term(cell, wanted)?;
-        let Term { expression, kind } = match wanted {
-            Some(wanted) => {
-                let fitted = term.fitted(wanted, "this variable");
-                Term { expression: fitted.map_err(|problem| cell.refusal(problem))?, kind }
-            }
-            None if kind.has_unit && !term.kind.has_unit => Term { kind, ..term },
-            None => term.settled(),
-        };
+        let Term { expression, kind } =
+            fitted(term, kind).map_err(|problem| cell.refusal(problem))?;
         let place = Place { name: "value", pointer: cell.error("", "") };
         let ends = [expression.clone(), expression];
         Ok((Computed { ends, inputs, count: 1, bounds: Bounds::Any, place }, kind))
+    }
+
+    /// The formula of a cell that sets the variable with this index as the film runs.
+    pub fn live_formula(
+        &self,
+        index: usize,
+        cell: Cell,
+        context: Context,
+    ) -> Result<Live, Diagnostic> {
+        let kind = self.kind(index);
+        let wanted = kind.is_checked().then_some(kind.dimension);
+        context.live(cell, "value", wanted, |term| Ok(fitted(term, kind)?.expression))
     }
 
     fn value_of(&self, index: usize, cell: Cell) -> Result<f64, Diagnostic> {
@@ -215,37 +270,77 @@ impl Variables {
 
     /// Refuses a variable's value if it is outside its limits. `cell` is what has brought it there.
     fn check(&self, index: usize, cell: Cell) -> Result<(), Diagnostic> {
-        let (Variable { name, min, max, unit }, value) = (&self.list[index], self.values[index]);
+        self.excess(index, self.values[index]).map_or(Ok(()), |problem| Err(cell.refusal(problem)))
+    }
+
+    /// What is wrong with a value that is outside a variable's limits.
+    pub fn excess(&self, index: usize, value: f64) -> Option<Problem> {
+        let Variable { name, min, max, unit } = &self.list[index];
         let amount = |value: f64| format!("{} {unit}", shown(value)).trim_end().to_owned();
         // A limit and a value in different units may differ by rounding.
         let slack = 1e-12 * value.abs();
         let (word, limit) = match (*min, *max) {
             (Some(min), _) if value + slack < min => ("min", min),
             (_, Some(max)) if value - slack > max => ("max", max),
-            _ => return Ok(()),
+            _ => return None,
         };
         let cause =
             format!("`{name}` cannot be {}: its `{word}` is {}", amount(value), amount(limit));
-        Err(cell.error(cause, format!("keep it within that, or change its `{word}`")))
+        Some((cause, format!("keep it within that, or change its `{word}`")))
     }
 
     /// Gives a variable the value of a cell of `[changes]`, after which it follows no other. Gives
     /// its index, and then those of the variables that have followed it.
     pub fn change(&mut self, index: usize, cell: Cell) -> Result<Vec<usize>, Diagnostic> {
-        self.values[index] = self.value_of(index, cell)?;
+        let mut values = self.values.clone();
+        values[index] = self.value_of(index, cell)?;
         self.states[index].formula = None;
-        let mut changed = vec![index];
-        for &other in &self.order {
-            if let Some(formula) = &self.states[other].formula
-                && changed.iter().any(|&index| formula.inputs.contains(&Input::Variable(index)))
-            {
-                self.values[other] = formula.clone().evaluated(&self.values)?.hull.low;
-                changed.push(other);
-            }
-        }
+        let changed = self.update(index, &mut values, |_| true)?;
+        self.values = values;
         changed.iter().try_for_each(|&index| self.check(index, cell))?;
         Ok(changed)
     }
+
+    /// Computes each variable anew that reads the one with this index and still `follows`. Gives that index, and
+    /// then theirs.
+    pub fn update(
+        &self,
+        index: usize,
+        values: &mut [f64],
+        follows: impl Fn(usize) -> bool,
+    ) -> Result<Vec<usize>, Diagnostic> {
+        let mut changed = vec![index];
+        for &other in &self.order {
+            if let Some(formula) = &self.states[other].formula
+                && formula.reads(|index| changed.contains(&index))
+                && follows(other)
+            {
+                values[other] = formula.clone().evaluated(values)?.hull.low;
+                changed.push(other);
+            }
+        }
+        Ok(changed)
+    }
+
+    /// Marks the variables too that those which are marked read.
+    pub fn mark_sources(&self, is_marked: &mut [bool]) {
+        for &index in self.order.iter().rev() {
+            for input in self.states[index].formula.iter().flat_map(|formula| &formula.inputs) {
+                if let Input::Variable(source) = *input {
+                    is_marked[source] |= is_marked[index];
+                }
+            }
+        }
+    }
+}
+
+/// A term as a variable holds it that is known to be of `kind` already.
+fn fitted(term: Term, kind: Kind) -> Result<Term, Problem> {
+    Ok(match kind.is_checked() {
+        true => Term { expression: term.fitted(kind.dimension, "this variable")?, kind },
+        false if kind.has_unit && !term.kind.has_unit => Term { kind, ..term },
+        false => term.settled(),
+    })
 }
 
 /// Why a text cannot name a variable.

@@ -10,6 +10,7 @@ use super::geometry::Geometry;
 use super::island::impulses;
 use super::system::Bounds;
 use super::{Constraint, Island, Kind};
+use crate::collision::{Other, PairKey};
 use crate::tolerances::{COLLAPSE, COLLAPSE_SPEED, ELASTIC_HOP, INELASTIC_HOP};
 
 /// How two things close at a point.
@@ -45,6 +46,15 @@ impl PointImpact {
                 < f64::from(losses.saturating_sub(COLLAPSE)) * COLLAPSE_SPEED * self.tolerance
                     / time_scale
     }
+}
+
+/// The body of a pair, and the other body or the number of the wall.
+pub(crate) fn sides(key: PairKey) -> (usize, Result<usize, u8>) {
+    let other = match key.other {
+        Other::Body(index) => Ok(index as usize),
+        Other::Wall(wall) => Err(wall.0),
+    };
+    (key.body as usize, other)
 }
 
 /// The law at one frictionless point of two bodies that it does not turn. It gives what each gains along

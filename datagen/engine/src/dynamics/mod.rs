@@ -15,7 +15,7 @@ mod system;
 
 pub(crate) use constraint::{CachedContact, Constraint, ContactCache, Kind, Source};
 pub(crate) use deformation::DeformationDamping;
-pub(crate) use impact::{PointImpact, exchange};
+pub(crate) use impact::{PointImpact, exchange, sides};
 pub(crate) use island::{Island, Member};
 pub(crate) use joints::{find_first_joint_forces, fit_joints, fit_velocities};
 pub(crate) use reactions::{Reaction, reactions};

@@ -1,17 +1,18 @@
-//! What becomes of two bodies that touch, beyond a bounce.
+//! What becomes of two bodies that touch, beyond a bounce, and the [`rules`] of the scene.
 //!
 //! The step calls these with the world's time and both bodies brought up to the instant of
 //! the touch. It reads the two back afterwards, with any new bodies at the end of the arrays.
 
 mod fragments;
 mod fusion;
+pub(crate) mod rules;
 mod shatter;
 
 use std::f64::consts::PI;
 
 use flipbook_formats::animation::{EventKind, Shape};
 pub(crate) use fusion::fuse;
-pub(crate) use shatter::Shattering;
+pub(crate) use shatter::{Shattering, break_body};
 
 use crate::forces::potential_energy;
 use crate::world::{EventLog, World};

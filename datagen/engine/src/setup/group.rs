@@ -86,7 +86,7 @@ impl<'a> Group<'a> {
     }
 
     /// Whether its places are random. One body with a number for `x` or `y` has a set place, and so
-    /// have many at one point that pass through each other, or enter one after another.
+    /// have many at one point that pass through each other, enter one after another, or are rings of different sizes.
     pub fn is_scattered(&self) -> bool {
         if self.row.support().is_some() {
             return false;
@@ -99,9 +99,10 @@ impl<'a> Group<'a> {
         let has_extent =
             spans.iter().flatten().any(|span| !span.is_single()) || self.row.has(Column::Spread);
         let given = spans.iter().flatten().count();
+        let is_nested = self.row.has(Column::Thickness) && self.row.is_indexed(Column::Radius);
         let is_point = match self.members.len() {
             1 => given > 0,
-            _ => given == 2 && (self.collide() == Collide::Pass || self.row.is_late()),
+            _ => given == 2 && (self.collide() == Collide::Pass || self.row.is_late() || is_nested),
         };
         match self.row.layout() {
             Layout::Random => has_extent || !is_point,

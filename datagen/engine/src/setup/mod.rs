@@ -8,6 +8,7 @@ mod memory;
 mod object;
 mod orbit;
 mod progress;
+mod redraft;
 mod reshape;
 mod scatter;
 mod support;
@@ -31,6 +32,7 @@ use crate::collision::Occupancy;
 use crate::world::{BodyDef, Boundary, Outlines, World};
 
 /// A body that enters after the start.
+#[derive(Clone, Copy)]
 pub(crate) struct PendingBody {
     pub start: f64,
     pub soft_material: Option<SoftMaterial>,
@@ -38,12 +40,16 @@ pub(crate) struct PendingBody {
     pub draft: BodyDef,
     /// The position and velocity of its host, as the scene gives them.
     host_draft: [DVec2; 2],
+    /// Keys the random numbers of its row.
+    key: u64,
 }
 
 /// The world at the start, and the bodies that are yet to enter it.
 pub(crate) struct Population {
     pub world: World,
     pub pending_bodies: Vec<PendingBody>,
+    /// The bodies of each row that a rule may copy.
+    pub originals: BTreeMap<u32, Vec<PendingBody>>,
     pub objects: Vec<Object>,
 }
 
@@ -64,6 +70,8 @@ pub(crate) fn populate(
     world.reserve(
         groups.iter().filter(|group| !group.row.is_late()).map(|group| group.members.len()).sum(),
     );
+    let mut originals: BTreeMap<_, _> =
+        redraft::copied_rows(scene).into_iter().map(|row| (row, Vec::new())).collect();
     for group in groups {
         let host_draft = group.host.map_or([DVec2::ZERO; 2], |host| [host.position, host.velocity]);
         for (member, &draft) in (0..).zip(&group.members) {
@@ -71,19 +79,19 @@ pub(crate) fn populate(
                 if draft.body.fixed { draft.position } else { boundary.wrapped(draft.position) };
             let soft_material = cells::soft_material(&group, member);
             progress.add(1);
+            let pending =
+                |start| PendingBody { start, soft_material, draft, host_draft, key: group.key };
+            if let Some(own) = originals.get_mut(&draft.material.row) {
+                own.push(pending(0.0));
+            }
             match group.row.is_late() {
-                true => pending_bodies.push(PendingBody {
-                    start: cells::start(&group, member),
-                    soft_material,
-                    draft,
-                    host_draft,
-                }),
+                true => pending_bodies.push(pending(cells::start(&group, member))),
                 false => _ = enter(scene, &mut world, BodyDef { position, ..draft }, soft_material),
             }
         }
     }
     world.compact();
-    Ok(Population { world, pending_bodies, objects })
+    Ok(Population { world, pending_bodies, originals, objects })
 }
 
 /// Checks every object, and describes the first of each row.

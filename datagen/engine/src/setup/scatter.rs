@@ -81,6 +81,23 @@ pub(super) fn place<'a>(
     Ok(())
 }
 
+/// A random place for one more body like the first of a group, which is its row's `member`. It may not be free.
+pub(super) fn any_place(group: &Group, member: usize, rng: &mut Rng) -> DVec2 {
+    let (boundary, collider) = (group.boundary(), group.collider(&group.members[0]));
+    let region = match group.is_indexed() {
+        true => Region::of_member(group, member),
+        false => Region::of(group, collider.area() * f64::from(group.row.count())),
+    };
+    let offset = region.given_axes() * group.offset(&group.members[0]);
+    let mut draws =
+        std::iter::repeat_with(|| region.draw(&boundary, collider.outer_box(), rng) + offset);
+    let inside = draws
+        .by_ref()
+        .take(100)
+        .find(|&at| !boundary.bounces() || boundary.holds(collider, at, 0.0));
+    inside.or_else(|| draws.next()).unwrap_or_default()
+}
+
 /// Where a row's centres may lie.
 enum Region {
     /// On each axis. `None` is all of the room.

@@ -98,6 +98,7 @@ impl Advisor<'_> {
                     Column::Radius,
                     Column::Width,
                     Column::Points,
+                    Column::Text,
                     Column::Path,
                     Column::Sprite,
                     Column::Density,

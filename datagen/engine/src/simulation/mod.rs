@@ -10,15 +10,16 @@ mod view_track;
 mod watch;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::{ContactImpulse, Frame, Rounding, Totals};
+use flipbook_formats::animation::{ContactImpulse, Frame, Rounding, Totals, VariableText};
 use flipbook_formats::scene::{Engine, EventDetail, Integrator, Scene};
 use glam::DVec2;
 use rounding::AutoStep;
-use schedule::{PendingBonds, Schedule};
+use schedule::{Interlude, PendingBonds, Schedule};
 use watch::EnergyWatch;
 
 use crate::forces;
 use crate::math::{InstructionSet, join_if};
+use crate::outcomes::rules::{self, Rules};
 use crate::setup::{self, Object, Population};
 use crate::step::Pipeline;
 use crate::tolerances::ENERGY_ERROR;
@@ -32,6 +33,7 @@ pub struct Simulation<'a> {
     scene: &'a Scene,
     pipeline: Pipeline,
     schedule: Schedule<'a>,
+    rules: Option<Rules<'a>>,
     watch: EnergyWatch,
     frame: u64,
     totals: Totals,
@@ -65,27 +67,27 @@ impl<'a> Simulation<'a> {
         report: &dyn Fn(f64),
     ) -> Result<Self, Diagnostic> {
         let pending_bonds = PendingBonds::of(scene)?;
-        let Population { mut world, pending_bodies, objects } =
+        let Population { mut world, pending_bodies, originals, objects } =
             setup::populate(scene, instructions.level(), report)?;
         properties::assign(scene, &mut world, 0);
         world.compact();
-        let mut schedule = Schedule::new(scene, pending_bodies, pending_bonds, &mut world)?;
+        let mut schedule =
+            Schedule::new(scene, (pending_bodies, originals), pending_bonds, &mut world)?;
+        let mut rules = Rules::of(scene, &world);
         let mut pipeline = Pipeline::new(world);
         pipeline.log.warnings = advice::on(scene, &pipeline.world);
-        schedule.follow_view(&pipeline.world);
-        schedule.carry_out(&mut pipeline.world, &mut pipeline.log, 0);
+        let Pipeline { world, log, .. } = &mut pipeline;
+        log.population = world.len();
+        schedule.follow_view(world, 0.0);
+        schedule.carry_out(&mut Interlude { world, log, rules: rules.as_mut(), frame: 0 })?;
         pipeline.review(false);
-        pipeline.log.ledger = Default::default();
-        pipeline.log.contact_impulses = gauges(scene, &pipeline.world);
-        if let Some(fault) = pipeline.log.fault {
-            return Err(fault.explain(&pipeline.world, |body| advice::name(scene, body)));
-        }
         let (watch, totals, step) = Default::default();
         let first_generation = pipeline.world.generation;
         let mut simulation = Self {
             scene,
             pipeline,
             schedule,
+            rules,
             watch,
             frame: 0,
             totals,
@@ -93,6 +95,12 @@ impl<'a> Simulation<'a> {
             first_generation,
             objects,
         };
+        simulation.check_fault()?;
+        if simulation.rules.is_some() {
+            simulation.between_steps(false)?;
+        }
+        let Pipeline { world, log, .. } = &mut simulation.pipeline;
+        (log.ledger, log.contact_impulses) = (Default::default(), gauges(scene, world));
         simulation.sum_up();
         Ok(simulation)
     }
@@ -107,18 +115,20 @@ impl<'a> Simulation<'a> {
             detail => detail == EventDetail::All,
         };
         log.contact_impulses = gauges(self.scene, world);
+        self.rules.iter_mut().for_each(|rules| rules.begin_frame(world));
         self.frame += 1;
         while let Some(stretch) = self.schedule.next_stretch(&self.pipeline.world, self.frame) {
-            let outcome = self.pipeline.advance(stretch.span);
-            if let Some(fault) = outcome.err().or(self.pipeline.log.fault) {
-                return Err(self.explain(fault));
+            let may_halt = self.schedule.may_halt(&self.pipeline.world, self.frame);
+            self.rules.iter_mut().for_each(|rules| rules.allow_halts(may_halt));
+            let left = self.pipeline.advance(stretch.span, &mut self.rules);
+            let left = left.map_err(|fault| self.explain(fault))?;
+            self.check_fault()?;
+            let world = &mut self.pipeline.world;
+            if left <= 0.0 || world.time > stretch.end || rules::is_now(world, stretch.end) {
+                world.time = stretch.end;
             }
-            self.pipeline.world.time = stretch.end;
-            self.schedule.follow_view(&self.pipeline.world);
-            self.carry_out_schedule();
-            if let Some(fault) = self.pipeline.log.fault {
-                return Err(self.explain(fault));
-            }
+            let ends_stretch = world.time == stretch.end;
+            self.between_steps(ends_stretch)?;
         }
         self.sum_up();
         Ok(())
@@ -126,26 +136,58 @@ impl<'a> Simulation<'a> {
 
     /// The number of the film's last frame: the room's, or an earlier one once a rule has said `stop`.
     pub fn last_frame(&self) -> u64 {
-        self.scene.room.last_frame()
+        self.schedule.last_frame()
+    }
+
+    fn check_fault(&mut self) -> Result<(), Diagnostic> {
+        let of_rules = self.rules.as_mut().and_then(|rules| rules.error.take());
+        of_rules.or(self.pipeline.log.fault.map(|fault| self.explain(fault))).map_or(Ok(()), Err)
+    }
+
+    /// Does what rules have due, and what that sets off in turn. The schedule has a turn of its own at the end of a
+    /// stretch.
+    fn between_steps(&mut self, ends_stretch: bool) -> Result<(), Diagnostic> {
+        let mut is_first = true;
+        loop {
+            let Pipeline { world, log, .. } = &mut self.pipeline;
+            let mut is_due = is_first && ends_stretch && self.schedule.has_due(world);
+            if let Some(rules) = &mut self.rules {
+                rules.look(world, log);
+                rules.finder.clear();
+                self.schedule.show(world, rules, self.frame);
+                is_due |= rules.has_due();
+            }
+            self.check_fault()?;
+            if is_due {
+                self.carry_out_schedule()?;
+            }
+            let world = &self.pipeline.world;
+            let is_settled =
+                |rules: &Rules| !rules.has_due() && !self.schedule.may_halt(world, self.frame);
+            if !is_due || self.rules.as_ref().is_none_or(is_settled) {
+                self.schedule.follow_view(world, world.time);
+                return self.check_fault();
+            }
+            is_first = false;
+        }
     }
 
     /// What the schedule does to the energy is work.
-    fn carry_out_schedule(&mut self) {
-        if !self.schedule.has_due(&self.pipeline.world) {
-            return;
-        }
+    fn carry_out_schedule(&mut self) -> Result<(), Diagnostic> {
         let before = self.energies().0.energy();
         let Pipeline { world, log, .. } = &mut self.pipeline;
-        let (count, revision) = (world.len(), world.bonds.revision);
-        if let Some(is_edited) = self.schedule.carry_out(world, log, self.frame) {
+        let (count, revision, ledger) = (world.len(), world.bonds.revision, log.ledger);
+        let mut now = Interlude { world, log, rules: self.rules.as_mut(), frame: self.frame };
+        if let Some(is_edited) = self.schedule.carry_out(&mut now)? {
             let has_only_grown = !is_edited
                 && revision == world.bonds.revision
                 && world.bodies[count..].iter().all(|body| !body.fixed);
-            let (heat, work) = (log.ledger.heat(), log.ledger.work);
             self.pipeline.review(has_only_grown);
-            self.pipeline.log.ledger.work = work + self.energies().0.energy() - before
-                + (self.pipeline.log.ledger.heat() - heat);
+            self.pipeline.log.ledger.work = ledger.work + self.energies().0.energy() - before
+                + (self.pipeline.log.ledger.heat() - ledger.heat());
+            self.rules.iter_mut().for_each(|rules| rules.state.is_edited = true);
         }
+        Ok(())
     }
 
     /// The totals, and the parts of their potential that are from attraction, charges and springs.
@@ -217,7 +259,18 @@ impl<'a> Simulation<'a> {
         frame.contact_impulses.clone_from(&log.contact_impulses);
         frame.inertias = world.inertias();
         frame.shards = world.shards();
-        frame.view_changes = self.schedule.views.changes.clone();
+        frame.view_changes = self.schedule.views().changes.clone();
+        frame.cues.clear();
+        frame.texts.clear();
+        if let Some(Rules { state, .. }) = &self.rules {
+            frame.cues.extend(&state.cues);
+            frame.cues.sort_by(|a, b| a.time.total_cmp(&b.time));
+            let text = |(&variable, text): (&usize, &String)| VariableText {
+                variable: variable as u32,
+                text: text.clone(),
+            };
+            frame.texts.extend(state.variables.texts.iter().map(text));
+        }
         frame.forces = force_report::of(&self.pipeline);
     }
 

@@ -37,9 +37,12 @@ pub(super) fn assign(scene: &Scene, world: &mut World, first: usize) {
         }
         let count = (index..world.len()).take_while(|&other| world.member(other) == member).count();
         next += count;
-        let mut rng = None;
+        let now =
+            scene.rules.has_live_variables().then(|| row.with_variables(&world.variables).ok()?);
+        let (now, mut rng) = (now.flatten(), None);
+        let row = now.as_ref().unwrap_or(row);
         for column in COLUMNS.into_iter().filter(|&column| has(row, column)) {
-            let value = row.span_of(column, member.member).map(|span| {
+            let value = row.span_of(column, member.member % row.count()).map(|span| {
                 if span.is_single() {
                     return span.low;
                 }

@@ -9,11 +9,12 @@ use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Body;
 
 use super::Simulation;
+use crate::outcomes::rules::RuleState;
 use crate::step::Pipeline;
 use crate::world::{Material, Properties};
 
 /// Raised with any change to what is stored, or to how a simulation goes on from it.
-const LAYOUT: u8 = 10;
+const LAYOUT: u8 = 11;
 
 type BodyColumns = (Vec<Body>, Vec<Material>, Vec<Properties>);
 
@@ -23,6 +24,7 @@ impl Simulation<'_> {
         let Self {
             pipeline,
             schedule,
+            rules,
             watch,
             frame,
             totals,
@@ -32,13 +34,21 @@ impl Simulation<'_> {
             objects: _,
         } = self;
         let Pipeline { world, contacts, deformation, log, radau, forces } = pipeline;
-        let bodies = (world.generation != *first_generation).then_some((
+        // A rule may change a colour, which starts no new generation.
+        let bodies = (world.generation != *first_generation || rules.is_some()).then_some((
             &*world.bodies,
             &world.material,
             &world.properties,
         ));
         let state = (
-            (frame, totals, step, watch, schedule.progress()),
+            (
+                frame,
+                totals,
+                step,
+                watch,
+                schedule.progress(),
+                rules.as_ref().map(|rules| &rules.state),
+            ),
             (
                 world.time,
                 world.next_id,
@@ -46,7 +56,7 @@ impl Simulation<'_> {
                 &world.velocity,
                 &world.rotations,
                 &world.bonds,
-                (&world.variables, &world.driving, &world.resistance, &world.shards),
+                (&world.variables, &world.driving, &world.resistance, &world.outlines.shards),
                 bodies,
             ),
             (contacts, deformation, log, radau, forces.memory()),
@@ -57,15 +67,15 @@ impl Simulation<'_> {
     /// Takes a new simulation to a state that this version of Flipbook [saved](Self::save) from the
     /// same scene, or from one that differs only in its length and in what is yet to happen. After an error the simulation is of no use.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<(), Diagnostic> {
-        let Self { pipeline, schedule, watch, frame, totals, step, .. } = self;
+        let Self { pipeline, schedule, rules, watch, frame, totals, step, .. } = self;
         let Pipeline { world, contacts, deformation, log, radau, forces } = pipeline;
         let unreadable = || {
             Diagnostic::error("the stored state is from another version of Flipbook", "start over")
         };
         let bytes = bytes.strip_prefix(&[LAYOUT]).ok_or_else(unreadable)?;
-        let (progress, memory, bodies): (_, _, Option<BodyColumns>);
+        let (progress, memory, rule_state, bodies): (_, _, Option<RuleState>, Option<BodyColumns>);
         (
-            (*frame, *totals, *step, *watch, progress),
+            (*frame, *totals, *step, *watch, progress, rule_state),
             (
                 world.time,
                 world.next_id,
@@ -73,7 +83,7 @@ impl Simulation<'_> {
                 world.velocity,
                 world.rotations,
                 world.bonds,
-                (world.variables, world.driving, world.resistance, world.shards),
+                (world.variables, world.driving, world.resistance, world.outlines.shards),
                 bodies,
             ),
             (*contacts, *deformation, *log, *radau, memory),
@@ -83,6 +93,9 @@ impl Simulation<'_> {
                 (Arc::new(bodies), material, properties);
             world.acceleration.resize(world.len(), Default::default());
             world.mark_dirty();
+        }
+        if let Some((rules, state)) = rules.as_mut().zip(rule_state) {
+            rules.state = state;
         }
         schedule.skip_to(progress, world);
         world.compact();

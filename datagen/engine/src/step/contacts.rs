@@ -17,10 +17,11 @@ use crate::dynamics::{
     self, ContactCache, DueOutcome, Reaction, SoftSolver, fit_joints, fit_velocities,
 };
 use crate::forces::springs;
-use crate::math::{DisjointSets, Renumbering, bisected};
+use crate::math::{DisjointSets, Renumbering, bisected, cut};
+use crate::outcomes::rules::{Among, Rules};
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::NET_BODIES;
-use crate::world::{BodyState, Boundary, EventLog, Fault, World, bonds};
+use crate::world::{BodyState, Boundary, EventLog, Fault, Trace, World, bonds};
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
 const FEWEST_TO_SORT: usize = 2000;
@@ -123,14 +124,15 @@ impl Contacts {
     }
 
     /// Moves all bodies through one step, with their contacts. With `kicks_first`, as in Euler's
-    /// method, a free body takes its whole acceleration at the start.
+    /// method, a free body takes its whole acceleration at the start. Gives the time that is left if a rule halts.
     pub fn advance(
         &mut self,
         world: &mut World,
         log: &mut EventLog,
+        rules: &mut Option<Rules>,
         dt: f64,
         kicks_first: bool,
-    ) -> Result<(), Fault> {
+    ) -> Result<f64, Fault> {
         let (end, mut left) = (world.time + dt, dt);
         if self.is_disturbed && !world.bonds.joints.is_empty() {
             self.release(world);
@@ -139,34 +141,94 @@ impl Contacts {
         }
         self.sort_when_due(world);
         self.prepare(world, dt)?;
+        // The ids and the accelerations of the bodies whose kicks a halt would have to take back.
+        let mut kicked = Vec::new();
         if kicks_first {
             let is_held = self.held(world);
             for index in
                 (0..world.len()).filter(|&index| !is_held[index] && !world.cache.is_fixed[index])
             {
+                if rules.as_ref().is_some_and(Rules::may_halt) {
+                    kicked.push((world.bodies[index].id, world.acceleration[index]));
+                }
                 world.velocity[index] += std::mem::take(&mut world.acceleration[index]) * dt;
             }
         }
         loop {
             let (start, first_event) = (world.time, log.events.len());
             let driven = DrivenStart::of(world);
-            let flown = self.fly(world, log, left)?;
+            let flown = match rules {
+                Some(rules) => self.fly_watched(world, log, rules, left)?,
+                None => self.fly(world, log, left)?,
+            };
             self.is_disturbed &= flown == 0.0;
             if !self.soft.is_empty() {
                 world.time = start;
                 driven.restore(world);
                 self.take_soft_steps(world, log, flown)?;
                 log.events[first_event..].sort_by(|a, b| a.time.total_cmp(&b.time));
+                if let Some(rules) = rules {
+                    let among = if rules.may_halt() { Among::Soft } else { Among::All };
+                    rules.observe((world, log), (flown, None), (among, false));
+                }
             }
             (world.time, left) = (start + flown, left - flown);
             self.follow_changes(world, log, dt);
             if left <= 0.0 {
                 break;
+            } else if rules.as_ref().is_some_and(|rules| rules.has_halted) {
+                for (id, acceleration) in kicked {
+                    world
+                        .index_of(id)
+                        .into_iter()
+                        .for_each(|own| world.velocity[own] -= acceleration * left);
+                }
+                return Ok(left);
             }
             self.prepare(world, left)?;
         }
         world.time = end;
-        Ok(())
+        Ok(0.0)
+    }
+
+    /// Flies no further than to the first instant at which a rule changes the world, and gives the time flown.
+    ///
+    /// The event loop ends by itself at an impact. Any other cause is found afterwards, and the flight is then taken
+    /// again up to it. Soft steps cannot be taken again, so they are taken one at a time.
+    fn fly_watched(
+        &mut self,
+        world: &mut World,
+        log: &mut EventLog,
+        rules: &mut Rules,
+        left: f64,
+    ) -> Result<f64, Fault> {
+        let soft = &self.soft;
+        let is_stepwise =
+            rules.may_halt() && !soft.is_empty() && !soft.is_asleep() && soft.impact_span.is_none();
+        let span = if is_stepwise { cut(left, soft.longest_substep(world)) } else { left };
+        rules.begin(world, log, |index| soft.has(index));
+        let start = (rules.may_rewind() && soft.members().len() < world.len()).then(|| {
+            let lists = (self.contact_cache.clone(), self.seeds.clone(), self.softened.clone());
+            (world.clone(), log.mark(), lists)
+        });
+        let flown = self.fly(world, log, span)?;
+        if !rules.may_halt() && !self.soft.is_empty() {
+            return Ok(flown);
+        }
+        let halt = rules.observe((world, log), (flown, None), (Among::Free, start.is_some()));
+        let (Some(halt), Some((earlier, mark, lists))) = (halt.filter(|&halt| halt < flown), start)
+        else {
+            return Ok(flown);
+        };
+        // The rules that have fired by then are not taken again.
+        world.variables = std::mem::replace(world, earlier).variables;
+        log.rewind(mark);
+        (self.contact_cache, self.seeds, self.softened) = lists;
+        let trace =
+            std::mem::replace(&mut log.trace, Trace { halt: Some(halt), ..Trace::default() });
+        let flown = self.fly(world, log, span);
+        log.trace = trace;
+        flown
     }
 
     /// Takes in bodies that have come or gone, and bonds that have broken or followed a merge. `h` is about
@@ -196,8 +258,8 @@ impl Contacts {
             self.events = EventLoop::default();
             return Ok(dt);
         }
-        if self.failed_tilings < 2 && seeds.is_empty() && self.is_free(world) && tiles::suit(world)
-        {
+        let is_plain = seeds.is_empty() && self.is_free(world) && log.trace.allows_tiles();
+        if self.failed_tilings < 2 && is_plain && tiles::suit(world) {
             if tiles::fly(world, log, dt) {
                 return Ok(dt);
             }
@@ -225,7 +287,9 @@ impl Contacts {
     ) -> Result<(), Fault> {
         let (start, mut left) = (world.time, time);
         while left > 0.0 {
-            let (taken, due) = self.soft.advance(world, log, left, Shattering::most_restitution)?;
+            let (taken, due) = self.soft.advance(world, log, left, |world, pair, approach| {
+                Shattering::most_restitution(world, pair, approach)
+            })?;
             left -= taken;
             world.time = start + (time - left);
             if due.is_empty() {
@@ -323,23 +387,22 @@ fn follow_merges(world: &mut World, log: &mut EventLog) -> bool {
 fn carry_out(
     world: &mut World,
     log: &mut EventLog,
-    DueOutcome { pair, place, approach, mobility, impulse, mut heat }: DueOutcome,
+    DueOutcome { sides: sides @ (body, other), place, approach, mobility, impulse, mut heat }: DueOutcome,
 ) {
-    if pair.iter().all(|&index| !world.material[index].is_gone) {
-        let collide = world.collide(pair[0]).max(world.collide(pair[1]));
-        if collide == Collide::Stick {
-            bonds::stick(world, log, pair, place);
-            world.bonds.has_followed = true;
-        } else if collide.fuses() {
-            outcomes::fuse(world, log, pair, place);
-        } else if let Some(shattering) =
-            Shattering::of(world, log, pair, approach, mobility, &mut heat)
-        {
-            shattering.apply(
-                world,
-                log,
-                world.bounce_event(pair[0], Some(pair[1]), place, impulse),
-            );
+    if [body].into_iter().chain(other).all(|index| !world.material[index].is_gone) {
+        match other.map(|other| ([body, other], world.collide(body).max(world.collide(other)))) {
+            Some((pair, Collide::Stick)) => {
+                bonds::stick(world, log, pair, place);
+                world.bonds.has_followed = true;
+            }
+            Some((pair, collide)) if collide.fuses() => _ = outcomes::fuse(world, log, pair, place),
+            _ => {
+                if let Some(shattering) =
+                    Shattering::of(world, log, sides, approach, mobility, &mut heat)
+                {
+                    shattering.apply(world, log, world.bounce_event(body, other, place, impulse));
+                }
+            }
         }
     }
     log.ledger.add_heat(heat);

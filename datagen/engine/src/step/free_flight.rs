@@ -28,17 +28,18 @@ impl FreeFlight {
         Self { start: paths(world), generations: generations(world), is_held }
     }
 
-    /// Runs `drift`, and notes the bodies that leave their parabolas in it.
+    /// Runs `drift`, which gives what it leaves of the `time`, and notes the bodies that leave their parabolas in it.
     pub fn watch(
         &mut self,
         world: &mut World,
         time: f64,
-        drift: impl FnOnce(&mut World) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        drift: impl FnOnce(&mut World) -> Result<f64, Fault>,
+    ) -> Result<f64, Fault> {
         /// The share of a path's own numbers by which rounding may change them.
         const ROUNDING: f64 = 1e-13;
         let before = paths(world);
-        drift(world)?;
+        let left = drift(world)?;
+        let time = time - left;
         for ((index, path), is_held) in (0..world.len()).zip(before).zip(&mut self.is_held) {
             let free = path.after(time);
             let speed = path.velocity.length() + path.acceleration.length() * time;
@@ -46,7 +47,7 @@ impl FreeFlight {
                 || world.position[index].distance(free.position)
                     > ROUNDING * (path.position.length() + speed * time);
         }
-        Ok(())
+        Ok(left)
     }
 
     /// Moves the free bodies to the end of the step `dt` anew, as far as `budget` allows.

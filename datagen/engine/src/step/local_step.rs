@@ -68,16 +68,17 @@ impl LocalStep {
         Ok(())
     }
 
-    /// Takes the second half of the resistance.
-    pub fn finish(world: &mut World, ledger: &mut Ledger, dt: f64) {
+    /// Takes the rest of the resistance, for a step of `dt` of which the time `taken` has passed.
+    pub fn finish(world: &mut World, ledger: &mut Ledger, dt: f64, taken: f64) {
+        let rest = taken - dt / 2.0;
         resist(world, ledger, |_, resistance, velocity, masses| match resistance.held.take() {
             Some(_) => {
-                let velocity = resistance.implicit_step(velocity, dt / 2.0);
-                (velocity, resistance.power(velocity, masses).map(|power| power * dt / 2.0))
+                let velocity = resistance.implicit_step(velocity, taken / 2.0);
+                (velocity, resistance.power(velocity, masses).map(|power| power * rest))
             }
             None => {
-                let (velocity, energies) = slowed(resistance, velocity, masses, dt / 2.0);
-                (resistance.turned(velocity, dt / 2.0), energies)
+                let (velocity, energies) = slowed(resistance, velocity, masses, rest);
+                (resistance.turned(velocity, rest), energies)
             }
         });
     }

@@ -3,6 +3,8 @@
 //! A step takes the forces, moves the bodies through their [`contacts`] and joints under those forces, and
 //! corrects the velocities for the forces at its end. While nothing touches, [`radau`] takes its place,
 //! and otherwise it has the bodies in [`free_flight`].
+//!
+//! A rule may halt a step. It then ends at that instant, and gives the time that it has left.
 
 mod approach;
 mod contacts;
@@ -25,6 +27,7 @@ use timestep::{StepRate, WorkBudget};
 use crate::dynamics::{DeformationDamping, find_first_joint_forces, fit_joints};
 use crate::forces::{self, Forces, OneWayStep, local, springs};
 use crate::math::cut;
+use crate::outcomes::rules::{Among, Rules};
 use crate::tolerances::{ISLAND_STEP, SHORTEST_STEP};
 use crate::world::{EventLog, Fault, Warning, World, bonds};
 
@@ -93,11 +96,11 @@ impl Pipeline {
         }
     }
 
-    /// Goes on for `span`, and leaves the potential ready for the totals.
-    pub fn advance(&mut self, span: f64) -> Result<(), Fault> {
+    /// Goes on for `span`, and leaves the potential ready for the totals. Gives what is left of it if a rule halts.
+    pub fn advance(&mut self, span: f64, rules: &mut Option<Rules>) -> Result<f64, Fault> {
         let mut left = span;
         let mut budget = WorkBudget::allowed(&self.world);
-        while left > 0.0 {
+        while left > 0.0 && !has_halted(rules) {
             let (integrator, world) = (self.integrator(), &self.world);
             let adapts = integrator == Integrator::Adaptive && budget.is_left();
             if adapts
@@ -105,7 +108,7 @@ impl Pipeline {
                 && springs::are_smooth(world)
                 && suits_radau(world)
             {
-                left -= self.adaptive(left, &mut budget)?;
+                left -= self.adaptive(left, &mut budget, rules)?;
                 continue;
             }
             if budget.steps <= 0.0 && forces::engine(world).is_some() {
@@ -120,28 +123,30 @@ impl Pipeline {
             let dt = cut(left, longest);
             left -= dt;
             let retakes = adapts && !local::exist(&self.world) && suits_radau(&self.world);
-            self.with_outside_work(dt, |pipeline| match integrator {
-                Integrator::Euler => pipeline.euler(dt, left == 0.0),
-                _ => pipeline.leapfrog(dt, left == 0.0, retakes.then_some(&mut budget)),
+            let is_last = left == 0.0;
+            left += self.with_outside_work(dt, |pipeline| match integrator {
+                Integrator::Euler => pipeline.euler(dt, is_last, rules),
+                _ => pipeline.leapfrog(dt, is_last, retakes.then_some(&mut budget), rules),
             })?;
         }
         prescribed::show_accelerations(&mut self.world);
         self.compact_bonds();
-        Ok(())
+        Ok(left)
     }
 
     /// Takes a `step` of `dt`, and books the work of one-way pulls and of fixed bodies that move against a pull.
     fn with_outside_work(
         &mut self,
         dt: f64,
-        step: impl FnOnce(&mut Self) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+        step: impl FnOnce(&mut Self) -> Result<f64, Fault>,
+    ) -> Result<f64, Fault> {
         let (one_way_step, power) =
             (OneWayStep::begin(&self.world), self.forces.driven_power(&self.world));
-        step(self)?;
+        let left = step(self)?;
+        let dt = dt - left;
         self.log.ledger.work += one_way_step.work(&self.world, dt)
             + power.midpoint(self.forces.driven_power(&self.world)) * dt;
-        Ok(())
+        Ok(left)
     }
 
     /// Shortens a step for a close encounter of bonded bodies, as far as `budget` allows.
@@ -181,14 +186,18 @@ impl Pipeline {
     }
 
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
-    fn euler(&mut self, dt: f64, is_last: bool) -> Result<(), Fault> {
-        self.slow_down((1.0 - local::uniform_drag(&self.world) * dt).max(0.0));
+    fn euler(&mut self, dt: f64, is_last: bool, rules: &mut Option<Rules>) -> Result<f64, Fault> {
+        let drag = local::uniform_drag(&self.world);
+        self.slow_down((1.0 - drag * dt).max(0.0));
         let local_step = self.begin_local_step(dt)?;
-        self.drift(dt, true, None)?;
-        local_step.kick(&mut self.world, &mut self.log.ledger, [0.0, dt / 2.0])?;
-        self.forces.update(&mut self.world, is_last);
-        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt);
-        self.world.check_finite()
+        let left = self.drift(dt, true, None, rules)?;
+        local_step.kick(&mut self.world, &mut self.log.ledger, [0.0, (dt - left) / 2.0])?;
+        self.forces.update(&mut self.world, is_last || has_halted(rules));
+        if left > 0.0 && drag * dt < 1.0 {
+            self.slow_down(1.0 / (1.0 - drag * left));
+        }
+        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt, dt - left);
+        self.world.check_finite().map(|()| left)
     }
 
     fn begin_local_step(&mut self, dt: f64) -> Result<LocalStep, Fault> {
@@ -207,26 +216,28 @@ impl Pipeline {
         dt: f64,
         is_last: bool,
         budget: Option<&mut WorkBudget>,
-    ) -> Result<(), Fault> {
-        let half_drag = libm::exp(-local::uniform_drag(&self.world) * dt / 2.0);
+        rules: &mut Option<Rules>,
+    ) -> Result<f64, Fault> {
+        let drag = local::uniform_drag(&self.world);
         let mut flight = budget.is_some().then(|| FreeFlight::begin(&self.world));
-        self.slow_down(half_drag);
+        self.slow_down(libm::exp(-drag * dt / 2.0));
         let local_step = self.begin_local_step(dt)?;
-        self.drift(dt, false, flight.as_mut())?;
-        local_step.kick(&mut self.world, &mut self.log.ledger, [dt / 2.0; 2])?;
+        let left = self.drift(dt, false, flight.as_mut(), rules)?;
+        let taken = dt - left;
+        local_step.kick(&mut self.world, &mut self.log.ledger, [taken / 2.0; 2])?;
         let arrivals = flight
             .zip(budget)
-            .map(|(flight, budget)| flight.retake(&mut self.world, &mut self.forces, budget, dt))
+            .map(|(flight, budget)| flight.retake(&mut self.world, &mut self.forces, budget, taken))
             .transpose()?;
-        self.forces.update_and_kick(&mut self.world, is_last, dt / 2.0);
-        self.slow_down(half_drag);
-        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt);
+        self.forces.update_and_kick(&mut self.world, is_last || has_halted(rules), taken / 2.0);
+        self.slow_down(libm::exp(-drag * (taken - dt / 2.0)));
+        LocalStep::finish(&mut self.world, &mut self.log.ledger, dt, taken);
         if let Some(arrivals) = arrivals {
-            arrivals.kick(&mut self.world, dt);
+            arrivals.kick(&mut self.world, taken);
             self.measure_springs();
         }
         self.radau.forget();
-        self.world.check_finite()
+        self.world.check_finite().map(|()| left)
     }
 
     /// Moves all bodies for `dt` under their present accelerations, their springs and their contacts. Springs
@@ -236,18 +247,21 @@ impl Pipeline {
         dt: f64,
         is_euler: bool,
         mut flight: Option<&mut FreeFlight>,
-    ) -> Result<(), Fault> {
-        let mut advance = |Self { world, contacts, log, .. }: &mut Self, h: f64| match &mut flight {
-            Some(flight) => {
-                flight.watch(world, h, |world| contacts.advance(world, log, h, is_euler))
-            }
-            None => contacts.advance(world, log, h, is_euler),
+        rules: &mut Option<Rules>,
+    ) -> Result<f64, Fault> {
+        let mut advance = |Self { world, contacts, log, .. }: &mut Self, h: f64| {
+            let mut drift = |world: &mut World| contacts.advance(world, log, rules, h, is_euler);
+            let left = match &mut flight {
+                Some(flight) => flight.watch(world, h, drift)?,
+                None => drift(world)?,
+            };
+            Ok::<_, Fault>((left, has_halted(rules)))
         };
         if !springs::exist(&self.world) {
-            return advance(self, dt);
+            return Ok(advance(self, dt)?.0);
         }
         let mut left = dt;
-        while left > 0.0 {
+        'substeps: while left > 0.0 {
             let longest = if is_euler { dt } else { self.longest_substep()? };
             let weights = timestep::kick_weights(&self.world, self.rings() && !is_euler, longest);
             let stages = weights.len() - 1;
@@ -256,21 +270,28 @@ impl Pipeline {
             springs::apply(&mut self.world, weights[0], 0.0);
             for (stage, &weight) in weights[1..].iter().enumerate() {
                 self.contacts.soft.impact_span = Some(if stage == 0 { stages as u8 } else { 0 });
-                advance(self, h)?;
+                let (rest, has_halted) = advance(self, h)?;
+                let taken = h - rest;
                 let (Self { world, contacts, deformation, log, .. }, kick) =
-                    (&mut *self, if is_euler { 0.0 } else { h / 2.0 });
+                    (&mut *self, if is_euler { 0.0 } else { taken / 2.0 });
                 springs::apply(world, 0.0, kick);
-                let squeezed = springs::pull(world, log, h);
+                let squeezed = springs::pull(world, log, taken);
                 springs::apply(world, weight, kick);
-                deformation.pass(world, &mut log.ledger, h);
+                if taken > 0.0 {
+                    deformation.pass(world, &mut log.ledger, taken);
+                }
                 contacts.soft.add_cores(world, &squeezed);
                 contacts.follow_changes(world, log, h);
+                if has_halted {
+                    left = (left - span) + (stages - 1 - stage) as f64 * h + rest;
+                    break 'substeps;
+                }
             }
             left -= span;
         }
         springs::apply(&mut self.world, 0.0, 0.0);
         self.contacts.soft.impact_span = None;
-        Ok(())
+        Ok(left.clamp(0.0, dt))
     }
 
     /// Whether there are objects, and nothing damps them.
@@ -281,7 +302,12 @@ impl Pipeline {
 
     /// One Gauss–Radau step of at most `left`, and gives the time taken. If anything touches within
     /// it, it stops just short, and a leapfrog step too brief to err hands that to the contacts.
-    fn adaptive(&mut self, left: f64, budget: &mut WorkBudget) -> Result<f64, Fault> {
+    fn adaptive(
+        &mut self,
+        left: f64,
+        budget: &mut WorkBudget,
+        rules: &mut Option<Rules>,
+    ) -> Result<f64, Fault> {
         /// The length of a handover, in steps.
         const BRIEF: f64 = 1e-6;
         let longest = self
@@ -291,13 +317,25 @@ impl Pipeline {
             .unwrap_or_else(|| left.min(local_timestep::longest_stride(&self.world)));
         let dt = self.radau.solve(&self.world, &mut self.forces, left, longest)?;
         let touch = approach::first_time_of_impact(&self.world, &self.radau, BRIEF / 4.0);
-        let [heat, work] = self.radau.heat_and_work(&self.world, touch.unwrap_or(1.0));
+        let (start, span) = (self.world.time, touch.unwrap_or(1.0) * dt);
+        let halt = rules.as_mut().and_then(|rules| {
+            let Self { world, log, radau, .. } = self;
+            rules.begin(world, log, |_| false);
+            rules.observe((world, log), (span, Some(radau)), (Among::All, true))
+        });
+        let share = halt.map_or(touch.unwrap_or(1.0), |time| time / dt);
+        let [heat, work] = self.radau.heat_and_work(&self.world, share);
         self.log.ledger.add_heat(heat);
         self.log.ledger.work += work;
-        self.radau.accept(&mut self.world, touch.unwrap_or(1.0));
+        self.radau.accept(&mut self.world, share);
+        self.world.time = halt.map_or(self.world.time, |time| start + time);
         local_step::update(&mut self.world, 0.0)?;
-        self.forces.update(&mut self.world, dt == left);
+        self.forces.update(&mut self.world, dt == left || halt.is_some());
         self.measure_springs();
+        if let Some(time) = halt {
+            self.radau.forget();
+            return self.world.check_finite().map(|()| time);
+        }
         let Some(share) = touch else {
             (budget.steps, budget.stalls) = (budget.steps - 1.0, 0);
             let is_jump =
@@ -311,8 +349,10 @@ impl Pipeline {
         let longest =
             (if dt == left { dt } else { 0.1 * dt }).min(timestep::longest_step(&self.world));
         let brief = (libm::scalbn(BRIEF, budget.stalls) * dt).min(longest).min(rest);
-        self.with_outside_work(brief, |pipeline| pipeline.leapfrog(brief, brief == rest, None))?;
-        Ok(if brief == rest { left } else { taken + brief })
+        let untaken = self.with_outside_work(brief, |pipeline| {
+            pipeline.leapfrog(brief, brief == rest, None, rules)
+        })?;
+        Ok(if brief == rest { left - untaken } else { taken + (brief - untaken) })
     }
 
     /// Takes in bodies that the adaptive integrator has moved.
@@ -372,6 +412,10 @@ impl Pipeline {
         }
         Ok(timestep::longest_substep(world, [springs, soft], self.substep_work()))
     }
+}
+
+fn has_halted(rules: &Option<Rules>) -> bool {
+    rules.as_ref().is_some_and(|rules| rules.has_halted)
 }
 
 /// Whether nothing changes a spin and no fixed body changes its place, as the adaptive integrator needs.

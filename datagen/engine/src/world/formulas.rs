@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
+use flipbook_formats::animation::Shape;
 use flipbook_formats::formula::Operand;
 use flipbook_formats::scene::{BodyRow, Column, Edit, Input, Live, Member, Quantity, Scene};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::{BodyState, Fault, World};
+use super::{BodyState, Boundary, Fault, World};
 
 /// A column of `[bodies]` that may hold a live formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,9 +129,9 @@ impl<'a> Evaluator<'a> {
         let live = world.formula(id);
         let value = |input: &Input| match *input {
             Input::Time => Some(time),
-            Input::Variable(number) => Some(world.variables[number]),
             Input::Other(member, quantity) => world.quantity_of(member, quantity, &state_of),
             Input::Index | Input::Own(_) => Some(0.0),
+            input => world.shared_input(input),
         };
         let values: Option<Vec<f64>> =
             live.and_then(|live| live.inputs().iter().map(value).collect());
@@ -193,10 +195,29 @@ impl World {
         }
     }
 
+    fn inputs_of_formulas(&self) -> impl Iterator<Item = &Input> {
+        let fields = self.room.electric_field.iter().chain([&self.room.magnetic_field]).flatten();
+        self.formulas.0.values().chain(fields).flat_map(Live::inputs)
+    }
+
+    /// Whether any formula reads a variable of which this is true.
+    pub fn reads_a_variable(&self, is_meant: impl Fn(usize) -> bool) -> bool {
+        self.inputs_of_formulas()
+            .any(|input| matches!(*input, Input::Variable(own) if is_meant(own)))
+    }
+
+    /// The value of an input that is a variable or a setting.
+    pub fn shared_input(&self, input: Input) -> Option<f64> {
+        match input {
+            Input::Variable(number) => Some(self.variables[number]),
+            Input::Room(setting) => Some(setting.of(&self.room)),
+            _ => None,
+        }
+    }
+
     /// The bodies that any formula names.
     pub(super) fn members_in_formulas(&self) -> impl Iterator<Item = Member> {
-        let fields = self.room.electric_field.iter().chain([&self.room.magnetic_field]).flatten();
-        let inputs = self.formulas.0.values().chain(fields).flat_map(Live::inputs);
+        let inputs = self.inputs_of_formulas();
         inputs.filter_map(
             |input| if let Input::Other(member, _) = input { Some(*member) } else { None },
         )
@@ -226,7 +247,71 @@ impl World {
             Quantity::Mass => self.mass(index) / self.properties(index).share,
             Quantity::Charge => self.properties(index).charge / self.properties(index).share,
             Quantity::Radius => self.upright(index).rim_radius(),
+            Quantity::Direction => {
+                libm::atan2(state.velocity.y * self.anticlockwise(), state.velocity.x).to_degrees()
+            }
+            _ => self.measure(index, quantity),
         }
+    }
+
+    /// One of the quantities that few formulas read.
+    #[cold]
+    fn measure(&self, index: usize, quantity: Quantity) -> f64 {
+        match (quantity, self.bodies[index].shape) {
+            (Quantity::Width, shape) => shape.size()[0],
+            (Quantity::Height, shape) => shape.size()[1],
+            (Quantity::Thickness, Shape::Ring { thickness, .. }) => thickness,
+            (Quantity::Arc, Shape::Ring { arc, .. }) => arc,
+            (Quantity::Arc, _) => 360.0,
+            (Quantity::Density, _) => self.mass(index) / self.upright(index).area(),
+            (Quantity::Restitution, _) => self.restitution(index, None),
+            (Quantity::Friction, _) => {
+                self.material[index].friction.against(None, self.room.friction)
+            }
+            _ => 0.0,
+        }
+    }
+
+    /// A quantity as a rule reads it, to which a fragment is a body of its own.
+    pub fn reading(&self, index: usize, quantity: Quantity, state: BodyState) -> f64 {
+        match quantity {
+            Quantity::Mass => self.mass(index),
+            Quantity::Charge => self.properties(index).charge,
+            Quantity::X | Quantity::Y => {
+                let position = Boundary::new(&self.room.stage).wrapped(state.position);
+                self.quantity(index, quantity, BodyState { position, ..state })
+            }
+            _ => self.quantity(index, quantity, state),
+        }
+    }
+
+    /// The same for a body in parts, each with its motion. It moves as their centre of mass. `None` if it has none.
+    pub fn reading_of_parts(
+        &self,
+        mut parts: impl Iterator<Item = (usize, BodyState)>,
+        quantity: Quantity,
+    ) -> Option<f64> {
+        let (first, mut state) = parts.next()?;
+        let (mut mass, mut charge, mut moments) =
+            (self.mass(first), self.properties(first).charge, [DVec2::ZERO; 2]);
+        for (index, own) in parts {
+            let offset = Boundary::new(&self.room.stage).nearest(own.position - state.position);
+            moments[0] += offset * self.mass(index);
+            moments[1] += (own.velocity - state.velocity) * self.mass(index);
+            (mass, charge) = (mass + self.mass(index), charge + self.properties(index).charge);
+        }
+        state.position += moments[0] / mass;
+        state.velocity += moments[1] / mass;
+        Some(match quantity {
+            Quantity::Mass => mass,
+            Quantity::Charge => charge,
+            _ => self.reading(first, quantity, state),
+        })
+    }
+
+    /// The same for parts as they are now.
+    pub fn present_reading(&self, parts: &[usize], quantity: Quantity) -> Option<f64> {
+        self.reading_of_parts(parts.iter().map(|&index| (index, self.state().of(index))), quantity)
     }
 
     /// Of a body in parts it is the mean over their mass. `None` if the body is not in the room.

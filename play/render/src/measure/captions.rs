@@ -23,7 +23,10 @@ pub(crate) fn caption_text<'a>(shot: &Shot, caption: &'a Caption) -> Cow<'a, str
     let show = |part: &Part| match part {
         Part::Text(text) => text.clone(),
         Part::Value { formula, format, source } => match probe(formula, caption, header) {
-            Some(probe) => format.show(probe.value(moment, own).unwrap_or(f64::NAN)),
+            Some(probe) => match probe.text(shot.frame) {
+                Some(text) => text.to_owned(),
+                None => format.show(probe.value(moment, own).unwrap_or(f64::NAN)),
+            },
             None => source.clone(),
         },
     };

@@ -88,6 +88,13 @@ impl Probe {
         })
     }
 
+    /// The text of the variable that is all of the formula, if that holds one.
+    pub fn text<'a>(&self, frame: &'a Frame) -> Option<&'a str> {
+        let [Input::Variable(index)] = self.inputs[..] else { return None };
+        let text = frame.texts.iter().find(|text| text.variable as usize == index);
+        text.filter(|_| self.formula.is_one_name()).map(|own| own.text.as_str())
+    }
+
     /// Its value for the body at the place `own`. `None` if an input is absent or it is not finite.
     pub fn value(&self, moment: Moment, own: Option<usize>) -> Option<f64> {
         self.evaluator(moment)(own, 0.0)

@@ -140,15 +140,14 @@ impl Output {
     }
 
     fn variables(&mut self, header: &Header, frame: &Frame) -> csv::Result<()> {
-        header.variables.iter().zip(&frame.variables).try_for_each(|(variable, value)| {
+        let mut values = (0..).zip(header.variables.iter().zip(&frame.variables));
+        values.try_for_each(|(index, (variable, number))| {
+            let start = (frame.index, frame.time, as_text_cell(&variable.name));
             let unit = self.has_units.then(|| as_text_cell(&variable.unit));
-            self.row((
-                frame.index,
-                frame.time,
-                as_text_cell(&variable.name),
-                value,
-                unit.as_slice(),
-            ))
+            match frame.texts.iter().find(|text| text.variable == index) {
+                Some(own) => self.row((start, as_text_cell(&own.text), unit.as_slice())),
+                None => self.row((start, number, unit.as_slice())),
+            }
         })
     }
 }

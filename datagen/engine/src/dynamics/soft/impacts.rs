@@ -11,13 +11,14 @@ use crate::collision::{ContactPoint, Feature, PairKey};
 use crate::dynamics::Constraint;
 use crate::math::set_bits;
 use crate::tolerances::RAM;
-use crate::world::{EventLog, World};
+use crate::world::{EventLog, Meeting, World};
 
 /// A bounce, as the event log needs it.
 pub(super) struct Bounce {
     pub key: PairKey,
     pub place: DVec2,
     pub impulse: f64,
+    pub approach: f64,
     pub is_elastic: bool,
 }
 
@@ -26,6 +27,8 @@ pub(super) struct Bounce {
 pub(super) struct Impacts {
     pub bounces: Vec<Bounce>,
     pub outcomes: Vec<DueOutcome>,
+    /// Those of them in which two bodies become one.
+    pub fusions: Vec<(PairKey, Meeting)>,
     /// The energy that they take, but for the heat of those outcomes.
     pub loss: f64,
     /// The work of the motors that they pass through.
@@ -55,14 +58,18 @@ impl SoftSolver {
                 self.bounce(world, &contact, points, most_restitution, &mut impacts);
             }
             let mut goes_on = self.solve_joint_impact(world, log, substep, &mut impacts);
-            for Bounce { key, place, impulse, is_elastic } in impacts.bounces.drain(..) {
+            for Bounce { key, place, impulse, approach, is_elastic } in impacts.bounces.drain(..) {
                 let (body, other) = (key.body as usize, key.other.index());
                 goes_on |= is_elastic;
                 if (round == 0 || is_elastic)
                     && other.is_none_or(|other| !world.bonds.joins([body, other]))
                 {
                     log.record_bounce(|| world.bounce_event(body, other, place, impulse));
+                    self.note_impact(world, log, key, Meeting { place, impulse, speed: approach });
                 }
+            }
+            for (key, meeting) in impacts.fusions.drain(..) {
+                self.note_impact(world, log, key, meeting);
             }
             if !goes_on || !impacts.outcomes.is_empty() {
                 break;
@@ -155,12 +162,11 @@ impl SoftSolver {
         let is_disc = is_round[0] && arms[0] == DVec2::ZERO;
         let place = world.position[body]
             + if is_disc { normal * self.sides[body].reach.x } else { arms[0] };
-        let pair = [body, key.other.code() as usize];
-        let is_fragile = key.other.index().is_some()
-            && world.cache.has_outcomes
+        let sides = (body, key.other.index());
+        let is_fragile = world.cache.has_outcomes
             && key.bodies().any(|index| world.collide(index) == Collide::Shatter);
         let most = if is_fragile && !pairing.fuses {
-            most_restitution(world, pair, approach)
+            most_restitution(world, sides, approach)
         } else {
             f64::INFINITY
         };
@@ -171,7 +177,7 @@ impl SoftSolver {
                 if pairing.fuses { 0.0 } else { impulse * (1.0 - restitution) * approach / 2.0 };
             impacts.loss -= heat;
             impacts.outcomes.push(DueOutcome {
-                pair,
+                sides,
                 place,
                 approach,
                 mobility: mobility(along),
@@ -182,7 +188,10 @@ impl SoftSolver {
         // A plastic impact is left to the constraint, which stops it at the very surface.
         let rebounds = restitution > 0.0 || most.is_finite();
         if pairing.fuses {
-            return;
+            let speed = approach.max(0.0);
+            return impacts
+                .fusions
+                .push((key, Meeting { place, impulse: speed / mobility(along), speed }));
         } else if rebounds && [body, other].iter().any(|&index| world.bonds.is_jointed(index)) {
             let anchors = [place - world.position[body], arms[1]];
             let point = ContactPoint {
@@ -212,6 +221,7 @@ impl SoftSolver {
             key,
             place,
             impulse,
+            approach,
             is_elastic: pairing.restitution == 1.0,
         });
     }

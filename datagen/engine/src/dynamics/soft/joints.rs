@@ -89,6 +89,9 @@ impl SoftSolver {
         for member in island.bodies_mut() {
             member.velocity = self.velocity(world, member.index);
         }
+        let contacts =
+            island.constraints.iter().filter(|own| matches!(own.source, Source::Pair(_)));
+        let approaches: Vec<f64> = contacts.map(|own| -own.speed(0, &island.members)).collect();
         let mut restitution = None::<f64>;
         for constraint in
             island.constraints.iter_mut().filter(|constraint| constraint.is_unilateral())
@@ -117,9 +120,10 @@ impl SoftSolver {
             log.ledger.work += work;
             impacts.work += work;
         }
-        for contact in island
+        for (contact, approach) in island
             .constraints
             .extract_if(.., |constraint| matches!(constraint.source, Source::Pair(_)))
+            .zip(approaches)
         {
             if let Source::Pair(key) = contact.source
                 && contact.impulse.x > 0.0
@@ -128,6 +132,7 @@ impl SoftSolver {
                     key,
                     place: world.position[key.body as usize] + contact.point.arms()[0],
                     impulse: contact.impulse.x,
+                    approach,
                     is_elastic: contact.restitution == 1.0,
                 });
             }

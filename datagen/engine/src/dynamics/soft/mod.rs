@@ -24,6 +24,7 @@ mod patches;
 mod reactions;
 mod substep;
 mod timestep;
+mod tracing;
 mod warm_start;
 
 use std::collections::BTreeMap;
@@ -172,7 +173,8 @@ impl Side {
 
 /// Two bodies that are to become one, or that have bounced hard enough to shatter.
 pub(crate) struct DueOutcome {
-    pub pair: [usize; 2],
+    /// A body, and another unless it has hit a wall.
+    pub sides: (usize, Option<usize>),
     pub place: DVec2,
     pub approach: f64,
     /// The inverse of the reduced mass at that place.
@@ -183,4 +185,4 @@ pub(crate) struct DueOutcome {
 }
 
 /// The most restitution of two bodies that shatter at an approach speed. It is infinite if they do not.
-pub(crate) type MostRestitution = fn(&World, [usize; 2], f64) -> f64;
+pub(crate) type MostRestitution = fn(&World, (usize, Option<usize>), f64) -> f64;

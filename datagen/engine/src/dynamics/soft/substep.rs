@@ -7,6 +7,7 @@ use super::contacts::{Context, IterationResult, Stage};
 use super::law::Substep;
 use super::measure::Poses;
 use super::motions::Motions;
+use super::tracing::end_legs;
 use super::{DueOutcome, MostRestitution, SoftSolver};
 use crate::dynamics::ContactCache;
 use crate::forces;
@@ -65,7 +66,9 @@ impl SoftSolver {
                 continue;
             }
             (left, self.unreviewed) = (left - h, self.unreviewed + h / world.room.time_scale);
+            let legs = self.begin_legs(world, log);
             last = Some(self.substep(world, log, substep, kinetic - impacts.loss + impacts.work));
+            end_legs(world, log, legs, h);
         }
         if last.is_some() {
             let kinetic = self.inspect(world, 0.0).0;

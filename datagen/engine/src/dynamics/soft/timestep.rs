@@ -84,7 +84,7 @@ impl SoftSolver {
         self.stillness = 0.0;
     }
 
-    pub(super) fn is_asleep(&self) -> bool {
+    pub fn is_asleep(&self) -> bool {
         self.stillness >= SLEEP[1]
     }
 

@@ -1,4 +1,4 @@
-//! Changes and bonds that have waited for the end of their step.
+//! Changes, rules and bonds that have waited for the end of their step.
 //!
 //! Bodies that are in free flight are taken back to the due time, and fly on from there. So they end up where
 //! they would be had the step been cut.
@@ -17,20 +17,20 @@ use crate::world::{Boundary, RoundedBox, World};
 pub(super) struct Delays(Option<(Occupancy<'static>, Vec<usize>)>);
 
 impl Delays {
-    /// Makes an `edit` to a body, which was due at `time`.
-    pub fn change(
+    /// Makes an `edit` to the motion of some bodies, which was due at `time`.
+    pub fn change<T>(
         &mut self,
         world: &mut World,
-        index: usize,
+        bodies: &[usize],
         time: f64,
-        edit: impl FnOnce(&mut World),
-    ) {
+        edit: impl FnOnce(&mut World) -> T,
+    ) -> T {
         let delay = world.time - time;
-        let is_free = self.fly(world, &[index], -delay);
-        edit(world);
-        if is_free {
-            self.fly(world, &[index], delay);
-        }
+        let free: Vec<usize> =
+            bodies.iter().copied().filter(|&index| self.fly(world, &[index], -delay)).collect();
+        let outcome = edit(world);
+        free.into_iter().for_each(|index| _ = self.fly(world, &[index], delay));
+        outcome
     }
 
     /// Calls `bind` to make a bond that was due at `time`, and gives what that does.
@@ -53,7 +53,8 @@ impl Delays {
         let is_made = outcome.is_ok() && bind(&mut alone.world, [0, 1]).is_ok();
         alone.world.compact();
         alone.review(false);
-        let has_flown = is_made && alone.advance(delay).is_ok() && alone.world.len() == 2;
+        let has_flown =
+            is_made && alone.advance(delay, &mut None).is_ok() && alone.world.len() == 2;
         let is_clear = |side: usize| {
             self.is_clear(
                 world,

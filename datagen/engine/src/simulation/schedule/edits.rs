@@ -1,12 +1,12 @@
-//! A row of `[changes]`, applied to bodies.
+//! A new value for a column, applied to bodies.
 
 use std::collections::BTreeMap;
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{BodyRow, Change, Column, Edit, Scene, Target};
+use flipbook_formats::scene::{BodyRow, Column, Edit, Scene, Target};
 use glam::DVec2;
 
-use crate::math::{Purpose, Rng, heading};
+use crate::math::heading;
 use crate::setup::{offset_from_place, reshape, set_fixed};
 use crate::simulation::properties;
 use crate::world::{FormulaSource, LiveColumn, Rotation, World};
@@ -30,8 +30,8 @@ fn keys(target: &Target) -> Vec<Key> {
 pub(super) struct Targets(BTreeMap<Key, Vec<usize>>);
 
 impl Targets {
-    pub fn find(world: &World, changes: &[Change]) -> Self {
-        let wanted = changes.iter().flat_map(|change| match &change.edit {
+    pub fn find<'a>(world: &World, edits: impl Iterator<Item = &'a Edit>) -> Self {
+        let wanted = edits.flat_map(|edit| match edit {
             Edit::Bodies(target, ..) => keys(target),
             Edit::Room(_) | Edit::Variable(..) => Vec::new(),
         });
@@ -61,19 +61,28 @@ pub(super) fn moves(column: Column) -> bool {
     matches!(column, X | Y | Vx | Vy | Speed | Direction | Angle | Spin | Fixed)
 }
 
-/// Gives a body the value that `row` has in `column`. `number` keys the random numbers for a range.
+/// The number that `row` has in `column` for a body, at this `share` of a range.
+pub(super) fn number(
+    scene: &Scene,
+    world: &World,
+    index: usize,
+    (row, column): (&BodyRow, Column),
+    share: f64,
+) -> Option<f64> {
+    let count = scene.rows[world.material[index].row as usize].count();
+    row.span_of(column, world.bodies[index].member % count).map(|span| span.at(share))
+}
+
+/// Gives a body the value that `row` has in `column`. A live formula there stands in `source`, and `share` picks from
+/// a range or a list.
 pub(super) fn apply(
     scene: &Scene,
     world: &mut World,
-    number: usize,
     index: usize,
-    column: Column,
-    row: &BodyRow,
+    (row, column): (&BodyRow, Column),
+    (source, share): (FormulaSource, f64),
 ) {
-    let share =
-        Rng::new(world.room.seed, Purpose::Change, number as u64, world.bodies[index].id).share();
-    let value = row.span_of(column, world.bodies[index].member).map(|span| span.at(share));
-    let source = FormulaSource::of_changes(number as u32);
+    let value = number(scene, world, index, (row, column), share);
     if properties::is_kept(column) {
         properties::set(world, index, (row, source), column, value);
     }
@@ -125,9 +134,16 @@ fn set_other(scene: &Scene, world: &mut World, index: usize, row: &BodyRow, shar
             stop(world, index);
         }
     }
+    world.mark_dirty();
+    recolor(scene, world, index, row, share);
+}
+
+/// Gives a body the colour that `row` has, if it has any.
+pub(super) fn recolor(scene: &Scene, world: &mut World, index: usize, row: &BodyRow, share: f64) {
     let count = scene.rows[world.material[index].row as usize].count();
-    let body = world.body_mut(index);
-    body.color = row.color(body.member, count, || share).unwrap_or(body.color);
+    if let Some(color) = row.color(world.bodies[index].member % count, count, || share) {
+        world.recolor(index, color);
+    }
 }
 
 /// Stops a body, and ends the formulas that have told it how to move.
@@ -142,6 +158,6 @@ fn stop(world: &mut World, index: usize) {
 pub(super) fn no_body(time: f64) -> Diagnostic {
     Diagnostic::warning(
         format!("at time {time} no such body is in the room, so this change does nothing"),
-        "it has not entered yet, or is gone",
+        "it is gone, or has an id that no body has yet",
     )
 }

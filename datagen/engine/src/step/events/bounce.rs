@@ -12,7 +12,7 @@ use crate::dynamics::{PointImpact, exchange};
 use crate::math::Path;
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::{COLLAPSE, JAM, SEAM, TOUCHING};
-use crate::world::{RoundedBox, Warning, bonds};
+use crate::world::{Meeting, RoundedBox, Warning, bonds};
 
 impl EventStep<'_> {
     pub(super) fn hit(&mut self, body: usize, other: Other, parts: [u32; 2]) {
@@ -22,7 +22,7 @@ impl EventStep<'_> {
         });
         if collide.fuses() {
             self.fuse(key);
-        } else if !self.bounce_alone(key, collide) {
+        } else if !self.bounce_alone(key) {
             self.islands.trigger = Some(key);
             self.interrupt(key.body as usize);
         }
@@ -30,7 +30,7 @@ impl EventStep<'_> {
 
     /// Tells whether the impact was one that needs no island.
     #[inline]
-    fn bounce_alone(&mut self, key: PairKey, collide: Collide) -> bool {
+    fn bounce_alone(&mut self, key: PairKey) -> bool {
         let (body, other, room) = (key.body as usize, key.other.index(), &self.world.room);
         if !key
             .bodies()
@@ -72,7 +72,7 @@ impl EventStep<'_> {
             return false;
         }
 
-        let fragile = other.filter(|_| collide == Collide::Shatter).map(|other| [body, other]);
+        let fragile = self.fragile_pair(key);
         let mut restitution = fragile.map_or(restitution, |pair| {
             restitution.min(Shattering::most_restitution(self.world, pair, approach))
         });
@@ -112,6 +112,7 @@ impl EventStep<'_> {
                     impulse * normal.dot(self.movers[other].path_at(self.now).velocity);
             }
             self.log.record_bounce(|| self.world.bounce_event(body, other, place, impulse));
+            self.note_impact(key, Meeting { place, impulse, speed: approach });
         }
         key.bodies().for_each(|index| {
             if !self.movers[index].is_fixed() {
@@ -207,6 +208,9 @@ impl EventStep<'_> {
         let (sum, count) = nearest
             .fold((DVec2::ZERO, 0.0), |(sum, count), point| (sum + point.arms()[0], count + 1.0));
         let place = self.boundary.wrapped(one.position + sum / f64::max(count, 1.0));
+        let speed = self.world.velocity[pair[0]].distance(self.world.velocity[pair[1]]);
+        let impulse = speed / pair.map(|index| self.world.inverse_mass(index)).iter().sum::<f64>();
+        self.note_impact(key, Meeting { place, impulse, speed });
         if pair.iter().all(|&index| self.movers[index].collide == Collide::Stick) {
             bonds::stick(self.world, self.log, pair, place);
             for index in pair {

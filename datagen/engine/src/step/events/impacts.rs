@@ -7,10 +7,10 @@ use glam::{DVec2, DVec3};
 use super::EventStep;
 use super::islands::Slot;
 use crate::collision::PairKey;
-use crate::dynamics::{Constraint, Island, Member, PointImpact, Source};
+use crate::dynamics::{Constraint, Island, Member, PointImpact, Source, sides};
 use crate::outcomes::Shattering;
 use crate::tolerances::{COLLAPSE, ISLAND_IMPACTS, JAM, TOUCHING};
-use crate::world::Warning;
+use crate::world::{BodyState, LegKind, Meeting, Warning};
 
 /// A pair whose impact is reported.
 struct Hit {
@@ -259,9 +259,11 @@ impl EventStep<'_> {
         island.bodies().for_each(|member| self.movers[member.index].losses += 1);
     }
 
-    fn fragile_pair(&self, key: PairKey) -> Option<[usize; 2]> {
-        let pair = key.other.index().map(|other| [key.body as usize, other]);
-        pair.filter(|pair| pair.iter().any(|&index| self.movers[index].collide == Collide::Shatter))
+    /// The two sides of an impact, if one of them may shatter.
+    #[inline]
+    pub(super) fn fragile_pair(&self, key: PairKey) -> Option<(usize, Option<usize>)> {
+        let is_fragile = key.bodies().any(|index| self.movers[index].collide == Collide::Shatter);
+        is_fragile.then(|| (key.body as usize, key.other.index()))
     }
 
     /// Logs one bounce for each two bodies that have hit. Gives those that shatter, out of the `heat`.
@@ -287,18 +289,34 @@ impl EventStep<'_> {
             if impulse <= 0.0 {
                 continue;
             }
-            let bounce = self.world.bounce_event(
-                key.body as usize,
-                key.other.index(),
-                points().map(place).sum::<DVec2>() / impulse,
-                impulse,
-            );
+            let (body, other) = (key.body as usize, key.other.index());
+            let place = points().map(place).sum::<DVec2>() / impulse;
+            let bounce = self.world.bounce_event(body, other, place, impulse);
             self.log.record(bounce);
-            let is_whole = |pair: &[usize; 2]| {
-                !shatterings
-                    .iter()
-                    .flat_map(|(shattering, _)| shattering.broken())
-                    .any(|index| pair.contains(&index))
+            if self.log.trace.wants(self.world, body, other) {
+                let state_of = |index: usize| match self.movers[index].member as usize {
+                    0 => self.movers[index].state_at(self.now),
+                    place => {
+                        let member @ Member { position, velocity, .. } = &island.members[place];
+                        BodyState {
+                            position: *position,
+                            velocity: velocity.truncate(),
+                            rotation: member.rotation(),
+                        }
+                    }
+                };
+                let meeting = Meeting { place, impulse, speed: approach };
+                self.log.trace.note_impact(
+                    self.world,
+                    (self.now, LegKind::Free),
+                    sides(key),
+                    meeting,
+                    state_of,
+                );
+            }
+            let is_whole = |_: &(usize, Option<usize>)| {
+                let mut broken = shatterings.iter().flat_map(|(shattering, _)| shattering.broken());
+                !broken.any(|index| key.bodies().any(|own| own == index))
             };
             let shattering = self.fragile_pair(key).filter(is_whole).and_then(|pair| {
                 Shattering::of(self.world, self.log, pair, approach, mobility, heat)

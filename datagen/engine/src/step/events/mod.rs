@@ -22,11 +22,11 @@ use islands::Islands;
 use mover::{Mover, Movers, usual_sweep};
 use queue::{Prediction, Queue, Trigger};
 
-use crate::collision::{CellList, Grid, Other};
-use crate::dynamics::ContactCache;
+use crate::collision::{CellList, Grid, Other, PairKey};
+use crate::dynamics::{ContactCache, sides};
 use crate::forces;
 use crate::math::{Path, in_parts};
-use crate::world::{Boundary, EventLog, Fault, World};
+use crate::world::{Boundary, EventLog, Fault, Leg, LegKind, Meeting, World};
 
 /// The memory that steps share.
 #[derive(Default)]
@@ -127,7 +127,9 @@ impl EventLoop {
         step.begin(seeds);
         step.log.fault.map_or(Ok(()), Err)?;
         while let Some(Prediction { time, body, trigger, versions, parts }) = step.queue.pop() {
-            if versions != step.versions(body, trigger) || step.is_stopped {
+            if step.log.trace.halt.is_some_and(|halt| time > halt) {
+                break;
+            } else if versions != step.versions(body, trigger) || step.is_stopped {
                 continue;
             }
             (step.now, step.world.time) = (time, start + time);
@@ -147,6 +149,7 @@ impl EventLoop {
                 return Err(Fault::TooFast(step.world.bodies[body]));
             }
         }
+        step.end = step.end.min(step.log.trace.halt.unwrap_or(f64::INFINITY));
         (step.now, step.world.time) = (step.end, start + step.end);
         step.finish();
         Ok((step.end, step.handover))
@@ -263,6 +266,33 @@ impl EventStep<'_> {
         self.world.set_rotation(index, mover.rotation_at(self.now));
     }
 
+    /// Notes for the rules that a body starts a new path, or has left.
+    #[inline]
+    fn note_leg(&mut self, index: usize, kind: LegKind) {
+        if self.log.trace.follows(self.world, index) {
+            let (mover, id) = (&self.movers[index], self.world.bodies[index].id);
+            let acceleration =
+                mover.path.acceleration.extend(mover.angular_acceleration.to_radians());
+            let state = mover.state_at(self.now);
+            self.log.trace.legs.push(Leg { id, since: self.now, state, acceleration, kind });
+        }
+    }
+
+    /// Notes an impact for the rules, with the two bodies as their movers have them.
+    #[inline]
+    fn note_impact(&mut self, key: PairKey, meeting: Meeting) {
+        if self.log.trace.wants(self.world, key.body as usize, key.other.index()) {
+            let state_of = |index: usize| self.movers[index].state_at(self.now);
+            self.log.trace.note_impact(
+                self.world,
+                (self.now, LegKind::Free),
+                sides(key),
+                meeting,
+                state_of,
+            );
+        }
+    }
+
     /// Takes over a body that an outcome has changed or added.
     fn load(&mut self, index: usize) {
         let mover = Mover::new(self.world, index, self.now);
@@ -278,6 +308,7 @@ impl EventStep<'_> {
 
     /// Forgets a body that the world has removed.
     fn discard(&mut self, index: usize) {
+        self.note_leg(index, LegKind::End);
         let mover = &mut self.movers[index];
         (mover.version, mover.collide, mover.is_pending) =
             (mover.version + 1, Collide::Pass, false);

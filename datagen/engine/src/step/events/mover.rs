@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use crate::collision::Trajectory;
 use crate::math::{Aabb, Path, quantile};
-use crate::world::{Rotation, RoundedBox, World};
+use crate::world::{BodyState, Rotation, RoundedBox, World};
 
 #[derive(Clone, Copy)]
 pub(super) struct Mover {
@@ -132,6 +132,11 @@ impl Mover {
     /// Its path from `time` on.
     pub fn path_at(&self, time: f64) -> Path {
         self.path.after(time - self.since)
+    }
+
+    pub fn state_at(&self, time: f64) -> BodyState {
+        let Path { position, velocity, .. } = self.path_at(time);
+        BodyState { position, velocity, rotation: self.rotation_at(time) }
     }
 
     /// Moves the start of its path to `time`.

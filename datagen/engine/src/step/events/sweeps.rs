@@ -12,7 +12,7 @@ use crate::collision::{Grid, Other, PairKey, Trajectory, for_each_impact, for_ea
 use crate::forces;
 use crate::math::Path;
 use crate::tolerances::{CROWD, SEAM};
-use crate::world::{Fault, RoundedBox, World};
+use crate::world::{Fault, LegKind, RoundedBox, World};
 
 impl EventStep<'_> {
     /// Wakes bodies at the start of the step, and starts their sweeps. The `pairs` are of those that are awake.
@@ -86,6 +86,7 @@ impl EventStep<'_> {
         if !mover.outer_box.is_disc() && !mover.is_simple {
             mover.fit_outer_box(self.world);
         }
+        self.note_leg(body, LegKind::Free);
         let until = island.map_or(end, |number| self.islands.slots[number].until);
         let duration = self.sweep_duration(&self.movers.awake[place], until - now);
         // How long its next sweep is depends on all that is in this one's box.

@@ -67,6 +67,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         let owns = first..first + owned.len();
         let (mut part, mut own_log) = (world.part(&members), EventLog::default());
         own_log.keeps_bounces = log.needs_bounces();
+        own_log.trace.interest = log.trace.interest.clone();
         let scope = Scope::Tile { sweep, population: count, owns: owns.clone() };
         let (flown, _) =
             events.run(&mut part, &mut own_log, &mut ContactCache::new(), dt, scope).ok()?;
@@ -107,6 +108,7 @@ pub(in crate::step) fn fly(world: &mut World, log: &mut EventLog, dt: f64) -> bo
         log.collisions += tile.log.collisions - tile.log.events.len() as u64;
         log.ledger.absorb(tile.log.ledger);
         events.extend(tile.log.events);
+        log.trace.impacts.extend(tile.log.trace.impacts);
     }
     // Plain bounces change no spin.
     let rotations =

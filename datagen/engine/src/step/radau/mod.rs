@@ -14,6 +14,7 @@ use track::{NODES, TERMS, Track};
 
 use crate::forces::{self, Forces, LocalForces, local, springs};
 use crate::math::cut;
+use crate::outcomes::rules::Curves;
 use crate::tolerances::SHORTEST_STEP;
 use crate::world::{BodyState, Fault, Resistance, World};
 
@@ -329,5 +330,15 @@ impl Radau {
             .iter_mut()
             .for_each(|rotation| *rotation = rotation.after(share * self.dt, 0.0));
         world.time += share * self.dt;
+    }
+}
+
+impl Curves for Radau {
+    fn state(&self, index: usize, time: f64) -> [DVec2; 2] {
+        self.state(index, time / self.dt)
+    }
+
+    fn acceleration(&self, index: usize) -> [DVec2; 2] {
+        self.acceleration(index)
     }
 }

@@ -1,8 +1,11 @@
 //! What happens between two frames: events, the count of impacts, and things to warn of.
 
+mod trace;
+
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{ContactImpulse, Event, EventKind};
 use serde::{Deserialize, Serialize};
+pub(crate) use trace::{Impact, Interest, Leg, LegKind, Meeting, Party, Trace, Wanted, Whole};
 
 use super::{Fault, Ledger};
 
@@ -20,6 +23,7 @@ pub(crate) enum Warning {
     Strained,
     Yielded,
     Unbounded,
+    TooManyCopies,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -40,6 +44,16 @@ pub(crate) struct EventLog {
     /// What ends the run, from a place that cannot return it.
     #[serde(skip)]
     pub fault: Option<Fault>,
+    #[serde(skip)]
+    pub trace: Trace,
+}
+
+/// How far a log has got.
+pub(crate) struct Mark {
+    lengths: [usize; 3],
+    collisions: u64,
+    ledger: Ledger,
+    contact_impulses: Vec<ContactImpulse>,
 }
 
 impl EventLog {
@@ -76,6 +90,21 @@ impl EventLog {
         if let Ok(place) = self.contact_impulses.binary_search_by_key(&id, |own| own.id) {
             self.contact_impulses[place].impulse += impulse;
         }
+    }
+
+    pub fn mark(&self) -> Mark {
+        let Self { collisions, ledger, .. } = *self;
+        let lengths = [self.events.len(), self.warnings.len(), self.raised.len()];
+        Mark { lengths, collisions, ledger, contact_impulses: self.contact_impulses.clone() }
+    }
+
+    /// Forgets all that has happened since a mark.
+    pub fn rewind(&mut self, Mark { lengths, collisions, ledger, contact_impulses }: Mark) {
+        self.events.truncate(lengths[0]);
+        self.warnings.truncate(lengths[1]);
+        self.raised.truncate(lengths[2]);
+        (self.collisions, self.ledger, self.contact_impulses) =
+            (collisions, ledger, contact_impulses);
     }
 
     pub fn has_raised(&self, warning: Warning) -> bool {
@@ -128,6 +157,10 @@ impl EventLog {
             Warning::Unbounded => (
                 "a joint would need an infinite force, since a chain is pulled straight, a body is wedged or a motor is blocked, so the force that it shows depends on the step",
                 "give the chain some slack or a `stiffness`, or the motor a `torque` or a `force`",
+            ),
+            Warning::TooManyCopies => (
+                "1000 copies of one row wait for a free place, so no more are made until some have entered",
+                "give the rule a number under `times`, or the row a range for `x` or `y`",
             ),
             Warning::TooManyEvents => (
                 "a frame has over a million bounces: all are counted, and the rest not stored",
