@@ -40,7 +40,7 @@ impl Grid {
 }
 
 /// The connected parts of what `region` covers, or of what both it and `window` do. Each covers the points
-/// that its contours wind round. A part is its outline, which runs from x towards y, and then its holes.
+/// that its contours wind round from x towards y. A part is its outline, which runs from x towards y, and then its holes.
 pub fn connected_parts(region: &[Contour], window: Option<&[Contour]>) -> Vec<Vec<Contour>> {
     let corners = region.iter().chain(window.unwrap_or_default()).flatten();
     let grid = Grid::holding(corners.flatten().copied());
@@ -54,7 +54,7 @@ pub fn connected_parts(region: &[Contour], window: Option<&[Contour]>) -> Vec<Ve
     }
     let rule = if window.is_some() { OverlayRule::Intersect } else { OverlayRule::Subject };
     let contour = |nodes: Vec<Node>| nodes.into_iter().map(|node| grid.point(node)).collect();
-    let parts = overlay.overlay(rule, FillRule::NonZero);
+    let parts = overlay.overlay(rule, FillRule::Positive);
     parts.into_iter().map(|part| part.into_iter().map(contour).collect()).collect()
 }
 

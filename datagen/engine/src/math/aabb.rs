@@ -30,6 +30,12 @@ impl Aabb {
         (self.min + self.max) / 2.0
     }
 
+    /// They go round from x towards y.
+    pub fn corners(self) -> [DVec2; 4] {
+        let Self { min, max } = self;
+        [min, min.with_x(max.x), max, min.with_y(max.y)]
+    }
+
     pub fn grown(self, by: DVec2) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }

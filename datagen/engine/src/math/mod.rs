@@ -6,6 +6,7 @@ mod columns;
 mod disjoint_sets;
 mod lanes;
 mod path;
+pub(crate) mod polygon;
 mod rng;
 mod skyline;
 mod supernodal;

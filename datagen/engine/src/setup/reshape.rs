@@ -23,6 +23,9 @@ pub(crate) fn reshape(world: &mut World, index: usize, column: Column, value: f6
         }
         _ => old,
     };
+    if !matches!(shape, Shape::Rectangle { .. }) {
+        world.outlines.shards.remove([world.bodies[index].id].into_iter());
+    }
     replace(world, index, Body { shape, ..world.bodies[index] });
 }
 

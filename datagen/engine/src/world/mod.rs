@@ -31,7 +31,8 @@ pub(crate) use log::*;
 pub(crate) use motion::BodyState;
 pub(crate) use properties::{InertiaRule, Properties, Resistance};
 pub(crate) use shapes::{
-    Bend, Boundary, Collider, Convex, Edge, End, Face, Outlines, Piece, RoundedBox, Shards, Wall,
+    Bend, Boundary, Collider, Convex, Edge, End, Face, Outlines, Piece, RoundedBox, ShardOutline,
+    Wall,
 };
 
 use crate::math::{
@@ -44,7 +45,6 @@ pub(crate) struct World {
     /// The vector instructions to work with.
     pub level: Level,
     pub outlines: Outlines,
-    pub shards: Shards,
     formulas: formulas::Formulas,
     pub time: f64,
     /// The present values of the scene's variables.
@@ -111,7 +111,6 @@ impl World {
             room,
             level,
             outlines: Outlines::default(),
-            shards: Shards::default(),
             formulas: Default::default(),
             rotations: Vec::new(),
             properties: Vec::new(),
@@ -176,6 +175,8 @@ impl World {
     pub fn compact(&mut self) -> Option<Renumbering> {
         let stays = std::mem::take(&mut self.has_gone).then(|| {
             let stays: Vec<bool> = self.material.iter().map(|material| !material.is_gone).collect();
+            let gone = self.bodies.iter().zip(&stays).filter(|(_, stays)| !**stays);
+            self.outlines.shards.remove(gone.map(|(body, _)| body.id));
             retain(Arc::make_mut(&mut self.bodies), &stays);
             retain(&mut self.material, &stays);
             retain(&mut self.rotations, &stays);

@@ -1,9 +1,8 @@
 //! What few scenes give their bodies: charge, drag, inertia, applied forces and formulas.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use flipbook_formats::animation::Inertia;
+use flipbook_formats::animation::{Inertia, Shape};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +44,11 @@ impl Properties {
 
     /// Those of each of `count` equal parts.
     pub fn divided(&self, count: usize) -> Self {
-        let count = count as f64;
+        self.part(count as f64)
+    }
+
+    /// Those of a part that goes `count` times into the whole.
+    fn part(&self, count: f64) -> Self {
         let inertia = match self.inertia {
             InertiaRule::Moment(_) => InertiaRule::OfShape,
             rule => rule,
@@ -94,24 +97,27 @@ impl World {
         &mut self.properties[index]
     }
 
-    /// Hands what a body has to its `fragments`, which are of equal mass.
-    pub fn share_properties(&mut self, parent: usize, fragments: Range<usize>) {
-        let mut divided = self.properties(parent).divided(fragments.len());
-        // What tells a fixed body how to move says nothing to its fragments.
+    /// Hands a `fragment` its share of what its parent has, whose mass is that of so many `parts` like it.
+    pub fn share_properties(&mut self, parent: usize, fragment: usize, parts: f64) {
         let was_fixed = self.bodies[parent].fixed;
-        if was_fixed {
-            LiveColumn::MOTION.iter().for_each(|&column| divided.formulas[column as usize] = None);
+        if !self.properties.is_empty() {
+            let mut own = self.properties[parent].part(parts);
+            // What tells a fixed body how to move says nothing to its fragments.
+            if was_fixed {
+                LiveColumn::MOTION.iter().for_each(|&column| own.formulas[column as usize] = None);
+            }
+            if !matches!(self.bodies[fragment].shape, Shape::Disc { .. })
+                || matches!(self.bodies[parent].shape, Shape::Ring { .. })
+            {
+                own.inertia = InertiaRule::OfShape;
+            }
+            self.properties[fragment] = own;
         }
-        for index in fragments {
-            if !self.properties.is_empty() {
-                self.properties[index] = divided;
-            }
-            if !self.driving.is_empty() && !was_fixed {
-                self.driving[index] = self.driving[parent].with_z(0.0);
-            }
-            if !self.resistance.is_empty() {
-                self.resistance[index] = self.resistance[parent];
-            }
+        if !self.driving.is_empty() && !was_fixed {
+            self.driving[fragment] = self.driving[parent].with_z(0.0);
+        }
+        if !self.resistance.is_empty() {
+            self.resistance[fragment] = self.resistance[parent];
         }
     }
 

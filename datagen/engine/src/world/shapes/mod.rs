@@ -20,4 +20,4 @@ pub(crate) use convex::{Convex, Face};
 pub(crate) use edge::{Bend, Edge, End};
 pub(crate) use outline::Outlines;
 pub(crate) use rounded_box::RoundedBox;
-pub(crate) use shards::Shards;
+pub(crate) use shards::{ShardOutline, Shards};

@@ -19,8 +19,9 @@ use super::collider::Form;
 use super::path::Stretches;
 use super::ring::Ring;
 
-use super::{Collider, Convex, RoundedBox};
+use super::{Collider, Convex, RoundedBox, Shards};
 use crate::math::Aabb;
+use crate::math::polygon::{self, Polygon};
 
 pub(super) enum Part {
     Box(Aabb),
@@ -29,6 +30,8 @@ pub(super) enum Part {
 
 pub(crate) struct Outline {
     pub(super) parts: Vec<Part>,
+    /// The corners of a polygon, which go round from x towards y. A sprite has none.
+    corners: Polygon,
     tree: Bvh,
     pub(super) bounds: Aabb,
     /// The centre of mass, from the middle of the box.
@@ -52,8 +55,10 @@ pub(crate) struct Outlines {
     looks: Arc<[Option<Cutout>]>,
     /// The sign of y on screen.
     down: f64,
-    #[allow(dead_code)]
-    pub shards: super::Shards,
+    /// The columns and rows of the picture of each look whose shards would show their parts of it.
+    picture_sizes: Arc<[Option<DVec2>]>,
+    /// They take the place of the outlines of their looks.
+    pub shards: Shards,
 }
 
 impl Outlines {
@@ -62,7 +67,7 @@ impl Outlines {
         let down = scene.room.stage.down();
         let (axes, mut of_pictures) = (DVec2::new(1.0, down), BTreeMap::new());
         let cutout = |look: &Look| {
-            let outline = |parts| Outline::new(parts, DVec2::from(look.centre) * axes);
+            let outline = |parts| Outline::new(parts, Vec::new(), DVec2::from(look.centre) * axes);
             let place = |share: DVec2| (share - DVec2::from(look.centre)) * axes;
             let parts = match look.picture.filter(|_| !scene.is_classic()) {
                 _ if is_curved(look) => {
@@ -72,9 +77,7 @@ impl Outlines {
                     .entry(index)
                     .or_insert_with(|| outline(rectangles(&scene.pictures[index as usize], place)))
                     .clone(),
-                None => outline(convex_parts(
-                    look.points.iter().map(|&point| place(point.into())).collect(),
-                )),
+                None => Outline::of_polygon(&look.points, look.centre, down),
             };
             parts.map(Cutout::Parts)
         };
@@ -82,7 +85,14 @@ impl Outlines {
         let has_rings =
             scene.rows.iter().any(|row| row.has(Column::Thickness) || row.has(Column::Arc));
         let is_needed = has_rings || all.iter().any(Option::is_some);
+        let picture_size = |look: &Look| {
+            let is_to_scale = !scene.is_classic() && !look.particles && look.draw_radius.is_none();
+            let picture = &scene.pictures[look.picture.filter(|_| is_to_scale)? as usize];
+            Some(DVec2::new(picture.width().into(), picture.height().into()))
+        };
+        let looks_with_pictures = if scene.pictures.is_empty() { &[] } else { &scene.looks[..] };
         Self {
+            picture_sizes: looks_with_pictures.iter().map(picture_size).collect(),
             looks: if is_needed { all.into() } else { Arc::default() },
             down,
             shards: Default::default(),
@@ -90,7 +100,11 @@ impl Outlines {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.looks.is_empty()
+        self.looks.is_empty() && self.shards.is_empty()
+    }
+
+    pub(super) fn picture_size(&self, body: &Body) -> Option<DVec2> {
+        *self.picture_sizes.get(body.look as usize)?
     }
 
     /// `angle` is in degrees from x towards y.
@@ -101,6 +115,9 @@ impl Outlines {
     }
 
     fn form(&self, body: &Body) -> Form<'_> {
+        if let (Shape::Rectangle { .. }, Some(shard)) = (body.shape, self.shards.outline(body.id)) {
+            return Form::Parts(shard);
+        }
         match (body.shape, self.looks.get(body.look as usize).and_then(Option::as_ref)) {
             (Shape::Ring { thickness, arc, .. }, _) => {
                 Form::Ring(Ring::new(body, thickness, arc, self.down))
@@ -124,7 +141,23 @@ fn is_curved(look: &Look) -> bool {
 }
 
 impl Outline {
-    fn new(parts: Vec<Part>, centre: DVec2) -> Option<Arc<Self>> {
+    /// From the `points` and the `centre` of a look or a shard. `down` is the sign of y on screen.
+    pub(super) fn of_polygon(
+        points: &[[f64; 2]],
+        centre: [f64; 2],
+        down: f64,
+    ) -> Option<Arc<Self>> {
+        let (centre, axes) = (DVec2::from(centre), DVec2::new(1.0, down));
+        let mut corners: Polygon =
+            points.iter().map(|&point| (DVec2::from(point) - centre) * axes).collect();
+        let parts = convex_parts(corners.clone());
+        if polygon::area(&corners) < 0.0 {
+            corners.reverse();
+        }
+        Self::new(parts, corners, centre * axes)
+    }
+
+    fn new(parts: Vec<Part>, corners: Polygon, centre: DVec2) -> Option<Arc<Self>> {
         if parts.is_empty() {
             return None;
         }
@@ -139,7 +172,20 @@ impl Outline {
         let boxes = || parts.iter().map(|part| part.convex().bounds());
         let bounds = boxes().fold(Aabb::NOWHERE, Aabb::union);
         let tree = Bvh::from_iter(BvhBuildStrategy::Binned, boxes().map(aabb).enumerate());
-        Some(Arc::new(Self { parts, tree, bounds, centre, area, spread: squares / area }))
+        Some(Arc::new(Self { parts, corners, tree, bounds, centre, area, spread: squares / area }))
+    }
+
+    /// Polygons that cover it together.
+    pub(super) fn polygons(&self) -> Vec<Polygon> {
+        let of_box = |part: &Part| match part {
+            Part::Box(bounds) => Some(bounds.corners().into()),
+            Part::Polygon(_) => None,
+        };
+        self.parts
+            .iter()
+            .map(of_box)
+            .collect::<Option<_>>()
+            .unwrap_or_else(|| vec![self.corners.clone()])
     }
 
     /// Calls `visit` with each part whose box overlaps `bounds`.

@@ -10,6 +10,7 @@ use super::collider::Form;
 use super::edge::angle_between;
 use super::{Collider, Edge, path};
 use crate::math::Aabb;
+use crate::math::polygon::{self, sides, triangle};
 
 /// The first moments of an area in x and y, and the area in z.
 type Moments = DVec3;
@@ -93,7 +94,7 @@ impl Collider<'_> {
             Form::Ring(_) => {
                 let edges: Vec<Edge> = self.curved_edges().map(|(_, edge)| edge).collect();
                 let mut corners = path::polygon(&edges);
-                let weight = self.area() / area_of(&corners);
+                let weight = self.area() / polygon::area(&corners);
                 corners.iter_mut().for_each(|corner| *corner += offset);
                 visit(weight, Region::Loop(&corners));
             }
@@ -130,19 +131,6 @@ impl Region<'_> {
     }
 }
 
-fn sides(corners: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
-}
-
-/// The triangle of the origin and a side.
-fn triangle([a, b]: [DVec2; 2]) -> Moments {
-    ((a + b) / 3.0).extend(1.0) * (a.perp_dot(b) / 2.0)
-}
-
-pub(super) fn area_of(corners: &[DVec2]) -> f64 {
-    sides(corners).map(triangle).sum::<Moments>().z
-}
-
 fn shifted(moments: Moments, by: DVec2) -> Moments {
     moments + (by * moments.z).extend(0.0)
 }
@@ -159,12 +147,12 @@ fn shared(one: Region, other: Region) -> Moments {
             shifted(sides(corners).map(within).sum(), centre)
         }
         (Convex(corners) | Loop(corners), Convex(window)) | (Convex(window), Loop(corners)) => {
-            sides(&clipped(corners, window)).map(triangle).sum()
+            polygon::moments(&clipped(corners, window))
         }
         (Loop(corners), Loop(fan)) => {
             // Only what lies in the box of the first loop needs to be cut into triangles.
-            let Aabb { min, max } = one.bounds();
-            let fan = clipped(fan, &[min, min.with_x(max.x), max, min.with_y(max.y)]);
+            let bounds @ Aabb { min, .. } = one.bounds();
+            let fan = clipped(fan, &bounds.corners());
             let blade = |[a, b]: [DVec2; 2]| match (a - min).perp_dot(b - min) {
                 turn if turn > 0.0 => shared(Loop(corners), Convex(&[min, a, b])),
                 turn if turn < 0.0 => -shared(Loop(corners), Convex(&[min, b, a])),

@@ -126,7 +126,7 @@ impl Stretches {
             proportions,
             next: OnceLock::new(),
             tree: EdgeTree::new(&edges),
-            polygon_area: polygons.iter().map(|corners| super::overlap::area_of(corners)).sum(),
+            polygon_area: polygons.iter().map(|corners| crate::math::polygon::area(corners)).sum(),
             polygons,
             is_filled: self.thickness == 0.0,
             bounds: edges.iter().map(Edge::bounds).fold(Aabb::NOWHERE, Aabb::union),

@@ -1,18 +1,19 @@
 //! Shattering: two bodies bounce, and each that can then breaks into fragments.
 //!
 //! An impact at approach speed u has the energy E = μu²/2, with the reduced mass μ. The share s of
-//! it scatters the fragments, and the bounce gives back e²·E or, if that is less, the rest. The
-//! scatter has no momentum and no angular momentum about the parent's centre.
+//! it scatters the fragments, and the bounce gives back e²·E or, if that is less, the rest.
 
-use flipbook_formats::animation::{Body, Event, EventKind};
+mod scatter;
+
+use flipbook_formats::animation::{Event, EventKind};
 use flipbook_formats::limits;
 use flipbook_formats::scene::{Collide, Room};
 use glam::DVec2;
 
-use super::fragments::{self, Fragment};
+use self::scatter::NewFragment;
+use super::fragments;
 use crate::forces::potential_energy;
-use crate::math::{Purpose, Rng, heading};
-use crate::world::{BodyDef, Boundary, EventLog, Fault, Material, Rotation, RoundedBox, World};
+use crate::world::{Boundary, EventLog, Fault, World};
 
 /// The two sides of an impact: a body, and another or else the room's edge.
 #[derive(Clone, Copy)]
@@ -96,9 +97,8 @@ impl Shattering {
         for parent in self.broken() {
             let other = self.sides.0.into_iter().flatten().find(|&other| other != parent);
             let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, other);
-            log.record(Event { kind, a, b, ..bounce });
             let energy = self.energy * world.inverse_mass(parent) / weights;
-            replace(world, log, parent, energy);
+            replace(world, log, parent, Event { kind, a, b, ..bounce }, energy);
         }
     }
 }
@@ -118,21 +118,19 @@ pub(crate) fn break_body(
         return false;
     }
     let DVec2 { x, y } = Boundary::new(&world.room.stage).wrapped(place);
-    log.record(Event { x, y, ..world.event(EventKind::Shatter, index, None) });
+    let event = Event { x, y, ..world.event(EventKind::Shatter, index, None) };
     let Room { stage, time_scale, shatter_scatter, .. } = world.room;
     let speed = SPEED * f64::from(stage.width.min(stage.height)) * stage.scale / time_scale;
     let energy = shatter_scatter * world.mass(index) * speed * speed / 2.0;
     log.ledger.work += energy;
-    replace(world, log, index, energy);
+    replace(world, log, index, event, energy);
     true
 }
 
 /// Whether a body is there, and large enough for `shatter_min_radius`.
 fn can_break(world: &World, index: usize) -> bool {
-    let room = &world.room;
     !world.material[index].is_gone
-        && fragments::mean_radius(world.bodies[index].shape, room.shatter_pieces)
-            >= room.shatter_min_radius.unwrap_or(room.stage.scale)
+        && fragments::mean_radius(world, index) >= fragments::least_radius(world)
 }
 
 /// Whether two more bodies may break in this frame. If not, the run ends with a fault that names this one.
@@ -147,8 +145,11 @@ fn has_room(world: &World, log: &mut EventLog, index: usize) -> bool {
     has_room
 }
 
-/// Replaces a body with its fragments, which `energy` scatters.
-fn replace(world: &mut World, log: &mut EventLog, parent: usize, energy: f64) {
+/// Replaces a body with its fragments, which `energy` scatters from the place of the `event`.
+fn replace(world: &mut World, log: &mut EventLog, parent: usize, event: Event, energy: f64) {
+    let place = DVec2::new(event.x, event.y);
+    let (fragments, shortfall) = scatter::split(world, parent, place, energy);
+    log.record(event);
     let (first, was_fixed) = (world.len(), world.bodies[parent].fixed);
     let (kinetic, potential) =
         (world.kinetic_energy(parent), potential_energy(world, &[parent], true));
@@ -156,12 +157,15 @@ fn replace(world: &mut World, log: &mut EventLog, parent: usize, energy: f64) {
         true => world.gravity(),
         false => world.acceleration[parent] - world.bonds.applied_pull(parent),
     };
-    for fragment in split(world, parent, energy) {
-        let index = world.add(fragment);
+    for NewFragment { def, parts, outline } in fragments {
+        let index = world.add(def);
+        if let Some(outline) = outline {
+            world.outlines.shards.add(world.bodies[index].id, outline);
+        }
         world.acceleration[index] = acceleration;
+        world.share_properties(parent, index, parts);
         log.record(world.event(EventKind::Fragment, index, Some(parent)));
     }
-    world.share_properties(parent, first..world.len());
     world.remove(parent);
     let fragments: Vec<usize> = (first..world.len()).collect();
     let after: f64 = fragments.iter().map(|&index| world.kinetic_energy(index)).sum();
@@ -169,65 +173,7 @@ fn replace(world: &mut World, log: &mut EventLog, parent: usize, energy: f64) {
     if was_fixed {
         log.ledger.work += after - energy;
     } else {
-        log.ledger.add_heat((kinetic + energy - after).max(0.0));
+        log.ledger.add_heat((kinetic + energy + shortfall - after).max(0.0));
     }
-    log.ledger.work += potential_energy(world, &fragments, true) - potential;
-}
-
-/// The fragments of a body, of equal mass, with `energy` in their motion about its centre.
-fn split(world: &World, index: usize, energy: f64) -> Vec<BodyDef> {
-    let (room, parent) = (&world.room, world.def(index));
-    let mut rng = Rng::new(room.seed, Purpose::Shatter, 0, parent.body.id);
-    let (collider, angle) = (world.upright(index), 360.0 * rng.share());
-    let mut pieces =
-        fragments::cut(&parent.body, collider, room.shatter_pieces, angle, room.stage.down());
-    let count = pieces.len() as f64;
-    let turn = heading(parent.rotation.angle);
-    pieces.iter_mut().for_each(|piece| piece.offset = turn.rotate(piece.offset));
-    let spin = match parent.body.fixed {
-        true => parent.rotation.spin,
-        false => match_inertia(world, index, &mut pieces),
-    };
-    let rotation = Rotation { spin, ..parent.rotation };
-
-    let reach = RoundedBox::from(parent.body.shape).mean_radius();
-    let mut kicks: Vec<DVec2> =
-        pieces.iter().map(|piece| piece.offset / reach + 0.4 * rng.in_disc()).collect();
-    let mean = kicks.iter().sum::<DVec2>() / count;
-    let turning: f64 =
-        pieces.iter().zip(&kicks).map(|(piece, kick)| piece.offset.perp_dot(*kick)).sum();
-    let inertia: f64 = pieces.iter().map(|piece| piece.offset.length_squared()).sum();
-    for (kick, Fragment { offset, .. }) in kicks.iter_mut().zip(&pieces) {
-        *kick -= mean + offset.perp() * (turning / inertia);
-    }
-    let mass = parent.mass() / count;
-    let gain = (2.0 * energy
-        / (mass * kicks.iter().map(|kick| kick.length_squared()).sum::<f64>()))
-    .sqrt();
-
-    let whole_until = world.time + room.shatter_cooldown.unwrap_or(15.0 * room.frame_time());
-    let fragment = |(Fragment { offset, shape, angle }, kick): (Fragment, DVec2)| BodyDef {
-        body: Body { shape, mass: Some(mass), fixed: false, ..parent.body },
-        material: Material { whole_until, ..parent.material },
-        position: parent.position + offset,
-        velocity: parent.velocity + kick * gain + rotation.carries(offset),
-        rotation: Rotation { angle: rotation.angle + angle, spin },
-    };
-    pieces.into_iter().zip(kicks).map(fragment).collect()
-}
-
-/// Gives the spin with which the pieces of a body have its angular momentum. If they have less than its
-/// moment of inertia they are spread first, as they would otherwise gain energy.
-fn match_inertia(world: &World, index: usize, pieces: &mut [Fragment]) -> f64 {
-    let gyration = |Fragment { shape, .. }: &Fragment| {
-        world.outlines.collider(&Body { shape: *shape, ..world.bodies[index] }, 0.0).gyration()
-    };
-    let (own, spin) = (pieces.iter().map(gyration).sum::<f64>(), world.rotation(index).spin);
-    let wanted = world.gyration(index) * pieces.len() as f64;
-    let spread: f64 = pieces.iter().map(|piece| piece.offset.length_squared()).sum();
-    if spin == 0.0 || own + spread >= wanted {
-        return spin * (wanted / (own + spread));
-    }
-    pieces.iter_mut().for_each(|piece| piece.offset *= ((wanted - own) / spread).sqrt());
-    spin
+    log.ledger.work += potential_energy(world, &fragments, true) - potential + shortfall;
 }
