@@ -63,8 +63,14 @@ fn pixels(scene: &Scene, row: &BodyRow) -> f64 {
             f64::from(picture.width()) * f64::from(picture.height()) * picture.coverage()
         }
         None => {
-            length(Column::Width) * length(Column::Height)
-                + std::f64::consts::PI * length(Column::Radius) * length(Column::Radius)
+            let [width, height] = [Column::Width, Column::Height].map(length);
+            // Of a text that gives one side, the other follows. Its letters fill less than half of its box.
+            let area = match row.size_of_letters() {
+                Some([x, y]) if width == 0.0 => height * height * x / y / 2.0,
+                Some([x, y]) if height == 0.0 => width * width * y / x / 2.0,
+                _ => width * height,
+            };
+            area + std::f64::consts::PI * length(Column::Radius) * length(Column::Radius)
         }
     }
 }

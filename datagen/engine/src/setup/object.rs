@@ -12,6 +12,10 @@ use serde::{Deserialize, Serialize};
 use crate::math::heading;
 use crate::world::{BodyDef, Boundary, Law, Material, Outlines, Rotation, World};
 
+/// How many times the force of its wave an impact puts on the springs at the front of that: usually, and at the most.
+const USUAL_OVERSHOOT: f64 = 1.8;
+const MOST_OVERSHOOT: f64 = 2.2;
+
 /// The first body of a row that has a `stiffness`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -23,25 +27,38 @@ pub struct Object {
     /// About the speed up to which it stays whole when it hits a wall with a flat side. A corner
     /// bears less. May be infinite.
     pub bearable_speed: f64,
+    /// What the user should hear about it.
+    pub warning: Option<Diagnostic>,
 }
 
 /// The cells that make an object of a body.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct SoftMaterial {
     pub stiffness: f64,
-    pub strength: f64,
+    strength: f64,
+    breaks_at: Option<f64>,
     pub damping: Option<f64>,
 }
 
 impl SoftMaterial {
     /// From the `number` in each column of a row. `None` without a `stiffness`.
-    #[allow(dead_code)]
     pub(super) fn of(mut number: impl FnMut(Column) -> Option<f64>) -> Option<Self> {
         Some(Self {
             stiffness: number(Column::Stiffness)?,
             strength: number(Column::Strength).unwrap_or(f64::INFINITY),
+            breaks_at: number(Column::BreaksAt),
             damping: number(Column::Damping),
         })
+    }
+
+    /// A wave of the speed v puts v·√(k·m/2) on the springs along it, between particles of the mass m.
+    fn impedance(&self, mass: f64) -> f64 {
+        (self.stiffness * mass / 2.0).sqrt()
+    }
+
+    /// The force that breaks a spring between particles of this mass.
+    fn strength(&self, mass: f64) -> f64 {
+        self.breaks_at.map_or(self.strength, |speed| speed * USUAL_OVERSHOOT * self.impedance(mass))
     }
 }
 
@@ -96,8 +113,8 @@ pub(super) fn measure_error(
     soft_material: SoftMaterial,
     allowance: &mut f64,
 ) -> Result<Object, Diagnostic> {
-    /// A wave of the speed v puts v·√(k·m/2) on the springs along it, and more at its front.
-    const OVERSHOOT: f64 = 2.2;
+    /// The share of its length by which a spring can be squeezed before the particles around it bear the load.
+    const MOST_STRAIN: f64 = 0.3;
     let raster = Raster::of(scene, outlines, whole.body);
     *allowance -= raster.counts.element_product() * raster.picture.map_or(1.0, Picture::coverage);
     if *allowance < 0.0 {
@@ -113,11 +130,22 @@ pub(super) fn measure_error(
             "make it larger, or draw an opaque pixel in its sprite",
         ));
     }
-    let impedance = (soft_material.stiffness * whole.mass() / particles as f64 / 2.0).sqrt();
+    let (mass, SoftMaterial { stiffness, strength, breaks_at, .. }) =
+        (whole.mass() / particles as f64, soft_material);
+    let strain = soft_material.strength(mass) / (stiffness * raster.pitch.abs().min_element());
+    let is_lossy = whole.material.restitution.against(None, scene.room.restitution) < 1.0;
+    let warning = (breaks_at.is_some() && is_lossy && strain > MOST_STRAIN).then(|| {
+        let needed = 1.1 * stiffness * (strain / MOST_STRAIN) * (strain / MOST_STRAIN);
+        let cause = "the object is so soft that an impact at its `breaks_at` squashes it, and may not break it";
+        let warning = Diagnostic::warning(cause, format!("raise its `stiffness` to {needed:.1e}"));
+        scene.locate(&scene.rows[whole.material.row as usize], warning)
+    });
     Ok(Object {
         row: whole.material.row as usize,
         particles,
-        bearable_speed: soft_material.strength / (OVERSHOOT * impedance),
+        bearable_speed: breaks_at
+            .unwrap_or(strength / (MOST_OVERSHOOT * soft_material.impedance(mass))),
+        warning,
     })
 }
 
@@ -129,7 +157,7 @@ pub(crate) fn enter(
     soft_material: Option<SoftMaterial>,
 ) -> Range<usize> {
     let first = world.len();
-    let Some(SoftMaterial { stiffness, strength, damping }) = soft_material else {
+    let Some(soft_material @ SoftMaterial { stiffness, damping, .. }) = soft_material else {
         return first..world.add(whole) + 1;
     };
     let (outlines, turn) = (world.outlines.clone(), heading(whole.rotation.angle));
@@ -153,7 +181,7 @@ pub(crate) fn enter(
 
     // Sound crosses a pixel in √(m / 2k), and half a period is one crossing of the whole.
     let ringing = PI * (2.0 * stiffness / mass).sqrt() / raster.counts.max_element();
-    let law = Law::new(stiffness, damping.unwrap_or(0.0), strength)
+    let law = Law::new(stiffness, damping.unwrap_or(0.0), soft_material.strength(mass))
         .with_ringing(if damping.is_some() { 0.0 } else { ringing });
     let columns = raster.counts.x as usize;
     for (cell, a) in indices.iter().enumerate().filter_map(|(cell, index)| Some((cell, (*index)?)))

@@ -120,3 +120,44 @@ fn particles_are_absorbed_and_removed_like_other_bodies() {
         assert_at(velocity(film.last(), 0), [16.0, 0.0], 1e-9);
     }
 }
+
+#[test]
+fn an_object_holds_well_below_its_breaks_at_and_breaks_well_above() {
+    // The length of a pixel, the sides in pixels, the mass, the stiffness and the speed in pixels.
+    let objects = [
+        (1.0, [12.0, 12.0], 144.0, 1e6, 40.0),
+        (1.0, [24.0, 6.0], 9.0, 1e5, 120.0),
+        (1.0, [7.0, 16.0], 5000.0, 1e8, 25.0),
+        (0.01, [10.0, 10.0], 2.0, 4e4, 150.0),
+    ];
+    for (pixel, [width, height], mass, stiffness, speed) in objects {
+        for restitution in [1.0, 0.5, 0.0] {
+            let room =
+                format!("width=60 height=60 frames=4 scale={pixel} restitution={restitution}");
+            let breaks = |share: f64| {
+                let cells = [59.9 - width / 2.0, 30.0, share * speed, width, height, speed];
+                let cells = cells.map(|pixels| (pixels * pixel).to_string()).join(",");
+                let header = "x,y,vx,width,height,breaks_at,mass,stiffness";
+                film(&room, &format!("{header}\n{cells},{mass},{stiffness}"))
+                    .events(EventKind::Break)
+                    .len()
+            };
+            let counts = [0.7, 2.0].map(breaks);
+            assert!(counts[0] == 0 && counts[1] > 0, "{room} {width}: {counts:?}");
+        }
+    }
+}
+
+#[test]
+fn an_object_too_soft_for_its_breaks_at_is_told_the_stiffness_that_it_needs() {
+    let warning = |stiffness: &str| {
+        let rest = format!("width,height,stiffness,breaks_at\n9,9,{stiffness},300");
+        let scene = scene("restitution=0.3", &rest).unwrap();
+        let object = Simulation::new(&scene, InstructionSet::Best).unwrap().objects()[0].clone();
+        assert_eq!(object.bearable_speed, 300.0);
+        object.warning.map(|warning| warning.to_string())
+    };
+    // The strain 1.8·v·√(m / 2k) is 0.3 at k = 1.62e6.
+    assert!(warning("1e5").unwrap().contains("1.8e6"));
+    assert_eq!(warning("1.8e6"), None);
+}

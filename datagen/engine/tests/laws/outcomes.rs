@@ -112,7 +112,7 @@ fn shattering_keeps_mass_and_both_momenta_and_scatters_its_share_of_the_energy()
     assert_near(totals(dead.last()).kinetic, 0.25 * 10_000.0, 1e-8);
 }
 
-/// The fragments of a concave body are born inside the body that sits in its notch.
+/// Each of the two breaks while the other sits in its notch.
 #[test]
 fn concave_polygons_that_shatter_keep_their_angular_momentum() {
     let hook = "-15 -15 15 -15 15 -6 -6 -6 -6 15 -15 15";

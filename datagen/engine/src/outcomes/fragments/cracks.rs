@@ -190,7 +190,7 @@ impl Cracking {
             piece.centroid + outward.rotate(size * DVec2::new(either_way(), either_way()) * spread);
         let along = if size.x < ELONGATION * (1.0 + 0.4 * either_way()) * size.y {
             // Far from the impact, cracks fork.
-            let source = outward.perp() * (0.3 * bounds.min.x.max(0.0) * either_way());
+            let source = outward.perp() * (0.55 * bounds.min.x.max(0.0) * either_way());
             away(self.impact + source, point)
         } else {
             heading(90.0 + 50.0 * either_way()).rotate(outward)
