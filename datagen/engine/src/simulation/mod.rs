@@ -76,6 +76,7 @@ impl<'a> Simulation<'a> {
         let mut rules = Rules::of(scene, &world);
         let mut pipeline = Pipeline::new(world);
         pipeline.log.warnings = advice::on(scene, &pipeline.world);
+        pipeline.log.warnings.extend(objects.iter().filter_map(|object| object.warning.clone()));
         let Pipeline { world, log, .. } = &mut pipeline;
         log.population = world.len();
         schedule.follow_view(world, 0.0);

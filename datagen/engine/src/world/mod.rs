@@ -273,7 +273,6 @@ impl World {
     }
 
     /// Sets a body's colour, on which nothing in the cache depends.
-    #[allow(dead_code)]
     pub fn recolor(&mut self, index: usize, color: Color) {
         Arc::make_mut(&mut self.bodies)[index].color = color;
         if let Some(id_order) = &mut self.id_order {
@@ -332,7 +331,6 @@ impl World {
     }
 
     /// Whether it has broken from another body.
-    #[allow(dead_code)]
     pub fn is_fragment(&self, index: usize) -> bool {
         self.material[index].whole_until > 0.0
     }

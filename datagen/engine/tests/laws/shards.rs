@@ -270,3 +270,33 @@ fn a_run_with_shards_goes_on_from_its_state_with_the_same_bits() {
     after.capture(&mut frame);
     assert!(frame == frames[50]);
 }
+
+#[test]
+fn the_fragments_of_a_fixed_body_that_a_rule_breaks_go_on_with_its_motion() {
+    for cells in [",,,,100,,,4", ",,HO,,,,60"] {
+        let rest = format!(
+            "{COLUMNS},fixed\nglass,300,200,40,90,,{cells}{},yes\n[rules]\nwhen,body,set\nt>0.09,glass,shatter",
+            if cells.contains("HO") { "," } else { "" }
+        );
+        let film = film("walls=open shatter_pieces=12 shatter_scatter=0 frames=6", &rest);
+        let (frame, centre) = (film.last(), position(&film.frames[0], 0) + DVec2::X * 4.0);
+        assert_eq!(frame.bodies.iter().filter(|body| !body.fixed).count(), 12, "{cells}");
+        for index in 0..12 {
+            // Anticlockwise on screen. In a hundredth of a second their straight paths leave the circles by 1.6 %.
+            let carried = -(position(frame, index) - centre).perp() * PI / 2.0;
+            assert_at(velocity(frame, index) - DVec2::X * 40.0, carried, 0.02 * carried.length());
+        }
+        assert!(film.drift(balance) < 1e-9 * totals(frame).kinetic);
+    }
+}
+
+#[test]
+fn a_wall_breaks_a_body_only_if_it_is_told_to() {
+    let shards = |walls: &str| {
+        let room = format!(
+            "height=200 shatter_walls={walls} shatter_pieces=9 shatter_cooldown=99 frames=12"
+        );
+        film(&room, "x,y,vy,text,height,collide\n300,150,400,X,40,shatter").last().shards.len()
+    };
+    assert_eq!([shards("no"), shards("yes")], [0, 9]);
+}

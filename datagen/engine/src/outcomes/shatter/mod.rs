@@ -16,20 +16,7 @@ use crate::forces::potential_energy;
 use crate::world::{Boundary, EventLog, Fault, World};
 
 /// The two sides of an impact: a body, and another or else the room's edge.
-#[derive(Clone, Copy)]
-pub(crate) struct Sides([Option<usize>; 2]);
-
-impl From<[usize; 2]> for Sides {
-    fn from(pair: [usize; 2]) -> Self {
-        Self(pair.map(Some))
-    }
-}
-
-impl From<(usize, Option<usize>)> for Sides {
-    fn from((body, other): (usize, Option<usize>)) -> Self {
-        Self([Some(body), other])
-    }
-}
+type Sides = (usize, Option<usize>);
 
 /// An impact in which at least one body breaks.
 pub(crate) struct Shattering {
@@ -42,22 +29,22 @@ pub(crate) struct Shattering {
 
 impl Shattering {
     /// The sides that break at this approach speed.
-    fn breaks(world: &World, Sides(sides): Sides, approach: f64) -> [Option<usize>; 2] {
+    fn breaks(world: &World, (body, other): Sides, approach: f64) -> [Option<usize>; 2] {
         let room = &world.room;
         let breaks = |&index: &usize| {
             world.collide(index) == Collide::Shatter
-                && (sides[1].is_some() || room.shatter_walls)
+                && (other.is_some() || room.shatter_walls)
                 && approach >= room.shatter_speed
                 && world.time >= world.material[index].whole_until
                 && !world.bodies[index].fixed
                 && can_break(world, index)
         };
-        sides.map(|side| side.filter(breaks))
+        [Some(body), other].map(|side| side.filter(breaks))
     }
 
     /// The most that a bounce may give back of the approach speed. Infinite if nothing breaks.
-    pub fn most_restitution(world: &World, sides: impl Into<Sides>, approach: f64) -> f64 {
-        if Self::breaks(world, sides.into(), approach) == [None; 2] {
+    pub fn most_restitution(world: &World, sides: Sides, approach: f64) -> f64 {
+        if Self::breaks(world, sides, approach) == [None; 2] {
             f64::INFINITY
         } else {
             (1.0 - world.room.shatter_scatter).sqrt()
@@ -69,12 +56,11 @@ impl Shattering {
     pub fn of(
         world: &World,
         log: &mut EventLog,
-        sides: impl Into<Sides>,
+        sides: Sides,
         approach: f64,
         mobility: f64,
         heat: &mut f64,
     ) -> Option<Self> {
-        let sides = sides.into();
         let broken = Self::breaks(world, sides, approach);
         if !has_room(world, log, broken[0].or(broken[1])?) {
             return None;
@@ -95,7 +81,7 @@ impl Shattering {
         // Shared by inverse mass like the impulse's own energy, so a pebble is not blown up by a cliff.
         let weights: f64 = self.broken().map(|index| world.inverse_mass(index)).sum();
         for parent in self.broken() {
-            let other = self.sides.0.into_iter().flatten().find(|&other| other != parent);
+            let other = if parent == self.sides.0 { self.sides.1 } else { Some(self.sides.0) };
             let Event { kind, a, b, .. } = world.event(EventKind::Shatter, parent, other);
             let energy = self.energy * world.inverse_mass(parent) / weights;
             replace(world, log, parent, Event { kind, a, b, ..bounce }, energy);
@@ -105,7 +91,6 @@ impl Shattering {
 
 /// Breaks a body at `place`, whatever its `collide`, its speed and its cooldown, and tells whether it did. The
 /// fragments are free even if it was fixed, and the energy that scatters them is work.
-#[allow(dead_code)]
 pub(crate) fn break_body(
     world: &mut World,
     log: &mut EventLog,
