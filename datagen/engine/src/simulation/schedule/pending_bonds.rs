@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use flipbook_formats::scene::{BondRow, Ends, Scene, Target};
-use flipbook_formats::{Diagnostic, limits};
+use flipbook_formats::{Color, Diagnostic, limits};
 use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
@@ -25,9 +25,9 @@ impl End {
     }
 }
 
-/// The bonds that are yet to be made, each as its row and its ends.
+/// The bonds that are yet to be made, each as its row, its ends and its colour.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct PendingBonds(Vec<(usize, [End; 2])>);
+pub(crate) struct PendingBonds(Vec<(usize, [End; 2], Option<Color>)>);
 
 impl PendingBonds {
     /// It needs no bodies, so that too many bonds are refused before any is made.
@@ -38,7 +38,9 @@ impl PendingBonds {
             if (all.len() + pairs.len()) as u64 > limits::BONDS {
                 return Err(scene.locate_bond(row, too_many()));
             }
-            all.extend(pairs.into_iter().filter(|[a, b]| a != b).map(|ends| (number, ends)));
+            let count = pairs.len() as u32;
+            let bonds = (0..).zip(pairs).filter(|(_, [a, b])| a != b);
+            all.extend(bonds.map(|(place, ends)| (number, ends, row.color(place, count))));
         }
         Ok(Self(all))
     }
@@ -48,7 +50,7 @@ impl PendingBonds {
         let has_pending_bodies = scene.rows.iter().any(|row| row.is_late());
         let is_missing =
             |end: &End| matches!(*end, End::Id(id) if id >= world.next_id && !has_pending_bodies);
-        for (earlier, (row, ends)) in (world.bonds.links.len() as u64..).zip(&self.0) {
+        for (earlier, (row, ends, _)) in (world.bonds.links.len() as u64..).zip(&self.0) {
             let row = &scene.bonds[*row];
             if row.start == 0.0 && ends.iter().any(is_missing) {
                 let remedy = format!("there are {} bodies, counted from 0", world.next_id);
@@ -65,21 +67,21 @@ impl PendingBonds {
 
     /// The ends of those that are `due`, in both orders.
     pub(super) fn due(&self, scene: &Scene, due: f64) -> BTreeSet<[End; 2]> {
-        let bonds = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
-        bonds.flat_map(|&(_, [a, b])| [[a, b], [b, a]]).collect()
+        let bonds = self.0.iter().filter(|(row, ..)| scene.bonds[*row].start <= due);
+        bonds.flat_map(|&(_, [a, b], _)| [[a, b], [b, a]]).collect()
     }
 
     /// Takes over what another has yet to make of the bonds that are `due`.
     pub fn skip_to(&mut self, scene: &Scene, due: f64, other: Self) {
         let is_due = |row: usize| scene.bonds.get(row).is_some_and(|bond| bond.start <= due);
-        self.0.retain(|&(row, _)| !is_due(row));
-        self.0.extend(other.0.into_iter().filter(|&(row, _)| is_due(row)));
-        self.0.sort_by_key(|&(row, _)| row);
+        self.0.retain(|&(row, ..)| !is_due(row));
+        self.0.extend(other.0.into_iter().filter(|&(row, ..)| is_due(row)));
+        self.0.sort_by_key(|&(row, ..)| row);
     }
 
     /// The first `start` after `time`.
     pub fn next_start(&self, scene: &Scene, time: f64) -> f64 {
-        let starts = self.0.iter().map(|&(row, _)| scene.bonds[row].start);
+        let starts = self.0.iter().map(|&(row, ..)| scene.bonds[row].start);
         starts.filter(|&start| start > time).fold(f64::INFINITY, f64::min)
     }
 
@@ -92,11 +94,11 @@ impl PendingBonds {
         due: f64,
         (delays, first_start): (&mut Delays, f64),
     ) -> Option<(&'a BondRow, Refusal)> {
-        let due_ones = self.0.iter().filter(|(row, _)| scene.bonds[*row].start <= due);
+        let due_ones = self.0.iter().filter(|(row, ..)| scene.bonds[*row].start <= due);
         let pulleys = |row: usize| {
             scene.bonds[row].over.iter().map(|disc| End::Member(disc.row, disc.member))
         };
-        let wanted = due_ones.flat_map(|&(row, ends)| ends.into_iter().chain(pulleys(row)));
+        let wanted = due_ones.flat_map(|&(row, ends, _)| ends.into_iter().chain(pulleys(row)));
         let mut found: BTreeMap<End, Vec<usize>> = wanted.map(|end| (end, Vec::new())).collect();
         if !found.is_empty() {
             for index in 0..world.len() {
@@ -111,7 +113,7 @@ impl PendingBonds {
             }
         }
         let mut failed = None;
-        self.0.retain(|&(number, ends)| {
+        self.0.retain(|&(number, ends, color)| {
             let row = &scene.bonds[number];
             if row.start > due {
                 return true;
@@ -128,6 +130,8 @@ impl PendingBonds {
                 |world: &mut World, pair| bonding::make(world, (number as u32, row), pair, &over);
             if let Err(refusal) = delays.bond(world, pair, time, make) {
                 failed = failed.or(Some((row, refusal)));
+            } else if color.is_some() || row.width.is_some() {
+                world.bonds.styles.insert(world.bonds.last_id(), (color, row.width));
             }
             false
         });

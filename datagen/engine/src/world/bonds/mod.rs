@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use changes::{drop_all, follow, follow_pulleys, snap, stick};
+use flipbook_formats::Color;
 use flipbook_formats::animation::{Bond, BondGeometry, BondKind, Weave};
 use glam::{DVec2, DVec3};
 pub(crate) use joint::{Joint, Motor, Role};
@@ -76,6 +77,8 @@ pub(crate) struct Bonds {
     pub attachments: BTreeMap<u32, [DVec2; 2]>,
     /// By id, the ropes over pulleys.
     pub routes: BTreeMap<u32, Route>,
+    /// By id, the colour and the width of the bonds that have either.
+    pub styles: BTreeMap<u32, (Option<Color>, Option<f64>)>,
     /// The first link of each body. This and the next two end where the bonded bodies do.
     first: Vec<u32>,
     /// How many of its neighbours in an object each body still holds.
@@ -110,6 +113,7 @@ impl Default for Bonds {
             joints: Vec::new(),
             attachments: BTreeMap::new(),
             routes: BTreeMap::new(),
+            styles: BTreeMap::new(),
             angular_pulls: Vec::new(),
             driving_power: 0.0,
             first: Vec::new(),
@@ -359,6 +363,7 @@ impl Bonds {
             } else {
                 self.attachments.remove(&link.id);
                 self.routes.remove(&link.id);
+                self.styles.remove(&link.id);
             }
         }
         self.links.truncate(kept);

@@ -82,9 +82,11 @@ impl Bonds {
 
     fn geometry(&self, world: &World, number: usize) -> Option<BondGeometry> {
         let Link { id, kind, .. } = self.links[number];
-        let mut geometry = BondGeometry { id, ..BondGeometry::default() };
+        let (color, width) = self.styles.get(&id).copied().unwrap_or_default();
+        let mut geometry = BondGeometry { id, color, width, ..BondGeometry::default() };
+        let if_styled = |geometry| Some(geometry).filter(|_| color.is_some() || width.is_some());
         match kind {
-            BondKind::Hinge => return None,
+            BondKind::Hinge => return if_styled(geometry),
             BondKind::Weld => {}
             BondKind::Slider => {
                 let joint = &self.joints[self.joint_of(number)?];
@@ -92,7 +94,7 @@ impl Bonds {
                 geometry.travel = joint.limits.unwrap_or([f64::NEG_INFINITY, f64::INFINITY]);
             }
             _ if !self.attachments.contains_key(&id) && !self.routes.contains_key(&id) => {
-                return None;
+                return if_styled(geometry);
             }
             _ => {}
         }
