@@ -16,6 +16,7 @@ mod live;
 mod looks;
 mod manual;
 mod overwrite;
+mod photo;
 mod picture;
 mod play;
 mod resume;

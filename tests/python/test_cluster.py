@@ -91,3 +91,15 @@ def test_a_render_goes_on_after_a_refusal_or_a_dead_task_to_the_timing_of_a_dire
     video = Path(f"out.{kind}").read_bytes()
     assert kind == "webm" or video.index(b"moov") < video.index(b"mdat")
     sh(f"play export a.flip out.{kind}; echo mine > out.{kind}; ! {render}")
+
+
+@pytest.mark.parametrize("kind", ["mp4", "webm"])
+def test_a_render_has_the_sound_of_a_direct_export(sh, root, kind):
+    Path("s.csv").write_text(SCENE)
+    sh(f"datagen s.csv a.flip --set sound=on; play export a.flip direct.{kind}")
+    for name, flag in (("out", ""), ("mute", "--mute")):
+        sh(f"{root}/cluster/render 3 a.flip {name}.{kind} {flag}")
+    eventually(lambda: not sh("squeue --noheader"))
+    ours, direct = (sh(f"ffmpeg -v error -i {name}.{kind} -vn -f md5 -") for name in ("out", "direct"))
+    assert ours == direct
+    assert sh(f"ffprobe -v error -show_entries stream=codec_type -of csv=p=0 mute.{kind}").split() == ["video"]
