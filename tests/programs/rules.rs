@@ -1,1 +1,46 @@
-//! Rules, through the programs.
+//! Rules from a scene's file to tables, captions and a resumed run.
+
+use super::*;
+
+/// The second runner is the faster one, and reaches the line at time 0.5.
+const RACE: &str = "[room]\nwidth,240\nheight,120\nwalls,open\nduration,5\n\
+    [variables]\nname,value\nwinner,\narrived,0\n\
+    [bodies]\nname,x,y,vx,radius\nslow,20,70,150,4\nfast,20,100,200,4\n\
+    [bodies]\nname,x,y,width,height,fixed,collide\nline,125,90,2,60,yes,pass\n\
+    [rules]\nwhen,body,with,set,value,times\ntouch,,line,winner,name,1\ntouch,,line,arrived,arrived+1\n";
+
+#[test]
+fn the_table_of_variables_shows_a_text_in_place_of_a_number() {
+    let rows = Folder::filmed(RACE).table("a.flip variables");
+    let values = |frame: usize| [0, 1].map(|row| rows[2 * frame + row]["value"].as_str());
+    assert_eq!([29, 31, 60].map(values), [["", "0.0"], ["fast", "1.0"], ["fast", "2.0"]]);
+}
+
+#[test]
+fn a_caption_shows_the_text_of_a_variable() {
+    let drawn = |text: &str| {
+        Folder::filmed(&format!("{RACE}[text]\ntext\n{text} wins")).drawn("--frames 60")
+    };
+    assert!(drawn("{winner}") == drawn("fast") && drawn("fast") != drawn("slow"));
+}
+
+#[test]
+fn a_stop_ends_the_film() {
+    let folder = Folder::filmed(&format!("{RACE}arrived==2,,,stop,0.99"));
+    assert_eq!(folder.table("a.flip totals").last().unwrap()["frame"], "100");
+}
+
+#[test]
+fn a_film_with_rules_is_made_longer_with_the_bytes_of_an_unbroken_run() {
+    let folder = Folder::with(
+        "[room]\nwidth,300\nheight,200\ngravity,100+10*hits\n[variables]\nname,value\nhits,0\nlast,\n\
+         [bodies]\nname,speed,radius,count\nball,200,6,3\n\
+         [rules]\nwhen,body,with,set,value,times\nwall,ball,,hits,hits+1\nwall,ball,,copy,,12\n\
+         touch,ball,ball,color,rainbow\ntouch,ball,ball,last,name\nx>200,ball,,radius,radius+1\n\
+         [sound]\nwhen,notes\nwall,C4 E4 G4",
+    );
+    folder.ok("datagen -o a.flip --frames 70");
+    folder.ok("datagen -o a.flip --frames 200 --resume");
+    folder.ok("datagen -o whole.flip --frames 200");
+    assert!(folder.read("a.flip") == folder.read("whole.flip"));
+}

@@ -199,17 +199,12 @@ pub(super) fn check_cell(value: Cell, cell: &BodyRow, rows: &[&BodyRow]) -> Resu
     Ok(())
 }
 
-/// Whether the setting with this name can glide to a value.
-pub(super) fn glides(setting: &str) -> bool {
-    Setting::named(setting).is_some_and(Setting::is_of_view)
-}
-
 /// The seconds in a cell under `ease`, for a row that `glides` or does not.
 pub(super) fn ease(cell: Cell, context: Context, glides: bool) -> Result<f64, Diagnostic> {
     let ease = context.optional(cell, &["ease"], Bounds::Between(0.0, 3600.0), Dimension::TIME)?;
     if ease.is_some_and(|ease| ease > 0.0) && !glides {
         let remedy = "empty `ease`, which is for `zoom`, `look_at`, `follow` and the like";
-        return Err(cell.error("only the view can glide to a value", remedy));
+        return Err(cell.error("this cannot glide to a value", remedy));
     }
     Ok(ease.unwrap_or_default())
 }
@@ -246,7 +241,8 @@ impl Timeline<'_> {
     /// The `ease` of the row that makes these `edits`.
     fn ease(&self, table: &ChangeTable, row: &Row, edits: &[Edit]) -> Result<f64, Diagnostic> {
         let Ok([.., cell]) = table.cells(row) else { return Ok(0.0) };
-        let is_gliding = |edit: &Edit| matches!(edit, Edit::Room(edit) if glides(edit.name()));
+        let is_gliding =
+            |edit: &Edit| matches!(edit, Edit::Room(edit) if ViewChange::can_glide(edit.name()));
         ease(cell, Context::of(&self.variables), edits.is_empty() || edits.iter().any(is_gliding))
     }
 

@@ -216,6 +216,7 @@ impl Contacts {
             return Ok(flown);
         }
         let halt = rules.observe((world, log), (flown, None), (Among::Free, start.is_some()));
+        rules.is_stalled = flown == 0.0 && halt.is_none() && log.trace.halt.is_some();
         let (Some(halt), Some((earlier, mark, lists))) = (halt.filter(|&halt| halt < flown), start)
         else {
             return Ok(flown);

@@ -296,3 +296,25 @@ pub fn lab_mix(seed: u64) -> Mix {
     }
     mix
 }
+
+/// Bodies and rules to add to the scene of any [`Mix`] that is written in pixels. `with_actions` adds to those that only
+/// count and colour.
+pub fn rules(seed: u64, with_actions: bool) -> String {
+    const CAUSES: &str = "{touch,,/wall,,/touch,,zone/leave,,zone/escape,,hoop/y<-30,,/speed<60,,/ball.vx>0,ball,/hits>=5,ball,}";
+    const ACTIONS: &str = "{vx,-vx/speed,min(1.2*speed;400)/radius,min(radius+1;14)/mass,2*mass/spin,90/remove,/shatter,/copy,/\
+        ball.vy,-100..100/gravity,-gravity/time_scale,0.5/restitution,0.5/weight,weight+5}";
+    let mut chooser = Chooser::new(seed ^ 0x5eed);
+    let mut text = String::from(
+        "[variables]\nname,value\nhits,0\nweight,50\nlast,\n\
+         [bodies]\nname,x,y,vx,radius,thickness,mass,fixed,collide,pulls\nball,-100,20,150,5,,weight\n\
+         zone,0,0,,40,,1,yes,pass,no\nhoop,20,-20,,70,2,1,yes,pass,no\n[rules]\nwhen,body,with,set,value,times\n",
+    );
+    for _ in 0..3 {
+        let watched = "{hits,hits+1/hits,hits+1/color,red|blue/last,name}";
+        text += &chooser.choose(&format!("{CAUSES},{watched}\n"));
+    }
+    for _ in (0..3).filter(|_| with_actions) {
+        text += &chooser.choose(&format!("{CAUSES},{ACTIONS},{{1/4/9}}\n"));
+    }
+    text
+}

@@ -1,6 +1,6 @@
 //! What every scene keeps, held on seeded scenes that mix all features.
 
-use super::generator::{Mix, SLAB, Units, lab_mix, mix};
+use super::generator::{Mix, SLAB, Units, lab_mix, mix, rules};
 use super::*;
 
 /// Of the largest scale that a body's way may differ by, in pixels, and still be the same motion.
@@ -161,6 +161,31 @@ fn mixed_scenes_keep_every_invariant() {
     let usual = seeds().map(|seed| (seed, if seed % 2 == 0 { mix(seed) } else { lab_mix(seed) }));
     let failures: Vec<String> =
         usual.chain(rare.map(|seed| (seed, mix(seed)))).filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn mixed_scenes_with_rules_keep_their_balance_and_their_bits_while_those_only_watch() {
+    let failure = |seed: u64| {
+        let mix = if seed.is_multiple_of(2) { mix(seed) } else { lab_mix(seed) };
+        let (room, rest) = mix.write(Units::PIXELS);
+        let [watching, acting] = [false, true].map(|with_actions| rules(seed, with_actions));
+        println!("seed {seed}\n{room}\n{rest}{acting}");
+        let without = watching.split("[rules]").next().unwrap();
+        let check = || {
+            let [plain, watched, acted] =
+                [without, &watching, &acting].map(|own| try_film(&room, &format!("{rest}{own}")));
+            require(plain?.last().motion == watched?.last().motion, || {
+                "watching changes the motion".into()
+            })?;
+            let film = acted?;
+            let peak = film.frames.iter().map(|frame| totals(frame).kinetic).fold(0.0, f64::max);
+            let error = film.drift(balance) / peak;
+            require(error <= 0.005, || format!("balance: off by {error:.4}"))
+        };
+        Some(format!("seed {seed}: {}", check().err()?))
+    };
+    let failures: Vec<String> = seeds().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod attraction;
 mod bonds;
+mod causes;
 mod curves;
 mod driven;
 mod force_table;
@@ -23,6 +24,7 @@ mod outlines;
 mod random_scenes;
 mod resting;
 mod rigid;
+mod rules;
 mod same_bits;
 mod scale;
 mod schedule;

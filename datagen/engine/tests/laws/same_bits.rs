@@ -1,6 +1,6 @@
 //! Every path through the engine gives the same bits, however it is run.
 
-use super::generator::{Units, lab_mix};
+use super::generator::{Units, lab_mix, rules};
 use super::*;
 
 /// A name, the room, the bodies, and the hash of all frames. The hashes guard against change; after
@@ -30,6 +30,11 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
         "radius,charge,speed,fx,count\n2,-1..1,50,y*exp(-t),9000", 0x00c51d834592e7a8),
     ("drum", "frames=25 origin=center gravity=900 restitution=0.2 friction=0.3 static_friction=0.5",
         "x,y,radius,thickness,spin,fixed,count,layout,spacing\n0,0,60,5,90*cos(t),yes\n0,0,2.5,,,,200,hex,5.1", 0xccdabd58a721d57a),
+    ("rules", "frames=40 width=200 height=150 origin=center gravity=300+hits restitution=0.6",
+        "name,x,y,speed,radius,thickness,count,start,fixed,collide\nball,,,150,3,,150\nlate,0,60,50,2+hits/99,,4,0.1..0.6\n\
+         zone,40,0,,30,5,,,yes,pass\n[variables]\nname,value\nhits,0\n[rules]\nwhen,body,with,set,value,times\n\
+         wall,ball,,hits,hits+1\ntouch,ball,zone,radius,radius+0.3\nescape,ball,zone,copy,,20\nx<-90,ball,,vx,100..200\n\
+         hits>30,late,,mass,40\nleave,late,zone,remove\nt>0.3,,,friction,0.2\n[sound]\nwhen\ntouch", 0x0),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {
@@ -93,7 +98,11 @@ fn a_simulation_that_is_saved_and_restored_at_every_frame_goes_on_alike() {
     let paths =
         PATHS.iter().map(|&(name, room, bodies, _)| (name.into(), (room.into(), bodies.into())));
     let mixes = (0..10).map(|seed| (format!("seed {seed}"), lab_mix(seed).write(Units::PIXELS)));
-    for (name, (room, bodies)) in paths.chain(mixes) {
+    let ruled = (10..20).map(|seed| {
+        let (room, rest) = lab_mix(seed).write(Units::PIXELS);
+        (format!("seed {seed} with rules"), (room, rest + &rules(seed, true)))
+    });
+    for (name, (room, bodies)) in paths.chain(mixes).chain(ruled) {
         let (scene, set) = (scene(&room, &bodies).unwrap(), InstructionSet::Best);
         let broken = frames(&scene, set, |simulation| {
             let mut state = Vec::new();

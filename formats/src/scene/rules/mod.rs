@@ -20,7 +20,7 @@ use super::small_table::SmallTable;
 use super::value::{Field, Kind};
 use super::variables::Variables;
 use crate::sheet::Row;
-use crate::{Diagnostic, Report};
+use crate::{Diagnostic, Report, ViewChange};
 
 /// One row of `[rules]`.
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ fn read_row(table: &RuleTable, row: &Row, timeline: &Timeline) -> Result<Rule, D
     let times = (!times.is_empty()).then(|| TIMES.read(times, context)).transpose()?;
     let setting = if let Action::View(name, _) = action { name } else { "" };
     Ok(Rule {
-        ease: changes::ease(ease, context, changes::glides(setting))?,
+        ease: changes::ease(ease, context, ViewChange::can_glide(setting))?,
         cause,
         action,
         times: times.and_then(|times| times.as_whole()).unwrap_or(u64::MAX),

@@ -14,7 +14,7 @@ mod overlap;
 mod separation;
 mod watch;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 pub(crate) use crossings::Among;
 use crossings::Statuses;
@@ -26,7 +26,7 @@ use flipbook_formats::scene::{
     Action, Cause, Column, Constant, Input, Quantity, Rule, Scene, VariableState, When,
 };
 use glam::DVec2;
-pub(crate) use growth::resize;
+pub(crate) use growth::{free_obstacle, is_enclosed, resize};
 pub(crate) use motion::Curves;
 use serde::{Deserialize, Serialize};
 use watch::{Watch, is_of_variables};
@@ -53,6 +53,9 @@ pub(crate) struct Rules<'a> {
     /// Whether a step may end early for a rule, and whether it is to.
     may_halt: bool,
     pub has_halted: bool,
+    /// Whether the event loop has ended at its very start, for an impact that no rule has acted on. It must not do so
+    /// again.
+    pub is_stalled: bool,
     /// The watches whose causes are searched for in the paths of this flight.
     searched: Vec<usize>,
     /// The least id that the last flight did not start with, and whether the world has been changed since.
@@ -76,6 +79,8 @@ pub(crate) struct RuleState {
     /// Those of this frame.
     pub cues: Vec<Cue>,
     pub variables: VariableState,
+    /// The ids of the bodies that are fixed because they have no room to move.
+    pub wedged: BTreeSet<u32>,
     statuses: Statuses,
     /// The pairs that have had an impact, each with the time until which another is a part of it.
     contacts: BTreeMap<[Whole; 2], f64>,
@@ -142,6 +147,7 @@ impl<'a> Rules<'a> {
             removed: BTreeMap::new(),
             may_halt: false,
             has_halted: false,
+            is_stalled: false,
             searched: Vec::new(),
             first_new: 0,
             is_edited: false,

@@ -99,7 +99,7 @@ impl Test for Overlap<'_> {
 pub(super) fn is_possible(world: &World, cause: &Cause) -> bool {
     let cache = &world.cache;
     let is_sensor = |index: usize| {
-        !world.is_tangible(index) && (world.is(index, &cause.body) || world.is(index, &cause.with))
+        passes(world, index) && (world.is(index, &cause.body) || world.is(index, &cause.with))
     };
     match cause.when {
         When::Escape => true,
@@ -116,9 +116,14 @@ pub(super) fn concerns(world: &World, cause: &Cause, pair @ [body, other]: [usiz
         && (cause.body.is_none() || cause.with.is_none());
     let fits = match cause.when {
         When::Escape => is_ring(world, other),
-        _ => !world.is_tangible(body) || !world.is_tangible(other),
+        _ => passes(world, body) || passes(world, other),
     };
     fits && !is_scenery && world.whole(body) != world.whole(other)
+}
+
+/// Whether a body is a sensor. Debris that passes is only there to be seen.
+fn passes(world: &World, index: usize) -> bool {
+    !world.is_tangible(index) && !world.is_debris(index)
 }
 
 /// A fragment of a ring encloses nothing.
@@ -152,7 +157,7 @@ pub(super) fn near_pairs(flight: &Flight, cause: &Cause) -> BTreeSet<[usize; 2]>
         .filter(|&index| match is_escape {
             true => is_ring(world, index) && world.is(index, &cause.with),
             false => {
-                !world.is_tangible(index)
+                passes(world, index)
                     && (world.is(index, &cause.with) || world.is(index, &cause.body))
             }
         })

@@ -66,7 +66,9 @@ impl Rules<'_> {
         {
             let Cause { when, body, with, .. } = watch.cause;
             if matches!(when, When::Touch | When::Wall) {
-                let halts = self.may_halt && watch.rules.iter().any(|&rule| self.halts(rule));
+                let halts = self.may_halt
+                    && !self.is_stalled
+                    && watch.rules.iter().any(|&rule| self.halts(rule));
                 let wanted = Wanted { sides: [body.clone(), with.clone()], halts };
                 interest.impacts[usize::from(*when == When::Touch)].push(wanted);
             }
@@ -123,7 +125,10 @@ impl Rules<'_> {
     pub fn may_rewind(&self) -> bool {
         let halts_itself = |watch: &Watch| watch.rules.iter().any(|&rule| self.halts(rule));
         let is_found_later = |(number, watch): (usize, &Watch)| {
-            halts_itself(watch) && (self.searched.contains(&number) || is_of_variables(watch.cause))
+            halts_itself(watch)
+                && (self.is_stalled
+                    || self.searched.contains(&number)
+                    || is_of_variables(watch.cause))
         };
         self.may_halt && self.watches.iter().enumerate().any(is_found_later)
     }

@@ -1,11 +1,11 @@
 //! What rules do to the bodies, the room, the view and the film's length.
 
 use flipbook_formats::Diagnostic;
-use flipbook_formats::scene::{Action, Column, Constant, Edit, Quantity, Subject, Target};
+use flipbook_formats::scene::{Action, Column, Constant, Edit, Subject, Target};
 
 use super::delay::Delays;
 use super::standing::Source;
-use super::{Schedule, edits};
+use super::{Schedule, edits, sizes};
 use crate::math::{Purpose, Rng};
 use crate::outcomes::rules::{self, Firing, Rules, Viewpoint};
 use crate::outcomes::{self, break_body};
@@ -103,7 +103,7 @@ impl<'s> Schedule<'s> {
         let patients = patients.unwrap_or_default();
         match &rule.action {
             Action::Column(_, column, _) => {
-                self.set_column(world, rules, firing, (*column, &patients), delays)?
+                self.set_column((world, log), rules, firing, (*column, &patients), delays)?
             }
             Action::Remove(_) => {
                 for index in patients.iter().flat_map(|own| &own.parts).copied() {
@@ -167,7 +167,7 @@ impl<'s> Schedule<'s> {
     /// All values are computed before any body takes its own, so that two can swap theirs.
     fn set_column(
         &mut self,
-        world: &mut World,
+        (world, log): (&mut World, &mut EventLog),
         rules: &mut Rules,
         firing: &Firing,
         (column, patients): (Column, &[Patient]),
@@ -186,7 +186,9 @@ impl<'s> Schedule<'s> {
                 values.push(rules.compute(world, firing, view)?);
             }
             for (Patient { parts, .. }, value) in patients.iter().zip(values) {
-                value.into_iter().for_each(|value| self.give(world, rules, parts, (column, value)));
+                value
+                    .into_iter()
+                    .for_each(|value| self.give((world, log), rules, parts, (column, value)));
             }
             Ok::<_, Diagnostic>(())
         })?;
@@ -206,7 +208,7 @@ impl<'s> Schedule<'s> {
     /// Gives one body a value, if its row may take that.
     fn give(
         &self,
-        world: &mut World,
+        (world, log): (&mut World, &mut EventLog),
         rules: &mut Rules,
         parts: &[usize],
         (column, value): (Column, Constant),
@@ -215,26 +217,11 @@ impl<'s> Schedule<'s> {
         if !scene.rows[world.material[parts[0]].row as usize].may_change(column) {
             return;
         }
-        let set = |world: &mut World, index: usize, value: &Constant| {
-            edits::apply(scene, world, index, (&value.cell(column), column), (source, 0.0))
-        };
-        let measure = match column {
-            Column::Radius => Some(Quantity::Radius),
-            Column::Width => Some(Quantity::Width),
-            Column::Height => Some(Quantity::Height),
-            Column::Thickness => Some(Quantity::Thickness),
-            _ => None,
-        };
-        if let Some(from) = measure.and_then(|measure| world.present_reading(parts, measure)) {
-            let set = |world: &mut World, size: f64| set(world, parts[0], &Constant::Number(size));
-            return rules::resize(
-                world,
-                parts[0],
-                rules.finder.obstacles(world),
-                [from, value.number()],
-                set,
-            );
+        if let Some(from) = sizes::measure(column).and_then(|own| world.present_reading(parts, own))
+        {
+            return sizes::resize((world, log), rules, (parts[0], column), [from, value.number()]);
         }
+        let cell = value.cell(column);
         // The particles of an object keep their motion about its centre.
         let velocities: Vec<_> = parts.iter().map(|&index| world.velocity[index]).collect();
         let mean = velocities.iter().sum::<glam::DVec2>() / parts.len() as f64;
@@ -243,7 +230,7 @@ impl<'s> Schedule<'s> {
             if is_of_whole {
                 world.velocity[index] = mean;
             }
-            set(world, index, &value);
+            edits::apply(scene, world, index, (&cell, column), (source, 0.0));
             if is_of_whole {
                 world.velocity[index] += velocity - mean;
             }

@@ -147,7 +147,7 @@ pub(super) fn recolor(scene: &Scene, world: &mut World, index: usize, row: &Body
 }
 
 /// Stops a body, and ends the formulas that have told it how to move.
-fn stop(world: &mut World, index: usize) {
+pub(super) fn stop(world: &mut World, index: usize) {
     world.velocity[index] = DVec2::ZERO;
     world.set_rotation(index, Rotation { spin: 0.0, ..world.rotation(index) });
     if let Some(properties) = world.properties.get_mut(index) {

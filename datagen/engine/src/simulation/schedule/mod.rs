@@ -7,6 +7,7 @@ mod delay;
 mod edits;
 mod entries;
 mod pending_bonds;
+mod sizes;
 mod standing;
 
 use std::collections::BTreeMap;
@@ -244,6 +245,9 @@ impl<'a> Schedule<'a> {
             remove_bodies(now.world, now.log, due);
         }
         let is_edited = has_acted || has_left || has_changed;
+        if let Some(rules) = now.rules.as_mut().filter(|_| is_edited) {
+            sizes::release(now.world, rules);
+        }
         Ok((may_bind || is_edited).then_some(is_edited))
     }
 }

@@ -1,6 +1,6 @@
 //! What the solvers note for the rules during one flight: the impacts that are asked for, and the paths of some bodies.
 
-use flipbook_formats::scene::{Member, Quantity, Target};
+use flipbook_formats::scene::{Collide, Member, Quantity, Target};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,7 @@ pub(crate) struct Party {
     pub id: u32,
     pub member: Member,
     pub is_particle: bool,
+    is_debris: bool,
     /// One for each quantity of the [`Interest`].
     pub readings: Box<[f64]>,
 }
@@ -105,8 +106,14 @@ impl Party {
 
     /// `None` means any body.
     pub fn is(&self, target: &Option<Target>) -> bool {
-        target.as_ref().is_none_or(|target| target.includes(self.id, self.member))
+        target.as_ref().is_none_or(|target| {
+            target.includes(self.id, self.member) && !(self.is_debris && is_name(target))
+        })
     }
+}
+
+fn is_name(target: &Target) -> bool {
+    matches!(target, Target::Rows(..))
 }
 
 impl World {
@@ -114,17 +121,29 @@ impl World {
         self.party(index, Box::default()).whole()
     }
 
-    /// Whether a body is one that a cell names. `None` means any.
+    /// Whether it is a fragment of a body that a rule has broken. Causes take that body to be gone.
+    pub fn is_debris(&self, index: usize) -> bool {
+        self.is_fragment(index) && self.collide(index) != Collide::Shatter
+    }
+
+    /// Whether a body is one that the cell of a cause names. `None` means any.
     #[inline]
     pub fn is(&self, index: usize, target: &Option<Target>) -> bool {
-        target
-            .as_ref()
-            .is_none_or(|target| target.includes(self.bodies[index].id, self.member(index)))
+        target.as_ref().is_none_or(|target| {
+            target.includes(self.bodies[index].id, self.member(index))
+                && !(self.is_debris(index) && is_name(target))
+        })
     }
 
     pub fn party(&self, index: usize, readings: Box<[f64]>) -> Party {
         let (id, is_particle) = (self.bodies[index].id, self.material[index].is_particle);
-        Party { id, member: self.member(index), is_particle, readings }
+        Party {
+            id,
+            member: self.member(index),
+            is_particle,
+            is_debris: self.is_debris(index),
+            readings,
+        }
     }
 }
 
