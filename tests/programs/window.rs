@@ -107,3 +107,24 @@ fn a_display_with_too_few_colours_gives_an_error_and_a_preview_a_warning() {
         assert!(ended.status == Some(status) && ended.err.contains("16-bit colour"), "{ended:?}");
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and ImageMagick"]
+fn the_window_has_the_films_picture_and_camera_until_the_viewer_takes_over() {
+    let folder = Folder::filmed(
+        "[room]\nwidth,480\nheight,2000\npicture,480x300\nframes,60\nfollow,lowest\nfollow_lag,0.1\n\
+         [bodies]\nx,y,vy,radius,color\n200,100,900,20,red\n\
+         [changes]\ntime,setting,value,ease\n0.2,zoom,10,0.5\n0.5,grid,50",
+    );
+    let screen = Screen::open(&folder, "play a.flip");
+    screen.xdotool("key End");
+    screen.shows("a.flip --frames 60");
+    assert_eq!(screen.picture().unwrap().dimensions(), (480, 300));
+    screen.xdotool("key g plus plus");
+    screen.shows("a.flip --frames 60 --zoom 20 --grid off");
+    screen.xdotool("key Home");
+    screen.shows("a.flip --frames 0 --zoom 20");
+    screen.xdotool("key z");
+    screen.shows("a.flip --frames 0");
+    screen.quit();
+}

@@ -22,8 +22,10 @@ pub(crate) struct LegendPlace {
 /// What would meet the legend in each corner, summed over some shots.
 #[derive(Default)]
 pub(crate) struct Occupancy {
-    /// The share of it that bodies cover.
+    /// The share of its cells that bodies reach into.
     bodies: [f64; 4],
+    /// The share of the cells' middles that they cover.
+    hidden: [f64; 4],
     /// 1 where it meets a graph, a caption or the scale of the forces.
     overlays: [f64; 4],
     shots: f64,
@@ -37,19 +39,20 @@ impl Occupancy {
         let camera = Camera::new(shot, width as usize, height as usize);
         let areas = [0, 1, 2, 3].map(|corner| area(&camera, corner));
         let cell = areas[0].size() / DVec2::new(CELLS[0].into(), CELLS[1].into());
-        let mut covered = [0u64; 4];
+        let mut masks = [[0u64; 2]; 4];
         for (index, body) in shot.frame.bodies.iter().enumerate() {
             let outline = shot.outline(&camera, index);
-            for (area, covered) in areas.iter().zip(&mut covered) {
+            for (area, [reached, hidden]) in areas.iter().zip(&mut masks) {
                 if !outline.overlaps(*area) || shot.is_fluid(body) {
                     continue;
                 }
                 for bit in 0..CELLS[0] * CELLS[1] {
                     let place = DVec2::new((bit % CELLS[0]).into(), (bit / CELLS[0]).into());
                     let rect = Rect::new(area.min + place * cell, cell);
-                    if *covered >> bit & 1 == 0 && rect.overlaps(outline) {
+                    if *hidden >> bit & 1 == 0 && rect.overlaps(outline) {
                         let nearest = shot.nearest(&camera, index, rect.centre());
-                        *covered |= u64::from(rect.contains(nearest)) << bit;
+                        *reached |= u64::from(rect.contains(nearest)) << bit;
+                        *hidden |= u64::from(nearest.distance(rect.centre()) < 1e-6) << bit;
                     }
                 }
             }
@@ -60,8 +63,10 @@ impl Occupancy {
             let has_scale_bar = shot.view.forces && CORNERS[corner] == DVec2::Y;
             let is_taken = has_scale_bar || overlays.iter().any(|other| other.overlaps(area));
             self.overlays[corner] += f64::from(u8::from(is_taken));
-            self.bodies[corner] +=
-                f64::from(covered[corner].count_ones()) / f64::from(CELLS[0] * CELLS[1]);
+            let [reached, hidden] = masks[corner]
+                .map(|mask| f64::from(mask.count_ones()) / f64::from(CELLS[0] * CELLS[1]));
+            self.bodies[corner] += reached;
+            self.hidden[corner] += hidden;
         }
         self.shots += 1.0;
     }
@@ -69,7 +74,7 @@ impl Occupancy {
     pub fn place(&self) -> LegendPlace {
         let cost = |corner: usize| self.bodies[corner] + 2.0 * self.overlays[corner];
         let corner = (0..4).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-        LegendPlace { corner, is_in_front: self.bodies[corner] > 0.9 * self.shots }
+        LegendPlace { corner, is_in_front: self.hidden[corner] > 0.75 * self.shots }
     }
 }
 

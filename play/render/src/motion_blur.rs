@@ -1,10 +1,8 @@
 //! The instants at which the bodies are drawn while the shutter is open, and the mean of those drawings.
 
-use std::sync::Arc;
-
 use fearless_simd::{Level, dispatch};
 use flipbook_formats::View;
-use flipbook_formats::animation::Frame;
+use flipbook_formats::animation::{Frame, Motion};
 use glam::DVec2;
 use rayon::prelude::*;
 
@@ -27,7 +25,7 @@ pub(crate) struct Instant {
 impl Instant {
     /// Instants at even steps over the exposure, the earliest first. None if the picture is sharp.
     pub fn all(shot: &Shot, size: [usize; 2]) -> Vec<Self> {
-        if shot.shutter <= 0.0 || shot.exposure.is_empty() {
+        if shot.shutter <= 0.0 {
             return Vec::new();
         }
         let parts = shot.frame.bodies.len() + shot.frame.bonds.len();
@@ -40,24 +38,40 @@ impl Instant {
 
     /// The instant at this share of the exposure.
     fn at(shot: &Shot, share: f64) -> Self {
-        let (stage, frames) = (&shot.header.stage, shot.exposure);
         let position = shot.position - shot.shutter * (1.0 - share);
-        let index = |frame: &Arc<Frame>| frame.index as f64;
-        let next = frames.partition_point(|frame| index(frame) <= position).max(1);
-        let (after, end) = match frames.get(next) {
-            Some(frame) => (&**frame, index(frame)),
-            None => (shot.frame, shot.position),
-        };
-        let before = &frames[next - 1];
-        let then =
-            between(stage, before, after, (position - index(before)) / (end - index(before)));
+        let frame = between(&shot.header.stage, shot.frame, &state_at(shot, position), 1.0);
         let mut view = shot.view.clone();
         view.zoom = shot.timeline.map_or(view.zoom, |timeline| timeline.view_at(position).zoom);
-        Self { position, frame: between(stage, shot.frame, &then, 1.0), view }
+        Self { position: position.max(0.0), frame, view }
     }
 
     pub fn shot<'a>(&'a self, whole: &Shot<'a>) -> Shot<'a> {
         Shot { position: self.position, frame: &self.frame, view: &self.view, ..*whole }
+    }
+}
+
+/// The state at a position within the exposure. Before the film starts, bodies coast up to their
+/// first places, so that the first picture of a loop is like the others.
+fn state_at(shot: &Shot, position: f64) -> Frame {
+    let known = shot.exposure.iter().map(|frame| (frame.index as f64, &**frame));
+    let known = known.chain([(shot.position, shot.frame)]);
+    let before = known.clone().rfind(|&(own, _)| own <= position);
+    let (end, after) =
+        known.clone().find(|&(own, _)| own > position).unwrap_or((shot.position, shot.frame));
+    match before {
+        Some((start, before)) if start < end => {
+            between(&shot.header.stage, before, after, (position - start) / (end - start))
+        }
+        _ => {
+            let time = (position - end) * shot.time_scale / shot.header.stage.fps;
+            let mut frame = after.clone();
+            let Motion { x, y, vx, vy, angle, spin } = &mut frame.motion;
+            for (values, rates) in [(x, vx), (y, vy), (angle, spin)] {
+                values.iter_mut().zip(rates).for_each(|(value, rate)| *value += *rate * time);
+            }
+            frame.time += time;
+            frame
+        }
     }
 }
 

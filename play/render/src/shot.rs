@@ -29,7 +29,7 @@ pub struct Shot<'a> {
     pub copies: &'a [Arc<Frame>],
     /// The film's first frame, from which a turning frame takes its bearings.
     pub first: &'a Frame,
-    /// Simulated time in a second of film, for the arrows.
+    /// Simulated time in a second of film, as the film starts.
     pub time_scale: f64,
     /// The colour scale for `color_by`.
     pub scale: ColorScale,

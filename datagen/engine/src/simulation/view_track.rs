@@ -39,7 +39,7 @@ impl ViewTrack {
                 let (setting, value) = ("follow".into(), "off".into());
                 self.append(ViewChange { setting, value, ..change }, scene);
             }
-            "follow" if change.ease == 0.0 => {
+            "follow" if change.ease == 0.0 && change.position > 0.0 => {
                 let latest = self.changes.iter().rfind(|other| other.setting == "follow_lag");
                 let lag = latest.and_then(|latest| latest.value.parse().ok());
                 change.ease = 2.0 * lag.unwrap_or(scene.room.view.follow_lag);

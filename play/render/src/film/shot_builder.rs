@@ -113,7 +113,7 @@ impl<S: FrameSource> ShotBuilder<S> {
         let readings = Some(self.meter.read(&mut self.cache, position as u64)?);
         let mut data = ShotData { readings, ..self.frames(position, view)? };
         let (cache, shown) = (&mut self.cache, &data.view);
-        if rows(&self.looks).any(|look| shown.vectors_of(look) > 0.0) {
+        if data.shutter > position || rows(&self.looks).any(|look| shown.vectors_of(look) > 0.0) {
             data.time_scale = self.scales.time(cache)?;
         }
         if shown.forces {
@@ -132,6 +132,7 @@ impl<S: FrameSource> ShotBuilder<S> {
 
     fn frames(&mut self, position: f64, start: &View) -> Result<ShotData, S::Error> {
         let (stage, index) = (self.cache.source.header().stage, position as u64);
+        self.tracker.catch_up(&mut self.cache, index)?;
         // The reach follows from the frame, which is read last. So guess, and nearly always be right.
         let (frames, [past, exposure], mut timeline, view) = loop {
             let earlier = self.reach.earlier_frames(position);
@@ -164,7 +165,7 @@ impl<S: FrameSource> ShotBuilder<S> {
         if position > index as f64 {
             frame = Arc::new(between(&stage, &frame, &latest, position.fract()));
         }
-        let shutter = self.reach.shutter.min(position);
+        let shutter = self.reach.shutter;
         self.tracker.fill(&mut self.cache, &mut timeline, position - shutter..=position)?;
         if self.first.is_none() && !view.turn_with.is_empty() {
             self.first = Some(self.cache.peek(0)?);

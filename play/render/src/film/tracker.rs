@@ -24,9 +24,29 @@ struct History {
 #[derive(Default)]
 pub(super) struct Tracker {
     histories: Vec<History>,
+    /// The last frame of the latest picture, if its camera lagged.
+    lagged_at: Option<u64>,
 }
 
 impl Tracker {
+    /// Looks at the few frames that fast play has passed over before `index`, while the film is still
+    /// to be read forwards.
+    pub fn catch_up<S: FrameSource>(
+        &mut self,
+        cache: &mut FrameCache<S>,
+        index: u64,
+    ) -> Result<(), S::Error> {
+        const MOST: u64 = 16;
+        let Some(latest) = self.lagged_at.take().filter(|latest| latest + MOST >= index) else {
+            return Ok(());
+        };
+        for frame in latest + 1..index {
+            cache.prefetch(frame)?;
+            self.histories.iter_mut().try_for_each(|own| own.sighting(cache, frame).map(drop))?;
+        }
+        Ok(())
+    }
+
     /// Gives a timeline the tracks that its aims need at these `positions`.
     pub fn fill<S: FrameSource>(
         &mut self,
@@ -45,6 +65,7 @@ impl Tracker {
         }
         let lag = ends.map(|end| timeline.view_at(end).follow_lag).into_iter().fold(0.0, f64::max);
         let (oldest, last) = ((ends[0] - 2.0 * lag * fps) as u64, ends[1].ceil() as u64);
+        self.lagged_at = (lag > 0.0).then_some(last);
         for (since, follow) in followed {
             let is_same = |history: &History| history.since == since && history.follow == follow;
             let place = self.histories.iter().position(is_same).unwrap_or_else(|| {

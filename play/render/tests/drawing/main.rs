@@ -1,9 +1,13 @@
 //! Pictures and ground truth of films that are made in memory, against their geometry.
 
+mod blur;
 mod bonds;
+mod camera;
 mod curves;
 mod forces;
+mod labels;
 mod looks;
+mod trails;
 mod views;
 
 use std::convert::Infallible;
