@@ -51,25 +51,6 @@ fn await_scales(shots: &mut ShotBuilder<FilmSource>, view: &View) -> Result<bool
     Ok(true)
 }
 
-/// The shot of one picture. A change within the film may bring a view that needs all of it.
-fn build(
-    shots: &mut ShotBuilder<FilmSource>,
-    position: f64,
-    view: &View,
-    layer: Layer,
-) -> Result<ShotData> {
-    if layer != Layer::Color {
-        return shots.build_bare(position, view);
-    }
-    let was_growing = shots.cache.source.length()?.is_growing;
-    let take = shots.build(position, view)?;
-    if await_scales(shots, &take.view)? && was_growing {
-        shots.build(position, view)
-    } else {
-        Ok(take)
-    }
-}
-
 impl ExportRenderer {
     pub fn new(Plan { args, layer, frames, .. }: &Plan, film: &Path) -> Result<Self> {
         let mut source = FilmSource::open(film)?;
@@ -127,6 +108,7 @@ impl ExportRenderer {
         let format = self.format();
         let Self { shots, header, view, timing, layer, size, is_transparent } = self;
         shots.step = timing.step;
+        let mut is_whole = false;
         let mut gather = |number: u64| -> Result<Option<PictureData>> {
             let (position, later) = (timing.position(number), timing.position(number + 1));
             let count = timing.count(shots.cache.source.wait_for(timing.deciding_frame(number))?);
@@ -137,7 +119,14 @@ impl ExportRenderer {
                 progress.set_length(count);
                 progress.set_position(number);
             }
-            let take = build(shots, position, view, *layer)?;
+            let mut take = match layer {
+                Layer::Color => shots.build(position, view)?,
+                _ => shots.build_bare(position, view)?,
+            };
+            // A change within the film may bring a view that needs all of it.
+            if await_scales(shots, &take.view)? && !std::mem::replace(&mut is_whole, true) {
+                take = shots.build(position, view)?;
+            }
             let next = match layer {
                 Layer::Flow
                     if shots.cache.source.wait_for(later.ceil() as u64)? > later.ceil() as u64 =>

@@ -24,7 +24,8 @@ impl Film {
     /// The point of the scene in the middle of the picture, and the pixels in a unit of length.
     fn framing(&self, position: f64, view: &View) -> (DVec2, f64) {
         let camera = self.with_shot(position, view, |shot| Camera::new(shot, SIDE, SIDE));
-        (camera.middle, camera.to_canvas(DVec2::X).distance(camera.to_canvas(DVec2::ZERO)))
+        let gain = camera.to_canvas(DVec2::X).distance(camera.to_canvas(DVec2::ZERO));
+        (camera.middle, (gain * 1e10).round() / 1e10)
     }
 }
 
