@@ -2,13 +2,16 @@
 
 use kurbo::{Affine, BezPath};
 
+use super::rules::{Action, Circumstances, Constant};
 use super::value::Value;
-use super::{BodyRow, Column, Edit, Scene};
+use super::{BodyRow, Column, Edit, Input, Scene};
 use crate::curves::{self, MOST_ELEMENTS, Refusal};
 use crate::{Diagnostic, Font, Report};
 
 /// The way from one baseline to the next, as a share of the font's size.
 const LEADING: f64 = 1.2;
+/// For a letter that no font has.
+const REMEDY: &str = "set the room's `font` to a file that has every letter";
 
 impl BodyRow {
     /// The outline of its `text`, with y down on screen and the font's size as the unit.
@@ -74,20 +77,55 @@ fn outline(font: Option<&Font>, text: &str) -> Result<BezPath, Refusal> {
     Ok(outline)
 }
 
-/// Warns of the letters that no font has in the names that the film may show.
+/// Circumstances in which a rule's value tells what text it gives: its own, or an empty one for the name of a body.
+struct Unnamed;
+
+impl Circumstances for Unnamed {
+    fn number(&self, _: Input) -> Option<f64> {
+        None
+    }
+
+    fn name(&self, _: usize) -> Option<String> {
+        Some(String::new())
+    }
+
+    fn text(&self, _: usize) -> Option<String> {
+        None
+    }
+
+    fn share(&self) -> f64 {
+        0.0
+    }
+}
+
+/// Warns of the letters that no font has in the names that the film may show, and in the texts that rules give to
+/// variables.
 pub(super) fn check_letters(scene: &Scene, report: &mut Report) {
-    let (mut view, mut shows_names) = (scene.room.clone(), scene.room.view.names);
+    let (mut room, mut has_labels, mut tells_names) =
+        (scene.room.clone(), scene.room.view.names, false);
     for change in &scene.view_changes {
         if let Edit::Room(edit) = &change.edit {
-            edit.apply(&mut view);
-            shows_names |= view.view.names;
+            edit.apply(&mut room);
+            has_labels |= room.view.names;
+        }
+    }
+    for rule in &scene.rules.rows {
+        has_labels |= matches!(rule.action, Action::View("names", _));
+        if let Action::Variable(_, value) = &rule.action
+            && let Ok(Some(Constant::Text(text))) = value.compute(&Unnamed)
+        {
+            tells_names |= text.is_empty();
+            if let Some(cause) = missing_letters(scene, &text) {
+                report.push(rule.error(cause, REMEDY).lenient());
+            }
         }
     }
     for row in &scene.rows {
-        let is_shown = || {
-            row.flag(Column::Names).unwrap_or(shows_names && row.flag(Column::Fixed) != Some(true))
+        let has_label = || {
+            row.flag(Column::Names).unwrap_or(has_labels && row.flag(Column::Fixed) != Some(true))
         };
-        if let Some(name) = row.text(Column::Name).filter(|name| !name.is_ascii() && is_shown()) {
+        let may_lack = |name: &&str| !name.is_ascii() && (tells_names || has_label());
+        if let Some(name) = row.text(Column::Name).filter(may_lack) {
             check(scene, row.line, name, report);
         }
     }
@@ -95,16 +133,21 @@ pub(super) fn check_letters(scene: &Scene, report: &mut Report) {
 
 /// Warns of the letters that no font has in a text from this line of the scene.
 pub(super) fn check(scene: &Scene, line: usize, text: &str, report: &mut Report) {
-    /// The letters that the warning names.
+    if !report.is_full()
+        && let Some(cause) = missing_letters(scene, text)
+    {
+        report.push(scene.at_line(line, Diagnostic::warning(cause, REMEDY)));
+    }
+}
+
+/// The cause of such a warning.
+fn missing_letters(scene: &Scene, text: &str) -> Option<String> {
+    /// The letters that it names.
     const MOST: usize = 5;
     let missing = Font::missing_letters(scene.room.font.as_ref(), text);
-    if missing.is_empty() || report.is_full() {
-        return;
-    }
     let name = |letter: &char| format!("`{letter}` (U+{:04X})", u32::from(*letter));
     let named: Vec<String> = missing.iter().take(MOST).map(name).collect();
     let more = if missing.len() > MOST { " and more" } else { "" };
-    let cause = format!("no font has {}{more}, so an empty box stands there", named.join(", "));
-    let remedy = "set the room's `font` to a file that has every letter";
-    report.push(scene.at_line(line, Diagnostic::warning(cause, remedy)));
+    (!missing.is_empty())
+        .then(|| format!("no font has {}{more}, so an empty box stands there", named.join(", ")))
 }

@@ -108,6 +108,12 @@ fn a_letter_that_no_font_has_is_reported_where_it_would_show() {
     assert!(warnings("", "text,height\nA,9\n漢,9").contains("U+6F22"));
     assert!(warnings("", "radius\n9\n[text]\ntext\nA 漢").contains("U+6F22"));
     assert!(warnings("names=on", "name,radius\n漢,9").contains("U+6F22"));
+    for (name, value) in [("漢", "name"), ("ball", "漢")] {
+        let rules = format!(
+            "[variables]\nname,value\nwinner,nobody\n[rules]\nwhen,set,value\nwall,winner,{value}"
+        );
+        assert!(warnings("", &format!("name,radius\n{name},9\n{rules}")).contains("U+6F22"));
+    }
     assert_eq!(warnings("", "name,text,height\n漢,Ωж€,9"), "");
 }
 
