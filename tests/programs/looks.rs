@@ -173,3 +173,19 @@ fn the_bonds_of_a_row_take_their_colours_in_order() {
     assert_eq!(seen("rainbow").map(brightest), [Some(0), Some(1), Some(2)]);
     Folder::with(&scene("a.png@end")).refuses("datagen -o a.flip", "cannot take its colour");
 }
+
+#[test]
+fn an_object_has_one_outline_and_a_halo() {
+    let picture = Folder::filmed(
+        "[room]\nwidth,200\nheight,100\nframes,1\npixel_snap,on\n\
+         [bodies]\nx,y,width,sprite,stiffness,glow,outline\n100.3,49.8,80,dots,100,1,lime\n\
+         [sprite dots]\nred,red,red,red\nred,red,red,red\n",
+    )
+    .drawn("");
+    for x in 60..140 {
+        let color = if x == 60 || x == 139 { [0, 255, 0] } else { [255, 0, 0] };
+        assert!((31..69).all(|y| picture.get_pixel(x, y).0 == color), "{x}");
+    }
+    let [red, green, _] = picture.get_pixel(58, 50).0;
+    assert!(red > 60 && green == 0);
+}

@@ -10,6 +10,8 @@ use crate::{Camera, Shot};
 const LINES: f64 = 480.0;
 /// Its least width in pixels of the picture, where the body has room for that.
 const FINEST: f64 = 1.5;
+/// Its greatest width in pixels of the canvas, since the work of tracing it grows with the square of that.
+const WIDEST: f64 = 32.0;
 /// The largest share of a body's thickness that it takes on each side.
 const SHARE: f64 = 0.3;
 
@@ -30,7 +32,7 @@ impl Shot<'_> {
         thickness: f64,
     ) -> Option<Outline> {
         let finest = if self.pixel_grid(camera, body).is_some() { 1.0 } else { FINEST };
-        let width = (self.picture_side() / LINES).max(finest) * camera.fit;
+        let width = ((self.picture_side() / LINES).max(finest) * camera.fit).min(WIDEST);
         Some(Outline { color: self.look(body)?.outline?, width: width.min(SHARE * thickness) })
     }
 
