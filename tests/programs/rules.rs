@@ -1,5 +1,8 @@
 //! Rules from a scene's file to tables, captions and a resumed run.
 
+use flipbook_cli::draft::{Draft, Table};
+use flipbook_formats::scene::Scene;
+
 use super::*;
 
 /// The second runner is the faster one, and reaches the line at time 0.5.
@@ -43,4 +46,18 @@ fn a_film_with_rules_is_made_longer_with_the_bytes_of_an_unbroken_run() {
     folder.ok("datagen -o a.flip --frames 200 --resume");
     folder.ok("datagen -o whole.flip --frames 200");
     assert!(folder.read("a.flip") == folder.read("whole.flip"));
+}
+
+#[test]
+fn the_rules_and_sounds_that_name_a_body_go_with_it_in_the_editor() {
+    let [rules, sounds] = ["[rules]\nwhen,body,with,set,value\n", "[sound]\nwhen,body,with\n"];
+    let text = format!(
+        "[room]\nfollow,lowest a\n[bodies]\nname,x\na,10\nb,90\n{rules}touch,b,a,remove\na.x>9,b,,remove\n\
+         wall,b,,a.color,red\nwall,b,,vx,a.vx\nwall,b,,follow,a\nwall,1,,copy\n{sounds}touch,a\nwall,b\n"
+    );
+    let scene = Scene::parse(text.as_bytes(), "".as_ref(), &[]).unwrap();
+    let mut draft = Draft::of(&scene).unwrap();
+    draft.remove_bodies(&draft.rows(Table::Bodies)[..1], |id| id.checked_sub(1));
+    let left = format!("[room]\n[bodies]\nname,x\nb,90\n{rules}wall,0,,copy\n{sounds}wall,b\n");
+    assert_eq!(draft.to_string(), left);
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Draft, RowId, Table};
-use flipbook_formats::fold;
 use flipbook_formats::scene::syntax::bodies_read;
+use flipbook_formats::{View, fold};
 
 impl Draft {
     /// The names of the rows of bodies, as they are compared.
@@ -35,7 +35,7 @@ impl Draft {
         rows.iter().for_each(|&row| self.remove(row));
         let after = self.names();
         self.remove_readers(&(&before - &after));
-        let views = ["follow", "turn_with"].map(|name| Some((self.setting(name)?, "value")));
+        let views = self.view_rows().into_iter().map(|row| (row, "value"));
         let cells = [
             (Table::Bonds, "a"),
             (Table::Bonds, "b"),
@@ -51,12 +51,11 @@ impl Draft {
         ];
         let cells =
             cells.map(|(table, column)| self.rows(table).into_iter().map(move |row| (row, column)));
-        for (row, column) in cells.into_iter().flatten().chain(views.into_iter().flatten()) {
+        for (row, column) in cells.into_iter().flatten().chain(views) {
             let text = self.get(row, column).to_owned();
             let stem = text.rsplit_once('[').map_or(text.as_str(), |(stem, _)| stem);
-            // `follow` may name the leader of some bodies, as in `lowest marble`.
-            let led =
-                stem.split_once(' ').filter(|_| column == "value").map_or(stem, |(_, name)| name);
+            let leader = View::leader(stem).filter(|_| column == "value");
+            let led = leader.map_or(stem, |(_, name)| name);
             let now =
                 match [&text, stem, led].map(fold).into_iter().find(|name| before.contains(name)) {
                     _ if text.is_empty() => continue,
@@ -72,6 +71,22 @@ impl Draft {
                 None => self.remove(row),
             }
         }
+    }
+
+    /// The rows whose value may be a body for the view to follow or to turn with.
+    fn view_rows(&self) -> Vec<RowId> {
+        const SETTINGS: [&str; 2] = ["follow", "turn_with"];
+        let mut rows: Vec<RowId> =
+            SETTINGS.into_iter().filter_map(|name| self.setting(name)).collect();
+        for (table, column) in [(Table::Changes, "setting"), (Table::Rules, "set")] {
+            let sets = |row: RowId, name| Table::Room.means(self.get(row, column), name);
+            rows.extend(
+                self.rows(table)
+                    .into_iter()
+                    .filter(|&row| SETTINGS.into_iter().any(|name| sets(row, name))),
+            );
+        }
+        rows
     }
 
     /// Takes out the formulas that read a body with one of these names, and the ropes that run over one.

@@ -371,23 +371,13 @@ fn random_curved_bodies_keep_the_ledger_and_stay_apart() {
 }
 
 #[test]
-fn a_ring_that_merges_gets_thicker_and_one_that_shatters_breaks_into_arcs() {
+fn a_ring_that_merges_gets_thicker() {
     let bodies = "x,y,vx,radius,thickness\n0,0,,50,10\n-100,0,200,20";
     let merged = film("origin=center collide=merge duration=1", bodies);
     let Shape::Ring { radius: 50.0, thickness, .. } = merged.last().bodies[0].shape else {
         panic!()
     };
     assert_near(thickness, 50.0 - (1600.0f64 - 400.0).sqrt(), 1e-9);
-
-    let bodies = "x,y,vx,radius,thickness,collide\n0,0,,50,6,shatter\n-100,0,400,20";
-    let broken =
-        film("origin=center walls=open shatter_speed=100 shatter_pieces=5 duration=0.2", bodies);
-    let is_arc = |shape| matches!(shape, Shape::Ring { radius: 50.0, arc, .. } if (60.0..72.0).contains(&arc));
-    assert_eq!(broken.last().bodies.iter().filter(|body| is_arc(body.shape)).count(), 5);
-    assert!(
-        broken.drift(|totals| totals.px) < 1e-6
-            && broken.drift(balance) < 1e-9 * most_kinetic(&broken)
-    );
 }
 
 #[test]

@@ -172,7 +172,7 @@ fn a_ball_that_grows_until_it_fills_its_place_stays_inside_and_gains_no_speed() 
     for (room, ring, cause, most) in places {
         for growth in ["radius+2", "radius+3.7", "radius*9"] {
             let rule = format!("{cause},radius,{growth}");
-            let film = run(&format!("{room} duration=20"), &format!("{BALL}{ring}"), "", &rule);
+            let film = run(&format!("{room} duration=25"), &format!("{BALL}{ring}"), "", &rule);
             for frame in &film.frames {
                 let centre = if ring.is_empty() { DVec2::ZERO } else { position(frame, 1) };
                 let offset = (position(frame, 0) - centre).abs();

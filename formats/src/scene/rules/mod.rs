@@ -20,7 +20,7 @@ use super::small_table::SmallTable;
 use super::value::{Field, Kind};
 use super::variables::Variables;
 use crate::sheet::Row;
-use crate::{Diagnostic, Report, ViewChange};
+use crate::{Diagnostic, Report, ViewChange, Walls};
 
 /// One row of `[rules]`.
 #[derive(Clone, Debug)]
@@ -63,6 +63,15 @@ pub(super) fn heading(row: &Row) -> Result<RuleTable, Diagnostic> {
 pub(super) fn read(rows: &[(RuleTable, Row)], timeline: &Timeline, report: &mut Report) -> Rules {
     let rows = rows.iter().filter_map(|(table, row)| report.keep(read_row(table, row, timeline)));
     let mut rules = Rules { rows: rows.collect(), ..Rules::default() };
+    let sets_walls =
+        rules.rows.iter().any(|rule| matches!(rule.action, Action::Setting("walls", _)));
+    if let Some(rule) = rules.rows.iter().find(|rule| rule.cause.when == When::Wall)
+        && timeline.room.stage.walls != Walls::Bounce
+        && !sets_walls
+    {
+        let remedy = "set `walls` to `bounce`, or write a formula such as `y<0` under `when`";
+        report.push(rule.error("nothing hits walls that do not bounce", remedy).lenient());
+    }
     if timeline.variables.are_live() {
         rules.variables = Some(timeline.variables.clone());
         rules.followers = timeline.followers.clone();

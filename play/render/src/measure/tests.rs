@@ -73,14 +73,14 @@ const ALL_KINDS: [(GraphKind, &str, &str); 3] = [
 fn plot(shots: &mut ShotBuilder<Film>, position: f64) -> Plot {
     let view = View::default();
     let Ok(data) = shots.build(position, &view);
-    let shot = data.shot(&shots.cache.source.header, &view);
+    let shot = data.shot(&shots.cache.source.header);
     shot.readings.unwrap().plot(0, shot.frame).unwrap().unwrap()
 }
 
 fn picture(shots: &mut ShotBuilder<Film>, position: f64) -> Vec<u32> {
     let (view, mut canvas) = (View::default(), Canvas::new(640, 360));
     let Ok(data) = shots.build(position, &view);
-    Renderer::default().draw(&data.shot(&shots.cache.source.header, &view), &mut canvas);
+    Renderer::default().draw(&data.shot(&shots.cache.source.header), &mut canvas);
     canvas.pixels().to_vec()
 }
 
@@ -151,7 +151,7 @@ fn a_caption_shows_its_values_and_the_mean_pressure_of_half_a_second() {
     shots.cache.source.header.captions.push(caption.clone());
     let Ok(data) = shots.build(100.0, &view);
     // Frames 71 to 100 bring an impulse of 2565 in a time of 3, to a side of 5.
-    let shot = data.shot(&shots.cache.source.header, &view);
+    let shot = data.shot(&shots.cache.source.header);
     assert_eq!(caption_text(&shot, &caption), "10.0 {12.0} 171.0 – – {nobody.x}");
 }
 

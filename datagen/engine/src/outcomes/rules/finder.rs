@@ -12,6 +12,8 @@ use crate::world::{Party, World};
 pub(crate) struct Finder {
     members: BTreeMap<Member, Vec<usize>>,
     count: usize,
+    /// The ids in order, each with its index.
+    ids: Option<Vec<[u32; 2]>>,
     obstacles: Option<Vec<usize>>,
 }
 
@@ -27,6 +29,16 @@ impl Finder {
         }
         let all = self.members.range(first..=last).flat_map(|(_, indices)| indices);
         all.copied().filter(|&index| !world.material[index].is_gone).collect()
+    }
+
+    /// The world would list its bodies anew after each change of a colour.
+    fn index_of(&mut self, world: &World, id: u32) -> Option<usize> {
+        let ids = self.ids.get_or_insert_with(|| {
+            let (bodies, indices) = world.in_order_of_id();
+            let index = |rank: usize| indices.map_or(rank as u32, |indices| indices[rank]);
+            bodies.iter().enumerate().map(|(rank, body)| [body.id, index(rank)]).collect()
+        });
+        Some(ids[ids.binary_search_by_key(&id, |own| own[0]).ok()?][1] as usize)
     }
 
     /// The particles or the fragments of a body of the scene, or that body itself.
@@ -49,7 +61,9 @@ impl Finder {
             None => {
                 (0..world.len()).filter(is_there).filter(|&own| !world.bodies[own].fixed).collect()
             }
-            Some(Target::Id(id)) => world.index_of(*id).filter(is_there).into_iter().collect(),
+            Some(Target::Id(id)) => {
+                self.index_of(world, *id).filter(is_there).into_iter().collect()
+            }
             Some(Target::Rows(rows, member)) => {
                 let members = member.map_or([0, u32::MAX], |member| [member; 2]);
                 let of_row =

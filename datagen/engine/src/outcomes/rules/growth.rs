@@ -1,8 +1,9 @@
-//! A change of size that leaves no body inside a wall, a fixed body or a curve.
+//! A change of size that leaves no body inside a wall, a fixed body or a ring.
 //!
 //! The solvers move bodies apart that overlap each other. But one that has grown deep into a thin wall would pass
 //! through it, and one that has outgrown its ring would drop out.
 
+use flipbook_formats::animation::Shape;
 use glam::DVec2;
 
 use super::separation::separation;
@@ -10,12 +11,13 @@ use crate::math::{Aabb, heading};
 use crate::tolerances::{LOADED_GAP, WEDGE_GAP};
 use crate::world::{Boundary, World};
 
-/// Whether others have to give way to a body.
+/// Whether others have to give way to a body: it is fixed, or a ring that may enclose them.
 pub(super) fn is_obstacle(world: &World, index: usize) -> bool {
     world.is_solid(index)
         && !world.collide(index).fuses()
         && !world.material[index].is_gone
-        && (world.bodies[index].fixed || world.upright(index).is_curved())
+        && (world.bodies[index].fixed
+            || matches!(world.bodies[index].shape, Shape::Ring { arc, .. } if arc > 180.0))
 }
 
 /// Takes a measure of a body from one value towards another, which `set` gives it, and moves bodies out of the
@@ -101,13 +103,18 @@ fn freed(world: &World, index: usize, obstacles: &[usize]) -> Result<Vec<(usize,
         .collect()
 }
 
-/// The gap between a body at a `position` and an obstacle. It is infinite if the two do not bounce.
+/// The gap between a body at a `position` and an obstacle. It is infinite if the two do not bounce, or if the body
+/// is outside a ring that it can push aside.
 fn gap(world: &World, pair @ [body, obstacle]: [usize; 2], position: DVec2) -> f64 {
     if world.are_bonded(pair) || world.collide(body).fuses() || !world.is_solid(body) {
         return f64::INFINITY;
     }
     let offset = Boundary::new(&world.room.stage).nearest(world.position[obstacle] - position);
-    separation([&world.collider(body), &world.collider(obstacle)], offset, world.tolerance(body))
+    let other = world.collider(obstacle);
+    if !world.bodies[obstacle].fixed && offset.distance(other.centre()) > other.rim_radius() {
+        return f64::INFINITY;
+    }
+    separation([&world.collider(body), &other], offset, world.tolerance(body))
 }
 
 /// The obstacles within a body's own size of it.
