@@ -58,23 +58,25 @@ impl Line<'_> {
         Rect::new(at - size * DVec2::new(f64::from(align as u8) / 2.0, 0.5), size)
     }
 
-    /// The outline on the canvas of those letters that may reach into `clip`.
-    pub fn outline(&self, at: DVec2, align: Align, clip: Rect) -> BezPath {
+    /// The outlines on the canvas of those letters that may reach into `clip`.
+    pub fn outlines(&self, at: DVec2, align: Align, clip: Rect) -> Vec<BezPath> {
         /// The baseline below the middle, and the farthest that a sound glyph reaches, in sizes.
         const BASELINE: f64 = 0.36;
         const REACH: f64 = 4.0;
         let mut pen = DVec2::new(self.area(at, align).min.x, at.y + BASELINE * self.size);
-        let mut path = BezPath::new();
+        let mut paths = Vec::new();
         for glyph in &self.glyphs {
             let shows = self.size >= 1.0 && clip.grown(REACH * self.size).contains(pen);
-            if let Some(own) = shows.then(|| glyph.outline()).flatten() {
+            if let Some(own) =
+                shows.then(|| glyph.outline()).flatten().filter(|own| !own.is_empty())
+            {
                 let bounds = own.control_box();
                 if [bounds.x0, bounds.y0, bounds.x1, bounds.y1].iter().all(|x| x.abs() < REACH) {
-                    path.extend(Affine::new([self.size, 0.0, 0.0, self.size, pen.x, pen.y]) * own);
+                    paths.push(Affine::new([self.size, 0.0, 0.0, self.size, pen.x, pen.y]) * own);
                 }
             }
             pen.x += glyph.advance * self.size;
         }
-        path
+        paths
     }
 }

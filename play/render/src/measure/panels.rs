@@ -1,9 +1,10 @@
 //! Places the graphs in the picture and draws them.
 
 use flipbook_formats::animation::Header;
-use flipbook_formats::{Caption, Color, Corner, Graph, GraphPlace};
+use flipbook_formats::{Color, Corner, Graph, GraphPlace};
 use glam::DVec2;
 
+use crate::captions::title_height;
 use crate::chart::Chart;
 use crate::{Align, Camera, Painter, Rect, Shot, Typeface, ink};
 
@@ -80,13 +81,6 @@ pub(crate) fn graph_areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     };
     let whole = |rect: Rect| Rect::new(rect.min.round(), rect.size().round());
     graphs.iter().enumerate().map(area).map(whole).collect()
-}
-
-/// How far the captions that stand at the top reach down, in pixels of the picture.
-fn title_height(captions: &[Caption]) -> f64 {
-    let titles = captions.iter().filter(|caption| caption.body.is_empty() && caption.y.is_none());
-    let bottom = |title: &Caption| title.size * (1.2 + 0.625 * title.text.lines().count() as f64);
-    titles.map(bottom).fold(0.0, f64::max)
 }
 
 /// Where a corner lies, in shares of the picture, and the other corner on its side.

@@ -10,6 +10,8 @@ use crate::{BAND, Painter};
 
 /// The side of a tile, in pixels.
 const TILE: usize = 4;
+/// The width in pixels below which a piece is not worth cutting to each row of tiles.
+const SHORT: f32 = 12.0;
 
 /// A straight piece of a trail, with round ends. Its first end is the nearer to the body.
 #[derive(Clone, Copy)]
@@ -61,12 +63,15 @@ impl Coverage {
         let middles = |of: fn(usize) -> usize| std::array::from_fn(|lane| of(lane) as f32 + 0.5);
         let across = f32x16::simd_from(simd, middles(|lane| lane % TILE)) - from.x;
         let down = f32x16::simd_from(simd, middles(|lane| lane / TILE)) - from.y;
+        // A short piece takes the same columns in every row, so that its loops are foreseen.
+        let short = (way.x.abs() < SHORT).then(|| tiles(from.x, from.x + way.x, reach, columns));
         for row in tiles(from.y, from.y + way.y, reach, BAND / TILE) {
             // The part of the piece that comes within reach of this row.
             let start = (row * TILE) as i32 as f32 - from.y;
             let x = |height: f32| from.x + way.x * (height * per_height).clamp(0.0, 1.0);
             let y = down + (row * TILE) as i32 as f32;
-            for column in tiles(x(start + 0.5 - reach), x(start + 3.5 + reach), reach, columns) {
+            let near = || tiles(x(start + 0.5 - reach), x(start + 3.5 + reach), reach, columns);
+            for column in short.clone().unwrap_or_else(near) {
                 let x = across + (column * TILE) as i32 as f32;
                 // The fade goes on through the older end, so that it meets the next piece's with no step.
                 let along = (x * projection.x + y * projection.y).max(0.0);

@@ -91,3 +91,16 @@ fn a_caption_stands_out_from_a_body_of_its_own_colour_and_fits_the_picture() {
     let dark = (0..SIDE * SIDE).map(point).filter(|&at| picture.at(at)[0] < 40).count();
     assert!(dark > 3000, "{dark}");
 }
+
+#[test]
+fn captions_with_no_place_stand_under_each_other_unless_they_take_turns() {
+    let mut film = captioned(&Film::new(), "H", 40.0);
+    film.header.captions[0].y = None;
+    let (empty, one) = (Film::new().draw(0.0, &View::default()), film.draw(0.0, &View::default()));
+    film.header.captions.push(film.header.captions[0].clone());
+    let (first, second) =
+        (difference(&one, &empty), difference(&film.draw(0.0, &View::default()), &one));
+    assert_eq!(first.unwrap().centre() - second.unwrap().centre(), dvec2(0.0, 50.0));
+    (film.header.captions[0].start, film.header.captions[1].end) = (1.0, Some(1.0));
+    assert!(film.draw(0.0, &View::default()) == one);
+}
