@@ -104,3 +104,21 @@ fn motion_blur_is_a_share_of_the_time_between_the_pictures_of_an_export() {
         assert_eq!(lit, (445 - way..455).collect::<Vec<_>>(), "{flags}");
     }
 }
+
+#[test]
+fn a_rule_that_zooms_at_every_bounce_leaves_a_film_that_grows_in_step_with_its_length() {
+    // The square meets a wall at the times 0.045, 0.135 and so on.
+    let scene = "[room]\nwidth,100\nheight,100\n[variables]\nname,value\nhits,0\n\
+        [bodies]\nname,x,y,vx,width,height\nsquare,50,50,1000,10,10\n\
+        [rules]\nwhen,body,set,value\nwall,square,hits,hits+1\nwall,square,zoom,1+hits/10";
+    let folder = Folder::filmed(scene);
+    for (frame, width) in [(2, 10.0), (3, 11.0), (600, 121.0)] {
+        let [left, _, right, _] = boxed(&folder, frame, "");
+        assert!((right - left - width).abs() < 1e-5, "{frame} {left} {right}");
+    }
+    let [short, long] = [600, 2400].map(|frames| {
+        folder.ok(&format!("datagen -o {frames}.csv --frames {frames}"));
+        folder.read(&format!("{frames}.csv")).len()
+    });
+    assert!(long < 5 * short, "{short} {long}");
+}

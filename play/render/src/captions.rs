@@ -13,6 +13,8 @@ const WIDEST: f64 = 0.96;
 /// The height of a line, and the space above the first at the top of the picture, in sizes of their letters.
 const LEADING: f64 = 1.25;
 const TOP_MARGIN: f64 = 0.675;
+/// The most captions that make room for another under them.
+const MOST_ABOVE: usize = 32;
 
 /// Writes the captions that show, and gives the areas that they take.
 pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) -> Vec<Rect> {
@@ -68,7 +70,7 @@ fn title_span(captions: &[Caption], index: usize) -> [f64; 2] {
             && other.start < period(own).end
             && own.start < period(other).end
     };
-    let above: Vec<&Caption> = captions[..index].iter().filter(meets).collect();
+    let above: Vec<&Caption> = captions[..index].iter().filter(meets).take(MOST_ABOVE).collect();
     let height_at = |time: f64| {
         above.iter().filter(|other| period(other).contains(&time)).map(|other| height(other)).sum()
     };

@@ -36,7 +36,7 @@ pub struct Args {
 #[derive(Subcommand)]
 enum Command {
     /// Write a film as video, animation or images
-    Export(export::Args),
+    Export(Box<export::Args>),
     /// Print a film's values as CSV
     Table(table::Args),
     /// Compare two films; the exit status is 1 if they differ

@@ -50,6 +50,9 @@ fn panel_color(background: Color) -> Color {
 /// under any title, and in more columns if the side is full.
 pub(crate) fn graph_areas(header: &Header, camera: &Camera) -> Vec<Rect> {
     let graphs = &header.graphs;
+    if graphs.is_empty() {
+        return Vec::new();
+    }
     let mut window = camera.picture;
     window.min.y += (title_height(&header.captions) * camera.fit).min(window.size().y / 4.0);
     // The short side of a wide picture, and what takes its place in a narrow one.

@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 use flipbook_formats::Color;
 use flipbook_formats::kurbo::{self, BezPath, PathEl};
 use glam::DVec2;
-use swash::zeno::{Command, Fill, Join, Mask, Point, Scratch, Stroke, Style};
+use zeno::{Command, Fill, Join, Mask, Point, Scratch, Stroke, Style};
 
 use super::Painter;
 use crate::typeface::Line;
