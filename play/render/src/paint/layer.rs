@@ -81,7 +81,8 @@ pub(super) struct Layer {
     colors: Vec<Vec4>,
     /// The share of each cell that is covered, with any opacity. Empty without an outline.
     coverage: Vec<f32>,
-    /// Memory for the shares of one row.
+    /// Memory for the edges of one area, and for the shares of one row.
+    edges: Vec<[DVec2; 2]>,
     shares: Vec<f32>,
 }
 
@@ -102,20 +103,28 @@ impl Layer {
             size,
             colors: vec![Vec4::ZERO; size[0] * size[1]],
             coverage: vec![0.0; finish.outline.map_or(0, |_| size[0] * size[1])],
+            edges: Vec::new(),
             shares: Vec::new(),
         })
     }
 
-    /// Adds all that closed loops of `edges` wind round, which lies within `bounds`. For the middle of a cell,
+    /// Adds all that closed `loops` of edges wind round, which lies within `bounds`. For the middle of a cell,
     /// `shade` gives the premultiplied colour and the share of the cell that is not a gap.
     pub fn add(
         &mut self,
-        edges: impl Iterator<Item = [DVec2; 2]> + Clone,
+        loops: impl Iterator<Item = [DVec2; 2]>,
         bounds: Rect,
         shade: impl Fn(DVec2) -> (Vec4, f32),
     ) {
-        let Self { finish, cells: PixelGrid { origin, pitch }, size, colors, coverage, shares } =
-            self;
+        let Self {
+            finish,
+            cells: PixelGrid { origin, pitch },
+            size,
+            colors,
+            coverage,
+            edges,
+            shares,
+        } = self;
         let origin = *origin + finish.grid.map_or(DVec2::ZERO, |_| PixelGrid::BIAS * *pitch);
         let per_pixel = pitch.recip();
         let to_cells = |point: DVec2| (point - origin) * per_pixel;
@@ -129,7 +138,9 @@ impl Layer {
                 *covered += solid * share;
             }
         };
-        let edges = edges.map(|edge| edge.map(to_cells));
+        edges.clear();
+        edges.extend(loops.map(|[from, to]| [to_cells(from), to_cells(to)]));
+        let edges = edges.iter().copied();
         if finish.grid.is_some() {
             for y in window[1].clone() {
                 let spans = winding_spans(edges.clone(), y, &window[0]);
@@ -167,7 +178,8 @@ impl Layer {
             let colors = &self.colors[cell(1, y) * width..][..width];
             for (pixel, &place) in painter.row(y, &columns).iter_mut().zip(&places) {
                 if let Some(&color) = colors.get(place).filter(|color| color.w > 0.0) {
-                    *pixel = blended(*pixel, color / color.w.max(1.0), opacity.into());
+                    let color = if color.w > 1.0 { color / color.w } else { color };
+                    *pixel = blended(*pixel, color, opacity.into());
                 }
             }
         }

@@ -74,6 +74,7 @@ impl Painter<'_> {
         /// Samples across a pixel.
         const SAMPLES: usize = 4;
         let (turn_back, size) = (DVec2::from_angle(degrees.to_radians()), rect.size());
+        let (texels, width, height) = (picture.pixels(), picture.width(), picture.height());
         let sample = |point: DVec2| {
             let share = turn_back.rotate(point - rect.centre()) / size;
             let is_inside = if is_round {
@@ -84,15 +85,8 @@ impl Painter<'_> {
             let place = |share: f64, count: u32| {
                 (((share + 0.5) * f64::from(count)) as u32).min(count - 1) as usize
             };
-            let texel = || {
-                place(share.y, picture.height()) * picture.width() as usize
-                    + place(share.x, picture.width())
-            };
-            if is_inside {
-                premultiplied(tinted(picture.pixels()[texel()], tint))
-            } else {
-                Vec4::ZERO
-            }
+            let texel = || place(share.y, height) * width as usize + place(share.x, width);
+            if is_inside { premultiplied(tinted(texels[texel()], tint)) } else { Vec4::ZERO }
         };
         let extent = size.x * turn_back.abs() + size.y * turn_back.perp().abs();
         let [columns, rows] = self.touched(Rect::around(rect.centre(), extent));
