@@ -17,6 +17,7 @@ import report
 import rigid
 import rigid_scenes
 import scaling
+import show
 import tree
 from harness import Table
 
@@ -40,6 +41,7 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "files": files.run,
     "orbits": orbits.run,
     "drawing": drawing.run,
+    "show": show.run,
     "editing": editing.run,
     "clips": clips.run,
 }

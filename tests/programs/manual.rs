@@ -37,6 +37,9 @@ fn every_link_of_the_manual_leads_somewhere() {
     let anchor = |title: &str| {
         title
             .trim_start_matches(['#', ' '])
+            .split("](")
+            .next()
+            .unwrap()
             .to_lowercase()
             .replace(' ', "-")
             .replace(['`', '[', ']', ',', ':', '.'], "")

@@ -14,6 +14,11 @@ macro_rules! samples {
 /// Each name with its scene, whose first line is a comment that describes it.
 const SAMPLES: &[(&str, &str)] = samples![
     "samples": [
+        "rings",
+        "race",
+        "mosaic",
+        "glass",
+        "chaos",
         "cradle",
         "pi-blocks",
         "restitution",

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug, Write};
 
 use super::value::Value;
-use super::{BodyRow, BondRow, Change, Column, Edit, Room, Scene};
+use super::{Action, BodyRow, BondRow, Change, Column, Edit, Room, Scene};
 
 struct Hasher(crc32fast::Hasher);
 
@@ -130,7 +130,11 @@ impl Scene {
                 hasher.add(&scene.looks[row.look as usize]);
             })
         };
-        let start = |row: &BodyRow| row.span(Column::Start).map_or(0.0, |start| start.low);
+        // A rule may copy a body from its row before the row's own start.
+        let copies = self.rules.rows.iter().any(|rule| matches!(rule.action, Action::Copy(_)));
+        let start = |row: &BodyRow| {
+            row.span(Column::Start).filter(|_| !copies).map_or(0.0, |start| start.low)
+        };
         let rows =
             both.map(|scene| scene.rows.iter().map(|own| (row(scene, own), start(own))).collect());
         let bond = |bond: &BondRow| {
