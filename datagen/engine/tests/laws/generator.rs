@@ -310,7 +310,7 @@ pub fn rules(seed: u64, with_actions: bool) -> String {
          zone,0,0,,40,,1,yes,pass,no\nhoop,20,-20,,70,2,1,yes,pass,no\n[rules]\nwhen,body,with,set,value,times\n",
     );
     for _ in 0..3 {
-        let watched = "{hits,hits+1/hits,hits+1/color,red|blue/last,name}";
+        let watched = "{hits,hits+1/hits,hits+1/color,red|blue/last,seen}";
         text += &chooser.choose(&format!("{CAUSES},{watched}\n"));
     }
     for _ in (0..3).filter(|_| with_actions) {

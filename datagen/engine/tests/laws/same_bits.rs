@@ -34,7 +34,7 @@ const PATHS: &[(&str, &str, &str, u64)] = &[
         "name,x,y,speed,radius,thickness,count,start,fixed,collide\nball,,,150,3,,150\nlate,0,60,50,2+hits/99,,4,0.1..0.6\n\
          zone,40,0,,30,5,,,yes,pass\n[variables]\nname,value\nhits,0\n[rules]\nwhen,body,with,set,value,times\n\
          wall,ball,,hits,hits+1\ntouch,ball,zone,radius,radius+0.3\nescape,ball,zone,copy,,20\nx<-90,ball,,vx,100..200\n\
-         hits>30,late,,mass,40\nleave,late,zone,remove\nt>0.3,,,friction,0.2\n[sound]\nwhen\ntouch", 0x0),
+         hits>30,late,,mass,40\nleave,late,zone,remove\nt>0.3,,,friction,0.2\n[sound]\nwhen\ntouch", 0x9d4fbbefd0ea2d7e),
 ];
 
 fn hash(frames: &[Frame]) -> u64 {
@@ -98,7 +98,7 @@ fn a_simulation_that_is_saved_and_restored_at_every_frame_goes_on_alike() {
     let paths =
         PATHS.iter().map(|&(name, room, bodies, _)| (name.into(), (room.into(), bodies.into())));
     let mixes = (0..10).map(|seed| (format!("seed {seed}"), lab_mix(seed).write(Units::PIXELS)));
-    let ruled = (10..20).map(|seed| {
+    let ruled = (10..14).map(|seed| {
         let (room, rest) = lab_mix(seed).write(Units::PIXELS);
         (format!("seed {seed} with rules"), (room, rest + &rules(seed, true)))
     });

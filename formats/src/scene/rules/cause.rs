@@ -88,7 +88,8 @@ fn condition(when: Cell, with: Cell, names: &Names, context: Context) -> Result<
         return Err(when.error(format!("`when` cannot be {}", when.quoted()), remedy));
     }
     let mut live = context.live(when, "when", None, |term| Ok(term.expression))?;
-    if live.inputs().is_empty() {
+    // A variable that nothing sets is a number by now, and may still differ from run to run.
+    if live.inputs().is_empty() && context.parse(when)?.names().next().is_none() {
         return Err(when.error("this formula never changes, so it never turns true", WHEN_REMEDY));
     } else if live.inputs().contains(&Input::Impulse) {
         let remedy = "write `touch` or `wall`, and read `impulse` under `value`";

@@ -6,6 +6,8 @@
 //! Many bodies are sorted by place from time to time, so that neighbours are close in memory, and
 //! a run of indices is a region that a thread can take.
 
+mod halting;
+
 use flipbook_formats::Walls;
 use flipbook_formats::scene::Collide;
 use glam::DVec3;
@@ -17,11 +19,11 @@ use crate::dynamics::{
     self, ContactCache, DueOutcome, Reaction, SoftSolver, fit_joints, fit_velocities,
 };
 use crate::forces::springs;
-use crate::math::{DisjointSets, Renumbering, bisected, cut};
+use crate::math::{DisjointSets, Renumbering, bisected};
 use crate::outcomes::rules::{Among, Rules};
 use crate::outcomes::{self, Shattering};
 use crate::tolerances::NET_BODIES;
-use crate::world::{BodyState, Boundary, EventLog, Fault, Trace, World, bonds};
+use crate::world::{BodyState, Boundary, EventLog, Fault, World, bonds};
 
 /// With fewer solid bodies, all fit the processor's cache in any order.
 const FEWEST_TO_SORT: usize = 2000;
@@ -189,47 +191,6 @@ impl Contacts {
         }
         world.time = end;
         Ok(0.0)
-    }
-
-    /// Flies no further than to the first instant at which a rule changes the world, and gives the time flown.
-    ///
-    /// The event loop ends by itself at an impact. Any other cause is found afterwards, and the flight is then taken
-    /// again up to it. Soft steps cannot be taken again, so they are taken one at a time.
-    fn fly_watched(
-        &mut self,
-        world: &mut World,
-        log: &mut EventLog,
-        rules: &mut Rules,
-        left: f64,
-    ) -> Result<f64, Fault> {
-        let soft = &self.soft;
-        let is_stepwise =
-            rules.may_halt() && !soft.is_empty() && !soft.is_asleep() && soft.impact_span.is_none();
-        let span = if is_stepwise { cut(left, soft.longest_substep(world)) } else { left };
-        rules.begin(world, log, |index| soft.has(index));
-        let start = (rules.may_rewind() && soft.members().len() < world.len()).then(|| {
-            let lists = (self.contact_cache.clone(), self.seeds.clone(), self.softened.clone());
-            (world.clone(), log.mark(), lists)
-        });
-        let flown = self.fly(world, log, span)?;
-        if !rules.may_halt() && !self.soft.is_empty() {
-            return Ok(flown);
-        }
-        let halt = rules.observe((world, log), (flown, None), (Among::Free, start.is_some()));
-        rules.is_stalled = flown == 0.0 && halt.is_none() && log.trace.halt.is_some();
-        let (Some(halt), Some((earlier, mark, lists))) = (halt.filter(|&halt| halt < flown), start)
-        else {
-            return Ok(flown);
-        };
-        // The rules that have fired by then are not taken again.
-        world.variables = std::mem::replace(world, earlier).variables;
-        log.rewind(mark);
-        (self.contact_cache, self.seeds, self.softened) = lists;
-        let trace =
-            std::mem::replace(&mut log.trace, Trace { halt: Some(halt), ..Trace::default() });
-        let flown = self.fly(world, log, span);
-        log.trace = trace;
-        flown
     }
 
     /// Takes in bodies that have come or gone, and bonds that have broken or followed a merge. `h` is about
