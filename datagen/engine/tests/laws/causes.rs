@@ -119,7 +119,7 @@ fn a_sensor_of_any_shape_is_met_by_a_body_of_any_shape() {
 #[test]
 fn a_sensor_that_turns_or_lies_across_a_wrap_is_met_on_time() {
     let bar = "name,x,y,radius\nball,0,50,5\n[bodies]\nname,x,y,width,height,spin,fixed,collide\nbar,0,0,200,2,90,yes,pass";
-    let angle = (6.0f64 / 50.0).acos().to_degrees();
+    let angle = libm::acos(6.0 / 50.0).to_degrees();
     assert_count(count("duration=4", bar, "touch,ball,bar"), (2, (180.0 + angle) / 90.0), 1e-9);
     let edge = format!("{BALL}{}", LINE.replace("112", "-97"));
     let room = "width=200 height=400 walls=wrap duration=3";
@@ -133,7 +133,7 @@ fn a_body_in_an_island_sets_off_a_formula_and_a_sensor_at_the_bottom_of_its_swin
         mark,1,-200,0.5,yes,pass\n[bonds]\na,b\nhook,bob";
     let period = std::f64::consts::TAU
         * (200.0f64 / 800.0).sqrt()
-        * (1.0 + 1f64.to_radians().powi(2) / 16.0);
+        * (1.0 + libm::pow(1f64.to_radians(), 2.0) / 16.0);
     assert_count(count("gravity=800 duration=5", bodies, "x>0,bob,"), (2, 1.25 * period), 1e-4);
     assert_count(
         count("gravity=800 duration=1", bodies, "touch,bob,mark"),
