@@ -213,7 +213,8 @@ pub(super) static SETTINGS: &[Setting] = &[
         "How many seconds of film each body's trail lasts. `on` means 1.5, and `all` never fades.",
         |v| view.trails = v.as_amount(View::USUAL_TRAILS).unwrap_or(f64::INFINITY)),
     setting!(View, ["zoom"], Kind::FlagOrNumber(&[], Between(1e-9, 1e9)), "off",
-        "How many times larger than the whole room the picture starts.",
+        "How many times larger than the whole room the picture starts. With `picture` and a `follow` or a `look_at`, \
+         it is by default as much as fills the picture.",
         |v| view.zoom = v.as_number().unwrap_or(1.0)),
     Setting {
         topic: Topic::View,
