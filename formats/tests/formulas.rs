@@ -292,7 +292,7 @@ fn a_wrong_formula_or_unit_is_refused_with_its_cause() {
     for (rows, cause) in [
         ("a,b\nb,a+1", "circle"), ("gravity,1", "setting"), ("mass,1", "column"), ("sin,1", "function"),
         ("t,1", "of its own"), ("2a,1", "no name"), ("a,1\na,2", "two variables"), ("a,5,0,4", "`max`"),
-        ("a,1 m,0,2 s", "takes a length"), ("a,1..2", "range"), ("a", "missing"),
+        ("a,1 m,0,2 s", "takes a length"), ("a,1..2", "range"), ("a\nb,2*a", "holds no number"),
         ("a,1,0,2\n[changes]\ntime,setting,value\n1,a,3", "`max`"),
         ("a,1\n[bodies]\nmass\na\n[changes]\ntime,setting,value\n1,a,0", "after the change"),
     ] {
@@ -330,4 +330,15 @@ fn cells_that_contradict_each_other_are_refused() {
         let bodies = "[bodies]\nname,width,height,stiffness\na\nb\nbox,9,9\njelly,,,9";
         assert_refused(&format!("{bodies}\n{section}"), cause);
     }
+}
+
+#[test]
+fn a_variable_that_starts_with_a_text_takes_a_number_from_the_command_line() {
+    let values = ["5", "2*3", "anyone"].map(|value| {
+        let overrides = [("winner".to_owned(), value.to_owned())];
+        let text = b"[variables]\nname,value\nwinner,nobody";
+        let scene = Scene::parse(text, "".as_ref(), &overrides).unwrap();
+        (scene.values[0], scene.rules.variable_state().texts.remove(&0))
+    });
+    assert_eq!(values, [(5.0, None), (6.0, None), (1.0, Some("anyone".into()))]);
 }

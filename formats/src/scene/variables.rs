@@ -81,6 +81,9 @@ impl Variables {
                 variables.states[index].may_change = true;
             }
         }
+        for (index, definition) in definitions.iter_mut().enumerate() {
+            variables.find_text(index, definition);
+        }
         if !report.has_errors() {
             report.keep(variables.define_all(&definitions));
         }
@@ -156,14 +159,20 @@ impl Variables {
         Ok(Definition { value, limits: [min, max], unit, given: None })
     }
 
+    /// Notes the text that a variable starts with, if it does. One that has a text in the file takes any value from
+    /// the command line.
+    fn find_text(&mut self, index: usize, definition: &mut Definition) {
+        self.states[index].text = self.text_for(index, definition.value, Context::of(self));
+        if let Some(given) = definition.given.filter(|_| self.text(index).is_some()) {
+            definition.value = given;
+            self.states[index].text = self.text_for(index, given, Context::of(self));
+        }
+    }
+
     /// Defines each variable after those that it reads.
     fn define_all(&mut self, definitions: &[Definition]) -> Result<(), Diagnostic> {
         let mut needs = Vec::new();
         for (index, Definition { value, given, .. }) in definitions.iter().enumerate() {
-            self.states[index].text = self.text_for(index, *value, Context::of(self));
-            if let (Some(text), Some(given)) = (&mut self.states[index].text, given) {
-                *text = given.text.trim_matches('\'').to_owned();
-            }
             if self.text(index).is_some() {
                 needs.push(Vec::new());
                 continue;
