@@ -3,7 +3,7 @@
 use super::*;
 
 /// Samples whose films are too large to keep. They need only start.
-const LARGE: [&str; 4] = ["galaxies", "planets", "grains", "mosaic"];
+const LARGE: [&str; 5] = ["galaxies", "planets", "grains", "mosaic", "glass"];
 
 fn stored(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests").join(name)

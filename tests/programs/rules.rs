@@ -61,3 +61,23 @@ fn the_rules_and_sounds_that_name_a_body_go_with_it_in_the_editor() {
     let left = format!("[room]\n[bodies]\nname,x\nb,90\n{rules}wall,0,,copy\n{sounds}wall,b\n");
     assert_eq!(draft.to_string(), left);
 }
+
+#[test]
+fn a_film_that_a_rule_has_stopped_is_complete_for_a_resumed_run_and_for_a_sweep() {
+    let folder = Folder::filmed(&format!("{RACE}touch,,line,stop,0.25,1\n"));
+    assert!(folder.ok("datagen -o a.flip --resume --duration 9").err.contains("nothing to do"));
+    folder.write("runs.csv", "seed\n1\n");
+    let written = || {
+        folder.ok("datagen sweep datagen.csv runs.csv out");
+        folder.path("out/000000.flip").metadata().unwrap().modified().unwrap()
+    };
+    assert_eq!(written(), written());
+    assert_eq!(folder.table("out/000000.flip totals").len(), folder.table("a.flip totals").len());
+}
+
+#[test]
+fn a_counter_may_have_the_name_of_a_column_that_never_changes() {
+    let rows =
+        Folder::filmed(&RACE.replace("arrived", "count")).table("a.flip variables --frames last");
+    assert_eq!([&rows[1]["name"], &rows[1]["value"]], ["count", "2.0"]);
+}

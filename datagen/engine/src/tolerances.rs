@@ -183,6 +183,8 @@ pub(crate) const CUES: u32 = 64;
 
 /// Pixels. The energy in play includes that of a fall from this height, by which a scene at rest is judged.
 pub(crate) const FALL: f64 = 10.0;
+/// Pixels in a frame. It also includes that of this speed, far above what rounding stirs up in a scene with no gravity.
+pub(crate) const CREEP: f64 = 1e-6;
 /// Share of the energy in play. A larger error gets a warning.
 pub(crate) const ENERGY_ERROR: f64 = 0.01;
 /// Up to so many bodies are summed to find what a merge or a shattering does to the energy of attraction.

@@ -355,9 +355,11 @@ fn fitted(term: Term, kind: Kind) -> Result<Term, Problem> {
 /// Why a text cannot name a variable.
 fn fault_of_name(name: &str) -> Option<&'static str> {
     let folded = fold(name);
-    // Physics needs `g`, `m`, `r` and `x0`, and no formula reads a column by those names.
+    // Physics needs `g`, `m`, `r` and `x0`, and a game `count` and `points`. No formula reads a column by
+    // those names, and no change sets one.
     let is_column = Column::named(name).is_some_and(|column| {
-        fold(column.field().name()) == folded && !["r", "g", "b"].contains(&folded.as_str())
+        fold(column.field().name()) == folded
+            && (column == Column::Name || super::changes::CHANGING_COLUMNS.contains(&column))
     });
     Some(match name {
         _ if !formula::is_name(name) => "is no name for a variable",

@@ -27,12 +27,23 @@ pub(crate) fn fuse(
     let impulse = speed / (world.inverse_mass(kept) + world.inverse_mass(gone));
     log.record(Event { x: place.x, y: place.y, impulse, ..world.event(kind, kept, Some(gone)) });
 
-    let kinetic = world.kinetic_energy(kept) + world.kinetic_energy(gone);
+    // The totals leave fixed bodies out, also those that move.
+    let kinetic_of = |world: &World, index: usize| match world.bodies[index].fixed {
+        true => 0.0,
+        false => world.kinetic_energy(index),
+    };
+    let kinetic = kinetic_of(world, kept) + kinetic_of(world, gone);
     let potential = potential_energy(world, &pair, true);
     let mass = world.mass(kept) + world.mass(gone);
     let anchor = [kept, gone].into_iter().find(|&index| world.bodies[index].fixed);
     let anchor = anchor.filter(|&index| index == kept || kind == EventKind::Merge);
     let share = anchor.map_or(world.mass(gone) / mass, |index| f64::from(index == gone));
+    // The heat is that of the motion against the anchor, and the difference is the anchor's work.
+    let driven = anchor.map_or(0.0, |anchor| {
+        let (other, velocity) = (kept + gone - anchor, world.velocity[anchor]);
+        let mass = if world.bodies[other].fixed { 0.0 } else { world.mass(other) };
+        mass * velocity.dot(velocity / 2.0 - world.velocity[other])
+    });
     let boundary = Boundary::new(&world.room.stage);
     let offset = boundary.nearest(world.position[gone] - world.position[kept]);
     let turning = {
@@ -68,8 +79,8 @@ pub(crate) fn fuse(
     }
     world.remove(gone);
     // A new shape may spin faster than the two did, and that is work like its new potential.
-    let loss = kinetic - world.kinetic_energy(kept);
+    let loss = kinetic + driven - kinetic_of(world, kept);
     log.ledger.add_heat(loss.max(0.0));
-    log.ledger.work += potential_energy(world, &[kept], true) - potential - loss.min(0.0);
+    log.ledger.work += potential_energy(world, &[kept], true) - potential - loss.min(0.0) + driven;
     [kept, gone]
 }

@@ -4,7 +4,7 @@ use flipbook_formats::animation::Totals;
 use flipbook_formats::scene::ForceLaw;
 use serde::{Deserialize, Serialize};
 
-use crate::tolerances::FALL;
+use crate::tolerances::{CREEP, FALL};
 use crate::world::{Ledger, World};
 
 #[derive(Default, Serialize, Deserialize)]
@@ -42,10 +42,12 @@ impl EnergyWatch {
                 room.attraction.abs() * mass_pairs(world) + room.coulomb.abs() * electric
             }
         };
+        let creep = CREEP * room.stage.scale / room.frame_time();
         let in_play = totals.kinetic
             + bound
             + springs
-            + totals.mass * world.gravity().length() * FALL * room.stage.scale;
+            + totals.mass
+                * (world.gravity().length() * FALL * room.stage.scale + creep * creep / 2.0);
         // An explosion must not be its own measure.
         self.scale = self.scale.max(in_play - (balance - first).max(0.0)).max(ledger.heat());
         let error = (balance - first).abs();

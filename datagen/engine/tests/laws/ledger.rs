@@ -50,3 +50,22 @@ fn an_elastic_object_keeps_its_energy_through_its_bounces() {
     assert!(film.drift(Totals::energy) < 0.005 * 144.0 * 400.0 * 44.0);
     assert_eq!(totals(film.last()).heat, Some(0.0));
 }
+
+#[test]
+fn rounding_in_an_object_at_rest_is_no_error_of_the_energy() {
+    let film = film("duration=0.5", "x,y,width,height,stiffness\n200,200,10.3,5.7,1e5");
+    assert!(film.drift(Totals::energy) < 1e-12);
+    assert_eq!(film.warnings, "");
+}
+
+#[test]
+fn a_body_that_merges_into_a_moving_fixed_one_leaves_the_heat_of_their_relative_motion() {
+    let film = film(
+        "duration=1 collide=merge",
+        "x,y,vx,radius,mass,spin,fixed\n100,100,50,20,7,90,yes\n200,100,-150,10,2",
+    );
+    let last = totals(film.last());
+    assert_eq!((film.last().bodies.len(), last.kinetic), (1, 0.0));
+    assert_near(last.heat.unwrap(), 200.0 * 200.0, 1e-6);
+    assert_near(last.work.unwrap(), 200.0 * 200.0 - 150.0 * 150.0, 1e-6);
+}

@@ -258,8 +258,10 @@ impl Reader {
         if !shards.is_empty() {
             lists.shards = Arc::new(shards.apply(&lists.shards));
         }
-        (frame.shards, frame.view_changes) = (lists.shards.clone(), lists.view_changes.clone());
-        Header::check_show(frame).map_err(|cause| tables.fault(cause))?;
+        let has_shards = replace_if_changed(&mut frame.shards, &lists.shards);
+        if replace_if_changed(&mut frame.view_changes, &lists.view_changes) || has_shards {
+            Header::check_show(frame).map_err(|cause| tables.fault(cause))?;
+        }
         header.check_measurements(frame).map_err(|cause| tables.fault(cause))
     }
 }
