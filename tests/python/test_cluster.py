@@ -100,6 +100,10 @@ def test_a_render_has_the_sound_of_a_direct_export(sh, root, kind):
     for name, flag in (("out", ""), ("mute", "--mute")):
         sh(f"{root}/cluster/render 3 a.flip {name}.{kind} {flag}")
     eventually(lambda: not sh("squeue --noheader"))
-    ours, direct = (sh(f"ffmpeg -v error -i {name}.{kind} -vn -f md5 -") for name in ("out", "direct"))
+    ours, direct = (
+        sh(f"ffmpeg -v error -i {name}.{kind} -vn -f md5 -") for name in ("out", "direct")
+    )
     assert ours == direct
-    assert sh(f"ffprobe -v error -show_entries stream=codec_type -of csv=p=0 mute.{kind}").split() == ["video"]
+    assert sh(
+        f"ffprobe -v error -show_entries stream=codec_type -of csv=p=0 mute.{kind}"
+    ).split() == ["video"]

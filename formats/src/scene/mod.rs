@@ -14,6 +14,7 @@ mod bodies;
 mod bonds;
 mod changes;
 mod classic;
+mod colors;
 mod columns;
 mod consistency;
 mod context;
@@ -246,7 +247,7 @@ impl Scene {
     pub fn image_names(text: &str) -> Vec<PathBuf> {
         let rows = Sheet::new(text.as_bytes(), Column::is_name).into_iter().flatten().flatten();
         let names = |row: Row| -> Vec<PathBuf> {
-            let texts = row.cells().map(|cell| value::photo_name(cell.text).unwrap_or(cell.text));
+            let texts = row.cells().map(|cell| colors::photo_name(cell.text).unwrap_or(cell.text));
             texts
                 .filter(|text| pictures::Pictures::is_file_name(text))
                 .map(pictures::path_of)

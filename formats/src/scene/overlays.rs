@@ -1,9 +1,10 @@
 //! The `[text]` and `[graphs]` sections, and the names that their formulas read.
 
+use super::colors::color;
 use super::context::Context;
 use super::names::Names;
 use super::small_table::SmallTable;
-use super::value::{Bounds, Field, Kind, color};
+use super::value::{Bounds, Field, Kind};
 use super::{Member, Target, lists};
 use crate::diagnostic::quoted;
 use crate::formula::{Dimension, Formula, Reading, Template};

@@ -38,7 +38,7 @@ impl PhotoCells {
             let row = &mut scene.rows[*index as usize];
             let cell = cells.cell(*place);
             let name =
-                cell.part(super::value::photo_name(cell.unwrapped().text).unwrap_or_default());
+                cell.part(super::colors::photo_name(cell.unwrapped().text).unwrap_or_default());
             let Some(picture) = report.keep(pictures.find(name)) else { continue };
             scene.looks.push(scene.looks[row.look as usize].clone());
             row.look = scene.looks.len() as u32 - 1;

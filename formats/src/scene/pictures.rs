@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::value::color;
+use super::colors::color;
 use crate::diagnostic::quoted;
 use crate::picture::AnimatedFile;
 use crate::sheet::{Cell, Row};

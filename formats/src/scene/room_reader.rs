@@ -1,9 +1,10 @@
 //! Reads `setting,value` rows, from `[room]` and from the command line.
 
+use super::colors::color;
 use super::pictures::Pictures;
 use super::room::{Engine, EventDetail, Integrator, Room, Side};
 use super::settings::{SETTINGS, Setting};
-use super::value::{Value, color};
+use super::value::Value;
 use super::variables::Variables;
 use super::{Column, RoomEdit, heading};
 use crate::animation::Header;

@@ -5,7 +5,7 @@
 
 use flipbook_cli::draft::{Draft, RowId, Table};
 use flipbook_formats::animation::{BondKind, Shape};
-use flipbook_formats::scene::{BodyRow, Column, Edit, Span};
+use flipbook_formats::scene::{self, BodyRow, Column, Edit, Scene, Span};
 use flipbook_render::brief;
 use glam::DVec2;
 
@@ -255,7 +255,12 @@ impl DraftWriter<'_> {
     /// Whether an `end` of now in its row takes all its bodies out now, and none earlier.
     fn can_end(&self, row: &BodyRow) -> bool {
         let sets_end = |edit: &Edit| matches!(edit, Edit::Bodies(_, Column::End, _));
-        !self.moment.scene.changes.iter().any(|change| sets_end(&change.edit))
+        let Scene { changes, rules, .. } = self.moment.scene;
+        !changes.iter().any(|change| sets_end(&change.edit))
+            && !rules
+                .rows
+                .iter()
+                .any(|rule| matches!(rule.action, scene::Action::Column(_, Column::End, _)))
             && row.span(Column::End).is_none_or(|end| end.low >= self.moment.frame.time)
     }
 

@@ -14,6 +14,7 @@ mod local_step;
 mod local_timestep;
 mod prescribed;
 mod radau;
+mod step_limits;
 mod timestep;
 
 use contacts::Contacts;
@@ -22,13 +23,12 @@ use free_flight::FreeFlight;
 use glam::DVec2;
 use local_step::LocalStep;
 use radau::Radau;
-use timestep::{StepRate, WorkBudget};
+use timestep::WorkBudget;
 
 use crate::dynamics::{DeformationDamping, find_first_joint_forces, fit_joints};
 use crate::forces::{self, Forces, OneWayStep, local, springs};
 use crate::math::cut;
 use crate::outcomes::rules::{Among, Rules};
-use crate::tolerances::{ISLAND_STEP, SHORTEST_STEP};
 use crate::world::{EventLog, Fault, Warning, World, bonds};
 
 /// The world and all that acts on it.
@@ -147,42 +147,6 @@ impl Pipeline {
         self.log.ledger.work += one_way_step.work(&self.world, dt)
             + power.midpoint(self.forces.driven_power(&self.world)) * dt;
         Ok(left)
-    }
-
-    /// Shortens a step for a close encounter of bonded bodies, as far as `budget` allows.
-    fn follow_encounters(&mut self, longest: f64, budget: &mut WorkBudget) -> Result<f64, Fault> {
-        let encounter = timestep::encounter_step(&self.world).filter(|&(step, _)| step < longest);
-        let Some((step, index)) = encounter else { return Ok(longest) };
-        if step < SHORTEST_STEP * self.world.room.frame_time() || budget.encounter_steps == 0 {
-            return Err(Fault::Singular(self.world.bodies[index]));
-        }
-        // The adaptive integrator takes the step again, and that is not to use up its budget.
-        (budget.encounter_steps, budget.steps) = (budget.encounter_steps - 1, budget.steps + 1.0);
-        Ok(step)
-    }
-
-    /// Attraction and drag are held over the shorter steps of springs and islands only where they are dear.
-    fn longest_step(&mut self, integrator: Integrator) -> Result<f64, Fault> {
-        let (world, mut longest) = (&self.world, timestep::longest_step(&self.world));
-        let varies = forces::engine(world).is_some() || world.room.drag > 0.0;
-        let is_cheap = varies && forces::work(world) <= 4.0 * self.substep_work();
-        if is_cheap
-            && world.room.dt.is_none()
-            && integrator != Integrator::Euler
-            && !self.contacts.is_free(world)
-            && timestep::is_few(world)
-        {
-            longest = longest.min(ISLAND_STEP * world.room.time_scale);
-        }
-        let is_auto = world.room.dt.is_none() && integrator != Integrator::Euler;
-        if is_auto && world.cache.local.varies {
-            longest = local_timestep::longest_step(world, longest, self.substep_work());
-        }
-        let is_cheap = is_cheap || (world.cache.local.varies && timestep::is_few(world));
-        if springs::exist(world) && (is_cheap || integrator == Integrator::Euler) {
-            longest = longest.min(self.longest_substep()?);
-        }
-        Ok(longest)
     }
 
     /// Semi-implicit Euler: the whole kick first, then a straight drift.
@@ -383,34 +347,6 @@ impl Pipeline {
             springs::tune(&mut self.world, &mut self.log, most);
             self.deformation.review(&self.world);
         }
-    }
-
-    /// Roughly, in pairs of the direct sum.
-    fn substep_work(&self) -> f64 {
-        let World { cache, bonds, .. } = &self.world;
-        1500.0
-            + 300.0 * cache.solids as f64
-            + 20.0 * self.world.len() as f64
-            + 6.0 * bonds.links.len() as f64
-            + 2000.0 * bonds.joints.len() as f64
-    }
-
-    /// The longest substep that the springs allow.
-    fn longest_substep(&mut self) -> Result<f64, Fault> {
-        let (world, mut soft) = (&self.world, StepRate::default());
-        let springs = StepRate::of_springs(world, self.rings());
-        if self.contacts.soft.is_empty() && self.contacts.has_soft_bodies() {
-            let time = timestep::longest_substep(world, [springs, soft], self.substep_work());
-            self.contacts.prepare(&mut self.world, time)?;
-        }
-        let world = &self.world;
-        if !self.contacts.soft.is_empty() {
-            soft = StepRate::doubling(
-                world.room.frame_time(),
-                self.contacts.soft.longest_substep(world),
-            );
-        }
-        Ok(timestep::longest_substep(world, [springs, soft], self.substep_work()))
     }
 }
 

@@ -43,7 +43,8 @@ fn index_of(frame: &Frame, shard: &Shard) -> usize {
 fn corners(frame: &Frame, shard: &Shard) -> Vec<DVec2> {
     let index = index_of(frame, shard);
     let size = DVec2::from(frame.bodies[index].shape.size());
-    let turn = DVec2::from_angle(-frame.motion.angle.get(index).unwrap_or(&0.0).to_radians());
+    let (sin, cos) = libm::sincos(-frame.motion.angle.get(index).unwrap_or(&0.0).to_radians());
+    let turn = DVec2::new(cos, sin);
     let arm = |&point: &[f64; 2]| (DVec2::from(point) - DVec2::from(shard.centre)) * size;
     shard.points.iter().map(|point| position(frame, index) + turn.rotate(arm(point))).collect()
 }
