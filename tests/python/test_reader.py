@@ -103,3 +103,45 @@ def test_the_guide_to_measuring_runs(sh, root):
         Path(name).write_text(text)
     printed = sh("".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL)))
     assert printed == "".join(re.findall(r"```output\n(.*?)```", page, re.DOTALL))
+
+
+SHOW = """[room]
+shatter_pieces,5
+[variables]
+name,value
+hit,
+[bodies]
+name,x,y,vx,points,radius,collide
+wedge,500,300,,0 0 90 0 0 60,,shatter
+bäll,300,320,600,,10
+[rules]
+when,body,with,set,value,times,ease
+touch,bäll,wedge,hit,name,1
+touch,bäll,wedge,zoom,2,1,0.5
+[sound]
+when,body,with
+touch,bäll,wedge
+"""
+
+
+def test_shards_cues_texts_and_the_view_are_read_and_the_first_reader_skips_them(sh, root):
+    Path("show.csv").write_text(SHOW, encoding="utf-8")
+    sh("datagen show.csv a.flip --frames 25")
+    film, impact = list(frames("a.flip")), 190 / 600
+    last = film[-1]
+    assert (film[0].variables, last.variables) == ({"hit": ""}, {"hit": "bäll"})
+    assert np.hstack([frame.cues["time"] for frame in film])[0] == pytest.approx(impact)
+    (change,) = last.view_changes
+    assert (change["setting"], float(change["value"]), change["ease"]) == ("zoom", 2, 0.5)
+    assert change["position"] == pytest.approx(60 * impact)
+    area = 0
+    for body, width, height in zip(
+        *(last.bodies[c] for c in ("id", "width", "height")), strict=True
+    ):
+        if body in last.shards:
+            x, y = (last.shards[body]["points"] * [width, height]).T
+            area += abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    assert (len(last.shards), area) == (5, pytest.approx(90 * 60 / 2, rel=0.01))
+    released = runpy.run_path(root / "tests" / "versions" / "read_flip_1.py")
+    for old, new in zip(released["frames"]("a.flip"), film, strict=True):
+        assert np.array_equal(old.bodies["x"], new.bodies["x"])

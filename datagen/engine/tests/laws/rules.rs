@@ -221,6 +221,25 @@ fn a_body_that_grows_pushes_others_aside_and_gives_them_no_speed() {
 }
 
 #[test]
+fn a_crowd_grows_at_every_touch_until_the_room_is_full() {
+    let film = film(
+        "width=400 height=400 duration=20",
+        "name,speed,radius,count,mass\nball,150,8,20,1\n[variables]\nname,value\ntouches,0\n\
+         [rules]\nwhen,body,with,set,value\ntouch,ball,ball,radius,radius+1\ntouch,ball,ball,touches,touches+1",
+    );
+    let sum = |frame: &Frame, of: fn(f64) -> f64| {
+        (0..20).map(|ball| of(radius(frame, ball))).sum::<f64>()
+    };
+    let covered =
+        |frame: &Frame| sum(frame, |radius| std::f64::consts::PI * radius * radius) / 160_000.0;
+    for frame in film.frames.iter().take_while(|frame| covered(frame) < 0.3) {
+        assert_eq!(sum(frame, |radius| radius), 160.0 + 2.0 * frame.variables[0]);
+    }
+    // Discs of unlike sizes jam when they cover about 0.8 of a plane.
+    assert!((0.7..0.95).contains(&covered(film.last())), "{}", covered(film.last()));
+}
+
+#[test]
 fn a_sink_in_a_gas_removes_each_body_once_also_when_steps_may_halt_no_more() {
     let bodies = "name,radius,speed,count\ngas,1,900,4000";
     let film = run("frames=12", bodies, "gone,0", "wall,gas,,remove\nwall,gas,,gone,gone+1");

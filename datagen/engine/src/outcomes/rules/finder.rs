@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flipbook_formats::scene::{Member, Target};
 
-use super::growth::is_obstacle;
+use super::growth::{depths, is_obstacle};
 use crate::world::{Party, World};
 
 /// It lists the bodies when it is first asked, and later only those that are new. None that it gives is gone.
@@ -15,6 +15,7 @@ pub(crate) struct Finder {
     /// The ids in order, each with its index.
     ids: Option<Vec<[u32; 2]>>,
     obstacles: Option<Vec<usize>>,
+    depths: Option<Vec<f64>>,
 }
 
 impl Finder {
@@ -71,6 +72,11 @@ impl Finder {
                 rows.iter().flat_map(of_row).collect()
             }
         }
+    }
+
+    /// The deepest overlap of a body with another, as it was before any rule of this instant changed a size.
+    pub fn depth(&mut self, world: &World, index: usize) -> f64 {
+        self.depths.get_or_insert_with(|| depths(world)).get(index).copied().unwrap_or(0.0)
     }
 
     /// The bodies that others have to give way to.

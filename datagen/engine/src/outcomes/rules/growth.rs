@@ -7,7 +7,8 @@ use flipbook_formats::animation::Shape;
 use glam::DVec2;
 
 use super::separation::separation;
-use crate::math::{Aabb, heading};
+use crate::collision::Grid;
+use crate::math::{Aabb, heading, quantile};
 use crate::tolerances::{LOADED_GAP, WEDGE_GAP};
 use crate::world::{Boundary, World};
 
@@ -18,6 +19,40 @@ pub(super) fn is_obstacle(world: &World, index: usize) -> bool {
         && !world.material[index].is_gone
         && (world.bodies[index].fixed
             || matches!(world.bodies[index].shape, Shape::Ring { arc, .. } if arc > 180.0))
+}
+
+/// For each body, its deepest overlap with another that it bounces off.
+pub(super) fn depths(world: &World) -> Vec<f64> {
+    let bounces = |&index: &usize| {
+        world.is_solid(index) && !world.collide(index).fuses() && !world.material[index].is_gone
+    };
+    let boxed =
+        |index: usize| (index, world.collider(index).bounds().shifted(world.position[index]));
+    let boxes: Vec<(usize, Aabb)> = (0..world.len()).filter(bounces).map(boxed).collect();
+    let (boundary, mut grid, mut depths) =
+        (Boundary::new(&world.room.stage), Grid::default(), vec![0.0; world.len()]);
+    if boxes.is_empty() {
+        return depths;
+    }
+    grid.reset(
+        2.0 * quantile(boxes.len(), 0.5, |own| boxes[own].1.size().max_element()),
+        boxes.len(),
+    );
+    for (key, &(index, bounds)) in boxes.iter().enumerate() {
+        boundary.for_each_image(bounds, grid.extent(), |shift| {
+            grid.search(bounds.shifted(shift), |other| {
+                let pair @ [_, other] = [index, boxes[other].0];
+                if !(world.are_bonded(pair) || pair.iter().all(|&own| world.bodies[own].fixed)) {
+                    let offset = boundary.nearest(world.position[other] - world.position[index]);
+                    let depth =
+                        -separation([&world.collider(index), &world.collider(other)], offset, 0.0);
+                    pair.into_iter().for_each(|own| depths[own] = depth.max(depths[own]));
+                }
+            });
+        });
+        grid.insert(key, bounds);
+    }
+    depths
 }
 
 /// Takes a measure of a body from one value towards another, which `set` gives it, and moves bodies out of the

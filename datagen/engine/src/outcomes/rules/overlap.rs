@@ -152,46 +152,43 @@ pub(super) fn near_pairs(flight: &Flight, cause: &Cause) -> BTreeSet<[usize; 2]>
         };
         Some((index, course.way(flight.span) + shape))
     };
-    // A pair has a sensor or a ring, and those are mostly few.
-    let filed: Vec<(usize, Aabb)> = (0..world.len())
-        .filter(|&index| match is_escape {
-            true => is_ring(world, index) && world.is(index, &cause.with),
-            false => {
-                passes(world, index)
-                    && (world.is(index, &cause.with) || world.is(index, &cause.body))
-            }
-        })
-        .filter_map(swept)
-        .collect();
-    let mut pairs = BTreeSet::new();
-    if filed.is_empty() {
-        return pairs;
-    }
-    let (boundary, mut grid) = (Boundary::new(&world.room.stage), Grid::default());
-    grid.reset(
-        2.0 * quantile(filed.len(), 0.5, |own| filed[own].1.size().max_element()),
-        filed.len(),
-    );
-    filed.iter().enumerate().for_each(|(key, (_, bounds))| grid.insert(key, *bounds));
-    let has = |target| filed.iter().any(|&(index, _)| world.is(index, target));
-    let (seeks_with, seeks_body) = (has(&cause.with), !is_escape && has(&cause.body));
-    let searches = |&index: &usize| {
-        (seeks_with && world.is(index, &cause.body)) || (seeks_body && world.is(index, &cause.with))
-    };
+    let (boundary, mut grid, mut pairs) =
+        (Boundary::new(&world.room.stage), Grid::default(), BTreeSet::new());
     let fits = |[a, b]: [usize; 2]| world.is(a, &cause.body) && world.is(b, &cause.with);
-    for (index, bounds) in (0..world.len()).filter(searches).filter_map(swept) {
-        boundary.for_each_image(bounds, grid.extent(), |shift| {
-            grid.search(bounds.shifted(shift), |key| {
-                let mut pair = [index, filed[key].0];
-                let is_reversed = !fits(pair) || world.whole(pair[1]) < world.whole(pair[0]);
-                if !is_escape && is_reversed && fits([pair[1], pair[0]]) {
-                    pair.reverse();
-                }
-                if fits(pair) && concerns(world, cause, pair) {
-                    pairs.insert(pair);
-                }
+    let is_zone =
+        |index: usize| if is_escape { is_ring(world, index) } else { passes(world, index) };
+    // A pair has a sensor or a ring, and those are mostly few. Each side has a grid of its own, so that a crowd which
+    // passes does not search among itself. The second finds the pairs that the first has not.
+    let sides = [(&cause.with, &cause.body), (&cause.body, &cause.with)];
+    for (side, (zones, others)) in sides.into_iter().enumerate().take(if is_escape { 1 } else { 2 })
+    {
+        let searches = |&index: &usize| world.is(index, others) && (side == 0 || !is_zone(index));
+        let mut searchers = (0..world.len()).filter(searches).filter_map(swept).peekable();
+        let is_filed = |&index: &usize| is_zone(index) && world.is(index, zones);
+        let count = if searchers.peek().is_some() { world.len() } else { 0 };
+        let filed: Vec<(usize, Aabb)> = (0..count).filter(is_filed).filter_map(swept).collect();
+        if filed.is_empty() {
+            continue;
+        }
+        grid.reset(
+            2.0 * quantile(filed.len(), 0.5, |own| filed[own].1.size().max_element()),
+            filed.len(),
+        );
+        filed.iter().enumerate().for_each(|(key, (_, bounds))| grid.insert(key, *bounds));
+        for (index, bounds) in searchers {
+            boundary.for_each_image(bounds, grid.extent(), |shift| {
+                grid.search(bounds.shifted(shift), |key| {
+                    let mut pair = [index, filed[key].0];
+                    let is_reversed = !fits(pair) || world.whole(pair[1]) < world.whole(pair[0]);
+                    if !is_escape && is_reversed && fits([pair[1], pair[0]]) {
+                        pair.reverse();
+                    }
+                    if fits(pair) && concerns(world, cause, pair) {
+                        pairs.insert(pair);
+                    }
+                });
             });
-        });
+        }
     }
     pairs
 }

@@ -27,6 +27,11 @@ pub(super) fn resize(
     (index, column): (usize, Column),
     values: [f64; 2],
 ) {
+    // Two that grow at one touch overlap by twice that growth. Any more has piled up for lack of room.
+    let (growth, depth) = (values[1] - values[0], rules.finder.depth(world, index));
+    if growth > 0.0 && depth > 2.0 * growth + world.tolerance(index) / 2.0 {
+        return;
+    }
     if rules.state.wedged.remove(&world.bodies[index].id) {
         set_fixed(world, index, false);
     }
