@@ -58,6 +58,8 @@ pub mod limits {
     pub const VARIABLES: usize = 1000;
     /// The number of the last frame.
     pub const FRAMES: u64 = 100_000_000;
+    /// Frames in a second of film.
+    pub const FPS: f64 = 10_000.0;
     /// Runs in one sweep.
     pub const RUNS: u64 = 1_000_000;
     /// Bytes in a font file or a sound file.

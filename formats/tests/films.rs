@@ -310,7 +310,7 @@ fn a_reader_that_has_waited_for_a_chunk_has_all_of_it() {
 #[test]
 fn what_no_run_could_give_is_refused() {
     type Spoil = fn(&mut Frame);
-    let faults: [(&str, Spoil); 6] = [
+    let faults: [(&str, Spoil); 10] = [
         ("no size", |frame| {
             Arc::make_mut(&mut frame.bodies)[0].shape =
                 Shape::Ring { radius: 1.0, thickness: 0.5, arc: f64::NAN }
@@ -320,6 +320,10 @@ fn what_no_run_could_give_is_refused() {
         ("inertia", |frame| Arc::make_mut(&mut frame.inertias)[0].moment = -1.0),
         ("impulses", |frame| frame.contact_impulses.push(frame.contact_impulses[0])),
         ("variables", |frame| frame.variables.push(1.0)),
+        ("shard", |frame| frame.shards = Arc::new(vec![Shard::default()])),
+        ("view", |frame| Arc::make_mut(&mut frame.view_changes)[0].ease = -1.0),
+        ("text", |frame| frame.texts[0].variable = 2),
+        ("cue", |frame| frame.cues[0].sound = 2),
     ];
     for (cause, spoil) in faults {
         let mut frames = eventful(5, None);
@@ -330,9 +334,14 @@ fn what_no_run_could_give_is_refused() {
         }
     }
     let text = String::from_utf8(encode(&[], Encoding::Text)).unwrap();
-    for (good, bad) in
-        [("M -0.5", "L -0.5"), ("Q 0.7", "Q NaN"), ("Q 0.7", "Q 1e9"), (",300.0", ",0")]
-    {
+    for (good, bad) in [
+        ("M -0.5", "L -0.5"),
+        ("Q 0.7", "Q NaN"),
+        ("Q 0.7", "Q 1e9"),
+        (",300.0", ",0"),
+        (",60.0,", ",1e9,"),
+        ("127", "128"),
+    ] {
         assert!(decode(text.replace(good, bad).as_bytes()).is_err(), "{bad}");
     }
 }

@@ -141,6 +141,8 @@ impl Header {
             Err("the room's size is out of range")
         } else if !(is_positive(scale) && is_positive(fps)) {
             Err("`scale` and `fps` must be above 0")
+        } else if fps > limits::FPS {
+            Err("its `fps` is out of range")
         } else if !self.view.is_sound() {
             Err("its view is out of range")
         } else if !self.looks.iter().all(Look::is_sound) {

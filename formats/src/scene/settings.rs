@@ -97,7 +97,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         },
     },
     setting!(Picture, ["font"], Kind::Text, "", "A TrueType or OpenType file, for captions, labels and bodies of `text`."),
-    setting!(Time, ["fps"], Kind::Number(Between(0.01, 10_000.0)), "60", "The number of frames in a second of film.",
+    setting!(Time, ["fps"], Kind::Number(Between(0.01, limits::FPS)), "60", "The number of frames in a second of film.",
         |v| stage.fps = v.as_number()?),
     setting!(Time, ["duration"], Kind::Number(NotNegative) => TIME, "10",
         "The length of the film in seconds, rounded to a whole frame.",
