@@ -241,7 +241,7 @@ fn rounding_errs_by_half_a_step_at_most_and_alike_in_both_encodings() {
 
 #[test]
 fn a_film_cut_at_any_byte_gives_its_whole_frames_and_a_warning() {
-    let frames = eventful(10, None);
+    let frames = eventful(20, None);
     for encoding in [Encoding::Flip, Encoding::Text] {
         let (bytes, mut most) = (encode(&frames, encoding), 0);
         for length in 0..bytes.len() - 1 {

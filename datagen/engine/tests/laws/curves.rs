@@ -381,6 +381,19 @@ fn a_ring_that_merges_gets_thicker() {
 }
 
 #[test]
+fn a_ring_that_shatters_keeps_its_momentum_and_the_ledger() {
+    let bodies = "x,y,vx,radius,thickness,collide\n0,0,,50,6,shatter\n-100,0,400,20";
+    let broken =
+        film("origin=center walls=open shatter_speed=100 shatter_pieces=5 duration=0.2", bodies);
+    let is_arc = |shape| matches!(shape, Shape::Ring { radius: 50.0, .. });
+    assert_eq!(broken.last().bodies.iter().filter(|body| is_arc(body.shape)).count(), 5);
+    assert!(
+        broken.drift(|totals| totals.px) < 1e-6
+            && broken.drift(balance) < 1e-9 * most_kinetic(&broken)
+    );
+}
+
+#[test]
 fn a_path_that_makes_no_shape_is_refused() {
     for (path, cause) in [
         ("L 1 1", "does not start with `M`"),
