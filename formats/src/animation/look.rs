@@ -78,9 +78,7 @@ impl Look {
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let mut shares = self.points.iter().chain([&self.centre]).flatten();
-        self.points.len() <= limits::CORNERS
-            && shares.all(|share| share.abs() <= 0.5)
+        is_outline(&self.points, &self.centre)
             && self.has_sound_path()
             && (0.0..=Self::STRONGEST_GLOW).contains(&self.glow)
             && self.picture_ends.iter().all(|end| end.is_finite() && *end > 0.0)
@@ -95,4 +93,10 @@ impl Look {
             && [bounds.x0, bounds.y0, bounds.x1, bounds.y1].iter().all(|share| share.abs() < REACH)
             && (0.0..2.0).contains(&self.thickness)
     }
+}
+
+/// Whether a polygon has no more corners than the limit, and lies in its rectangle like its centre of mass.
+pub(super) fn is_outline(points: &[[f64; 2]], centre: &[f64; 2]) -> bool {
+    let mut shares = points.iter().chain([centre]).flatten();
+    points.len() <= limits::CORNERS && shares.all(|share| share.abs() <= 0.5)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
+use super::look::is_outline;
 
 /// The outline of a fragment, which takes the place of that of its [`Look`](super::Look). Its body is a
 /// rectangle: the box around it at the angle 0.
@@ -21,13 +21,12 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Whether a reader may accept it: it has from 3 to [`limits::CORNERS`] corners, which lie in its rectangle like its
+    /// Whether a reader may accept it: it has from 3 to [`CORNERS`](crate::limits::CORNERS) corners, which lie in its rectangle like its
     /// centre, and its window is a part of the picture.
     pub fn is_sound(&self) -> bool {
-        let mut shares = self.points.iter().chain([&self.centre]).flatten();
         let [left, top, right, bottom] = self.window;
-        (3..=limits::CORNERS).contains(&self.points.len())
-            && shares.all(|share| share.abs() <= 0.5)
+        self.points.len() >= 3
+            && is_outline(&self.points, &self.centre)
             && self.window.iter().all(|share| (0.0..=1.0).contains(share))
             && left <= right
             && top <= bottom

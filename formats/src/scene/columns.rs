@@ -3,6 +3,7 @@
 use super::room::Collide;
 use super::value::Bounds::{Any, Between, NotNegative, Positive};
 use super::value::{Field, Kind};
+use crate::animation::Look;
 use crate::formula::Dimension;
 use crate::limits;
 use crate::sheet::split_unit;
@@ -173,7 +174,7 @@ columns! {
     Trails: Look, ["trails", "trail"], Kind::FlagOrNumber(&[&["all"]], Between(0.0, 3600.0)) => TIME, "", "The view's setting, for this row alone.";
     Names: Look, ["names"], Kind::Flag, "", "The view's setting, for this row alone.";
     Vectors: Look, ["vectors"], Kind::FlagOrNumber(&[], NotNegative) => TIME, "", "The view's setting, for this row alone.";
-    Glow: Look, ["glow"], Kind::FlagOrNumber(&[], Between(0.0, 10.0)), "0", "The strength of a halo in the body's colour. `on` means 1.";
+    Glow: Look, ["glow"], Kind::FlagOrNumber(&[], Between(0.0, Look::STRONGEST_GLOW)), "0", "The strength of a halo in the body's colour. `on` means 1.";
     Outline: Look, ["outline"], Kind::Color, "", "The colour of a line along the body's edge.";
     SpriteFrames: Look, ["sprite_frames"], Kind::Whole(1, limits::SIDE as u64), "1", "How many pictures of an animation stand side by side in the `sprite`.";
     SpriteFps: Look, ["sprite_fps"], Kind::Number(Between(0.001, 10_000.0)) => RATE, "", "How many of a sprite's pictures show in a second of film.";

@@ -122,9 +122,7 @@ fn plain_look(row: &BodyRow) -> Look {
         draw_radius: row.span(Column::DrawRadius).map(|radius| radius.low),
         particles: row.is_object(),
         fluid: row.has(Column::Fluid),
-        trails: row
-            .get(Column::Trails)
-            .map(|value| value.as_amount(View::USUAL_TRAILS).unwrap_or(f64::INFINITY)),
+        trails: row.get(Column::Trails).map(Value::as_trails),
         names: row.flag(Column::Names),
         vectors: row.get(Column::Vectors).and_then(|value| value.as_amount(View::USUAL_VECTORS)),
         glow: row.get(Column::Glow).and_then(|value| value.as_amount(1.0)).unwrap_or(0.0),

@@ -211,7 +211,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| record_forces = (*v != Value::Word(0)).then_some(*v == Value::Word(1))),
     setting!(View, ["trails", "trail"], Kind::FlagOrNumber(&[&["all"]], Between(0.0, 3600.0)) => TIME, "off",
         "How many seconds of film each body's trail lasts. `on` means 1.5, and `all` never fades.",
-        |v| view.trails = v.as_amount(View::USUAL_TRAILS).unwrap_or(f64::INFINITY)),
+        |v| view.trails = v.as_trails()),
     setting!(View, ["zoom"], Kind::FlagOrNumber(&[], Between(1e-9, 1e9)), "off",
         "How many times larger than the whole room the picture starts. With `picture` and a `follow` or a `look_at`, \
          it is by default as much as fills the picture.",
@@ -232,7 +232,7 @@ pub(super) static SETTINGS: &[Setting] = &[
         |v| view.follow = followed(v.as_text()?)),
     setting!(View, ["follow_axis"], Kind::Word(FollowAxis::SPELLINGS), "both", "The axes along which the picture follows.",
         |v| view.follow_axis = v.as_word()?),
-    setting!(View, ["follow_lag"], Kind::Number(Between(0.0, 60.0)) => TIME, "0",
+    setting!(View, ["follow_lag"], Kind::Number(Between(0.0, View::LONGEST_LAG)) => TIME, "0",
         "The seconds of film by which the picture lags behind what it follows, and over which it smooths that.",
         |v| view.follow_lag = v.as_number()?),
     setting!(View, ["color_by"], Kind::Word(ColorBy::SPELLINGS), "off", "Recolours the bodies, or with `load` the bonds and objects.",

@@ -341,6 +341,11 @@ impl Value {
         self.as_flag().map(|is_on| if is_on { usual } else { 0.0 }).or(self.as_number())
     }
 
+    /// The seconds that a trail lasts. The word `all` is infinite.
+    pub fn as_trails(&self) -> f64 {
+        self.as_amount(crate::View::USUAL_TRAILS).unwrap_or(f64::INFINITY)
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }

@@ -27,6 +27,12 @@ impl Grid {
     /// How many times larger a cell is than one on the level below.
     pub const GROWTH: f64 = 4.0;
 
+    /// Empties the grid, with cells that suit these boxes of bodies. There is at least one.
+    pub fn reset_for(&mut self, boxes: &[(usize, Aabb)]) {
+        let size = crate::math::quantile(boxes.len(), 0.5, |own| boxes[own].1.size().max_element());
+        self.reset(2.0 * size, boxes.len());
+    }
+
     /// Empties the grid, for about `count` boxes. It is quickest if most are up to half a `cell`.
     pub fn reset(&mut self, cell: f64, count: usize) {
         self.entries.clear();

@@ -144,8 +144,8 @@ impl Output {
         values.try_for_each(|(index, (variable, number))| {
             let start = (frame.index, frame.time, as_text_cell(&variable.name));
             let unit = self.has_units.then(|| as_text_cell(&variable.unit));
-            match frame.texts.iter().find(|text| text.variable == index) {
-                Some(own) => self.row((start, as_text_cell(&own.text), unit.as_slice())),
+            match frame.text_of(index) {
+                Some(text) => self.row((start, as_text_cell(text), unit.as_slice())),
                 None => self.row((start, number, unit.as_slice())),
             }
         })

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use super::separation::separation;
 use crate::collision::Grid;
-use crate::math::{Aabb, heading, quantile};
+use crate::math::{Aabb, heading};
 use crate::tolerances::{LOADED_GAP, WEDGE_GAP};
 use crate::world::{Boundary, World};
 
@@ -34,10 +34,7 @@ pub(super) fn depths(world: &World) -> Vec<f64> {
     if boxes.is_empty() {
         return depths;
     }
-    grid.reset(
-        2.0 * quantile(boxes.len(), 0.5, |own| boxes[own].1.size().max_element()),
-        boxes.len(),
-    );
+    grid.reset_for(&boxes);
     for (key, &(index, bounds)) in boxes.iter().enumerate() {
         boundary.for_each_image(bounds, grid.extent(), |shift| {
             grid.search(bounds.shifted(shift), |other| {

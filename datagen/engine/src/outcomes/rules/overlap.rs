@@ -11,7 +11,7 @@ use glam::DVec2;
 use super::motion::{Course, Flight, Piece, Test};
 use super::separation::separation;
 use crate::collision::Grid;
-use crate::math::{Aabb, quantile};
+use crate::math::Aabb;
 use crate::tolerances::SENSOR_STEP;
 use crate::world::{Boundary, Collider, RoundedBox, World};
 
@@ -170,10 +170,7 @@ pub(super) fn near_pairs(flight: &Flight, cause: &Cause) -> BTreeSet<[usize; 2]>
         if filed.is_empty() {
             continue;
         }
-        grid.reset(
-            2.0 * quantile(filed.len(), 0.5, |own| filed[own].1.size().max_element()),
-            filed.len(),
-        );
+        grid.reset_for(&filed);
         filed.iter().enumerate().for_each(|(key, (_, bounds))| grid.insert(key, *bounds));
         for (index, bounds) in searchers {
             boundary.for_each_image(bounds, grid.extent(), |shift| {
