@@ -13,6 +13,7 @@ import lab
 import lessons
 import objects
 import orbits
+import pages
 import report
 import rigid
 import rigid_scenes
@@ -44,6 +45,7 @@ BENCHMARKS: dict[str, Callable[[], Table]] = {
     "show": show.run,
     "editing": editing.run,
     "clips": clips.run,
+    "pages": pages.run,
 }
 
 

@@ -1,8 +1,6 @@
-//! What `datagen` and `play` share: messages, output files, child processes and the editing of a
-//! scene's text.
+//! What `datagen` and `play` share: messages, output files and child processes.
 #![allow(missing_docs, reason = "nothing here is public outside this package")]
 
-pub mod draft;
 mod files;
 mod manual;
 mod process;

@@ -25,7 +25,7 @@ pub use diagnostic::{Diagnostic, Report};
 pub use font::{Font, Glyph};
 pub use kurbo;
 pub use picture::{Color, Picture};
-pub use sheet::{Decimals, as_text_cell};
+pub use sheet::{Decimals, as_text_cell, with_decimal_comma};
 pub use stage::{Origin, RoomShape, Stage, UnitSystem, Walls};
 pub use view::{
     Caption, ColorBy, Corner, FollowAxis, Graph, GraphKind, GraphPlace, View, ViewChange,
@@ -78,6 +78,8 @@ pub mod limits {
     pub const SCENE_LINE: usize = 1 << 20;
     /// Lines in a scene file.
     pub const SCENE_LINES: usize = 10_000_000;
+    /// Bytes in the film of a web page, and in a file that is dropped on one.
+    pub const PAGE_FILM: u64 = 100_000_000;
     /// Bytes that the scene or the header in a `.flip` may unpack to.
     pub const UNPACKED: u64 = 1 << 30;
 }

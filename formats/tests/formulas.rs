@@ -1,4 +1,5 @@
 //! Formulas, units and variables in scenes, and the formulas of captions.
+#![allow(clippy::disallowed_methods, reason = "expected values come from other maths than ours")]
 
 use std::f64::consts::PI;
 use std::path::Path;

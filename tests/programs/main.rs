@@ -1,4 +1,5 @@
 //! The two programs, run as a user would in a scratch folder.
+#![allow(clippy::disallowed_methods, reason = "expected values come from other maths than ours")]
 
 mod camera;
 mod classic;
@@ -16,6 +17,7 @@ mod live;
 mod looks;
 mod manual;
 mod overwrite;
+mod page;
 mod photo;
 mod picture;
 mod play;

@@ -1,7 +1,7 @@
 //! Rules from a scene's file to tables, captions and a resumed run.
 
-use flipbook_cli::draft::{Draft, Table};
 use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::draft::{Draft, Table};
 
 use super::*;
 

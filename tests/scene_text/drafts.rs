@@ -4,7 +4,7 @@ use std::path::Path;
 
 use flipbook_formats::scene::Scene;
 
-use flipbook_cli::draft::{Draft, Table};
+use flipbook_formats::scene::draft::{Draft, Table};
 
 fn parse(text: &str) -> Scene {
     Scene::parse(text.as_bytes(), Path::new(""), &[])

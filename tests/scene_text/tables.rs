@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use flipbook_cli::draft::{Draft, Table};
 use flipbook_formats::animation::Reader;
+use flipbook_formats::scene::draft::{Draft, Table};
 use flipbook_formats::scene::{Column, Scene};
 use flipbook_formats::{Origin, Walls};
 

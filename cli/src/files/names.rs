@@ -39,10 +39,11 @@ pub fn encoding_for(path: &Path, header: &Header, classic: Source) -> Result<Enc
 /// Refuses a name that `play export` has no format for.
 pub fn check_export_name(path: &Path) -> Result<(), Diagnostic> {
     match extension(path).as_str() {
-        "mp4" | "webm" | "wav" | "gif" | "apng" | "png" | "bmp" | "npy" | "npz" | "flo" => Ok(()),
+        "mp4" | "webm" | "wav" | "html" | "gif" | "apng" | "png" | "bmp" | "npy" | "npz"
+        | "flo" => Ok(()),
         _ => Err(Diagnostic::error(
             format!("cannot tell an export's format from the name {}", path.display()),
-            "end it in `.mp4`, `.webm`, `.wav`, `.gif`, `.apng`, `.png`, `.bmp`, `.npy`, `.npz` or `.flo`",
+            "end it in `.mp4`, `.webm`, `.wav`, `.html`, `.gif`, `.apng`, `.png`, `.bmp`, `.npy`, `.npz` or `.flo`",
         )),
     }
 }

@@ -45,7 +45,7 @@ impl Output {
             String::from_utf8_lossy(&bytes).into_owned()
         };
         match self {
-            Self::Film => Reader::is_film(path),
+            Self::Film => File::open(path).is_ok_and(Reader::is_film),
             Self::Export => export_mark::is_on(path).unwrap_or(false),
             Self::Manifest => start().lines().next().is_some_and(|header| {
                 header.starts_with("run,")

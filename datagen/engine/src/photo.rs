@@ -6,6 +6,8 @@ use flipbook_formats::animation::{Body, Frame};
 use flipbook_formats::scene::{Photo, Scene};
 use flipbook_formats::{Color, Picture, Stage};
 
+use crate::Simulation;
+
 /// The colours that a scene's photos give its bodies.
 pub struct PhotoColors<'a> {
     stage: Stage,
@@ -18,7 +20,7 @@ pub struct PhotoColors<'a> {
 }
 
 impl<'a> PhotoColors<'a> {
-    /// Colours that are yet to be [observed](Self::observe).
+    /// Colours that are yet to be [observed](Self::observe_run).
     pub fn new(scene: &'a Scene) -> Self {
         let mut photos = vec![None; if scene.photos.is_empty() { 0 } else { scene.looks.len() }];
         for Photo { rows, picture } in &scene.photos {
@@ -28,8 +30,28 @@ impl<'a> PhotoColors<'a> {
         Self { stage: scene.room.stage, photos, colors: Vec::new(), painted: Default::default() }
     }
 
+    /// The first pass: runs a simulation of the scene to its end, for as long as it `goes_on` after the frame
+    /// with a number. A fault ends this pass, and is reported by the one that is recorded.
+    pub fn observe_run(
+        &mut self,
+        mut simulation: Simulation,
+        mut goes_on: impl FnMut(u64) -> bool,
+    ) {
+        let mut frame = Frame::default();
+        loop {
+            simulation.capture(&mut frame);
+            self.observe(&frame);
+            if !goes_on(frame.index)
+                || frame.index >= simulation.last_frame()
+                || simulation.advance().is_err()
+            {
+                return;
+            }
+        }
+    }
+
     /// Takes in the next frame of the first pass. Each body keeps the colour of the place where it was last.
-    pub fn observe(&mut self, frame: &Frame) {
+    fn observe(&mut self, frame: &Frame) {
         let ids = frame.bodies.last().map_or(0, |body| body.id as usize + 1);
         self.colors.resize(ids.max(self.colors.len()), Photo::BLANK);
         for (index, body) in frame.bodies.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! The command line, with a module for each command.
 
 mod check;
+mod gallery;
 mod generate;
 mod new;
 mod overrides;
@@ -51,6 +52,8 @@ enum Command {
     },
     /// Film many variations of a scene into one folder
     Sweep(Box<sweep::Args>),
+    /// Write every built-in lesson as a web page, with an index
+    Gallery(gallery::Args),
 }
 
 impl Args {
@@ -63,6 +66,7 @@ impl Args {
             }
             Some(Command::Check { scene, overrides }) => check::run(&scene, &overrides),
             Some(Command::Sweep(args)) => sweep::run(&args),
+            Some(Command::Gallery(args)) => gallery::run(&args),
         }
     }
 }

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use flipbook_formats::Diagnostic;
+use flipbook_formats::scene::Scene;
+use flipbook_formats::{Diagnostic, with_decimal_comma};
 
 macro_rules! samples {
-    ($($folder:literal: [$($name:literal),+ $(,)?]),+ $(,)?) => {
-        &[$($(($name, include_str!(concat!("../../../", $folder, "/", $name, ".csv")))),+),+]
+    ($folder:literal: [$($name:literal),+ $(,)?]) => {
+        &[$(($name, include_str!(concat!("../../../", $folder, "/", $name, ".csv")))),+]
     };
 }
 
@@ -44,7 +45,9 @@ const SAMPLES: &[(&str, &str)] = samples![
         "wrecking-ball",
         "tides",
         "classic",
-    ],
+    ]
+];
+pub const LESSONS: &[(&str, &str)] = samples![
     "samples/lessons": [
         "projectile",
         "incline",
@@ -60,22 +63,22 @@ const SAMPLES: &[(&str, &str)] = samples![
         "rutherford",
         "cyclotron",
         "boat",
-    ],
+    ]
 ];
 
 /// Prints the sample called `name`, or else the list of all.
 pub fn print(name: Option<&str>, decimal_comma: bool) -> Result<()> {
-    let mut output = io::stdout().lock();
+    let (mut output, all) = (io::stdout().lock(), || SAMPLES.iter().chain(LESSONS));
     let Some(name) = name else {
-        for (name, scene) in SAMPLES {
-            let about = scene.lines().next().unwrap_or_default().trim_start_matches("# ");
+        for (name, scene) in all() {
+            let about = Scene::description(scene).first().copied().unwrap_or_default();
             writeln!(output, "{name:<20}{about}")?;
         }
         return Ok(());
     };
     let wanted = name.trim_end_matches(".csv").replace(['_', ' '], "-").to_lowercase();
-    let Some((_, scene)) = SAMPLES.iter().find(|(name, _)| *name == wanted) else {
-        let names: Vec<&str> = SAMPLES.iter().map(|(name, _)| *name).collect();
+    let Some((_, scene)) = all().find(|(name, _)| *name == wanted) else {
+        let names: Vec<&str> = all().map(|(name, _)| *name).collect();
         let remedy = format!("the samples are {}", names.join(", "));
         return Err(Diagnostic::error(format!("there is no sample `{name}`"), remedy).into());
     };
@@ -94,13 +97,4 @@ pub fn print(name: Option<&str>, decimal_comma: bool) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A number, a range or a formula with a comma for each point that stands between two digits.
-fn with_decimal_comma(cell: &str) -> String {
-    let is_digit = |place: usize| cell.as_bytes().get(place).is_some_and(u8::is_ascii_digit);
-    let is_decimal = |place: usize| place > 0 && is_digit(place - 1) && is_digit(place + 1);
-    cell.char_indices()
-        .map(|(place, mark)| if mark == '.' && is_decimal(place) { ',' } else { mark })
-        .collect()
 }

@@ -53,7 +53,8 @@ impl Snapshots {
         let head = [frame.index, frame.time.to_bits(), (bytes.len() - HEAD) as u64];
         bytes[..HEAD].copy_from_slice(head.map(u64::to_le_bytes).as_flattened());
         self.size += bytes.len();
-        self.due = Instant::now() + CLOSEST.mul_f64(1.0 + (self.size as f64 / USUAL_SIZE).powi(3));
+        self.due =
+            Instant::now() + CLOSEST.mul_f64(1.0 + libm::pow(self.size as f64 / USUAL_SIZE, 3.0));
         self.file.write_all(&bytes)
     }
 }

@@ -6,7 +6,6 @@ use std::time::Duration;
 use flipbook_cli::progress_bar;
 use flipbook_engine::{InstructionSet, PhotoColors, Simulation, memory_needed};
 use flipbook_formats::Diagnostic;
-use flipbook_formats::animation::Frame;
 use flipbook_formats::scene::Scene;
 use indicatif::DecimalBytes;
 use sysinfo::System;
@@ -28,7 +27,7 @@ pub fn simulation(
 }
 
 /// The colours that the scene's photos give its bodies. If it has any, this simulates all of it, for as long as it
-/// `goes_on`. A fault ends this pass, and is reported by the one that is recorded.
+/// `goes_on`.
 pub fn photo_colors(
     scene: &Scene,
     instructions: InstructionSet,
@@ -39,17 +38,13 @@ pub fn photo_colors(
     if scene.photos.is_empty() {
         return Ok(colors);
     }
-    let (mut simulation, mut frame) =
-        (simulation(scene, instructions, is_quiet)?, Frame::default());
+    let simulation = simulation(scene, instructions, is_quiet)?;
     let progress = progress_bar("first pass", scene.room.last_frame(), is_quiet);
-    loop {
-        simulation.capture(&mut frame);
-        colors.observe(&frame);
-        progress.set_position(frame.index);
-        if frame.index >= simulation.last_frame() || !goes_on() || simulation.advance().is_err() {
-            return Ok(colors);
-        }
-    }
+    colors.observe_run(simulation, |frame| {
+        progress.set_position(frame);
+        goes_on()
+    });
+    Ok(colors)
 }
 
 fn check_memory(needed: u64) -> Result<(), Diagnostic> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Body, Frame, Look, Shape, Shard};
+use super::{Body, Frame, Look, SceneInputs, Shape, Shard};
 use crate::sound::Soundtrack;
 use crate::words::fold;
 use crate::{Caption, Font, Graph, Picture, Stage, UnitSystem, View, ViewChange, limits};
@@ -17,6 +17,8 @@ pub struct Header {
     pub source: Source,
     /// The text of the scene file. Only `.flip` keeps it.
     pub scene: String,
+    /// What else the scene was read with.
+    pub inputs: SceneInputs,
     /// How it is first shown.
     pub view: View,
     /// Text over the picture.

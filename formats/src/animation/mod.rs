@@ -8,6 +8,7 @@ mod flip;
 mod forces;
 mod frame;
 mod header;
+mod inputs;
 mod look;
 mod reader;
 mod shards;
@@ -21,6 +22,7 @@ pub use frame::{
     Body, Cue, Event, EventKind, Frame, Motion, Rounding, Shape, Totals, VariableText,
 };
 pub use header::{Header, Selection, Source, Variable};
+pub use inputs::{FileContent, SceneInputs};
 pub use look::Look;
 pub use reader::Reader;
 pub use shards::Shard;

@@ -1,7 +1,7 @@
 //! Reads a film of any encoding, known by its content.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek};
 use std::path::Path;
 
 use super::{Encoding, Frame, Header, classic, flip, text};
@@ -9,6 +9,11 @@ use crate::sheet::unreadable;
 use crate::{Diagnostic, Report, decoding};
 
 pub(super) type Stream = Box<dyn Read + Send>;
+
+/// Bytes that can be read in any order.
+pub(super) trait Seekable: Read + Seek + Send {}
+
+impl<T: Read + Seek + Send> Seekable for T {}
 
 /// A film being read. Memory does not grow with its length.
 pub struct Reader {
@@ -39,16 +44,27 @@ impl Reader {
 
     /// Reads a film from a file that is open already. `name` is for messages.
     pub fn from_file(file: File, name: &str) -> Result<Self, Diagnostic> {
-        Self::recognise_file(file, name).map_err(|error| error.in_file(name))
+        match file.metadata().is_ok_and(|about| about.is_file()) {
+            true => Self::from_seekable(file, name),
+            false => Self::from_stream(file, name),
+        }
     }
 
-    fn recognise_file(mut file: File, name: &str) -> Result<Self, Diagnostic> {
-        let start = first_bytes(&mut file, flip::MAGIC.len())?;
-        if start == flip::MAGIC && file.metadata().is_ok_and(|about| about.is_file()) {
-            let (header, frames) = flip::Reader::new(flip::Input::File(file))?;
+    /// Reads a film from bytes that may still be growing. A `.flip` can then be read in any order.
+    pub fn from_seekable(
+        input: impl Read + Seek + Send + 'static,
+        name: &str,
+    ) -> Result<Self, Diagnostic> {
+        Self::recognise_seekable(Box::new(input), name).map_err(|error| error.in_file(name))
+    }
+
+    fn recognise_seekable(mut input: Box<dyn Seekable>, name: &str) -> Result<Self, Diagnostic> {
+        let start = first_bytes(&mut input, flip::MAGIC.len())?;
+        if start == flip::MAGIC {
+            let (header, frames) = flip::Reader::new(flip::Input::File(input))?;
             return Ok(Self::new(name, header, Frames::Flip(frames.into()), Report::default()));
         }
-        Self::from_stream(Cursor::new(start).chain(file), name)
+        Self::from_stream(Cursor::new(start).chain(input), name)
     }
 
     /// Reads from a pipe or any other stream, forwards only. `name` is for messages.
@@ -146,16 +162,13 @@ impl Reader {
 
     /// Whether a file is a film, if perhaps a damaged one. The classic encoding has no signature, so
     /// all of such a file must read without a warning.
-    pub fn is_film(path: &Path) -> bool {
-        let start = File::open(path)
-            .ok()
-            .and_then(|mut file| first_bytes(&mut file, text::MAGIC.len()).ok());
-        if start
-            .is_some_and(|start| start.starts_with(&flip::MAGIC) || start == text::MAGIC.as_bytes())
-        {
+    pub fn is_film(mut file: impl Read + Seek + Send + 'static) -> bool {
+        let start = first_bytes(&mut file, text::MAGIC.len()).unwrap_or_default();
+        if start.starts_with(&flip::MAGIC) || start == text::MAGIC.as_bytes() {
             return true;
         }
-        let (Ok(mut film), mut frame) = (Self::open(path), Frame::default()) else { return false };
+        let film = file.rewind().ok().and_then(|()| Self::from_seekable(file, "").ok());
+        let (Some(mut film), mut frame) = (film, Frame::default()) else { return false };
         if film.encoding() != Encoding::Classic {
             return true;
         }

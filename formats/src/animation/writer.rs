@@ -50,6 +50,14 @@ impl<W: Write> Writer<W> {
         }
     }
 
+    /// How many bytes of a `.flip` have reached the output. 0 for text.
+    pub fn flip_size(&self) -> u64 {
+        match &self.frames {
+            Frames::Flip(frames) => frames.size(),
+            _ => 0,
+        }
+    }
+
     /// Lets all frames so far reach the output. A `.flip` is larger for it.
     pub fn flush(&mut self) -> io::Result<()> {
         match &mut self.frames {

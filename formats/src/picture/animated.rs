@@ -2,12 +2,11 @@
 //!
 //! Both hold patches, which are laid one after the other on a canvas that starts transparent.
 
-use std::fs::File;
-use std::io::{self, BufReader};
-use std::path::Path;
+use std::io;
 
-use image::{ImageFormat, ImageReader, Pixel, Rgba};
+use image::{ImageFormat, Pixel, Rgba};
 
+use super::location::{Input, Location};
 use super::{Color, Picture};
 
 /// The seconds for which a picture shows if its file gives none, as in web browsers.
@@ -18,7 +17,7 @@ pub(crate) type TimedPictures = Vec<(Picture, f64)>;
 
 /// A file with more than one picture, of which none has been decoded yet.
 pub(crate) struct AnimatedFile<'a> {
-    path: &'a Path,
+    file: &'a Location<'a>,
     is_gif: bool,
     /// How many pictures it has.
     pub count: usize,
@@ -52,12 +51,12 @@ struct Compositor {
 
 impl<'a> AnimatedFile<'a> {
     /// `None` for a still image. The counting stops once it is past `most` pictures.
-    pub fn open(path: &'a Path, most: usize) -> io::Result<Option<Self>> {
-        let format = ImageReader::open(path)?.with_guessed_format()?.format();
+    pub fn open(file: &'a Location<'a>, most: usize) -> io::Result<Option<Self>> {
+        let format = file.image_reader()?.format();
         let (count, pixels) = match format {
-            Some(ImageFormat::Gif) => measure_gif(path, most)?,
+            Some(ImageFormat::Gif) => measure_gif(file, most)?,
             Some(ImageFormat::Png) => {
-                let reader = png_reader(path)?;
+                let reader = png_reader(file)?;
                 let info = reader.info();
                 let count = info.animation_control.map_or(1, |control| control.num_frames);
                 let area = u64::from(info.width) * u64::from(info.height);
@@ -66,28 +65,31 @@ impl<'a> AnimatedFile<'a> {
             _ => (1, 0),
         };
         let is_gif = format == Some(ImageFormat::Gif);
-        Ok((count > 1).then_some(Self { path, is_gif, count, pixels }))
+        Ok((count > 1).then_some(Self { file, is_gif, count, pixels }))
     }
 
     pub fn decode(&self) -> io::Result<TimedPictures> {
         if self.is_gif {
-            decode_gif(self.path, self.count)
+            decode_gif(self.file, self.count)
         } else {
-            decode_png(self.path, self.count)
+            decode_png(self.file, self.count)
         }
     }
 }
 
-fn gif_reader(path: &Path, skips_pixels: bool) -> io::Result<gif::Decoder<File>> {
+fn gif_reader<'a>(
+    file: &Location<'a>,
+    skips_pixels: bool,
+) -> io::Result<gif::Decoder<Box<dyn Input + 'a>>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     options.skip_frame_decoding(skips_pixels);
-    options.read_info(File::open(path)?).map_err(io::Error::other)
+    options.read_info(file.open()?).map_err(io::Error::other)
 }
 
 /// The numbers of its pictures and of their pixels. A patch may be larger than the canvas.
-fn measure_gif(path: &Path, most: usize) -> io::Result<(usize, u64)> {
-    let mut reader = gif_reader(path, true)?;
+fn measure_gif(file: &Location, most: usize) -> io::Result<(usize, u64)> {
+    let mut reader = gif_reader(file, true)?;
     let area = |width: u16, height: u16| u64::from(width) * u64::from(height);
     let (canvas, mut count, mut pixels) = (area(reader.width(), reader.height()), 0, 0);
     // Many files lack their last byte or end in other data. Damage within a picture shows as that is decoded.
@@ -99,8 +101,8 @@ fn measure_gif(path: &Path, most: usize) -> io::Result<(usize, u64)> {
     Ok((count, pixels))
 }
 
-fn decode_gif(path: &Path, count: usize) -> io::Result<TimedPictures> {
-    let mut reader = gif_reader(path, false)?;
+fn decode_gif(file: &Location, count: usize) -> io::Result<TimedPictures> {
+    let mut reader = gif_reader(file, false)?;
     let mut compositor = Compositor::new(reader.width().into(), reader.height().into());
     for _ in 0..count {
         let frame = reader.next_frame_info().map_err(io::Error::other)?;
@@ -123,14 +125,14 @@ fn decode_gif(path: &Path, count: usize) -> io::Result<TimedPictures> {
     Ok(compositor.pictures)
 }
 
-fn png_reader(path: &Path) -> io::Result<png::Reader<BufReader<File>>> {
-    let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+fn png_reader<'a>(file: &Location<'a>) -> io::Result<png::Reader<Box<dyn Input + 'a>>> {
+    let mut decoder = png::Decoder::new(file.open()?);
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     Ok(decoder.read_info()?)
 }
 
-fn decode_png(path: &Path, count: usize) -> io::Result<TimedPictures> {
-    let mut reader = png_reader(path)?;
+fn decode_png(file: &Location, count: usize) -> io::Result<TimedPictures> {
+    let mut reader = png_reader(file)?;
     let (width, height) = reader.info().size();
     let mut compositor = Compositor::new(width as usize, height as usize);
     let mut bytes = vec![0; reader.output_buffer_size().ok_or(io::ErrorKind::OutOfMemory)?];

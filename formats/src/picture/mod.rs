@@ -1,12 +1,14 @@
 //! Colours and the pictures of sprites and backgrounds.
 
 mod animated;
+mod location;
 
 use std::fmt;
 use std::path::Path;
 
 pub(crate) use animated::AnimatedFile;
-use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageResult};
+pub(crate) use location::Location;
 use serde::{Deserialize, Serialize};
 
 /// Red, green, blue and opacity in sRGB, not premultiplied.
@@ -40,7 +42,15 @@ impl Color {
         if text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return None;
         }
-        csscolorparser::parse(text).ok().map(|color| Self(color.to_rgba8()))
+        let known = csscolorparser::parse(text).ok()?;
+        // Outside sRGB that parser converts with the platform's maths, whose last bit varies.
+        let function = text.split_once('(').map(|(name, _)| name.trim().to_ascii_lowercase());
+        let is_converted =
+            matches!(function.as_deref(), Some("lab" | "lch" | "oklab" | "oklch" | "color"));
+        let portable = is_converted.then(|| color::parse_color(text).ok()).flatten();
+        Some(Self(portable.map_or(known.to_rgba8(), |color| {
+            color.to_alpha_color::<color::Srgb>().to_rgba8().to_u8_array()
+        })))
     }
 }
 
@@ -84,13 +94,13 @@ impl Picture {
     }
 
     /// The width and height of an image file, as it is stored.
-    pub(crate) fn size_of_file(path: &Path) -> ImageResult<[u32; 2]> {
-        Ok(ImageReader::open(path)?.with_guessed_format()?.into_dimensions()?.into())
+    pub(crate) fn size_of_file(file: &Location) -> ImageResult<[u32; 2]> {
+        Ok(file.image_reader()?.into_dimensions()?.into())
     }
 
     /// An image file's first picture, turned as its camera noted. `None` if it has no pixels.
-    pub(crate) fn from_file(path: &Path) -> ImageResult<Option<Self>> {
-        let mut decoder = ImageReader::open(path)?.with_guessed_format()?.into_decoder()?;
+    pub(crate) fn from_file(file: &Location) -> ImageResult<Option<Self>> {
+        let mut decoder = file.image_reader()?.into_decoder()?;
         let orientation = decoder.orientation()?;
         let mut image = DynamicImage::from_decoder(decoder)?;
         image.apply_orientation(orientation);
@@ -100,8 +110,9 @@ impl Picture {
 
     /// Whether an image file holds just this picture.
     pub fn is_in_file(&self, path: &Path) -> bool {
-        Self::size_of_file(path).is_ok_and(|size| size == [self.width, self.height()])
-            && Self::from_file(path).is_ok_and(|picture| picture.as_ref() == Some(self))
+        let file = &Location::Disk(path.to_owned());
+        Self::size_of_file(file).is_ok_and(|size| size == [self.width, self.height()])
+            && Self::from_file(file).is_ok_and(|picture| picture.as_ref() == Some(self))
     }
 
     /// It cut into `count` pictures that stand side by side. `count` divides its width.
@@ -146,5 +157,43 @@ impl Picture {
         }
         let count = (self.pixels.len() - self.clear).max(1) as f64;
         [0, 1].map(|axis| sums[axis] as f64 / (2.0 * count * size[axis] as f64))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The values are those of Ottosson's and the CIE's formulas for the primaries of sRGB.
+    #[test]
+    fn colours_of_other_spaces_are_those_of_their_formulas() {
+        for (text, rgba) in [
+            ("oklch(0.627955 0.257683 29.2339)", [255, 0, 0, 255]),
+            ("OKLab(0.452014 -0.032457 -0.311528 / 0.2)", [0, 0, 255, 51]),
+            ("lab(54.2905 80.8049 69.891)", [255, 0, 0, 255]),
+            ("color(srgb-linear 0.2158605 0 1)", [128, 0, 255, 255]),
+        ] {
+            assert_eq!(Color::from_css(text), Some(Color(rgba)), "{text}");
+        }
+    }
+
+    #[test]
+    fn both_parsers_agree_but_for_rounding() {
+        for step in 0..1000 {
+            let (light, chroma, hue) = (step % 10 * 10 + 5, step / 10 % 10, step / 100 * 36);
+            for text in [
+                format!("oklch({light}% {} {hue})", f64::from(chroma) / 30.0),
+                format!("lch({light} {} {hue})", 12 * chroma),
+            ] {
+                let (own, other) = (
+                    Color::from_css(&text).unwrap().0,
+                    csscolorparser::parse(&text).unwrap().to_rgba8(),
+                );
+                assert!(
+                    own.iter().zip(other).all(|(own, other)| own.abs_diff(other) <= 1),
+                    "{text}: {own:?} {other:?}"
+                );
+            }
+        }
     }
 }

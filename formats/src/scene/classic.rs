@@ -1,7 +1,6 @@
 //! The classic dialect: PyxDyn's rows of numbers.
 
-use std::path::Path;
-
+use super::files::Files;
 use super::pictures::Pictures;
 use super::room::{Integrator, Length, Room, Side};
 use super::room_reader::RoomReader;
@@ -9,6 +8,7 @@ use super::value::{Bounds, Value};
 use super::variables::Variables;
 use super::{BodyRow, Column, Scene};
 use crate::animation::Look;
+use crate::animation::SceneInputs;
 use crate::classic::{self, FirstRow, Paint};
 use crate::sheet::{Cell, Row};
 use crate::{Color, Diagnostic, Report, Walls, limits};
@@ -28,14 +28,14 @@ struct Object {
 
 pub(super) fn read(
     rows: impl Iterator<Item = Result<Row, Diagnostic>>,
-    folder: &Path,
+    files: Files,
     overrides: &[Row],
     variables: &Variables,
     report: &mut Report,
 ) -> Scene {
     let mut asides = Report::default();
     let mut rows = rows.filter_map(|row| asides.keep(row).filter(|row| !row.is_comment()));
-    let mut pictures = Pictures::new(folder);
+    let mut pictures = Pictures::new(files);
     let mut room = RoomReader::new(variables, &mut pictures);
     let objects = match rows.next() {
         Some(first) => read_objects(&first, &mut rows, &mut room.room, &mut pictures, report),
@@ -56,6 +56,7 @@ pub(super) fn read(
         room,
         pictures: pictures.all,
         images: pictures.files,
+        inputs: SceneInputs { overrides: Vec::new(), files: pictures.contents },
         is_classic: true,
         ..Scene::default()
     };

@@ -77,6 +77,7 @@ impl Scene {
             photos,
             is_classic,
             images: _,
+            inputs: _,
             warnings: _,
             text: _,
             cell_names: _,

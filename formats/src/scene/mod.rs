@@ -19,6 +19,8 @@ mod columns;
 mod consistency;
 mod context;
 mod dialect;
+pub mod draft;
+mod files;
 mod fingerprint;
 mod fit;
 mod followers;
@@ -56,6 +58,8 @@ pub use changes::{Change, Edit, RoomEdit, Target};
 pub use columns::{Column, Layout, Sense};
 use dialect::Dialect;
 pub(crate) use dialect::starts_named_scene;
+use files::Files;
+pub use files::HeldFiles;
 pub use live::{Input, Live, Quantity};
 pub use photos::Photo;
 pub use reference::settings_summary;
@@ -64,7 +68,7 @@ pub use rules::*;
 use source::Source;
 pub use value::Span;
 
-use crate::animation::{self, Header, Look, Variable};
+use crate::animation::{self, Header, Look, SceneInputs, Variable};
 use crate::sheet::{Row, Sheet};
 use crate::sound::Soundtrack;
 use crate::workbook::CellNames;
@@ -114,6 +118,7 @@ pub struct Scene {
     scope: variables::Variables,
     is_classic: bool,
     images: Vec<PathBuf>,
+    inputs: SceneInputs,
     text: String,
     /// The names of the cells, if the text came from a workbook.
     cell_names: Option<CellNames>,
@@ -143,7 +148,7 @@ impl Scene {
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
         let source = Source::of_bytes(bytes).map_err(|error| error.in_file(path.display()))?;
-        Self::from_source(source, path, overrides)
+        Self::from_source(source, path, Self::files_beside(path), overrides)
     }
 
     /// Reads a text as if it were the file at `path`.
@@ -152,15 +157,42 @@ impl Scene {
         path: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        Self::from_source(Source::of_text(text.to_owned()), path, overrides)
+        Self::from_source(
+            Source::of_text(text.to_owned()),
+            path,
+            Self::files_beside(path),
+            overrides,
+        )
+    }
+
+    /// Reads the bytes of a scene that names only files in memory. `name` is for messages.
+    pub fn from_memory(
+        bytes: &[u8],
+        name: &str,
+        files: &HeldFiles,
+        overrides: &[(String, String)],
+    ) -> Result<Self, Report> {
+        let source = Source::of_bytes(bytes).map_err(|error| error.in_file(name))?;
+        Self::from_source(source, Path::new(name), Files::Held(files), overrides)
+    }
+
+    /// The text that [`from_bytes`](Self::from_bytes) would read, whether or not it is a sound scene,
+    /// and what the user should hear about its encoding.
+    pub fn text_of(bytes: &[u8]) -> Result<(String, Report), Diagnostic> {
+        Source::of_bytes(bytes).map(|source| (source.text, source.notes))
+    }
+
+    fn files_beside(path: &Path) -> Files<'_> {
+        Files::Folder(path.parent().unwrap_or(Path::new("")))
     }
 
     fn from_source(
         source: Source,
         path: &Path,
+        files: Files,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        let scene = Self::read(source, path.parent().unwrap_or(Path::new("")), overrides);
+        let scene = Self::read(source, files, overrides);
         let mut scene = scene.map_err(|report| report.in_file(path.display()))?;
         scene.warnings = scene.warnings.in_file(path.display());
         Ok(scene)
@@ -172,13 +204,17 @@ impl Scene {
         folder: &Path,
         overrides: &[(String, String)],
     ) -> Result<Self, Report> {
-        Self::read(Source::of_bytes(bytes)?, folder, overrides)
+        Self::read(Source::of_bytes(bytes)?, Files::Folder(folder), overrides)
     }
 
-    fn read(source: Source, folder: &Path, overrides: &[(String, String)]) -> Result<Self, Report> {
+    fn read(
+        source: Source,
+        files: Files,
+        assignments: &[(String, String)],
+    ) -> Result<Self, Report> {
         let Source { text, cell_names, notes: mut report } = source;
         let overrides: Vec<Row> =
-            overrides.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
+            assignments.iter().map(|(name, value)| Row::from_assignment(name, value)).collect();
         let dialect = Dialect::of(Sheet::new(text.as_bytes(), Column::is_name)?);
         let sheet = Sheet::thorough(text.as_bytes(), Column::is_name, &mut report)?;
         let ahead = dialect.content(sheet.reopened(text.as_bytes())?).flatten();
@@ -190,11 +226,12 @@ impl Scene {
         let rows = dialect.content(sheet);
         let scene = match dialect {
             Dialect::Classic { .. } => {
-                classic::read(rows, folder, &overrides, &variables, &mut report)
+                classic::read(rows, files, &overrides, &variables, &mut report)
             }
-            _ => named::read(rows, &text, folder, &overrides, &variables, &mut report),
+            _ => named::read(rows, &text, files, &overrides, &variables, &mut report),
         };
         let mut scene = Self { text, cell_names, scope: variables, ..scene };
+        scene.inputs.overrides = assignments.to_vec();
         if matches!(dialect, Dialect::BareTable { .. })
             && scene.units.is_none()
             && !report.has_errors()
@@ -238,6 +275,14 @@ impl Scene {
         &self.text
     }
 
+    /// The lines of the comment that a scene's text starts with.
+    pub fn description(text: &str) -> Vec<&str> {
+        let lines = text.lines().map_while(|line| line.trim_start_matches('"').strip_prefix("# "));
+        lines
+            .map(|line| line.trim_end_matches([',', ';', '\t']).trim_end_matches('"').trim())
+            .collect()
+    }
+
     /// Whether it was read from an `.xlsx` or `.ods` file.
     pub fn is_workbook(&self) -> bool {
         self.cell_names.is_some()
@@ -250,7 +295,7 @@ impl Scene {
             let texts = row.cells().map(|cell| colors::photo_name(cell.text).unwrap_or(cell.text));
             texts
                 .filter(|text| pictures::Pictures::is_file_name(text))
-                .map(pictures::path_of)
+                .map(files::path_of)
                 .collect()
         };
         rows.filter(|row| !row.is_comment()).flat_map(names).collect()
@@ -286,6 +331,7 @@ impl Scene {
                 animation::Source::NamedScene
             },
             scene: self.text.clone(),
+            inputs: self.inputs.clone(),
             view: self.room.view.clone(),
             captions: self.captions.clone(),
             looks: self.looks.clone(),

@@ -1,11 +1,10 @@
 //! The named dialect: sections of settings, bodies, sprites, bonds and so on.
 
-use std::path::Path;
-
 use super::bonds::{self, BondTable};
 use super::changes::{self, ChangeTable, Timeline};
 use super::context::Context;
 use super::dialect::{is_heading, names_a_column, section_title};
+use super::files::Files;
 use super::followers::{self, Followers};
 use super::heading::Heading;
 use super::looks::LookCells;
@@ -20,6 +19,7 @@ use super::sounds::{self, SoundReader, SoundTable};
 use super::syntax::Table;
 use super::variables::Variables;
 use super::{BodyRow, Change, Column, Scene, bodies, lettering};
+use crate::animation::SceneInputs;
 use crate::sheet::Row;
 use crate::sound::Soundtrack;
 use crate::words::{closest, fold, one_of};
@@ -65,12 +65,12 @@ struct LaterSections {
 pub(super) fn read(
     rows: impl Iterator<Item = Result<Row, Diagnostic>>,
     text: &str,
-    folder: &Path,
+    files: Files,
     overrides: &[Row],
     variables: &Variables,
     report: &mut Report,
 ) -> Scene {
-    let mut pictures = Pictures::new(folder);
+    let mut pictures = Pictures::new(files);
     let mut reader = Reader {
         scene: Scene { text: text.to_owned(), ..Scene::default() },
         room: RoomReader::new(variables, &mut pictures),
@@ -240,6 +240,7 @@ impl Reader<'_> {
             units: self.scene.room.is_sized_in_units().then_some(*system),
             pictures: self.pictures.all,
             images: self.pictures.files,
+            inputs: SceneInputs { overrides: Vec::new(), files: self.pictures.contents },
             ..self.scene
         }
     }

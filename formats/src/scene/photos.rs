@@ -33,7 +33,7 @@ impl PhotoCells {
 
     /// Reads the photos, after all other `pictures`. The film has no need of them, so they are not left among those.
     pub fn read(&self, scene: &mut Scene, pictures: &mut Pictures, report: &mut Report) {
-        let (shown, mut indices) = (pictures.all.len(), Vec::new());
+        let (shown, noted, mut indices) = (pictures.all.len(), pictures.contents.len(), Vec::new());
         for (index, cells, place) in &self.0 {
             let row = &mut scene.rows[*index as usize];
             let cell = cells.cell(*place);
@@ -53,5 +53,6 @@ impl PhotoCells {
             scene.photos[known.unwrap_or(indices.len() - 1)].rows.push(*index);
         }
         pictures.all.truncate(shown);
+        pictures.contents.truncate(noted);
     }
 }

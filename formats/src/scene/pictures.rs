@@ -1,12 +1,13 @@
 //! The pictures of a scene: `[sprite]` sections and image files.
 
-use std::collections::BTreeMap;
-use std::fs::File;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::colors::color;
+use super::files::{Files, Held, Sequence};
+use crate::animation::FileContent;
 use crate::diagnostic::quoted;
 use crate::picture::AnimatedFile;
 use crate::sheet::{Cell, Row};
@@ -27,23 +28,25 @@ pub(super) struct Animation {
 
 /// Every picture met so far, by name.
 pub(super) struct Pictures<'a> {
-    folder: &'a Path,
+    pub source: Files<'a>,
     /// The index of each [`key`].
     names: BTreeMap<String, u32>,
     pixels: u64,
-    /// The file of each picture that has one.
-    paths: BTreeMap<u32, PathBuf>,
+    /// The pictures that have a file.
+    from_files: BTreeSet<u32>,
     /// By the index of a picture and the number of parts that it is cut into. The picture stays beside
     /// them, since a film knows its scene's files by that.
     animations: BTreeMap<(u32, u32), Animation>,
     pub all: Vec<Picture>,
     pub files: Vec<PathBuf>,
+    /// Where the film will hold what has been read from each file.
+    pub contents: Vec<(String, FileContent)>,
 }
 
 impl<'a> Pictures<'a> {
-    pub fn new(folder: &'a Path) -> Self {
-        let (names, paths, animations, all, files) = Default::default();
-        Self { folder, names, pixels: 0, paths, animations, all, files }
+    pub fn new(source: Files<'a>) -> Self {
+        let (names, from_files, animations, all, files, contents) = Default::default();
+        Self { source, names, pixels: 0, from_files, animations, all, files, contents }
     }
 
     pub fn is_file_name(text: &str) -> bool {
@@ -68,19 +71,34 @@ impl<'a> Pictures<'a> {
                 };
             return Err(cell.error(format!("there is no sprite {}", cell.quoted()), remedy));
         }
-        let path = self.folder.join(path_of(cell.text));
-        let unreadable = |error: image::ImageError| {
-            let remedy = "name a PNG, JPEG, GIF or BMP file; the path starts at the scene's folder";
-            cell.error(format!("cannot read {}: {error}", path.display()), remedy)
+        let picture = match self.source.held(cell.text) {
+            Some(Held::Image(picture, _)) => {
+                self.count_pixels(picture.pixels().len() as u64, cell)?;
+                picture.clone()
+            }
+            _ => self.decode(cell)?,
         };
-        let size = Picture::size_of_file(&path).map_err(unreadable)?;
-        self.reserve(size.map(|side| side as usize), cell)?;
-        let picture = Picture::from_file(&path).map_err(unreadable)?;
-        let picture =
-            picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))?;
-        self.paths.insert(self.all.len() as u32, path.clone());
-        self.files.push(path);
+        self.files.push(self.source.path(cell.text));
+        self.from_files.insert(self.all.len() as u32);
+        self.note(cell, FileContent::Picture(self.all.len() as u32));
         Ok(self.add(cell.text, picture))
+    }
+
+    fn decode(&mut self, cell: Cell) -> Result<Picture, Diagnostic> {
+        let source = self.source;
+        let unreadable = |error: image::ImageError| {
+            unreadable(source, cell, error, "name a PNG, JPEG, GIF or BMP file")
+        };
+        let file = source.locate(cell.text).map_err(|error| unreadable(error.into()))?;
+        let size = Picture::size_of_file(&file).map_err(unreadable)?;
+        self.reserve(size.map(|side| side as usize), cell)?;
+        let picture = Picture::from_file(&file).map_err(unreadable)?;
+        picture.ok_or_else(|| cell.error("the image has no pixels", "name another"))
+    }
+
+    /// Notes where the film will hold the content of the file that `cell` names.
+    pub fn note(&mut self, cell: Cell, content: FileContent) {
+        self.contents.push((cell.text.to_owned(), content));
     }
 
     /// The pictures of the sprite that `cell` names: those of an animated file, or the `parts` of a
@@ -112,31 +130,51 @@ impl<'a> Pictures<'a> {
         parts: u32,
         parts_cell: Cell,
     ) -> Result<Option<Animation>, Diagnostic> {
-        let Some(path) = self.paths.get(&whole).cloned() else { return Ok(None) };
+        if !self.from_files.contains(&whole) {
+            return Ok(None);
+        }
+        let (pictures, ends) = match self.source.held(cell.text) {
+            Some(Held::Image(_, None)) => return Ok(None),
+            Some(Held::Image(_, Some(animation))) => animation.clone(),
+            _ => match self.decode_animation(cell)? {
+                Some(animation) => animation,
+                None => return Ok(None),
+            },
+        };
+        if parts > 1 {
+            let cause = format!("{} is an animation, and no strip of pictures", cell.quoted());
+            return Err(parts_cell.error(cause, "empty this cell"));
+        }
+        let (first, count) = (self.all.len() as u32, pictures.len() as u32);
+        self.all.extend(pictures);
+        self.note(cell, FileContent::Animation(first, ends.clone()));
+        Ok(Some(Animation { first, count, ends: Some(ends) }))
+    }
+
+    fn decode_animation(&mut self, cell: Cell) -> Result<Option<Sequence>, Diagnostic> {
+        let path = self.source.path(cell.text);
         let unreadable = |error| {
             cell.error(
                 format!("cannot read {}: {error}", path.display()),
                 "save the animation again",
             )
         };
-        let Some(file) = AnimatedFile::open(&path, LONGEST).map_err(unreadable)? else {
+        let location = self.source.locate(cell.text).map_err(unreadable)?;
+        let Some(file) = AnimatedFile::open(&location, LONGEST).map_err(unreadable)? else {
             return Ok(None);
         };
-        if parts > 1 {
-            let cause = format!("{} is an animation, and no strip of pictures", cell.quoted());
-            return Err(parts_cell.error(cause, "empty this cell"));
-        } else if file.count > LONGEST {
+        if file.count > LONGEST {
             let cause = format!("the animation has more than {LONGEST} pictures");
             return Err(cell.error(cause, "make it shorter"));
         }
         self.count_pixels(file.pixels, cell)?;
-        let (first, mut time) = (self.all.len() as u32, 0.0);
-        let ends = file.decode().map_err(unreadable)?.into_iter().map(|(picture, delay)| {
-            self.all.push(picture);
-            time += delay;
-            time
+        let (pictures, delays): (_, Vec<f64>) =
+            file.decode().map_err(unreadable)?.into_iter().unzip();
+        let ends = delays.into_iter().scan(0.0, |time, delay| {
+            *time += delay;
+            Some(*time)
         });
-        Ok(Some(Animation { first, count: file.count as u32, ends: Some(ends.collect()) }))
+        Ok(Some((pictures, ends.collect())))
     }
 
     fn split(&mut self, whole: u32, count: u32, cell: Cell) -> Result<Animation, Diagnostic> {
@@ -158,19 +196,16 @@ impl<'a> Pictures<'a> {
         remedy: &str,
         decode: impl FnOnce(Vec<u8>) -> Result<T, String>,
     ) -> Result<T, Diagnostic> {
-        let (path, mut bytes) = (self.folder.join(path_of(cell.text)), Vec::new());
+        let (file, mut bytes) = (self.source.locate(cell.text), Vec::new());
         let read =
-            File::open(&path).and_then(|file| file.take(limits::FILE + 1).read_to_end(&mut bytes));
+            file.and_then(|file| file.open()?.take(limits::FILE + 1).read_to_end(&mut bytes));
         let content = match read {
             Ok(size) if size as u64 <= limits::FILE => decode(bytes),
             Ok(_) => Err(format!("it is larger than {} MiB", limits::FILE >> 20)),
             Err(error) => Err(error.to_string()),
         };
-        let content = content.map_err(|cause| {
-            let remedy = format!("{remedy}; the path starts at the scene's folder");
-            cell.error(format!("cannot read {}: {cause}", path.display()), remedy)
-        })?;
-        self.files.push(path);
+        let content = content.map_err(|cause| unreadable(self.source, cell, cause, remedy))?;
+        self.files.push(self.source.path(cell.text));
         Ok(content)
     }
 
@@ -203,9 +238,14 @@ impl<'a> Pictures<'a> {
     }
 }
 
-/// The path that a cell names, with either kind of slash.
-pub(super) fn path_of(text: &str) -> PathBuf {
-    text.replace('\\', "/").into()
+fn unreadable(
+    source: Files,
+    cell: Cell,
+    cause: impl std::fmt::Display,
+    remedy: &str,
+) -> Diagnostic {
+    let cause = format!("cannot read {}: {cause}", source.path(cell.text).display());
+    cell.error(cause, format!("{remedy}; {}", source.hint()))
 }
 
 /// A sprite's name is spelled freely, and a file's is not.

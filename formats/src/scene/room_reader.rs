@@ -1,12 +1,14 @@
 //! Reads `setting,value` rows, from `[room]` and from the command line.
 
 use super::colors::color;
+use super::files::Files;
 use super::pictures::Pictures;
 use super::room::{Engine, EventDetail, Integrator, Room, Side};
 use super::settings::{SETTINGS, Setting};
 use super::value::Value;
 use super::variables::Variables;
 use super::{Column, RoomEdit, heading};
+use crate::animation::FileContent;
 use crate::animation::Header;
 use crate::sheet::{Cell, Row};
 use crate::words::{closest, fold};
@@ -162,6 +164,7 @@ impl<'a> RoomReader<'a> {
             Value::Text(_) if setting.field.name() == "font" => {
                 let remedy = "name a TrueType or OpenType file";
                 self.room.font = Some(pictures.read_file(cell, remedy, Font::new)?);
+                pictures.note(cell, FileContent::Font);
             }
             value => {
                 let stored = (setting.store)(&mut self.room, &value);
@@ -252,7 +255,10 @@ impl View {
     pub fn set_for(&mut self, film: &Header, name: &str, value: &str) -> Result<(), Diagnostic> {
         let variables = Variables::none_in(film.units.unwrap_or_default());
         let mut reader = RoomReader::of(Room { view: self.clone(), ..Room::default() }, &variables);
-        reader.apply(&Row::from_assignment(name, value), &mut Pictures::new("".as_ref()))?;
+        reader.apply(
+            &Row::from_assignment(name, value),
+            &mut Pictures::new(Files::Folder("".as_ref())),
+        )?;
         *self = reader.room.view;
         Ok(())
     }

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::context::Context;
+use super::files::Held;
 use super::names::Names;
 use super::pictures::Pictures;
 use super::small_table::SmallTable;
 use super::value::{Bounds, Field, Kind};
 use super::{Cause, notes};
+use crate::animation::FileContent;
 use crate::formula::Dimension;
 use crate::sheet::{Cell, Row};
 use crate::sound::{Instrument, Recording, Sound, Soundtrack, Voice};
@@ -76,13 +78,22 @@ impl<'a, 'b> SoundReader<'a, 'b> {
             return Err(cell.error(cause, "make them shorter"));
         }
         let index = recordings.len() as u32 - 1;
+        self.files.note(cell, FileContent::Recording(index));
         self.recordings.insert(cell.text.to_owned(), index);
         Ok(Instrument::Recording(index))
     }
 
+    fn midi_notes(&mut self, cell: Cell) -> Result<Vec<Vec<f64>>, Diagnostic> {
+        self.files.note(cell, FileContent::Notes(self.soundtrack.sounds.len() as u32));
+        match self.files.source.held(cell.text) {
+            Some(Held::Notes(notes)) => Ok(notes.clone()),
+            _ => self.files.read_file(cell, "name a standard MIDI file", notes::from_midi),
+        }
+    }
+
     fn notes(&mut self, cell: Cell) -> Result<Vec<Vec<f64>>, Diagnostic> {
         let notes = match Pictures::is_file_name(cell.text) {
-            true => self.files.read_file(cell, "name a standard MIDI file", notes::from_midi)?,
+            true => self.midi_notes(cell)?,
             false => notes::from_list(cell)?,
         };
         let count: usize = notes.iter().map(|chord| chord.len().max(1)).sum();

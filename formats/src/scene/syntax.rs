@@ -120,6 +120,11 @@ pub struct Syntax {
 pub struct Values(Variables);
 
 impl Values {
+    /// The place of a variable among the rows of `[variables]`, and its unit.
+    pub fn variable(&self, name: &str) -> Option<(usize, &str)> {
+        self.0.find(name).map(|place| (place, self.0.list[place].unit.as_str()))
+    }
+
     /// The value of a cell that holds one number or constant formula, under its `heading`.
     pub fn number(&self, heading: &str, text: &str, decimals: Decimals) -> Option<f64> {
         let (row, unit) = (Row::from_argument(text).with_decimals(decimals), split_unit(heading).1);

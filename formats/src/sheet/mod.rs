@@ -8,8 +8,8 @@ mod row;
 use std::borrow::Cow;
 use std::io::{BufRead, Chain, Cursor, Read};
 
-pub use number::Decimals;
 pub(crate) use number::NotANumber;
+pub use number::{Decimals, with_decimal_comma};
 use records::Records;
 pub(crate) use row::{Cell, Row, closing, split_unit};
 

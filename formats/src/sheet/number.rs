@@ -29,6 +29,15 @@ impl NotANumber {
     }
 }
 
+/// A number, a range or a formula with a comma for each point that stands between two digits.
+pub fn with_decimal_comma(cell: &str) -> String {
+    let is_digit = |place: usize| cell.as_bytes().get(place).is_some_and(u8::is_ascii_digit);
+    let is_decimal = |place: usize| place > 0 && is_digit(place - 1) && is_digit(place + 1);
+    cell.char_indices()
+        .map(|(place, mark)| if mark == '.' && is_decimal(place) { ',' } else { mark })
+        .collect()
+}
+
 const SPACES: [char; 4] = ['\u{a0}', '\u{202f}', '\u{2009}', '\''];
 
 impl Decimals {

@@ -3,6 +3,7 @@
 use flipbook_formats::{Color, RoomShape, Walls};
 use glam::DVec2;
 
+use crate::angles;
 use crate::{Camera, Painter, Rect, Shot, ink, round_step};
 
 /// Beside a picture whose shape is not the canvas's.
@@ -22,9 +23,13 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
     if !shot.is_transparent {
         if let Some(picture) = shot.header.backdrop() {
             match camera.turn {
-                Some(turn) => {
-                    painter.turned(camera.room, -turn.to_angle().to_degrees(), false, picture, None)
-                }
+                Some(turn) => painter.turned(
+                    camera.room,
+                    -angles::angle_of(turn).to_degrees(),
+                    false,
+                    picture,
+                    None,
+                ),
                 None => painter.picture(camera.room, picture, false, None),
             }
         }
@@ -42,7 +47,7 @@ pub(crate) fn paint(painter: &mut Painter, shot: &Shot, camera: &Camera) {
             RoomShape::Rectangle => {}
         }
     }
-    let letterbox = 1.0 - shot.view.zoom.ln().abs() / LETTERBOX_FADE;
+    let letterbox = 1.0 - libm::log(shot.view.zoom).abs() / LETTERBOX_FADE;
     if letterbox > 0.0 && camera.window != camera.picture && !shot.is_transparent {
         painter
             .with_opacity(letterbox, |painter| painter.beyond_rectangle(camera.picture, LETTERBOX));

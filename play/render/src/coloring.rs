@@ -67,9 +67,9 @@ impl ColorScale {
         let body = &frame.bodies[index];
         match self.by {
             by if matches!(by, ColorBy::Own | ColorBy::Load) || body.fixed => body.color,
-            ColorBy::Mass => {
-                Self::ramp((self.value(frame, index) / self.low).ln() / (self.high / self.low).ln())
-            }
+            ColorBy::Mass => Self::ramp(
+                libm::log(self.value(frame, index) / self.low) / libm::log(self.high / self.low),
+            ),
             _ => Self::ramp((self.value(frame, index) - self.low) / (self.high - self.low)),
         }
     }

@@ -9,6 +9,7 @@ use flipbook_formats::kurbo::{
 };
 use glam::DVec2;
 
+use crate::angles;
 use crate::{Camera, Rect, Shot};
 
 /// The most by which straight pieces may stray from a curve, in pixels.
@@ -31,7 +32,7 @@ impl Shot<'_> {
         if let Shape::Ring { radius, thickness, arc } = body.shape {
             let rect = self.rect(camera, index);
             let width = thickness / radius * rect.size().x / 2.0;
-            let start = self.turn(camera, index).to_angle();
+            let start = angles::angle_of(self.turn(camera, index));
             let angles = start..start - arc.to_radians();
             return Some(Curve::arc(rect.centre(), (rect.size().x - width) / 2.0, angles, width));
         }

@@ -2,6 +2,7 @@
 //!
 //! A picture depends on its [`Shot`] alone, so a frame looks the same however it was reached.
 
+pub mod angles;
 mod background;
 mod bodies;
 mod bonds;
@@ -59,9 +60,14 @@ fn ink(background: Color, opacity: u8) -> Color {
     Color(if is_light(background) { [20, 24, 36, opacity] } else { [226, 234, 250, opacity] })
 }
 
+/// The greatest power of ten that is at most `value`.
+pub fn decade(value: f64) -> f64 {
+    libm::pow(10.0, libm::log10(value).floor())
+}
+
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.
 pub fn round_step(least: f64) -> f64 {
-    let decade = 10f64.powf(least.log10().floor());
+    let decade = decade(least);
     [1.0, 2.0, 5.0]
         .into_iter()
         .map(|digit| digit * decade)

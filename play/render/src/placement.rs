@@ -4,6 +4,7 @@ use flipbook_formats::Picture;
 use flipbook_formats::animation::{Body, Shape, Shard};
 use glam::{DAffine2, DVec2};
 
+use crate::angles;
 use crate::paint::{PixelGrid, edges_of, nearest_on};
 use crate::reference_frame::inverse;
 use crate::shot::position;
@@ -71,7 +72,7 @@ impl<'a> Shot<'a> {
     pub(crate) fn reach(&self, camera: &Camera, body: &Body) -> f64 {
         let size = self.size(camera, body);
         if let Shape::Ring { radius, thickness, arc } = body.shape {
-            let end = DVec2::from_angle(arc.to_radians() / 2.0) * (radius - thickness / 2.0);
+            let end = angles::direction(arc.to_radians() / 2.0) * (radius - thickness / 2.0);
             let reach = end.distance(DVec2::X * body.ring_eccentricity()) + thickness / 2.0;
             // A hairline is drawn a pixel wide.
             return reach / radius * size.x / 2.0 + 1.0;
@@ -90,7 +91,7 @@ impl<'a> Shot<'a> {
                 None => self.look(body).map_or(DVec2::ZERO, |look| look.centre.into()),
             },
             Shape::Ring { radius, arc, .. } => {
-                DVec2::from_angle(-arc.to_radians() / 2.0)
+                angles::direction(-arc.to_radians() / 2.0)
                     * (body.ring_eccentricity() / radius / 2.0)
             }
         }

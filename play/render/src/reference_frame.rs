@@ -5,6 +5,7 @@ use flipbook_formats::{FollowAxis, View};
 use glam::{DAffine2, DVec2};
 
 use crate::Shot;
+use crate::angles;
 use crate::shot::{position, same_object, velocity};
 use crate::view_timeline::Aim;
 
@@ -38,7 +39,7 @@ impl Orbit {
     pub fn after(self, time: f64) -> Self {
         Self {
             pivot: self.pivot + self.pivot_velocity * time,
-            heading: DVec2::from_angle(self.rate * time).rotate(self.heading),
+            heading: angles::direction(self.rate * time).rotate(self.heading),
             ..self
         }
     }

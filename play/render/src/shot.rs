@@ -6,6 +6,7 @@ use flipbook_formats::animation::{Body, Frame, Header, Look, Motion};
 use flipbook_formats::{Stage, View, Walls};
 use glam::DVec2;
 
+use crate::angles;
 use crate::legend::LegendPlace;
 use crate::measure::Readings;
 use crate::view_timeline::ViewTimeline;
@@ -99,7 +100,7 @@ impl<'a> Shot<'a> {
     /// A body's angle on the canvas in degrees, anticlockwise.
     pub(crate) fn angle(&self, camera: &Camera, index: usize) -> f64 {
         let own = self.frame.motion.angle.get(index).copied().unwrap_or(0.0);
-        camera.turn.map_or(own, |turn| own - turn.to_angle().to_degrees())
+        camera.turn.map_or(own, |turn| own - angles::angle_of(turn).to_degrees())
     }
 
     /// Whether a body is turned, or about to be.
@@ -110,7 +111,7 @@ impl<'a> Shot<'a> {
 
     /// Where a body's own right points on the canvas.
     pub(crate) fn turn(&self, camera: &Camera, index: usize) -> DVec2 {
-        DVec2::from_angle(-self.angle(camera, index).to_radians())
+        angles::direction(-self.angle(camera, index).to_radians())
     }
 
     /// A vector on a body, given for its angle 0, in pixels.

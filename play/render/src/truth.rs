@@ -7,6 +7,7 @@ use flipbook_formats::Picture;
 use flipbook_formats::animation::Shape;
 use glam::DVec2;
 
+use crate::angles;
 use crate::bodies::is_point;
 use crate::objects::all_tiles;
 use crate::paint::PixelGrid;
@@ -129,7 +130,7 @@ impl<'a> Truth<'a> {
         let frame = self.shot.frame;
         let coast = |time: f64| {
             let spin = frame.motion.spin.get(index).copied().unwrap_or(0.0);
-            (velocity(frame, index) * time, DVec2::from_angle(-(spin * time).to_radians()))
+            (velocity(frame, index) * time, angles::direction(-(spin * time).to_radians()))
         };
         let (snap, mut shift) = (self.snap(index), DVec2::ZERO);
         let (step, turn) = match future {

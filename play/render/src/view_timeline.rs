@@ -112,7 +112,7 @@ fn evenly(from: f64, to: f64, share: f64) -> f64 {
 
 /// There is no ratio to 0, which stands for `off` or `on`, so that change is made at once.
 fn in_ratio(from: f64, to: f64, share: f64) -> f64 {
-    if from.min(to) > 0.0 { from * (to / from).powf(share) } else { to }
+    if from.min(to) > 0.0 { from * libm::pow(to / from, share) } else { to }
 }
 
 /// Where a followed point is, or was last seen, in some frames on end.
@@ -141,7 +141,7 @@ impl Track {
         let span = 2.0 * lag;
         let integral = |age: f64| match age / span {
             ..0.0 => 0.0,
-            share @ ..1.0 => span * share.powi(3) * (1.0 - share / 2.0),
+            share @ ..1.0 => span * (share * share * share) * (1.0 - share / 2.0),
             _ => age - lag,
         };
         let latest = place(self.point(position));

@@ -14,10 +14,6 @@ use flipbook_cli::Manual;
 
 use crate::{editor, export, window};
 
-/// The remedy for a film that lacks its forces.
-const STORE_FORCES: &str = "make it again as a `.flip` with `--set record_forces=yes`; \
-    without that, forces are stored only for up to 200 moving bodies";
-
 /// Shows a film that `datagen` wrote.
 ///
 /// Space pauses, the arrows step, H lists the other keys and Esc quits.
@@ -35,7 +31,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a film as video, animation or images
+    /// Write a film as video, animation, images or a web page
     Export(Box<export::Args>),
     /// Print a film's values as CSV
     Table(table::Args),

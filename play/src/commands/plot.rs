@@ -14,9 +14,9 @@ use flipbook_render::measure::{
 use flipbook_render::{Canvas, Rect, Typeface};
 use glam::DVec2;
 
-use super::STORE_FORCES;
 use crate::export::{self, images};
 use crate::film::{self, Frames};
+use flipbook_viewer::table::STORE_FORCES;
 
 #[derive(clap::Args)]
 pub struct Args {

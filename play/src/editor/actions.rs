@@ -3,8 +3,8 @@
 //! A body that enters in the present frame is edited in its row. Anything else gets a time, so that
 //! the frames before stay as they are.
 
-use flipbook_cli::draft::{Draft, RowId, Table};
 use flipbook_formats::animation::{BondKind, Shape};
+use flipbook_formats::scene::draft::{Draft, RowId, Table};
 use flipbook_formats::scene::{self, BodyRow, Column, Edit, Scene, Span};
 use flipbook_render::brief;
 use glam::DVec2;
@@ -240,9 +240,6 @@ impl DraftWriter<'_> {
     fn set_room(&mut self, name: &str, value: &Value) {
         let text = self.text(value);
         if name == "duration" {
-            if let Some(row) = self.draft.setting("frames") {
-                self.draft.remove(row);
-            }
             self.draft.set_room(name, &text);
         } else if self.now.is_empty() {
             self.forget_changes("", name);

@@ -3,8 +3,8 @@
 use flipbook_formats::animation::BondKind;
 use flipbook_formats::scene::Collide;
 use flipbook_render::Rect;
+use flipbook_viewer::Key;
 use glam::DVec2;
-use minifb::Key;
 
 use super::fields::{Field, SLIDERS};
 use super::selection::Selection;
@@ -70,19 +70,19 @@ pub enum Control {
 impl Control {
     pub fn of_key(input: Input, tool: Tool) -> Option<Self> {
         Some(match input {
-            Input::Key(Key::P) => Self::Tool(Tool::Move),
-            Input::Key(Key::A) => Self::Tool(Tool::Aim),
-            Input::Key(Key::D) => Self::Tool(Tool::Disc),
-            Input::Key(Key::B) => Self::Tool(Tool::Box),
-            Input::Key(Key::J) => Self::Tool(Tool::Bond(match tool {
+            Input::Key(Key::Char('p')) => Self::Tool(Tool::Move),
+            Input::Key(Key::Char('a')) => Self::Tool(Tool::Aim),
+            Input::Key(Key::Char('d')) => Self::Tool(Tool::Disc),
+            Input::Key(Key::Char('b')) => Self::Tool(Tool::Box),
+            Input::Key(Key::Char('j')) => Self::Tool(Tool::Bond(match tool {
                 Tool::Bond(BondKind::Spring) => BondKind::Rod,
                 Tool::Bond(BondKind::Rod) => BondKind::Rope,
                 _ => BondKind::Spring,
             })),
             Input::Key(Key::Delete | Key::Backspace) => Self::Command(Command::Delete),
-            Input::Shortcut(Key::Z, false) => Self::Command(Command::Undo),
-            Input::Shortcut(Key::Z | Key::Y, _) => Self::Command(Command::Redo),
-            Input::Shortcut(Key::S, _) => Self::Command(Command::Save),
+            Input::Shortcut(Key::Char('z'), false) => Self::Command(Command::Undo),
+            Input::Shortcut(Key::Char('z') | Key::Char('y'), _) => Self::Command(Command::Redo),
+            Input::Shortcut(Key::Char('s'), _) => Self::Command(Command::Save),
             _ => return None,
         })
     }
@@ -188,9 +188,9 @@ impl Question {
 
     pub fn answer(self, input: Input, layout: Layout) -> Option<Answer> {
         match input {
-            Input::Key(Key::Y) => Some(Answer::Yes),
+            Input::Key(Key::Char('y')) => Some(Answer::Yes),
             Input::Key(Key::Enter) if self == Self::Quit => Some(Answer::Yes),
-            Input::Key(Key::N) => Some(Answer::No),
+            Input::Key(Key::Char('n')) => Some(Answer::No),
             Input::Key(Key::Escape) => Some(Answer::Cancel),
             Input::Press(at) => {
                 self.buttons(layout).find(|(.., rect)| rect.contains(at)).map(|(answer, ..)| answer)

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use flipbook_cli::draft::Draft;
 use flipbook_cli::{AtomicFile, FileWatcher, Output, Overwrite};
 use flipbook_formats::Report;
 use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::draft::Draft;
 
 const EMPTY_ROOM: &str = "[room]\nwidth,800\nheight,600\n\n[bodies]\nname,x,y,vx,vy\n";
 const BYTE_ORDER_MARK: &str = "\u{feff}";

@@ -122,11 +122,11 @@ impl Slider {
     pub fn value(self, share: f64) -> Value {
         let share = share.clamp(0.0, 1.0);
         Value::Number(match self.name {
-            "attraction" => rounded(self.most * share.powi(3), 2),
+            "attraction" => rounded(self.most * share * share * share, 2),
             "gravity" if (share - 0.5).abs() < 0.02 => 0.0,
             "gravity" => rounded(self.most * (2.0 * share - 1.0), 2),
             "dt" if share < 0.04 => return Value::Text("auto".into()),
-            "dt" => rounded(self.most * 1000f64.powf(share - 1.0), 2),
+            "dt" => rounded(self.most * libm::pow(1000.0, share - 1.0), 2),
             _ => (100.0 * share).round() / 100.0,
         })
     }
@@ -136,9 +136,9 @@ impl Slider {
         let Some(value) = Field::Room(self.name).number(room, None) else { return 0.0 };
         let part = value / self.most;
         match self.name {
-            "attraction" => part.cbrt(),
+            "attraction" => libm::cbrt(part),
             "gravity" => (part + 1.0) / 2.0,
-            "dt" => 1.0 + part.log(1000.0),
+            "dt" => 1.0 + libm::log10(part) / 3.0,
             _ => part,
         }
         .clamp(0.0, 1.0)

@@ -65,7 +65,7 @@ impl Projection {
 
 /// The vector with no more digits than the mouse can tell apart, if a pixel is worth `step`.
 fn snapped(vector: DVec2, step: f64) -> DVec2 {
-    let step = 10f64.powf((1.5 * step).log10().floor());
+    let step = flipbook_render::decade(1.5 * step);
     vector.map(|value| rounded((value / step).round() * step, 14))
 }
 

@@ -2,12 +2,13 @@
 
 use flipbook_formats::Color;
 use flipbook_formats::animation::Shape;
+use flipbook_render::angles;
 use flipbook_render::{Painter, Rect};
 use glam::DVec2;
 
 use super::gestures::{Drag, Gesture, Projection};
 use super::selection::Selection;
-use crate::window::layout::{ACCENT, AMBER};
+use flipbook_viewer::theme::{ACCENT, AMBER};
 
 pub fn paint(
     painter: &mut Painter,
@@ -42,7 +43,7 @@ pub fn paint(
         Shape::Disc { .. } => {
             let rim = |step: u32| {
                 middle
-                    + DVec2::from_angle(f64::from(step) * std::f64::consts::TAU / 64.0)
+                    + angles::direction(f64::from(step) * std::f64::consts::TAU / 64.0)
                         * (size.x / 2.0 + 3.5 * unit)
             };
             (0..64)

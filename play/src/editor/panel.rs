@@ -9,7 +9,8 @@ use super::controls::{Answer, Command, Control, Panel, Question, Tool};
 use super::document::Document;
 use super::fields::{Field, SLIDERS, Slider};
 use super::selection::{Moment, Selection};
-use crate::window::layout::{ACCENT, AMBER, FAINT, GROUND, Layout, TEXT};
+use crate::window::layout::Layout;
+use flipbook_viewer::theme::{ACCENT, AMBER, FAINT, GROUND, TEXT};
 
 const BUTTON: Color = Color::rgb(44, 51, 70);
 const FIELD: Color = Color::rgb(14, 17, 25);

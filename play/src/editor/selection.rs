@@ -3,6 +3,7 @@
 use flipbook_formats::animation::{Body, Frame, Shape};
 use flipbook_formats::curves;
 use flipbook_formats::scene::{BodyRow, Edit, Room, Scene};
+use flipbook_render::angles;
 use glam::DVec2;
 
 /// A frame of the film of `scene`, in which the look of each body is its row.
@@ -121,14 +122,14 @@ impl<'a> Moment<'a> {
         let upright = match body.shape {
             Shape::Disc { .. } => DVec2::ZERO,
             Shape::Ring { arc, .. } => {
-                body.ring_eccentricity() * DVec2::from_angle(-down * arc.to_radians() / 2.0)
+                body.ring_eccentricity() * angles::direction(-down * arc.to_radians() / 2.0)
             }
             Shape::Rectangle { width, height } => {
                 let centre = DVec2::from(self.scene.looks[row.look() as usize].centre);
                 middle_of_outline(row) + centre * DVec2::new(width, height * down)
             }
         };
-        DVec2::from_angle(-down * angle.to_radians()).rotate(upright)
+        angles::direction(-down * angle.to_radians()).rotate(upright)
     }
 }
 

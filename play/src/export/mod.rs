@@ -1,4 +1,4 @@
-//! `play export`: a film as images, video or sound, with no display.
+//! `play export`: a film as images, video, sound or a web page, with no display.
 
 mod apng;
 mod arrays;
@@ -6,6 +6,7 @@ mod ffmpeg;
 mod gif;
 pub mod images;
 mod layer;
+mod page;
 mod palette;
 mod renderer;
 mod sound;
@@ -36,7 +37,7 @@ use crate::film::view_flags::ViewFlags;
 pub struct Args {
     /// The film, or a folder of films; `-` is standard input
     file: PathBuf,
-    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.wav` of the sound; a `.png`, `.bmp` or `.flo`, one for each frame with `%d`
+    /// An `.mp4`, `.webm`, `.gif` or `.apng`; a `.wav` of the sound; an `.html` page; a `.png`, `.bmp` or `.flo`, one for each frame with `%d`
     /// or `%05d` in its name; a `.npy` or `.npz` array; or `-` for raw BGRA pixels on standard output.
     /// `{name}` stands for the film's name
     out: PathBuf,
@@ -61,9 +62,12 @@ pub struct Args {
     /// Leave out the last picture, so that a film which ends as it starts loops without a pause
     #[arg(long = "loop")]
     is_loop: bool,
-    /// Leave the sound out of an MP4 or a WebM
+    /// Leave the sound out of an MP4, a WebM or a page
     #[arg(long, overrides_with = "mute")]
     mute: bool,
+    /// Leave the engine and the scene's text out of a page, so that it only plays
+    #[arg(long, overrides_with = "no_lab")]
+    no_lab: bool,
     #[command(flatten)]
     force: Force,
     /// Only check that OUT could be written, as `cluster/render` does before it joins its pieces
@@ -148,6 +152,14 @@ impl<'a> Plan<'a> {
     fn of(args: &'a Args) -> Result<Self> {
         let kind = Target::kind(&args.out)?;
         let layer = args.layer.unwrap_or(if kind == "flo" { Layer::Flow } else { Layer::Color });
+        if kind == "html" {
+            page::check(args)?;
+        }
+        let no_page = Diagnostic::error(
+            "only a page has a lab",
+            "leave out `--no-lab`, or end the name in `.html`",
+        );
+        ensure!(!args.no_lab || kind == "html", no_page);
         layer.check(&kind, args.transparent)?;
         let silence = Diagnostic::error("a `.wav` holds nothing but sound", "leave out `--mute`");
         ensure!(!(args.mute && kind == "wav"), silence);
@@ -175,6 +187,9 @@ impl<'a> Plan<'a> {
         interruption: &Interruption,
     ) -> Result<()> {
         let (args, kind) = (self.args, self.kind.as_str());
+        if kind == "html" {
+            return page::export(args, film);
+        }
         let mut renderer = ExportRenderer::new(self, film)?;
         let policy = args.force.policy(Output::Export).reading_film(film, &renderer.header);
         let target = Target::new(&args.out, film, policy);

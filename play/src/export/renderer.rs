@@ -7,7 +7,7 @@ use flipbook_formats::animation::Header;
 use flipbook_formats::{ColorBy, Diagnostic, View};
 use flipbook_render::FrameSource;
 use flipbook_render::truth::{Future, Truth};
-use flipbook_render::{Camera, Canvas, Renderer};
+use flipbook_render::{Canvas, Renderer};
 use indicatif::ProgressBar;
 
 use super::layer::{Format, Layer};
@@ -85,12 +85,6 @@ impl ExportRenderer {
     /// How many pictures there are, once the whole film has come.
     pub fn count(&mut self) -> Result<u64> {
         Ok(self.timing.count(self.shots.cache.source.wait_for(self.timing.last)?))
-    }
-
-    /// The camera through which a frame of the film is seen.
-    pub fn camera_at(&mut self, frame: u64) -> Result<Camera> {
-        let take = self.shots.build_bare(frame as f64, &self.view)?;
-        Ok(Camera::new(&take.shot(&self.header), self.size[0] as usize, self.size[1] as usize))
     }
 
     pub fn has_frame(&mut self, frame: u64) -> Result<bool> {

@@ -6,8 +6,8 @@ use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use anyhow::{Context, Result, ensure};
 use flipbook_cli::{AtomicFile, Interruption, export_mark};
 use flipbook_formats::Diagnostic;
-use flipbook_render::FrameSource;
-use flipbook_sound::{RATE, Score, Span};
+use flipbook_sound::{RATE, Span};
+use flipbook_viewer::sound;
 use tempfile::{NamedTempFile, TempPath};
 
 use super::{ExportRenderer, interrupted};
@@ -58,7 +58,9 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
         samples_per_frame: samples_per_picture / timing.step,
         samples,
     };
-    let score = score(Score::new(&header, span), renderer, interruption)?;
+    let ExportRenderer { shots, view, size, .. } = renderer;
+    let goes_on = || if interruption.has_come() { Err(interrupted().into()) } else { Ok(()) };
+    let track = sound::track(&header, span, shots, (view, *size), goes_on)?;
     let failure = |error: &dyn std::fmt::Display| {
         Diagnostic::error(format!("cannot write the sound: {error}"), "make room on the disk")
     };
@@ -70,7 +72,7 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
         sample_format: hound::SampleFormat::Int,
     };
     let mut wave = hound::WavWriter::new(&mut output, spec).map_err(|error| failure(&error))?;
-    for piece in score.finish() {
+    for piece in track {
         ensure!(!interruption.has_come(), interrupted());
         let mut samples = piece.into_iter().flatten();
         samples
@@ -79,30 +81,6 @@ fn write(file: File, renderer: &mut ExportRenderer, interruption: &Interruption)
     }
     wave.finalize().map_err(|error| failure(&error))?;
     Ok(add_mark(&mut output).map_err(|error| failure(&error))?)
-}
-
-/// Gives a score the frames that it needs, each once and in their order.
-fn score<'a>(
-    mut score: Score<'a>,
-    renderer: &mut ExportRenderer,
-    interruption: &Interruption,
-) -> Result<Score<'a>> {
-    let (first, last) = score.frames().into_inner();
-    let end = renderer.shots.cache.source.wait_for(last + 1)? - 1;
-    let mut frames =
-        renderer.shots.cache.frames(&[2, 1, 0].map(|back| first.saturating_sub(back)))?;
-    for index in first..=last.min(end) {
-        ensure!(!interruption.has_come(), interrupted());
-        let camera = score.is_heard(&frames[2]).then(|| renderer.camera_at(index)).transpose()?;
-        frames.push(renderer.shots.cache.frame(end.min(index + 1))?);
-        if let Some(camera) = camera {
-            let (middle, width) = (camera.window.centre().x, camera.window.size().x);
-            let pan = |point: [f64; 2]| 2.0 * (camera.to_canvas(point.into()).x - middle) / width;
-            score.add(std::array::from_fn(|place| &*frames[place]), pan);
-        }
-        frames.remove(0);
-    }
-    Ok(score)
 }
 
 /// Adds the chunk that names the program which wrote a WAV file.

@@ -1,7 +1,8 @@
 //! The flags that change a film's own view, for the window and for export.
 
-use flipbook_formats::animation::{Header, Source};
-use flipbook_formats::{ColorBy, Diagnostic, View};
+use flipbook_formats::animation::Header;
+use flipbook_formats::{Diagnostic, View};
+use flipbook_viewer::flags;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "View (`off` undoes the scene's own setting)")]
@@ -73,15 +74,8 @@ pub struct Framing {
 /// A setting, and the value of its flag.
 type Flag<'a> = (&'static str, &'a Option<String>);
 
-/// A flag holds for the whole film, whatever that changes.
-fn set(view: &mut View, header: &Header, flags: &[Flag]) -> Result<(), Diagnostic> {
-    for &(name, value) in flags {
-        let Some(value) = value else { continue };
-        let value = if name == "look_at" { value.replace(',', " ") } else { value.clone() };
-        view.set_for(header, name, &value)?;
-        view.hold(name);
-    }
-    Ok(())
+fn given<'a>(flags: &[Flag<'a>]) -> Vec<(&'static str, &'a str)> {
+    flags.iter().filter_map(|&(name, value)| Some((name, value.as_deref()?))).collect()
 }
 
 impl ViewFlags {
@@ -100,11 +94,13 @@ impl ViewFlags {
         ]
     }
 
+    /// The settings that are given, with their values.
+    pub fn given(&self) -> Vec<(&'static str, &str)> {
+        [given(&self.framing.flags()), given(&self.overlays())].concat()
+    }
+
     pub fn applied_to(&self, header: &Header) -> Result<View, Diagnostic> {
-        let mut view = self.framing.applied_to(header)?;
-        set(&mut view, header, &self.overlays())?;
-        check_shows(header, &view)?;
-        Ok(view)
+        flags::view(header, &self.given())
     }
 
     /// The view of a mask or of flow, which has the bodies alone.
@@ -140,53 +136,6 @@ impl Framing {
     }
 
     pub fn applied_to(&self, header: &Header) -> Result<View, Diagnostic> {
-        let mut view = header.view.clone();
-        let mut filling = view.clone();
-        filling.zoom = 1.0;
-        filling.fill_picture(&header.stage);
-        if self.look_at.is_some() {
-            view.follow.clear();
-            view.hold("follow");
-        }
-        set(&mut view, header, &self.flags())?;
-        // A zoom that only fills the scene's picture, or that is absent, is found anew for the flags.
-        if self.zoom.is_none() && filling.zoom == view.zoom {
-            view.zoom = 1.0;
-            view.fill_picture(&header.stage);
-        }
-        if !view.turn_with.is_empty() && !header.knows(&view.turn_with) {
-            return Err(Diagnostic::error(
-                format!("the film has no body `{}` to turn with", view.turn_with),
-                "write a name or id from `play table FILM --frames 0`",
-            ));
-        }
-        let followed = match View::leader(&view.follow) {
-            Some((_, name)) if !header.knows(&view.follow) => name,
-            _ => &view.follow,
-        };
-        if !matches!(followed, "" | View::CENTER_OF_MASS) && !header.knows(followed) {
-            let remedy = "write a name or id from `play table FILM --frames 0`, `center-of-mass`, \
-                          or a leader such as `lowest NAME`";
-            return Err(Diagnostic::error(
-                format!("the film has no body `{followed}` to follow"),
-                remedy,
-            ));
-        }
-        Ok(view)
+        flags::view(header, &given(&self.flags()))
     }
-}
-
-/// Refuses a view that needs values which the film lacks.
-pub fn check_shows(header: &Header, view: &View) -> Result<(), Diagnostic> {
-    let needs_values = view.vectors > 0.0
-        || view.forces
-        || matches!(view.color_by, ColorBy::Speed | ColorBy::Mass | ColorBy::Load);
-    if needs_values && header.source == Source::ClassicFilm {
-        let remedy = "have `datagen` write a `.flip` file";
-        return Err(Diagnostic::error(
-            "a classic animation has no velocities, masses or forces",
-            remedy,
-        ));
-    }
-    Ok(())
 }

@@ -1,44 +1,58 @@
 //! One film on screen: from the viewer's choices to the window's pixels.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use flipbook_formats::View;
-use flipbook_formats::animation::{Frame, Header};
-use flipbook_render::{Camera, Canvas, Renderer, Shot};
+use flipbook_formats::animation::Header;
+use flipbook_render::{Canvas, FrameSource, Length};
+use flipbook_viewer::{Command, Key, Playback, Player, Pointer};
 use glam::DVec2;
 
 use super::input::Input;
 use super::layout::Layout;
 use super::overview::Overview;
-use super::viewer::{HELP, Request, ViewContext, Viewer};
 use super::{panels, strip};
 use crate::export::images;
 use crate::film::FilmSource;
-use flipbook_render::{FrameSource, Length};
-use flipbook_render::{ShotBuilder, ShotData};
+
+const HELP: &[(&str, &str)] = &[
+    ("Space", "pause or play"),
+    ("← →", "one frame back or on"),
+    ("PgUp PgDn", "one second back or on"),
+    ("Home End", "first or last frame"),
+    ("R", "reverse"),
+    ("[ ] 1", "slower, faster, normal speed"),
+    ("Wheel + −", "zoom"),
+    ("Drag", "pan"),
+    ("0 Z", "fit the room, or the film's own view"),
+    ("Click", "show a body's values"),
+    ("F M", "follow it, or the centre of mass"),
+    ("U", "turn with its orbit"),
+    ("T V N G", "trails, velocities, names, grid"),
+    ("X O", "forces, strobe"),
+    ("C", "colour by speed, mass, id or load"),
+    ("E", "graphs of energy and momentum"),
+    ("S", "save a screenshot"),
+    ("H", "this help"),
+    ("Esc Q", "quit"),
+];
 
 pub struct FilmView {
-    shots: ShotBuilder<FilmSource>,
-    header: Header,
+    pub playback: Playback<FilmSource>,
     /// The film that takes over once it has come as far as the one on screen, and its view.
     next: Option<(FilmSource, View)>,
-    pub viewer: Viewer,
     overview: Overview,
     pub layout: Layout,
-    renderer: Renderer,
-    /// The film's picture alone, what it was made from, and how it was seen.
-    picture: Canvas,
-    drawn: Option<(f64, View)>,
-    take: Option<ShotData>,
-    pub camera: Camera,
+    /// Whether the mouse holds the timeline. The film stands still meanwhile.
+    is_scrubbing: bool,
     notice: Option<(String, Instant)>,
     /// How far the next film has come.
     wait: Option<String>,
     banner: Option<String>,
     pub keys: Vec<(&'static str, &'static str)>,
+    pub shows_help: bool,
     /// The whole window, and the film's length and overview in it. `None` if it is out of date.
     pub screen: Canvas,
     composed: Option<(Length, usize)>,
@@ -47,23 +61,17 @@ pub struct FilmView {
 
 impl FilmView {
     pub fn new(mut source: FilmSource, view: View, unit: f64) -> Self {
-        let header = source.header().clone();
         Self {
             overview: source.second_reader.take().map(Overview::start).unwrap_or_default(),
-            shots: ShotBuilder::new(source),
-            viewer: Viewer::new(header.stage.fps, view),
-            header,
+            playback: Playback::new(source, view),
             next: None,
             layout: Layout { size: DVec2::ZERO, unit, side: 0.0 },
-            renderer: Renderer::default(),
-            picture: Canvas::new(1, 1),
-            drawn: None,
-            take: None,
-            camera: Camera::default(),
+            is_scrubbing: false,
             notice: None,
             wait: None,
             banner: None,
             keys: HELP.to_vec(),
+            shows_help: false,
             screen: Canvas::new(1, 1),
             composed: None,
             is_done: false,
@@ -71,11 +79,19 @@ impl FilmView {
     }
 
     pub fn header(&self) -> &Header {
-        &self.header
+        self.playback.header()
     }
 
     pub fn name(&self) -> &str {
-        self.shots.cache.source.name()
+        self.playback.source().name()
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.playback.viewer.player
+    }
+
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.playback.viewer.player
     }
 
     /// Goes over to another film at the same time and with the same view. Until that has come so far,
@@ -85,40 +101,21 @@ impl FilmView {
     }
 
     fn switch_film(&mut self) -> Result<()> {
-        let player = &mut self.viewer.player;
         let Some((source, _)) = &mut self.next else { return Ok(()) };
-        let (length, fps) = (source.length()?, source.header().stage.fps);
-        let wanted = (player.wanted() as f64 * fps / player.fps).round() as u64;
-        if length.is_growing && length.frames <= wanted.min(length.expected.saturating_sub(1)) {
-            return Ok(());
+        if self.playback.is_reached_by(source)?
+            && let Some((mut source, view)) = self.next.take()
+        {
+            self.overview = source.second_reader.take().map(Overview::start).unwrap_or_default();
+            self.playback.switch_to(source, view)?;
+            self.mark_dirty();
         }
-        let Some((mut source, view)) = self.next.take() else { return Ok(()) };
-        (player.length, player.fps) = (length, fps);
-        player.go_to(wanted);
-        self.viewer.adopt(view);
-        self.overview = source.second_reader.take().map(Overview::start).unwrap_or_default();
-        (self.header, self.shots) = (source.header().clone(), ShotBuilder::new(source));
-        (self.take, self.drawn, self.composed) = (None, None, None);
         Ok(())
     }
 
     /// Whether the latest film is on screen, at the frame that is asked for.
     pub fn is_current(&self) -> bool {
-        let player = &self.viewer.player;
+        let player = self.player();
         self.next.is_none() && player.frame() == player.wanted().min(player.last())
-    }
-
-    /// What has last been drawn.
-    pub fn shot(&self) -> Option<Shot<'_>> {
-        self.take.as_ref().map(|take| take.shot(&self.header))
-    }
-
-    /// Up to `count` frames from the one on screen.
-    pub fn ahead(&mut self, count: u64) -> Result<Vec<Arc<Frame>>> {
-        let player = &self.viewer.player;
-        let wanted: Vec<u64> =
-            (player.frame()..player.length.frames).take(count as usize).collect();
-        self.shots.cache.frames(&wanted)
     }
 
     /// Puts a line in the strip for a few seconds.
@@ -138,7 +135,7 @@ impl FilmView {
 
     /// It holds still while the film plays.
     pub fn title(&self) -> String {
-        let (name, player) = (self.name(), &self.viewer.player);
+        let (name, player) = (self.name(), self.player());
         match player.is_playing {
             true => format!("{name} - playing - Flipbook"),
             false => format!(
@@ -151,11 +148,11 @@ impl FilmView {
 
     pub fn advance(&mut self, elapsed: Duration) -> Result<()> {
         self.switch_film()?;
-        self.viewer.player.length = self.shots.cache.source.length()?;
+        self.playback.measure()?;
         if let Some((source, _)) = &mut self.next {
             // The timeline is that of the film to come, so that any place on it can be asked for.
             let coming = source.length()?;
-            let length = &mut self.viewer.player.length;
+            let length = &mut self.playback.viewer.player.length;
             length.expected = coming.expected.max(length.frames);
             let news = format!(
                 "simulating: frame {} of {}",
@@ -165,8 +162,8 @@ impl FilmView {
             if self.wait.replace(news) != self.wait {
                 self.mark_dirty();
             }
-        } else if !self.viewer.is_scrubbing() {
-            self.viewer.player.tick(elapsed);
+        } else if !self.is_scrubbing {
+            self.player_mut().tick(elapsed);
         }
         if self.notice.take_if(|(_, since)| since.elapsed().as_secs() >= 3).is_some() {
             self.mark_dirty();
@@ -175,28 +172,61 @@ impl FilmView {
     }
 
     pub fn handle(&mut self, input: Input) -> Result<()> {
-        if matches!(
-            input,
-            Input::Key(minifb::Key::S) | Input::Press(_) | Input::Release(_) | Input::Wheel(..)
-        ) {
-            self.draw_picture()?;
+        let layout = self.layout;
+        match input {
+            Input::Key(key) => self.press(key)?,
+            Input::Letter(_) | Input::Shortcut(..) => {}
+            Input::Press(at) if layout.button().contains(at) => {
+                self.player_mut().is_playing ^= true
+            }
+            Input::Press(at) if !layout.picture().contains(at) => self.scrub(at, true),
+            Input::Move(at) if self.is_scrubbing => self.scrub(at, true),
+            Input::Release(at) if self.is_scrubbing => self.scrub(at, false),
+            Input::Move(at) => {
+                self.playback.point(Pointer::Move(at), layout.unit);
+                return Ok(());
+            }
+            Input::Press(at) => {
+                self.shows_help = false;
+                self.point(Pointer::Press(at))?
+            }
+            Input::Release(at) => self.point(Pointer::Release(at))?,
+            Input::Wheel(at, notches) => self.point(Pointer::Wheel(at, notches))?,
         }
-        let mut context = ViewContext {
-            header: &self.header,
-            layout: self.layout,
-            camera: self.camera,
-            take: self.take.as_ref(),
-        };
-        let request = self.viewer.handle(input, &mut context);
-        self.camera = context.camera;
-        self.composed = self.composed.filter(|_| matches!(input, Input::Move(_)));
-        match request {
-            Some(Request::Screenshot) => self.notify(self.screenshot()),
-            Some(Request::Tell(text)) => self.notify(text),
-            Some(Request::Quit) => self.is_done = true,
-            None => {}
+        self.mark_dirty();
+        Ok(())
+    }
+
+    fn press(&mut self, key: Key) -> Result<()> {
+        match key {
+            Key::Char('h' | '?') | Key::F1 => self.shows_help ^= true,
+            Key::Char('s') => {
+                self.draw_picture()?;
+                self.notify(self.screenshot());
+            }
+            Key::Escape if self.shows_help => self.shows_help = false,
+            Key::Escape | Key::Char('q') => self.is_done = true,
+            _ => {
+                if let Some(Err(refusal)) = Command::of_key(key).map(|own| self.playback.obey(own))
+                {
+                    self.notify(refusal);
+                }
+            }
         }
         Ok(())
+    }
+
+    fn point(&mut self, pointer: Pointer) -> Result<()> {
+        self.draw_picture()?;
+        self.playback.point(pointer, self.layout.unit);
+        Ok(())
+    }
+
+    fn scrub(&mut self, to: DVec2, goes_on: bool) {
+        let (track, last) = (self.layout.track(), self.player().last());
+        self.player_mut()
+            .go_to(((to.x - track.min.x) / track.size().x * last as f64).round() as u64);
+        self.is_scrubbing = goes_on;
     }
 
     /// Brings `screen` up to date for a window of this size, and tells whether it changed.
@@ -205,11 +235,11 @@ impl FilmView {
         if std::mem::replace(&mut self.layout.size, size) != size {
             self.screen = Canvas::new(width, height);
             let picture = self.layout.picture().max;
-            self.picture = Canvas::new(picture.x as usize, picture.y as usize);
-            (self.drawn, self.composed) = (None, None);
+            self.playback.resize(picture.x as usize, picture.y as usize);
+            self.mark_dirty();
         }
         self.draw_picture()?;
-        let state = Some((self.viewer.player.length, self.overview.bins().by_frame.len()));
+        let state = Some((self.player().length, self.overview.bins().by_frame.len()));
         let is_stale = std::mem::replace(&mut self.composed, state) != state;
         if is_stale {
             self.compose();
@@ -218,40 +248,27 @@ impl FilmView {
     }
 
     pub fn draw_picture(&mut self) -> Result<()> {
-        let Viewer { player, view, .. } = &self.viewer;
-        let wanted = Some((player.shown(), view.clone()));
-        if player.length.frames == 0 || self.drawn == wanted {
-            return Ok(());
+        if self.playback.draw()? {
+            self.playback.shot().inspect(|shot| self.overview.note(shot.frame));
+            self.mark_dirty();
         }
-        self.take = None;
-        let take = self.shots.build(player.shown(), view)?;
-        let ahead = Some(player.frame() + 1).filter(|&next| {
-            player.is_playing && !player.is_reversed && next < player.length.frames
-        });
-        let (camera, held) = rayon::join(
-            || self.renderer.draw(&take.shot(&self.header), &mut self.picture),
-            || ahead.map_or(Ok(()), |next| self.shots.cache.prefetch(next)),
-        );
-        self.overview.note(&take.frame);
-        (self.camera, self.take, self.drawn, self.composed) = (camera, Some(take), wanted, None);
-        held
+        Ok(())
     }
 
     fn compose(&mut self) {
-        let (viewer, layout, bins) = (&self.viewer, self.layout, self.overview.bins());
-        let (width, rows) =
-            (self.screen.width(), self.picture.pixels().chunks(self.picture.width()));
+        let (playback, layout, bins) = (&self.playback, self.layout, self.overview.bins());
+        let (viewer, picture, shot) = (&playback.viewer, playback.picture(), playback.shot());
+        let (width, rows) = (self.screen.width(), picture.pixels().chunks(picture.width()));
         for (line, row) in self.screen.pixels_mut().chunks_mut(width).zip(rows) {
             line[..row.len()].copy_from_slice(row);
         }
-        let (mut painter, frame) =
-            (self.screen.painter(), self.take.as_ref().map(|take| &*take.frame));
+        let (mut painter, frame) = (self.screen.painter(), shot.map(|shot| shot.frame));
         strip::timeline(&mut painter, layout, &viewer.player, &bins);
         strip::status(
             &mut painter,
             layout,
             &viewer.player,
-            &self.header,
+            playback.header(),
             frame,
             self.notice
                 .as_ref()
@@ -260,16 +277,16 @@ impl FilmView {
                 .map(String::as_str),
         );
         painter.clip_to(layout.picture());
-        if let Some((take, id)) = self.take.as_ref().zip(viewer.selected) {
-            panels::selection(&mut painter, layout, &take.shot(&self.header), &self.camera, id);
+        if let Some((shot, id)) = shot.zip(viewer.selected) {
+            panels::selection(&mut painter, layout, &shot, &playback.camera(), id);
         }
         if let Some(frame) = frame.filter(|_| viewer.shows_graphs) {
-            panels::graphs(&mut painter, layout, &self.header, &bins, frame.time);
+            panels::graphs(&mut painter, layout, playback.header(), &bins, frame.time);
         }
         if let Some(text) = &self.banner {
             panels::banner(&mut painter, layout, text);
         }
-        if viewer.shows_help {
+        if self.shows_help {
             panels::help(&mut painter, layout, &self.keys);
         }
     }
@@ -277,11 +294,8 @@ impl FilmView {
     /// Saves the picture in the working folder under a name that is free, and says how that went.
     fn screenshot(&self) -> String {
         let film = Path::new(self.name());
-        let stem = format!(
-            "{}-{}",
-            film.file_stem().unwrap_or_default().display(),
-            self.viewer.player.frame()
-        );
+        let stem =
+            format!("{}-{}", film.file_stem().unwrap_or_default().display(), self.player().frame());
         let names = (1..).map(|copy| {
             PathBuf::from(if copy == 1 {
                 format!("{stem}.png")
@@ -291,7 +305,7 @@ impl FilmView {
         });
         let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
         match images::save(
-            &self.picture,
+            self.playback.picture(),
             &path,
             &flipbook_cli::Overwrite::of(flipbook_cli::Output::Export),
         ) {

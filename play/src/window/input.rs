@@ -2,8 +2,9 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
+use flipbook_viewer::Key;
 use glam::DVec2;
-use minifb::{InputCallback, Key, MouseButton, MouseMode, Window};
+use minifb::{InputCallback, MouseButton, MouseMode, Window};
 
 use super::system;
 
@@ -33,7 +34,7 @@ pub struct Inputs {
 }
 
 enum Stroke {
-    Key(Key, bool),
+    Key(minifb::Key, bool),
     Letter(char),
 }
 
@@ -45,22 +46,36 @@ impl InputCallback for Listener {
         let _ = letter.map(|letter| self.0.send(Stroke::Letter(letter)));
     }
 
-    fn set_key_state(&mut self, key: Key, is_down: bool) {
+    fn set_key_state(&mut self, key: minifb::Key, is_down: bool) {
         let _ = self.0.send(Stroke::Key(key, is_down));
     }
 }
 
-/// Signs lie on different keys in each layout, so they go by what is typed.
-const SIGNS: [(char, Key); 8] = [
-    ('+', Key::Equal),
-    ('=', Key::Equal),
-    ('-', Key::Minus),
-    ('0', Key::Key0),
-    ('1', Key::Key1),
-    ('?', Key::F1),
-    ('[', Key::LeftBracket),
-    (']', Key::RightBracket),
-];
+/// Signs lie on different keys in each layout, so they go by what is typed and have no key here.
+fn named(key: minifb::Key) -> Option<Key> {
+    use minifb::Key as Own;
+    Some(match key {
+        _ if (Own::A..=Own::Z).contains(&key) => {
+            Key::Char((b'a' + key as u8 - Own::A as u8).into())
+        }
+        Own::Left => Key::Left,
+        Own::Right => Key::Right,
+        Own::Up => Key::Up,
+        Own::Down => Key::Down,
+        Own::PageUp => Key::PageUp,
+        Own::PageDown => Key::PageDown,
+        Own::Home => Key::Home,
+        Own::End => Key::End,
+        Own::Enter | Own::NumPadEnter => Key::Enter,
+        Own::Tab => Key::Tab,
+        Own::Backspace => Key::Backspace,
+        Own::Delete => Key::Delete,
+        Own::Escape => Key::Escape,
+        Own::F1 => Key::F1,
+        Own::Space => Key::Char(' '),
+        _ => return None,
+    })
+}
 
 impl Inputs {
     pub fn listen(window: &mut Window) -> Self {
@@ -76,7 +91,7 @@ impl Inputs {
     }
 
     fn keys(&mut self) -> Vec<Input> {
-        use Key::{LeftCtrl, LeftShift, LeftSuper, RightCtrl, RightShift, RightSuper};
+        use minifb::Key::{LeftCtrl, LeftShift, LeftSuper, RightCtrl, RightShift, RightSuper};
         let (mut inputs, [control, shift]) = (Vec::new(), &mut self.modifiers);
         for stroke in self.strokes.try_iter() {
             match stroke {
@@ -85,15 +100,15 @@ impl Inputs {
                 }
                 Stroke::Key(LeftShift | RightShift, is_down) => *shift = is_down,
                 Stroke::Key(_, false) => {}
-                Stroke::Key(key, _) if *control => inputs.push(Input::Shortcut(key, *shift)),
-                Stroke::Key(key, _) if key != Key::F1 && SIGNS.iter().any(|sign| sign.1 == key) => {
+                Stroke::Key(key, _) if *control => {
+                    inputs.extend(named(key).map(|key| Input::Shortcut(key, *shift)))
                 }
-                Stroke::Key(key, _) => inputs.push(Input::Key(key)),
+                Stroke::Key(key, _) => inputs.extend(named(key).map(Input::Key)),
                 Stroke::Letter(_) if *control => {}
                 Stroke::Letter(letter) => {
-                    let sign = SIGNS.iter().find(|sign| sign.0 == letter);
                     inputs.push(Input::Letter(letter));
-                    inputs.extend(sign.map(|sign| Input::Key(sign.1)));
+                    let is_sign = letter.is_ascii_punctuation() || letter.is_ascii_digit();
+                    inputs.extend(is_sign.then_some(Input::Key(Key::Char(letter))));
                 }
             }
         }

@@ -1,16 +1,7 @@
 //! Where things are in the window, and their colours.
 
-use flipbook_formats::Color;
 use flipbook_render::Rect;
 use glam::DVec2;
-
-pub const PANEL: Color = Color([24, 28, 39, 238]);
-pub const GROUND: Color = Color::rgb(24, 28, 39);
-pub const AMBER: Color = Color::rgb(255, 176, 74);
-pub const RED: Color = Color::rgb(255, 112, 112);
-pub const TEXT: Color = Color::rgb(222, 229, 243);
-pub const FAINT: Color = Color::rgb(138, 149, 173);
-pub const ACCENT: Color = Color::rgb(92, 176, 255);
 
 /// The picture lies above a strip that holds the timeline and the status line.
 #[derive(Clone, Copy, Debug, Default)]

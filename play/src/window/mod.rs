@@ -5,11 +5,9 @@ pub mod input;
 pub mod layout;
 mod overview;
 mod panels;
-mod player;
 mod player_app;
 mod strip;
 mod system;
-mod viewer;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -136,7 +134,7 @@ fn run_event_loop<C: Content>(mut window: Window, content: &mut C) -> Result<()>
             window.set_title(&title);
         }
         // Looking twice a frame keeps the film's frame rate from interfering with the loop's.
-        let player = &content.film_view().viewer.player;
+        let player = &content.film_view().playback.viewer.player;
         let rate = if player.is_playing { (2.0 * player.fps).min(240.0) } else { 0.0 }.max(C::RATE);
         std::thread::sleep(Duration::from_secs_f64(1.0 / rate).saturating_sub(clock.elapsed()));
     }
@@ -148,7 +146,7 @@ fn run_event_loop<C: Content>(mut window: Window, content: &mut C) -> Result<()>
 fn open(film_view: &FilmView, least: DVec2) -> minifb::Result<Window> {
     let (stage, Layout { unit, side, .. }) = (film_view.header().stage, film_view.layout);
     let (picture, strip) = (
-        DVec2::from(film_view.viewer.view.picture(&stage).map(f64::from)),
+        DVec2::from(film_view.playback.viewer.view.picture(&stage).map(f64::from)),
         DVec2::new(side, Layout::strip_height(unit)),
     );
     // A desktop needs some of the screen for its own bars.

@@ -1,12 +1,13 @@
 //! What the window lays over the picture: a body's values, the graphs, the help and errors.
 
-use flipbook_formats::animation::{BodyColumn, Header, Totals};
-use flipbook_render::chart::{Chart, Curve, Plot};
-use flipbook_render::{Align, Camera, Painter, Rect, Shot, Typeface, text_width, units};
+use flipbook_formats::animation::Header;
+use flipbook_render::chart::Chart;
+use flipbook_render::{Align, Camera, Painter, Rect, Shot, Typeface, text_width};
+use flipbook_viewer::theme::{ACCENT, AMBER, FAINT, PANEL, RED, TEXT};
+use flipbook_viewer::{Bins, BodyValues, graphs};
 use glam::DVec2;
 
-use super::layout::{ACCENT, AMBER, FAINT, Layout, PANEL, RED, TEXT};
-use super::overview::Bins;
+use super::layout::Layout;
 
 /// A title over names and values. `place` gives its corner for its size.
 fn card(
@@ -36,29 +37,13 @@ fn card(
 }
 
 pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Camera, id: u32) {
-    let corner = |_| DVec2::splat(10.0 * layout.unit);
-    let Ok(index) = shot.frame.bodies.binary_search_by_key(&id, |body| body.id) else {
-        return card(
-            painter,
-            &format!("body {id} is not in this frame"),
-            &[],
-            layout.letters(),
-            corner,
-        );
-    };
-    painter.frame(shot.outline(camera, index).grown(3.0 * layout.unit), 1.5 * layout.unit, ACCENT);
-    let is_turning = !shot.frame.motion.angle.is_empty();
-    let names = "x y vx vy speed angle spin mass radius width height thickness arc".split(' ');
-    let values = (names.filter_map(BodyColumn::named))
-        .map(|column| (column.name, (column.value)(shot.frame, index)))
-        .filter(|(name, _)| is_turning || !matches!(*name, "angle" | "spin"));
-    let values: Vec<(&str, String)> = values
-        .filter_map(|(name, value)| Some((name, units::amount(shot.header, value?, 6, name))))
-        .collect();
+    let BodyValues { title, rows, outline } = BodyValues::of(shot, camera, id);
+    if let Some(outline) = outline {
+        painter.frame(outline.grown(3.0 * layout.unit), 1.5 * layout.unit, ACCENT);
+    }
     let rows: Vec<(&str, &str)> =
-        values.iter().map(|(name, value)| (*name, value.as_str())).collect();
-    let title = format!("{}  id {id}", shot.header.name(&shot.frame.bodies[index]));
-    card(painter, title.trim_start(), &rows, layout.letters(), corner);
+        rows.iter().map(|(name, value)| (*name, value.as_str())).collect();
+    card(painter, &title, &rows, layout.letters(), |_| DVec2::splat(10.0 * layout.unit));
 }
 
 pub fn help(painter: &mut Painter, layout: Layout, keys: &[(&str, &str)]) {
@@ -92,35 +77,15 @@ pub fn banner(painter: &mut Painter, layout: Layout, text: &str) {
 }
 
 pub fn graphs(painter: &mut Painter, layout: Layout, header: &Header, bins: &Bins, now: f64) {
-    let curve = |name: &str, value: fn(&Totals) -> f64| {
-        let mut curve = Curve::new(name.into());
-        for bin in bins.by_frame.values() {
-            bin.totals.iter().for_each(|totals| curve.push(bin.time, value(totals)));
-        }
-        curve
-    };
-    let mut energy = vec![
-        curve("energy", Totals::energy),
-        curve("kinetic", |all| all.kinetic),
-        curve("potential", |all| all.potential),
-    ];
-    let heat: fn(&Totals) -> f64 = |all| all.heat.unwrap_or(0.0);
-    for (name, value) in [("heat", heat), ("work", |all| all.work.unwrap_or(0.0))] {
-        let mut totals = bins.by_frame.values().flat_map(|bin| &bin.totals);
-        energy.extend(totals.any(|all| value(all) != 0.0).then(|| curve(name, value)));
-    }
-    let momentum = [curve("px", |all| all.px), curve("py", |all| all.py)];
     let (picture, margin) = (layout.picture(), 10.0 * layout.unit);
     let size =
         (DVec2::new(340.0, 180.0) * layout.unit).min(picture.size() / 2.0 - 1.5 * margin).round();
     let corner = DVec2::new(picture.max.x - margin - size.x, margin).round();
-    if energy[0].is_empty() {
+    let Some(plots) = graphs::plots(header, bins, now) else {
         return card(painter, "this film has no totals", &[], layout.letters(), |_| corner);
-    }
-    for (row, curves) in [&energy[..], &momentum].into_iter().enumerate() {
-        let mut plot = Plot::of_curves(curves, units::title(header, "time", "time"), 0.0);
-        (plot.y_title, plot.cursor) = (units::title(header, "", &curves[0].name), Some(now));
+    };
+    for (row, plot) in plots.iter().enumerate() {
         let area = Rect::new(corner + DVec2::Y * (size.y + margin).round() * row as f64, size);
-        Chart::of(&plot, area, Typeface::default(), 0.85 * layout.letters(), PANEL).paint(painter);
+        Chart::of(plot, area, Typeface::default(), 0.85 * layout.letters(), PANEL).paint(painter);
     }
 }

@@ -53,7 +53,7 @@ impl<'a> PlayerApp<'a> {
     }
 
     fn next_message(&mut self) -> Option<ChildMessage> {
-        let length = self.film_view.viewer.player.length;
+        let length = self.film_view.playback.viewer.player.length;
         match &mut self.updates {
             Updates::File(watcher) => {
                 let path = &self.args.file;

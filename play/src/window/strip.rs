@@ -6,10 +6,10 @@ use flipbook_render::{Align, Painter, Rect, text_width, units};
 use glam::DVec2;
 use indicatif::HumanCount;
 
-use super::layout::{ACCENT, AMBER, FAINT, GROUND, Layout, TEXT};
-use super::overview::Bins;
-use super::player::Player;
+use super::layout::Layout;
 use flipbook_render::Length;
+use flipbook_viewer::theme::{ACCENT, AMBER, FAINT, GROUND, TEXT};
+use flipbook_viewer::{Bins, Player};
 
 const TRACK: Color = Color::rgb(84, 95, 124);
 /// The part of the track that has no frames yet.

@@ -44,7 +44,7 @@ pub struct Run {
     /// Go on with an interrupted or shorter run of the same scene, in a `.flip` file
     #[arg(long)]
     pub resume: bool,
-    /// Then export the film to this `.mp4`, `.webm`, `.gif` or `.apng`
+    /// Then export the film to this `.mp4`, `.webm`, `.gif`, `.apng` or `.html`
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
     #[command(flatten)]

@@ -11,7 +11,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 pub use args::Args;
-use flipbook_cli::draft::{Draft, Table};
 use flipbook_cli::{
     AtomicFile, Interruption, Output, Overwrite, describe, progress_bar, run_jobs, say, warn,
 };
@@ -19,6 +18,7 @@ use flipbook_engine::InstructionSet;
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::{Encoding, Frame, Reader, Writer};
 use flipbook_formats::scene::Scene;
+use flipbook_formats::scene::draft::{Draft, Table};
 use flipbook_formats::scene::runs::{Runs, Variation};
 use manifest::{Ending, Entry};
 

@@ -6,6 +6,7 @@ mod decompressor;
 mod forces;
 mod frames;
 mod index;
+mod inputs;
 mod ledger;
 mod prediction;
 mod reader;

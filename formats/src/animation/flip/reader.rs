@@ -10,7 +10,7 @@ use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
 use super::records::{self, Input, Kind};
 use super::supplement::Streams;
-use super::{MAGIC, STATE_PIECE, VERSION, invalid};
+use super::{MAGIC, STATE_PIECE, VERSION, inputs, invalid};
 use crate::animation::{Frame, Header, check_version, damaged, text};
 use crate::{Diagnostic, limits};
 
@@ -55,16 +55,20 @@ impl Reader {
             is_at_tail: false,
             cut_at: None,
         };
-        let mut scene = String::new();
+        let (mut scene, mut inputs) = (String::new(), Default::default());
         loop {
             let (kind, payload) = reader.record().map_err(damaged)?.ok_or_else(too_short)?;
             let unpacked = || unpack(&payload).map_err(damaged);
             match kind {
                 records::SCENE => _ = unpacked()?.read_to_string(&mut scene).map_err(damaged)?,
+                records::INPUTS => inputs = inputs::from_bytes(unpacked()?).map_err(damaged)?,
                 records::HEADER => {
                     (reader.start, reader.index) =
                         (reader.offset, Index::starting_at(reader.offset));
-                    return Ok((Header { scene, ..text::head_from_bytes(unpacked()?)? }, reader));
+                    return Ok((
+                        Header { scene, inputs, ..text::head_from_bytes(unpacked()?)? },
+                        reader,
+                    ));
                 }
                 _ => {}
             }

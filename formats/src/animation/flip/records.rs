@@ -1,16 +1,16 @@
 //! The frame of a `.flip` file: records with a kind, a length and checksums.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use byteorder::{ByteOrder, LE};
 
 use super::invalid;
-use crate::animation::reader::Stream;
+use crate::animation::reader::{Seekable, Stream};
 
 pub(super) type Kind = [u8; 4];
 
 pub(super) const SCENE: Kind = *b"SCEN";
+pub(super) const INPUTS: Kind = *b"INPT";
 pub(super) const HEADER: Kind = *b"HEAD";
 pub(super) const CHUNK: Kind = *b"CHNK";
 pub(super) const LEDGER: Kind = *b"LDGR";
@@ -51,7 +51,7 @@ fn checksum(head: &[u8; HEAD], payload: &[u8]) -> u32 {
 
 /// Where records come from.
 pub(in crate::animation) enum Input {
-    File(File),
+    File(Box<dyn Seekable>),
     Stream(Stream),
 }
 
@@ -94,9 +94,9 @@ impl Input {
     }
 
     /// The present size of a file.
-    pub(super) fn size(&self) -> io::Result<Option<u64>> {
+    pub(super) fn size(&mut self) -> io::Result<Option<u64>> {
         match self {
-            Self::File(file) => Ok(Some(file.metadata()?.len())),
+            Self::File(file) => file.seek(SeekFrom::End(0)).map(Some),
             Self::Stream(_) => Ok(None),
         }
     }

@@ -9,7 +9,7 @@ use super::frames::FrameCodec;
 use super::index::{ChunkHead, Index};
 use super::ledger::Ledger;
 use super::supplement::Streams;
-use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, records};
+use super::{MAGIC, MOST_FRAMES, STATE_PIECE, VERSION, inputs, records};
 use crate::animation::{Frame, Header, StateSink, text};
 
 const COMPRESSION: i32 = 1;
@@ -47,6 +47,10 @@ impl<W: Write> Writer<W> {
             codec: FrameCodec::default(),
         };
         writer.record(records::SCENE, &zstd::encode_all(header.scene.as_bytes(), COMPRESSION)?)?;
+        let inputs = inputs::to_bytes(&header.inputs)?;
+        if !inputs.is_empty() {
+            writer.record(records::INPUTS, &zstd::encode_all(&inputs[..], COMPRESSION)?)?;
+        }
         let mut head = Encoder::new(Vec::new(), COMPRESSION)?;
         text::head_to_bytes(header, &mut head)?;
         writer.record(records::HEADER, &head.finish()?)?;
@@ -68,6 +72,10 @@ impl<W: Write> Writer<W> {
 
     pub fn stored(&self) -> u64 {
         self.index.frames
+    }
+
+    pub fn size(&self) -> u64 {
+        self.offset
     }
 
     pub fn finish(mut self, state: impl FnOnce(&mut StateSink)) -> io::Result<()> {

@@ -4,6 +4,7 @@ use flipbook_formats::Color;
 use flipbook_formats::animation::Shape;
 use glam::{DAffine2, DVec2};
 
+use crate::angles;
 use crate::curve::Curve;
 use crate::paint::{Finish, Outline, Texture, edges_of, premultiplied};
 use crate::placement::BOX;
@@ -95,7 +96,7 @@ fn paint_spin_mark(
     let size = rect.size().x;
     if let Shape::Ring { radius, thickness, .. } = body.shape {
         let width = thickness / radius * size / 2.0;
-        let (radius, dot, angle) = ((size - width) / 2.0, 0.18 * size, turn.to_angle());
+        let (radius, dot, angle) = ((size - width) / 2.0, 0.18 * size, angles::angle_of(turn));
         let width = (0.65 * width).max(width.min(3.0)).min(dot);
         let half = ((dot - width) / 2.0 / radius).max(1e-3);
         for mark in

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
+use crate::angles;
 use glam::DVec2;
 
 /// A disc that a rope runs over, or with no radius one of its ends.
@@ -32,7 +33,11 @@ impl Wheel {
     /// The angle by which a rope is wrapped round it between two directions. A rope that has just
     /// lifted off has a negative one, and not nearly a whole turn.
     fn wrap(self, [arriving, leaving]: [DVec2; 2]) -> f64 {
-        (-self.radius.signum() * arriving.angle_to(leaving) + FRAC_PI_2).rem_euclid(TAU) - FRAC_PI_2
+        (-self.radius.signum()
+            * angles::angle_of(DVec2::new(arriving.dot(leaving), arriving.perp_dot(leaving)))
+            + FRAC_PI_2)
+            .rem_euclid(TAU)
+            - FRAC_PI_2
     }
 }
 
@@ -72,7 +77,7 @@ fn arc(wheel: Wheel, arriving: DVec2, angle: f64, points: &mut Vec<DVec2>) {
     // So many pieces stray from the circle by a twentieth of a pixel.
     let pieces = (angle.abs() * (wheel.radius.abs() / 0.4).sqrt()).ceil().min(1000.0) as u32;
     let step = -wheel.radius.signum() * angle / f64::from(pieces);
-    let direction = |piece: u32| DVec2::from_angle(step * f64::from(piece)).rotate(arriving);
+    let direction = |piece: u32| angles::direction(step * f64::from(piece)).rotate(arriving);
     points.extend((1..pieces).map(|piece| wheel.touch(direction(piece))));
 }
 

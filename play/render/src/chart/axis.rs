@@ -63,7 +63,7 @@ impl Interval {
     /// At most about so many round values within it, each with its text.
     pub(super) fn ticks(self, most: f64) -> Vec<(f64, String)> {
         let step = round_step(self.width() / most.max(3.0));
-        let digits = ((self.size() / step).log10() as usize).min(15) + 2;
+        let digits = (libm::log10(self.size() / step) as usize).min(15) + 2;
         let first = (self.low / step - 1e-9).ceil();
         let values = (0..100).map(|tick| (first + f64::from(tick)) * step);
         let values = values.take_while(|&value| value <= self.high + 1e-9 * step);

@@ -94,7 +94,7 @@ mod tests {
     fn a_long_curve_keeps_its_ends_and_a_lone_peak_in_bounded_memory() {
         let mut curve = Curve::new(String::new());
         for step in 0..500_000 {
-            curve.push(step.into(), if step == 123_457 { 9.0 } else { f64::from(step).sin() });
+            curve.push(step.into(), if step == 123_457 { 9.0 } else { libm::sin(step.into()) });
         }
         let points: Vec<_> = curve.points().collect();
         assert!(points.len() <= Curve::MOST && points.contains(&[123_457.0, 9.0]));

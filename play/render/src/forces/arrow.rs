@@ -4,6 +4,7 @@ use flipbook_formats::Color;
 use glam::DVec2;
 
 use crate::Painter;
+use crate::angles;
 
 /// The length and the half width of a head, in widths of its shaft.
 const HEAD: DVec2 = DVec2::new(4.6, 1.9);
@@ -33,7 +34,7 @@ impl Arrow {
         const PIECES: u32 = 48;
         let point = |piece: u32| {
             let angle = sweep * (0.5 - f64::from(piece) / f64::from(PIECES));
-            centre + DVec2::from_angle(angle).rotate(DVec2::NEG_Y) * radius
+            centre + angles::direction(angle).rotate(DVec2::NEG_Y) * radius
         };
         Self {
             points: (0..=PIECES).map(point).collect(),

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use super::arrow::Arrow;
 use crate::Rect;
+use crate::angles;
 
 /// What labels must keep clear of, and what they should.
 pub(super) struct Layout<'a> {
@@ -95,7 +96,7 @@ fn candidates(arrow: &Arrow, size: DVec2) -> Vec<Place> {
     let along = (tip - tail).normalize_or(DVec2::X);
     add(tip, along, 0.0);
     for turn in [45f64, -45.0, 135.0, -135.0] {
-        add(tip, DVec2::from_angle(turn.to_radians()).rotate(along), 0.8 + turn.abs() / 60.0);
+        add(tip, angles::direction(turn.to_radians()).rotate(along), 0.8 + turn.abs() / 60.0);
     }
     for (share, cost) in [(0.95, 1.0), (0.7, 2.0), (0.45, 3.0), (0.2, 4.0)] {
         for side in [along.perp(), -along.perp()] {
@@ -114,7 +115,7 @@ mod tests {
     fn the_labels_of_a_fan_of_arrows_in_a_corner_stay_apart_and_in_the_picture() {
         let window = Rect::new(DVec2::ZERO, DVec2::splat(500.0));
         let arrow = |number: u32| {
-            let way = DVec2::from_angle(0.2 * f64::from(number)) * 70.0;
+            let way = angles::direction(0.2 * f64::from(number)) * 70.0;
             Arrow::straight(DVec2::splat(15.0), way, 3.0, 500.0)
         };
         let arrows: Vec<Arrow> = (0..6).map(arrow).collect();

@@ -31,7 +31,7 @@ impl Distribution {
             return;
         }
         if self.width == 0.0 {
-            self.width = 10f64.powf(value.abs().log10().floor() - 6.0);
+            self.width = libm::pow(10.0, libm::log10(value.abs()).floor() - 6.0);
         }
         while (value / self.width).abs() > 1e9 || self.cells.len() > MOST_CELLS {
             self.coarsen();
@@ -79,7 +79,7 @@ impl Bins {
     pub fn holding<'a>(all: impl Iterator<Item = &'a Distribution>, samples: u64) -> Self {
         let values = Interval::holding(all.flat_map(Distribution::cells).map(|(value, _)| value));
         let Interval { low, high } = values.padded(0.0);
-        let most = (5.0 * (samples as f64).cbrt()).clamp(12.0, 60.0);
+        let most = (5.0 * libm::cbrt(samples as f64)).clamp(12.0, 60.0);
         let width = round_step((high - low) / most);
         let [mut first, last] = [low, high].map(|edge| (edge / width + NUDGE).floor());
         // Speeds and energies that come close to zero are shown from there.

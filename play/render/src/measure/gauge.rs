@@ -76,5 +76,5 @@ fn present_force(frame: &Frame, id: u32) -> f64 {
     let reactions =
         frame.forces.iter().flatten().filter(|force| own.is_empty() && force.other == Some(id));
     let normal = own.iter().chain(reactions).filter(|force| force.kind == ForceKind::Normal);
-    normal.map(|force| force.fx.hypot(force.fy)).sum()
+    normal.map(|force| libm::hypot(force.fx, force.fy)).sum()
 }

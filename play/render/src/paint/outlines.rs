@@ -85,7 +85,8 @@ pub(super) fn interior(coverage: &[f32], width: usize, depth: f32) -> Vec<f32> {
     let side = 2 * reach + 1;
     let offset = |place: usize| place.abs_diff(reach) as f32;
     let distances: Vec<f32> = (0..side * side)
-        .map(|place| (offset(place % side).powi(2) + offset(place / side).powi(2)).sqrt())
+        .map(|place| [place % side, place / side].map(offset))
+        .map(|[x, y]| (x * x + y * y).sqrt())
         .collect();
     let mut inner: Vec<f32> = coverage.iter().map(|share| share.min(1.0)).collect();
     for (y, row) in coverage.chunks(width).enumerate() {

@@ -9,6 +9,7 @@ use glam::{DVec2, Vec4};
 use super::shapes::{middle, outer_radius};
 use super::{Paint, Painter};
 use crate::Rect;
+use crate::angles;
 
 /// Premultiplied, with the opacity from 0 to 1.
 #[inline]
@@ -73,7 +74,7 @@ impl Painter<'_> {
     ) {
         /// Samples across a pixel.
         const SAMPLES: usize = 4;
-        let (turn_back, size) = (DVec2::from_angle(degrees.to_radians()), rect.size());
+        let (turn_back, size) = (angles::direction(degrees.to_radians()), rect.size());
         let (texels, width, height) = (picture.pixels(), picture.width(), picture.height());
         let sample = |point: DVec2| {
             let share = turn_back.rotate(point - rect.centre()) / size;

@@ -1,4 +1,5 @@
 //! Pictures and ground truth of films that are made in memory, against their geometry.
+#![allow(clippy::disallowed_methods, reason = "expected values come from other maths than ours")]
 
 mod blur;
 mod bonds;

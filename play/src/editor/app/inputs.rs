@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use flipbook_render::Rect;
+use flipbook_viewer::Key;
 use glam::DVec2;
-use minifb::Key;
 
 use super::Editor;
 use crate::editor::actions::{Action, Value};
@@ -25,7 +25,7 @@ impl Editor<'_> {
     pub(super) fn take_inputs(&mut self, inputs: Vec<Input>) -> Result<()> {
         const TIMEOUT: Duration = Duration::from_secs(2);
         let is_escape = |input: &Input| {
-            matches!(input, Input::Key(Key::Escape) | Input::Shortcut(Key::Z, false))
+            matches!(input, Input::Key(Key::Escape) | Input::Shortcut(Key::Char('z'), false))
         };
         if !self.is_current()
             && self.runs.started.elapsed() > TIMEOUT
@@ -62,9 +62,7 @@ impl Editor<'_> {
         use Command::{Redo, Reset, Save, Undo};
         let control = match input {
             _ if self.question.is_some() => return false,
-            Input::Press(_)
-            | Input::Key(Key::Enter | Key::NumPadEnter | Key::Tab)
-            | Input::Shortcut(..)
+            Input::Press(_) | Input::Key(Key::Enter | Key::Tab) | Input::Shortcut(..)
                 if self.entry.is_some() =>
             {
                 return true;
@@ -100,12 +98,11 @@ impl Editor<'_> {
             Input::Move(at) if is_held => self.drag(at),
             Input::Release(at) if is_held => self.release(at),
             _ if is_held => {}
-            Input::Key(Key::Escape) if self.film_view.viewer.shows_help => {
-                self.film_view.handle(input)?
-            }
-            Input::Key(Key::Escape | Key::Q) => self.quit(),
-            Input::Key(Key::F) => {
-                self.film_view.viewer.selected = self.selection.map(|selection| selection.body.id);
+            Input::Key(Key::Escape) if self.film_view.shows_help => self.film_view.handle(input)?,
+            Input::Key(Key::Escape | Key::Char('q')) => self.quit(),
+            Input::Key(Key::Char('f')) => {
+                self.film_view.playback.viewer.selected =
+                    self.selection.map(|selection| selection.body.id);
                 self.film_view.handle(input)?;
             }
             Input::Press(at) if Panel::new(self.film_view.layout).area.contains(at) => {
@@ -121,7 +118,7 @@ impl Editor<'_> {
             },
         }
         // The panel takes the place of the player's card of values.
-        self.film_view.viewer.selected = None;
+        self.film_view.playback.viewer.selected = None;
         Ok(())
     }
 
@@ -132,9 +129,7 @@ impl Editor<'_> {
             Input::Letter(letter) => entry.add(letter),
             Input::Key(Key::Backspace | Key::Delete) => entry.take_back(),
             Input::Key(Key::Escape) => self.entry = None,
-            Input::Key(Key::Enter | Key::NumPadEnter | Key::Tab)
-            | Input::Press(_)
-            | Input::Shortcut(..) => {
+            Input::Key(Key::Enter | Key::Tab) | Input::Press(_) | Input::Shortcut(..) => {
                 let Entry { field, text, is_typed } = entry.clone();
                 self.entry = None;
                 if let Some(action) = field
@@ -170,7 +165,7 @@ impl Editor<'_> {
     }
 
     fn focus(&mut self, field: Field) {
-        self.film_view.viewer.player.is_playing = false;
+        self.film_view.player_mut().is_playing = false;
         let text = field.text(&self.rough_moment().room(), self.selection.as_ref());
         self.entry = Some(Entry { field, text, is_typed: false });
     }
@@ -216,8 +211,8 @@ impl Editor<'_> {
                 if self.document.is_changed() {
                     self.document.take(self.document.saved.clone(), false);
                 }
-                self.film_view.viewer.player.go_to(0);
-                self.film_view.viewer.player.is_playing = false;
+                self.film_view.player_mut().go_to(0);
+                self.film_view.player_mut().is_playing = false;
             }
             _ => {}
         }
@@ -233,20 +228,22 @@ impl Editor<'_> {
     }
 
     fn selection_at(&self, pixel: DVec2) -> Option<Selection> {
-        let (moment, shot) = (self.moment()?, self.film_view.shot()?);
-        let index =
-            shot.body_at(&self.film_view.camera, pixel, REACH * self.film_view.layout.unit)?;
+        let (moment, shot) = (self.moment()?, self.film_view.playback.shot()?);
+        let index = shot.body_at(
+            &self.film_view.playback.camera(),
+            pixel,
+            REACH * self.film_view.layout.unit,
+        )?;
         moment.find(BodyKey::of(&moment.frame.bodies[index]))
     }
 
     /// A press in the picture. False if it is the player's, to pan with.
     fn press(&mut self, at: DVec2) -> Result<bool> {
         // In slow motion the picture lies between two frames.
-        let was_playing = std::mem::take(&mut self.film_view.viewer.player.is_playing);
+        let was_playing = std::mem::take(&mut self.film_view.player_mut().is_playing);
         self.film_view.draw_picture()?;
         self.look_at_selection();
-        (self.film_view.viewer.player.is_playing, self.film_view.viewer.shows_help) =
-            (was_playing, false);
+        (self.film_view.player_mut().is_playing, self.film_view.shows_help) = (was_playing, false);
         let (projection, found, reach) =
             (self.projection(), self.selection_at(at), REACH * self.film_view.layout.unit);
         let has_tip_here = |selection: &Selection| {
@@ -290,7 +287,7 @@ impl Editor<'_> {
             to: at,
             is_drag: false,
             has_acted: false,
-            was_playing: std::mem::take(&mut self.film_view.viewer.player.is_playing),
+            was_playing: std::mem::take(&mut self.film_view.player_mut().is_playing),
         });
         self.drag(at);
     }
@@ -326,6 +323,6 @@ impl Editor<'_> {
                 }
             }
         }
-        self.film_view.viewer.player.is_playing = gesture.was_playing;
+        self.film_view.player_mut().is_playing = gesture.was_playing;
     }
 }

@@ -8,9 +8,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::Result;
-use flipbook_cli::draft::Draft;
 use flipbook_cli::{Interruption, describe};
 use flipbook_formats::animation::Frame;
+use flipbook_formats::scene::draft::Draft;
 use flipbook_render::FrameSource;
 use glam::DVec2;
 
@@ -59,7 +59,7 @@ impl<'a> Editor<'a> {
         let source = FilmSource::blank(&header, &document.path.display().to_string())?;
         let mut film_view = FilmView::new(source, header.view, args.scale.ui_scale);
         film_view.layout.side = (controls::SIZE.x * args.scale.ui_scale).round();
-        film_view.viewer.player.is_playing = false;
+        film_view.player_mut().is_playing = false;
         film_view.keys.splice(..0, controls::HELP.iter().copied());
         if document.path != args.scene {
             film_view.notify(format!("this scene will be saved as {}", document.path.display()));
@@ -97,6 +97,7 @@ impl<'a> Editor<'a> {
     fn moment(&self) -> Option<Moment<'_>> {
         let shot = self
             .film_view
+            .playback
             .shot()
             .filter(|_| self.is_now(&self.filmed) && self.film_view.is_current())?;
         Some(Moment { scene: &self.document.now.scene, frame: shot.frame })
@@ -104,13 +105,13 @@ impl<'a> Editor<'a> {
 
     /// The scene as it is at the time on screen, whatever the frame's bodies are of.
     fn rough_moment(&self) -> Moment<'_> {
-        let frame = self.film_view.shot().map_or(&self.no_frame, |shot| shot.frame);
+        let frame = self.film_view.playback.shot().map_or(&self.no_frame, |shot| shot.frame);
         Moment { scene: &self.document.now.scene, frame }
     }
 
     fn projection(&self) -> Projection {
         Projection {
-            camera: self.film_view.camera,
+            camera: self.film_view.playback.camera(),
             time_scale: self.rough_moment().room().time_scale,
         }
     }
@@ -182,14 +183,14 @@ impl<'a> Editor<'a> {
         const SECONDS: f64 = 3.0;
         /// Bodies, summed over those frames.
         const MOST: usize = 1_000_000;
-        let player = &self.film_view.viewer.player;
+        let player = self.film_view.player();
         let Some(key) = self.selected.filter(|_| !player.is_playing) else {
             return Ok(Vec::new());
         };
         let count = ((SECONDS * player.fps) as usize)
             .min(MOST / self.rough_moment().frame.bodies.len().max(1));
         let Some(version) = self.filmed.clone() else { return Ok(Vec::new()) };
-        let frames = self.film_view.ahead(count as u64)?;
+        let frames = self.film_view.playback.ahead(count as u64)?;
         Ok(frames
             .iter()
             .map_while(|frame| Some(Moment { scene: &version.scene, frame }.find(key)?.centre))
@@ -240,7 +241,7 @@ impl Content for Editor<'_> {
         let mut painter = self.film_view.screen.painter();
         panel::paint(&mut painter, Panel::new(layout), &readout, self.tool, self.entry.as_ref());
         painter.clip_to(layout.picture());
-        if !self.film_view.viewer.shows_help {
+        if !self.film_view.shows_help {
             overlay::paint(
                 &mut painter,
                 layout.unit,
@@ -257,7 +258,7 @@ impl Content for Editor<'_> {
     }
 
     fn title(&mut self) -> String {
-        let player = &self.film_view.viewer.player;
+        let player = self.film_view.player();
         let state = match self.question {
             Some(Question::Quit) => "save before quitting?".to_owned(),
             Some(Question::Overwrite(_)) => "overwrite?".to_owned(),

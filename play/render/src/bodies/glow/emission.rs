@@ -41,11 +41,11 @@ pub(super) struct Emitters {
 
 /// A canvas has too few levels for all strengths. So those from 4ⁿ⁻¹ to 4ⁿ are painted together, as the class n.
 fn class(glow: f64) -> i32 {
-    (glow.log2() / 2.0).ceil().max(-4.0) as i32
+    (libm::log2(glow) / 2.0).ceil().max(-4.0) as i32
 }
 
 fn strongest(class: i32) -> f64 {
-    4f64.powi(class)
+    libm::scalbn(1.0, 2 * class)
 }
 
 /// Whether a body of this colour has too little light of its own, so that its outline glows.

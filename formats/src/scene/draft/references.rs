@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::{Draft, RowId, Table};
-use flipbook_formats::scene::syntax::bodies_read;
-use flipbook_formats::{View, fold};
+use crate::scene::syntax::bodies_read;
+use crate::{View, fold};
 
 impl Draft {
     /// The names of the rows of bodies, as they are compared.

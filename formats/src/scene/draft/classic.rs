@@ -1,7 +1,7 @@
 //! A classic scene in the named dialect.
 
-use flipbook_formats::scene::{Column, Scene};
-use flipbook_formats::{Color, Decimals, Picture};
+use crate::scene::{Column, Scene};
+use crate::{Color, Decimals, Picture};
 
 pub(super) fn as_named(scene: &Scene) -> String {
     use Column::{Height, Mass, Vx, Vy, Width, X, Y};

@@ -5,15 +5,17 @@ mod references;
 
 use std::fmt;
 
-use flipbook_formats::scene::Scene;
-pub use flipbook_formats::scene::syntax::Table;
-use flipbook_formats::scene::syntax::{Line, Role, Syntax, Values, quoted};
-use flipbook_formats::{Decimals, Diagnostic, fold};
+use crate::scene::Scene;
+use crate::scene::settings::Setting;
+pub use crate::scene::syntax::Table;
+use crate::scene::syntax::{Line, Role, Syntax, Values, quoted};
+use crate::{Decimals, Diagnostic, fold};
 
 /// Stands for a row for as long as its draft lives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RowId(usize);
 
+/// The text of a named scene, as lines and cells.
 #[derive(Clone)]
 pub struct Draft {
     lines: Vec<Line>,
@@ -94,6 +96,7 @@ impl Draft {
     fn heading(&self, row: RowId, column: &str) -> &str {
         match (self.lines[row.0].role, self.place(row, column)) {
             (Role::Row(Table::Room, _), _) if column == "value" => self.get(row, "setting"),
+            (Role::Row(Table::Variables, _), _) if column != "name" => self.get(row, "name"),
             (Role::Row(table, heading), Some(place)) if table != Table::Room => {
                 &self.lines[heading].cells[place].1
             }
@@ -140,6 +143,7 @@ impl Draft {
         cells.iter().for_each(|(column, text)| self.set(row, column, text));
     }
 
+    /// Takes a row out.
     pub fn remove(&mut self, row: RowId) {
         self.lines[row.0].role = Role::Removed;
     }
@@ -153,7 +157,32 @@ impl Draft {
         rows.max_by_key(|&row| !self.get(row, "value").is_empty())
     }
 
+    /// Gives a setting or a variable a value, as `--set` does. A plain number is in the scene's units.
+    pub fn assign(&mut self, name: &str, value: &str) {
+        let variable = self.values.variable(name);
+        let value = match Decimals::default().number(value) {
+            // A variable takes its unit from its value.
+            Some(number) => {
+                format!("{} {}", self.spell(number), variable.map_or("", |(_, unit)| unit))
+            }
+            None if self.spell(0.5).contains(',') => crate::with_decimal_comma(value),
+            None => value.to_owned(),
+        };
+        match variable.and_then(|(place, _)| self.rows(Table::Variables).get(place).copied()) {
+            Some(row) => self.set(row, "value", value.trim_end()),
+            None => self.set_room(name, value.trim_end()),
+        }
+    }
+
+    /// Gives a setting a value. The film's length has two settings, of which the other is taken out.
     pub fn set_room(&mut self, name: &str, value: &str) {
+        let name = Setting::named(name).map_or(name, |setting| setting.field.name());
+        let rival = [("frames", "duration"), ("duration", "frames")]
+            .into_iter()
+            .find(|pair| pair.0 == name);
+        if let Some(row) = rival.and_then(|(_, rival)| self.setting(rival)) {
+            self.remove(row);
+        }
         match self.setting(name) {
             Some(row) => self.set(row, "value", value),
             None => self.add(Table::Room, &[("setting", name), ("value", value)]),

@@ -3,7 +3,6 @@
 use std::io;
 use std::sync::LazyLock;
 
-use clap::ValueEnum;
 use flipbook_formats::animation::{BodyColumn, Frame, Header, Totals};
 use flipbook_formats::as_text_cell;
 use flipbook_formats::formula::unit_of;
@@ -11,15 +10,7 @@ use flipbook_render::Shot;
 use flipbook_render::truth::Truth;
 use serde::Serialize;
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Table {
-    Bodies,
-    Totals,
-    Events,
-    Bonds,
-    Forces,
-    Variables,
-}
+use super::Table;
 
 /// The quantities of `bodies` that stand before the box in pixels, and those after it.
 const BODY_NAMES: [&str; 2] =
@@ -29,8 +20,9 @@ static BODY_COLUMNS: LazyLock<[Vec<&BodyColumn>; 2]> = LazyLock::new(|| {
     BODY_NAMES.map(|names| names.split(',').filter_map(BodyColumn::named).collect())
 });
 
-pub struct Output {
-    writer: csv::Writer<io::StdoutLock<'static>>,
+/// Writes one table as CSV, frame by frame.
+pub struct TableWriter<W: io::Write> {
+    writer: csv::Writer<W>,
     table: Table,
     /// Whether units are to be shown.
     has_units: bool,
@@ -40,12 +32,13 @@ pub struct Output {
     pub film: Option<String>,
 }
 
-impl Output {
-    pub fn new(table: Table, has_units: bool) -> Self {
+impl<W: io::Write> TableWriter<W> {
+    /// With `has_units`, the header row names them.
+    pub fn new(output: W, table: Table, has_units: bool) -> Self {
         let writer = csv::WriterBuilder::new()
             .buffer_capacity(1 << 16)
             .has_headers(false)
-            .from_writer(io::stdout().lock());
+            .from_writer(output);
         Self { writer, table, has_units, has_heading: false, film: None }
     }
 
@@ -67,6 +60,7 @@ impl Output {
         }
     }
 
+    /// Lets all rows so far reach the output.
     pub fn flush(&mut self) -> io::Result<()> {
         self.writer.flush()
     }

@@ -1,0 +1,18 @@
+//! The colours of the controls.
+
+use flipbook_formats::Color;
+
+/// What lies over the picture.
+pub const PANEL: Color = Color([24, 28, 39, 238]);
+/// What lies beside the picture.
+pub const GROUND: Color = Color::rgb(24, 28, 39);
+/// Warnings.
+pub const AMBER: Color = Color::rgb(255, 176, 74);
+/// Errors.
+pub const RED: Color = Color::rgb(255, 112, 112);
+/// Values.
+pub const TEXT: Color = Color::rgb(222, 229, 243);
+/// Labels.
+pub const FAINT: Color = Color::rgb(138, 149, 173);
+/// What is chosen.
+pub const ACCENT: Color = Color::rgb(92, 176, 255);
