@@ -28,7 +28,7 @@ async function when(page: Page, expression: string): Promise<number> {
 
 async function sliderDelay(page: Page): Promise<number> {
   const slider = page.locator("#sliders input[type=range]").first();
-  await page.waitForTimeout(1000);
+  await page.waitForTimeout(2000);
   await slider.press(
     (await slider.inputValue()) === (await slider.getAttribute("max")) ? "ArrowLeft" : "ArrowRight",
   );

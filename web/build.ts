@@ -15,7 +15,10 @@ function bundle(entry: string, define: Record<string, string> = {}): string {
   return outputFiles.map((file) => file.text).join("");
 }
 
-const script = bundle("main.ts", { WORKER_SOURCE: JSON.stringify(bundle("worker.ts")) });
+const script = bundle("main.ts", {
+  WORKER_SOURCE: JSON.stringify(bundle("worker.ts")),
+  UNPACKER_SOURCE: JSON.stringify(bundle("unpacker.ts")),
+});
 const page = readFileSync("src/page.html", "utf8")
   .replace("<!--style-->", () => `<style>${bundle("page.css")}</style>`)
   .replace("<!--script-->", () => `<script>${script}</script>`);

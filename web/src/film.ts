@@ -3,7 +3,7 @@
 import type { Bytes, FilmData } from "./messages";
 
 /** Milliseconds for which the old picture stays while a run is on its way to the same frame. */
-const HOLD = 100;
+const HOLD = 30;
 
 export type Status = Omit<wasm_bindgen.Status, "on" | "free" | typeof Symbol.dispose> & {
   on: Set<string>;

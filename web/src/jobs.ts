@@ -34,7 +34,7 @@ export class Jobs {
   }
 
   /** The last report is `end`, also if the user stops the job. */
-  start(job: Job, listen: (report: Report) => void): Running {
+  start(job: Job, listen: (report: Report) => void, showsProgress = job.kind !== "sound"): Running {
     const [worker, since] = [this.spare ?? this.spawn(), performance.now()];
     this.spare = null;
     const cancel = (): void => {
@@ -45,11 +45,11 @@ export class Jobs {
     };
     const take = (report: Report): void => {
       if (report.kind === "end") cancel();
-      if (report.kind === "progress") this.underWay.set(worker, { ...report, since, stop });
-      else listen(report);
+      if (report.kind !== "progress") listen(report);
+      else if (showsProgress) this.underWay.set(worker, { ...report, since, stop });
     };
     const stop = (): void => take({ kind: "end", error: "" });
-    if (job.kind !== "sound") take({ kind: "progress", stage: "Reading", share: 0 });
+    take({ kind: "progress", stage: "Reading", share: 0 });
     worker.onmessage = ({ data }: MessageEvent<Report>) => take(data);
     worker.onerror = ({ message }) => take({ kind: "end", error: describe(message) });
     worker.postMessage(job);

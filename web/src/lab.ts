@@ -3,13 +3,16 @@
 import { download, element, notify, setAttribute, showMessage } from "./dom";
 import type { Film } from "./film";
 import type { Jobs, Running } from "./jobs";
-import type { Bytes, NamedBytes, Report, SceneJob } from "./messages";
+import type { Bytes, NamedBytes, Report, SceneJob, Slider } from "./messages";
 import { Sliders } from "./sliders";
 
 /** Milliseconds without a keystroke before a text is run. */
 const TYPING_PAUSE = 500;
 /** While a slider moves, a run has so many milliseconds to reach the screen before the next starts. */
 const TURN = 250;
+
+/** The most milliseconds that the run takes which has the browser compile the engine. */
+const WARM_UP = 1000;
 
 interface Run {
   job: Running;
@@ -30,6 +33,7 @@ export class Lab {
   private run: Run | null = null;
   private isSliderDue = false;
   private typing = 0;
+  private isWarm = false;
 
   /** Runs stop at frame `last` until the text is edited. */
   constructor(
@@ -171,6 +175,7 @@ export class Lab {
       this.showErrors("");
       showMessage("warnings", run.warnings.join("\n\n"));
       this.sliders.show(report.sliders, this.values);
+      this.warmUp(report.sliders);
     } else if (report.kind === "frames" && run.hasFrames) {
       this.film.player.append(report.bytes);
     } else if (report.kind === "frames") {
@@ -187,6 +192,20 @@ export class Lab {
         notify(report.error.split("\n", 1)[0]);
       }
     }
+  }
+
+  /** A browser compiles what it first runs. So a slider's first move is as quick as any, after a run that nobody sees. */
+  private warmUp([slider]: Slider[]): void {
+    if (this.isWarm || !slider || this.base === null) return;
+    this.isWarm = true;
+    const { head, files, base: source } = this;
+    const values: SceneJob["values"] = [[slider.name, slider.value]];
+    const job = this.jobs.start(
+      { kind: "scene", name: "", head, files, source, values, last: 30 },
+      () => {},
+      false,
+    );
+    setTimeout(() => job.cancel(), WARM_UP);
   }
 
   private showErrors(text: string): void {

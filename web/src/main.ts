@@ -8,7 +8,7 @@ import { Inspector } from "./inspector";
 import { Jobs } from "./jobs";
 import { Lab } from "./lab";
 import { describe } from "./messages";
-import { compileModule, readSettings, takePart } from "./parts";
+import { compileModule, readFilm, readSettings } from "./parts";
 import { Picture } from "./picture";
 import { Sound } from "./sound";
 
@@ -21,10 +21,15 @@ function showTitle(film: Film): void {
   document.title = `${film.name} - Flipbook`;
 }
 
+function draw(picture: Picture, film: Film): void {
+  // The benchmark counts these events.
+  if (picture.draw()) dispatchEvent(new CustomEvent("picture", { detail: film.generation }));
+}
+
 async function start(): Promise<void> {
   notify("");
-  const [settings, compiling, bytes] = [readSettings(), compileModule(), takePart("film")];
-  const module = await compiling;
+  const settings = readSettings();
+  const [module, bytes] = await Promise.all([compileModule(), readFilm()]);
   const { memory } = await wasm_bindgen({ module_or_path: module });
   const [film, jobs] = [new Film(bytes, settings.name, settings.flags), new Jobs(module)];
   film.player.startAt(settings.first);
@@ -32,6 +37,11 @@ async function start(): Promise<void> {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) film.player.press(" ", "");
   const [picture, controls] = [new Picture(film, memory), new Controls(film)];
   const [inspector, sound] = [new Inspector(film), new Sound(film, jobs, settings.hasSound)];
+  // The first picture does not wait for the lab's workers.
+  showTitle(film);
+  picture.shape(film.status());
+  draw(picture, film);
+  await new Promise((shown) => requestAnimationFrame(() => setTimeout(shown)));
   const lab = settings.hasLab ? new Lab(film, jobs, settings.last ?? Infinity) : null;
   offerDownloads(film, jobs);
   acceptFiles(film, lab);
@@ -43,8 +53,7 @@ async function start(): Promise<void> {
       showTitle(film);
       picture.shape(film.status());
     }
-    // The benchmark counts these.
-    if (picture.draw()) dispatchEvent(new CustomEvent("picture", { detail: film.generation }));
+    draw(picture, film);
     titled = film.generation;
     const status = film.status();
     controls.show(status);

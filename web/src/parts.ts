@@ -1,7 +1,10 @@
 // What `play export` has put into the page: its settings, its film and the module.
 
-import { XzReadableStream } from "xz-decompress";
 import { element } from "./dom";
+import { fromSeptets } from "./septets";
+
+/** The bundle of `unpacker.ts`. */
+declare const UNPACKER_SOURCE: string;
 
 /** `Settings` in `play/src/export/page.rs`. */
 export interface Settings {
@@ -15,35 +18,32 @@ export interface Settings {
   hasLab: boolean;
 }
 
-/** Decodes a part, and frees its text. */
-export function takePart(name: "settings" | "module" | "film"): Uint8Array<ArrayBuffer> {
+/** Takes a part out of the page, so that its text can be freed. */
+function takeText(name: "settings" | "module" | "film"): string {
   const part = element(`${name}-part`, HTMLScriptElement);
   part.remove();
-  return fromSeptets(part.text);
-}
-
-/** The inverse of `septets` in `play/src/export/page.rs`. */
-function fromSeptets(text: string): Uint8Array<ArrayBuffer> {
-  const UNSAFE = [0, 13, 60];
-  const bytes = new Uint8Array(2 * text.length + 1);
-  let [count, bits, held] = [0, 0, 0];
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    const isJoined = code > 127;
-    bits = isJoined
-      ? (bits << 14) | ((UNSAFE[(code >> 7) - 2] ?? 0) << 7) | (code & 127)
-      : (bits << 7) | code;
-    for (held += isJoined ? 14 : 7; held >= 8; held -= 8) bytes[count++] = bits >> (held - 8);
-  }
-  bytes[count] = bits << (8 - held);
-  return bytes.slice(0, bytes.subarray(0, count + 1).lastIndexOf(0x80));
+  return part.text;
 }
 
 export function readSettings(): Settings {
-  return JSON.parse(new TextDecoder().decode(takePart("settings"))) as Settings;
+  return JSON.parse(new TextDecoder().decode(fromSeptets(takeText("settings")))) as Settings;
+}
+
+/** The film is the page's last part, and is read while a worker unpacks the module. */
+export async function readFilm(): Promise<Uint8Array<ArrayBuffer>> {
+  await new Promise((parsed) => addEventListener("DOMContentLoaded", parsed));
+  return fromSeptets(takeText("film"));
 }
 
 export async function compileModule(): Promise<WebAssembly.Module> {
-  const packed = new Blob([takePart("module")]).stream();
-  return WebAssembly.compile(await new Response(new XzReadableStream(packed)).arrayBuffer());
+  const worker = new Worker(
+    URL.createObjectURL(new Blob([UNPACKER_SOURCE], { type: "text/javascript" })),
+  );
+  worker.postMessage(takeText("module"));
+  const bytes = await new Promise<ArrayBuffer>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => resolve(data);
+    worker.onerror = ({ message }) => reject(new Error(message));
+  });
+  worker.terminate();
+  return WebAssembly.compile(bytes);
 }

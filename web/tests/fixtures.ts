@@ -41,8 +41,8 @@ export class Reader {
 
   async open(url: string) {
     await this.page.goto(url);
-    await expect(this.button("Download the film")).toBeEnabled();
     await expect(this.timeline).toHaveAttribute("aria-valuetext", /frame/);
+    await expect(this.button("Download the film")).toBeEnabled();
   }
 
   /** Waits until what has been done is drawn. */

@@ -188,7 +188,7 @@ impl<'a> Plan<'a> {
     ) -> Result<()> {
         let (args, kind) = (self.args, self.kind.as_str());
         if kind == "html" {
-            return page::export(args, film);
+            return page::export(args, film, interruption);
         }
         let mut renderer = ExportRenderer::new(self, film)?;
         let policy = args.force.policy(Output::Export).reading_film(film, &renderer.header);

@@ -4,19 +4,18 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use flipbook_cli::{Output, export_mark, is_standard_stream, say, warn};
+use flipbook_cli::{Interruption, Output, export_mark, is_standard_stream, say, warn};
 use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Header;
 use flipbook_formats::scene::{HeldFiles, Scene};
 use flipbook_viewer::{Player, page};
 
 use super::layer::Layer;
-use super::{Args, Target};
+use super::{Args, Target, interrupted};
 use crate::film::{self, Frames, folder, no_such_frame};
 
-/// The page, with one place for the parts. `web/` has the sources of all these.
+/// The page, with a place for the film and one for the other parts. `web/` has the sources of all these.
 const TEMPLATE: &str = include_str!("../../../web/dist/page.html");
-const PLACE: &str = "<!--parts-->";
 
 /// A compressed WebAssembly module, and the script that binds it.
 type Module = (&'static [u8], &'static str);
@@ -66,16 +65,16 @@ pub(super) fn check(args: &Args) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn export(args: &Args, path: &Path) -> Result<()> {
+pub(super) fn export(args: &Args, path: &Path, interruption: &Interruption) -> Result<()> {
     let mut film = film::open(path)?;
     let mut header = film.header().clone();
     args.view.applied_to(&header)?;
     let target =
         Target::new(&args.out, path, args.force.policy(Output::Export).reading_film(path, &header));
+    target.policy.check(&target.path(None))?;
     if args.check {
-        return Ok(target.policy.check(&target.path(None))?);
+        return Ok(());
     }
-    let mut output = BufWriter::with_capacity(1 << 17, target.create(None)?);
     if args.no_lab {
         (header.scene, header.inputs) = Default::default();
     } else if !args.quiet {
@@ -99,6 +98,8 @@ pub(super) fn export(args: &Args, path: &Path) -> Result<()> {
         has_sound: !args.mute,
         has_lab: !args.no_lab,
     };
+    ensure!(!interruption.has_come(), interrupted());
+    let mut output = BufWriter::with_capacity(1 << 17, target.create(None)?);
     write(&mut output, &settings, &bytes)?;
     output.into_inner().map_err(|error| error.into_error())?.commit()?;
     Ok(())
@@ -122,22 +123,18 @@ fn warn_of_missing_files(header: &Header, film: &str) {
 /// All that comes from the user is written as septets, so none of it can be read as markup.
 fn write(output: &mut impl Write, settings: &Settings, film: &[u8]) -> Result<()> {
     let (module, bindings) = if settings.has_lab { LAB } else { PLAYER };
-    let (before, after) = TEMPLATE.split_once(PLACE).unwrap_or_default();
-    output.write_all(before.as_bytes())?;
-    for (id, bytes) in
-        [("settings", &serde_json::to_vec(settings)?[..]), ("module", module), ("film", film)]
-    {
-        writeln!(
-            output,
-            r#"<script id="{id}-part" type="text/plain">{}</script>"#,
-            septets(bytes)
-        )?;
-    }
-    Ok(writeln!(
+    let part = |id: &str, bytes: &[u8]| {
+        format!(r#"<script id="{id}-part" type="text/plain">{}</script>"#, septets(bytes))
+    };
+    let (start, rest) = TEMPLATE.split_once("<!--parts-->").unwrap_or_default();
+    let (script, end) = rest.split_once("<!--film-->").unwrap_or_default();
+    let (settings, module) =
+        (part("settings", &serde_json::to_vec(settings)?), part("module", module));
+    write!(
         output,
-        r#"<script id="bindings">{bindings}</script>{after}<!--{}-->"#,
-        export_mark::TEXT
-    )?)
+        r#"{start}{settings}{module}<script id="bindings">{bindings}</script>{script}"#
+    )?;
+    Ok(writeln!(output, "{}{end}<!--{}-->", part("film", film), export_mark::TEXT)?)
 }
 
 /// Bytes as text that is a seventh longer in UTF-8, where Base64 would be a third. `web/src/parts.ts` reads it.
