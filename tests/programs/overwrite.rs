@@ -263,5 +263,41 @@ fn a_shard_that_died_in_its_turn_does_not_hold_up_the_manifest() {
     let left = std::fs::File::create(folder.path("all/manifest.csv.part")).unwrap();
     left.set_modified(std::time::UNIX_EPOCH).unwrap();
     folder.ok("datagen sweep datagen.csv all --seeds 1..1");
+    drop(left);
     assert_eq!(folder.names("all"), "000000.flip manifest.csv");
+}
+
+#[test]
+fn a_film_that_a_player_has_open_is_replaced_and_stays_whole_for_that_player() {
+    let folder = Folder::filmed(HIT);
+    let (before, mut open) =
+        (folder.read("a.flip"), std::fs::File::open(folder.path("a.flip")).unwrap());
+    folder.ok("datagen -o a.flip --frames 9");
+    assert_eq!(folder.table("a.flip totals").len(), 10);
+    let mut held = Vec::new();
+    std::io::Read::read_to_end(&mut open, &mut held).unwrap();
+    drop(open);
+    assert!(held == before);
+    assert_eq!(folder.names("."), "a.flip datagen.csv");
+}
+
+#[test]
+fn a_growing_film_is_known_to_have_its_writer_and_can_be_read_meanwhile() {
+    let (folder, is_claimed) = (Folder::with(ENDLESS), flipbook_cli::is_claimed);
+    let mut run =
+        super::screen::Running(folder.command("datagen -o a.flip --quiet").spawn().unwrap());
+    let part = folder.path("a.flip.part");
+    let frames = || {
+        Some(folder.run("play table a.flip.part totals").out.lines().count())
+            .filter(|&lines| lines > 1)
+    };
+    let (first, file) =
+        (super::screen::eventually("a frame", frames), std::fs::File::open(&part).unwrap());
+    super::screen::eventually("more frames", || {
+        assert!((0..1000).all(|_| is_claimed(&file, &part)));
+        frames().filter(|&lines| lines > first)
+    });
+    run.0.kill().unwrap();
+    run.0.wait().unwrap();
+    assert!(!is_claimed(&file, &part));
 }

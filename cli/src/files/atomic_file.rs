@@ -3,8 +3,7 @@
 //! A lock tells a second run that a name is taken. Nothing else rests on it, since many network file
 //! systems have no locks: each run writes a file that it has made itself, and publishes only that.
 
-use std::fs::{self, File, TryLockError};
-use std::hash::{BuildHasher, RandomState};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, IsTerminal, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,6 +12,8 @@ use std::time::Duration;
 use flipbook_formats::Diagnostic;
 use same_file::Handle;
 
+use super::claim::{claim, is_claimed};
+use super::replacing::{private_name, remove_if_there, replace};
 use super::{Overwrite, is_standard_stream, suffixed};
 
 /// The growing files of this process. Each is published under this lock.
@@ -128,8 +129,7 @@ impl AtomicFile {
                 atomic.part.as_ref().filter(|(file, part)| is_named(file, part))
             {
                 written?;
-                let published =
-                    file.sync_data().and_then(|()| fs::rename(part, link_target(target)));
+                let published = file.sync_data().and_then(|()| replace(part, &link_target(target)));
                 return Ok(published.map_err(|error| atomic.failure(&error))?);
             }
             timeout *= 2;
@@ -169,9 +169,9 @@ impl AtomicFile {
                 break file;
             }
         };
-        // Elsewhere than on Unix a lock would also keep a player from reading the growing file.
-        if cfg!(unix) {
-            let _ = file.lock();
+        // Another run may be looking at it just now.
+        while !claim(&file) {
+            std::thread::sleep(Duration::from_millis(1));
         }
         growing().push(part.clone());
         atomic.part = Some((file, part));
@@ -180,15 +180,14 @@ impl AtomicFile {
 
     /// Locks the growing file of an earlier run, unless that run is known to be alive.
     fn lock(&self, part: &Path) -> Result<Option<File>, Diagnostic> {
-        let file = File::options().write(true).open(part).ok().filter(|_| cfg!(unix));
-        match file.as_ref().map(File::try_lock) {
-            Some(Err(TryLockError::WouldBlock)) => {
-                let remedy = "choose another name for the output";
-                Err(Diagnostic::error("another run is writing this file", remedy)
-                    .in_file(self.target.display()))
-            }
-            _ => Ok(file),
+        let is_taken = File::open(part).is_ok_and(|file| is_claimed(&file, part));
+        let file = File::options().write(true).open(part).ok();
+        if is_taken || file.as_ref().is_some_and(|file| !claim(file)) {
+            let remedy = "choose another name for the output";
+            return Err(Diagnostic::error("another run is writing this file", remedy)
+                .in_file(self.target.display()));
         }
+        Ok(file)
     }
 
     /// Keeps the growing file from now on, even if it is never finished.
@@ -237,7 +236,7 @@ fn publish(mut file: &File, part: &Path, target: &Path) -> io::Result<()> {
     let private = private_name(target);
     let is_linked = fs::hard_link(part, &private).is_ok();
     if !is_linked && is_named(file, part) {
-        return fs::rename(part, target);
+        return replace(part, target);
     }
     let mut complete = || {
         if !is_named(file, &private) {
@@ -248,20 +247,9 @@ fn publish(mut file: &File, part: &Path, target: &Path) -> io::Result<()> {
             io::copy(&mut file, &mut copy)?;
             copy.sync_data()?;
         }
-        fs::rename(&private, target)
+        replace(&private, target)
     };
     complete().inspect_err(|_| _ = fs::remove_file(&private))
-}
-
-/// A path beside `target` that nobody else knows.
-fn private_name(target: &Path) -> PathBuf {
-    let random = RandomState::new().hash_one(std::process::id());
-    target.with_file_name(format!(".flipbook-{random:016x}.part"))
-}
-
-pub fn remove_if_there(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 impl Write for AtomicFile {
@@ -288,7 +276,7 @@ impl Drop for AtomicFile {
     fn drop(&mut self) {
         if let Some((file, part)) = &self.part {
             if !self.keeps_part && is_named(file, part) {
-                let _ = fs::remove_file(part);
+                let _ = remove_if_there(part);
             }
             growing().retain(|path| path != part);
         }

@@ -17,6 +17,13 @@ pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// `STEM.EXTENSION`, or with the least of `-2`, `-3` and so on after the stem that gives a name which no file has.
+pub fn free_name(stem: &Path, extension: &str) -> PathBuf {
+    let numbers = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
+    let mut names = numbers.map(|number| suffixed(stem, &format!("{number}.{extension}")));
+    names.find(|path| !path.exists()).unwrap_or_default()
+}
+
 /// A file name's extension, in lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()

@@ -1,11 +1,11 @@
 //! A film's file while `datagen` is still writing it.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use flipbook_cli::{extension, part_of};
+use flipbook_cli::{extension, is_claimed, part_of};
 
 /// The file that has a film now: `OUT.part` becomes OUT at any moment, and before that there may be
 /// no OUT.
@@ -21,14 +21,13 @@ pub fn is_part(path: &Path) -> bool {
     extension(path) == "part"
 }
 
-/// Whether more may come: its writer holds a lock on it, or one that takes none has just added to it.
-pub fn is_being_written(file: &File) -> bool {
-    is_locked(file) || is_fresh(file)
+/// Whether more may come to the film of this path: it has a writer, or one that cannot be seen has just added to it.
+pub fn is_being_written(file: &File, path: &Path) -> bool {
+    has_writer(file, path) || is_fresh(file)
 }
 
-fn is_locked(file: &File) -> bool {
-    let outcome = file.try_lock_shared().and_then(|()| file.unlock().map_err(TryLockError::Error));
-    matches!(outcome, Err(TryLockError::WouldBlock))
+fn has_writer(file: &File, path: &Path) -> bool {
+    is_claimed(file, &if is_part(path) { path.to_owned() } else { part_of(path) })
 }
 
 fn is_fresh(file: &File) -> bool {
@@ -45,7 +44,7 @@ pub struct Follower {
 impl Read for Follower {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         loop {
-            let goes_on = is_locked(&self.file)
+            let goes_on = has_writer(&self.file, &self.path)
                 || (is_part(&self.path) && self.path.exists() && is_fresh(&self.file));
             match self.file.read(bytes)? {
                 0 if goes_on && !bytes.is_empty() => std::thread::sleep(Duration::from_millis(10)),

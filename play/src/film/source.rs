@@ -4,7 +4,8 @@
 //! the background, and read as it grows.
 
 use std::fs::File;
-use std::path::Path;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -23,8 +24,10 @@ pub struct FilmSource {
     pub second_reader: Option<Reader>,
     /// How many frames its maker has announced.
     pub announced: Option<u64>,
-    /// The `.flip`, if it is followed as it grows.
-    followed: Option<File>,
+    /// The `.flip` that the frames come from, which no reader moves about in.
+    file: Option<File>,
+    /// Its path, if it is followed as it grows.
+    followed: Option<PathBuf>,
     copier: Option<Copier>,
 }
 
@@ -70,13 +73,14 @@ impl FilmSource {
                 &name,
             )?);
         };
-        let is_growing = growing::is_being_written(&file);
+        let is_growing = growing::is_being_written(&file, path);
         film.frame_count()?;
         if !is_growing {
             warn(&film.warnings());
         }
         let mut source = Self::of(film);
-        (source.second_reader, source.followed) = (reader().ok(), Some(file));
+        (source.second_reader, source.file, source.followed) =
+            (reader().ok(), Some(file), Some(path.to_owned()));
         Ok(source)
     }
 
@@ -88,14 +92,22 @@ impl FilmSource {
     }
 
     fn of(film: Reader) -> Self {
-        Self { film, second_reader: None, announced: None, followed: None, copier: None }
+        Self {
+            film,
+            second_reader: None,
+            announced: None,
+            file: None,
+            followed: None,
+            copier: None,
+        }
     }
 
     fn copy_of(mut film: Reader) -> Result<Self> {
-        let (file, [copy, second_reader]) = scratch()?;
+        let (file, [copy, second_reader, whole]) = scratch()?;
         let writer = Arc::new(Mutex::new(Some(Writer::new(file, film.header(), Encoding::Flip)?)));
         let mut source = Self::of(Reader::from_file(copy, film.name())?);
         source.second_reader = Some(Reader::from_file(second_reader, film.name())?);
+        source.file = Some(whole);
         let shared = writer.clone();
         let thread = thread::spawn(move || {
             let writer = || shared.lock().unwrap_or_else(PoisonError::into_inner);
@@ -107,6 +119,13 @@ impl FilmSource {
         });
         source.copier = Some(Copier { thread, writer, flushed: Instant::now() });
         Ok(source)
+    }
+
+    /// The film as a `.flip` from its first byte, for one other reader at a time. It may have no name any more.
+    pub fn bytes(&self) -> Result<File> {
+        let mut file = self.file.as_ref().context("there is no film yet")?.try_clone()?;
+        file.rewind()?;
+        Ok(file)
     }
 
     pub fn name(&self) -> &str {
@@ -137,7 +156,11 @@ impl FrameSource for FilmSource {
         let frames = self.film.frame_count()?.unwrap_or(0);
         let is_growing = self.copier.is_some()
             || (self.film.is_cut_short()
-                && self.followed.as_ref().is_some_and(growing::is_being_written));
+                && self
+                    .file
+                    .as_ref()
+                    .zip(self.followed.as_ref())
+                    .is_some_and(|(file, path)| growing::is_being_written(file, path)));
         let expected = self.announced.filter(|_| is_growing).unwrap_or(0).max(frames);
         Ok(Length { frames, is_growing, expected })
     }
