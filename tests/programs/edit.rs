@@ -4,12 +4,24 @@ use super::screen::{Screen, eventually};
 use super::*;
 
 const ROOM: &str = "[room]\nwidth,800\nheight,600\n";
-const ATTRACTION: &str = "to 1010 145";
-const MASS: &str = "to 1010 463";
-const CLEAR: &str = "to 930 90";
-const RESET: &str = "to 980 90";
 
-fn edit<'a>(folder: &'a Folder, line: &str) -> Screen<'a> {
+/// The buttons of the panel, line by line, with the height of each line.
+const BUTTONS: [(u32, &str); 7] = [
+    (17, "Move Aim Disc Box Ramp"),
+    (42, "Polygon Ring Track Image Caption"),
+    (67, "Spring Rod Rope Hinge Weld Slider"),
+    (97, "Undo Redo Copy Delete Clear"),
+    (122, "Snap Reset Save Export"),
+    (152, "Room Bodies Bonds Text Variables"),
+    (175, "Changes Rules Sound Graphs"),
+];
+
+/// The place of a line of the panel's list.
+pub fn line(number: u32) -> String {
+    format!("to 1060 {}", 231 + 24 * number)
+}
+
+pub fn edit<'a>(folder: &'a Folder, line: &str) -> Screen<'a> {
     let screen = Screen::open(folder, &format!("play edit {line}"));
     screen.is_titled("paused at frame 0");
     screen
@@ -17,21 +29,42 @@ fn edit<'a>(folder: &'a Folder, line: &str) -> Screen<'a> {
 
 impl Screen<'_> {
     /// Keys and clicks reach the window by different ways, so the two are kept apart in time.
-    fn click(&self, place: &str) {
+    pub fn click(&self, place: &str) {
         self.mouse(&format!("sleep 0.2 {place} click 1 sleep 0.2"));
     }
 
-    fn drag(&self, from: &str, to: &str) {
+    pub fn drag(&self, from: &str, to: &str) {
         self.mouse(&format!("sleep 0.2 to {from} mousedown 1 to {to} mouseup 1 sleep 0.2"));
     }
 
-    fn enter(&self, field: &str, text: &str) {
-        self.click(field);
-        self.xdotool(&format!("type -- {text}\n"));
+    pub fn press(&self, label: &str) {
+        let place = BUTTONS.iter().find_map(|(y, labels)| {
+            let (place, count) =
+                (labels.split(' ').position(|own| own == label)?, labels.split(' ').count());
+            Some(format!("to {} {y}", 808 + 304 * (2 * place + 1) / (2 * count)))
+        });
+        self.click(&place.unwrap());
+    }
+
+    /// Types a text, which may hold spaces, tabs and line breaks.
+    pub fn write(&self, text: &str) {
+        for piece in text.split_inclusive([' ', '\n']) {
+            let word = piece.trim_end_matches([' ', '\n']);
+            self.xdotool(&format!("type -- {word}"));
+            if word != piece {
+                self.xdotool(if piece.ends_with(' ') { "key space" } else { "key Return" });
+            }
+        }
+    }
+
+    /// Finds a field by its name, and types into it.
+    pub fn enter(&self, field: &str, text: &str) {
+        self.click("to 1060 203");
+        self.write(&format!("{field}\n{text}\n"));
     }
 
     /// Saves, and gives the film that was shown this name.
-    fn save_as(&self, folder: &Folder, film: &str) {
+    pub fn save_as(&self, folder: &Folder, film: &str) {
         self.xdotool("key ctrl+s");
         eventually("the film is kept", || {
             std::fs::rename(folder.path("shown.flip"), folder.path(film)).ok()
@@ -45,7 +78,7 @@ fn a_scene_built_by_mouse_gives_the_film_that_was_shown() {
     let folder = Folder::with("");
     let screen = edit(&folder, "new.csv -o shown.flip");
     screen.click("to 400 300");
-    screen.enter(MASS, "20000");
+    screen.enter("mass", "20000");
     screen.drag("400 120", "480 120");
     screen.xdotool("key b");
     screen.click("to 100 500");
@@ -55,7 +88,8 @@ fn a_scene_built_by_mouse_gives_the_film_that_was_shown() {
     screen.save_as(&folder, "before.flip");
     screen.xdotool("key Next");
     screen.is_titled("frame 60 of");
-    screen.enter(ATTRACTION, "12.5");
+    screen.press("Room");
+    screen.enter("attraction", "12.5");
     screen.save_as(&folder, "after.flip");
 
     let saved = "\n[bodies]\nname,x,y,vx,vy,radius,color,mass,width,height\n\
@@ -68,8 +102,13 @@ fn a_scene_built_by_mouse_gives_the_film_that_was_shown() {
     assert_eq!(folder.run("play diff a.flip before.flip --frames 61").status, Some(1));
     screen.xdotool("key End");
     let expected = folder.drawn("--frames last");
-    let room = || Some(image::imageops::crop_imm(&screen.whole()?, 0, 0, 800, 600).to_image());
-    eventually("the screen has that film", || room().filter(|room| *room == expected));
+    let inside = |image: &RgbImage| image::imageops::crop_imm(image, 2, 2, 796, 596).to_image();
+    let whole = eventually("the screen has that film", || {
+        screen.whole().filter(|whole| inside(whole) == inside(&expected))
+    });
+    assert_ne!(whole[(0, 300)], expected[(0, 300)], "the room has an edge");
+    // The first Esc only clears what has been found.
+    screen.xdotool("key Escape");
     screen.quit();
 }
 
@@ -91,7 +130,7 @@ fn edits_in_mid_film_leave_the_past_and_can_be_undone() {
     screen.click("to 700 300");
     screen.xdotool("key Next");
     screen.is_titled("frame 120 of");
-    screen.click(CLEAR);
+    screen.press("Clear");
     screen.save_as(&folder, "shown-1.flip");
     folder.ok("datagen -o b.flip");
     folder.ok("play diff b.flip shown-1.flip");
@@ -113,7 +152,7 @@ fn edits_in_mid_film_leave_the_past_and_can_be_undone() {
     folder.ok("play diff a.flip shown-2.flip");
     screen.xdotool("key ctrl+y");
     screen.is_titled("datagen.csv*");
-    screen.click(RESET);
+    screen.press("Reset");
     screen.is_titled("datagen.csv - paused at frame 0");
     screen.quit();
 }

@@ -152,9 +152,9 @@ fn a_watched_window_keeps_its_time_and_view_and_shows_errors() {
     let good = screen.picture().unwrap();
     save_by_renaming(&folder, &HIT.replace("mass", "masss"));
     let broken = eventually("the error shows", || {
-        screen.picture().filter(|now| now.get_pixel(1, 235).0 == [255, 112, 112])
+        screen.picture().filter(|now| now.get_pixel(1, 5).0 == [255, 112, 112])
     });
-    assert!(broken.rows().zip(good.rows()).take(100).all(|(now, before)| now.eq(before)));
+    assert!(broken.rows().zip(good.rows()).skip(100).all(|(now, before)| now.eq(before)));
     save_by_renaming(&folder, HIT);
     screen.shows("a.flip --frames 58 --names");
     save_by_renaming(&folder, ENDLESS);

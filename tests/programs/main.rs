@@ -1,6 +1,7 @@
 //! The two programs, run as a user would in a scratch folder.
 #![allow(clippy::disallowed_methods, reason = "expected values come from other maths than ours")]
 
+mod building;
 mod camera;
 mod classic;
 mod datagen;
@@ -10,6 +11,7 @@ mod export;
 mod faults;
 mod formulas;
 mod golden;
+mod keyboards;
 mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;

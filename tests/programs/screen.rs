@@ -48,9 +48,12 @@ pub fn server(depth: u32) -> (Running, String) {
 }
 
 impl<'a> Screen<'a> {
-    /// As on many desktops, an input method is named that is not running.
     pub fn open(folder: &'a Folder, line: &str) -> Self {
-        let (server, display) = server(24);
+        Self::on(folder, line, server(24))
+    }
+
+    /// As on many desktops, an input method is named that is not running.
+    pub fn on(folder: &'a Folder, line: &str, (server, display): (Running, String)) -> Self {
         let play = Running(
             folder
                 .command(line)

@@ -111,3 +111,23 @@ fn what_reads_a_body_goes_with_it() {
     assert_eq!(draft.to_string(), after);
     parse(after);
 }
+
+#[test]
+fn a_new_name_reaches_every_cell_that_names_the_body() {
+    let text = "[room]\nfollow,lowest OLD\n[bodies]\nname,x,y,radius,fx,on\nOLD,50,50,9\nbold,90,50,9,OLD.x-x\nrider,50,,3,,OLD\nend,20,90,3\n\
+        [bonds]\na,b,over\nOLD,bold\nend,bold,OLD\n[changes]\ntime,body,setting,value\n1,OLD[0],vx,3\n\
+        [rules]\nwhen,set,value\nOLD.x>60,OLD.vx,bold.vx\n[text]\ntext\nold is at {OLD.x} {OLD.y}\n";
+    let mut draft = Draft::of(&parse(&text.replace("OLD", "old"))).unwrap();
+    draft.rename_bodies(draft.rows(Table::Bodies)[0], "wheel");
+    assert_eq!(draft.to_string(), text.replace("OLD", "wheel"));
+}
+
+#[test]
+fn a_copy_of_a_row_goes_last_and_keeps_its_units() {
+    let text = "[room]\nwidth,4 m\n[bodies]\nx (cm),y\n50,1+1\n[bodies]\ny,x\n1,2\n";
+    let mut draft = Draft::of(&parse(text)).unwrap();
+    for row in [1, 0] {
+        draft.duplicate(draft.rows(Table::Bodies)[row]);
+    }
+    assert_eq!(draft.to_string(), format!("{text}1,2\n[bodies]\nx (cm),y\n50,1+1\n"));
+}

@@ -2,14 +2,14 @@
 
 use super::context::{Context, Liveness};
 use super::names::Names;
+use super::section_columns::BONDS;
 use super::small_table::SmallTable;
 use super::value::Bounds::{self, Any, Between, NotNegative, Positive};
-use super::value::{Field, Kind, Value};
+use super::value::{Field, Value};
 use super::{Live, Member, Target, followers};
 use crate::animation::BondKind::{self, Hinge, Rod, Rope, Slider, Spring, Weld};
 use crate::formula::Dimension;
 use crate::sheet::{Cell, Row};
-use crate::words::Word;
 use crate::{Color, Diagnostic, Report};
 
 /// One row of `[bonds]`, which makes one bond or many alike.
@@ -73,20 +73,10 @@ pub enum Ends {
     Between([Target; 2]),
 }
 
-#[rustfmt::skip]
-static COLUMNS: [&str; 23] = [
-    "a", "b", "kind", "length", "stiffness", "damping", "strength", "x", "y", "motor", "torque",
-    "start", "ax", "ay", "bx", "by", "direction", "min", "max", "force", "over", "color",
-    "width",
-];
-
-const KIND: Field = Field::of(&["kind"], Kind::Word(BondKind::SPELLINGS));
-const COLOR: Field = Field::of(&["color"], Kind::Colors);
-
 pub(super) type BondTable = SmallTable<23>;
 
 pub(super) fn heading(row: &Row) -> Result<BondTable, Diagnostic> {
-    SmallTable::read(row, COLUMNS, &["a"])
+    SmallTable::read(row, &BONDS, &["a"])
 }
 
 /// The cells of one row, by the names of their columns.
@@ -99,7 +89,7 @@ struct Cells<'a> {
 
 impl<'a> Cells<'a> {
     fn index(name: &str) -> usize {
-        COLUMNS.iter().position(|&own| own == name).unwrap_or_default()
+        BONDS.iter().position(|own| own.name() == name).unwrap_or_default()
     }
 
     fn cell(&self, name: &str) -> Cell<'a> {
@@ -124,7 +114,7 @@ impl<'a> Cells<'a> {
         applies: bool,
     ) -> Result<Option<Value>, Diagnostic> {
         let Some(cell) = self.filled(name, applies) else { return Ok(None) };
-        let names = std::slice::from_ref(&COLUMNS[Self::index(name)]);
+        let names = BONDS[Self::index(name)].names;
         let liveness = if name == "motor" { Liveness::Time } else { Liveness::Never };
         let value = Field::of_numbers(names, bounds, dimension)
             .read(cell, Context { liveness, ..self.context })?;
@@ -173,7 +163,7 @@ impl<'a> Cells<'a> {
 
     fn colors(&mut self) -> Result<Option<Value>, Diagnostic> {
         let Some(cell) = self.filled("color", true) else { return Ok(None) };
-        match COLOR.read(cell, self.context)? {
+        match BONDS[Self::index("color")].read(cell, self.context)? {
             Value::Photo(_) => Err(cell.error(
                 "a bond cannot take its colour from a picture",
                 "write a colour, several between `|`, or `rainbow`",
@@ -274,7 +264,9 @@ pub(super) fn read(
     let mut cells = Cells { cells: table.cells(row)?, kind: Rod, context, report };
     let is_filled = |name| !cells.cell(name).is_empty();
     cells.kind = match cells.cell("kind") {
-        kind if !kind.is_empty() => KIND.read(kind, context)?.as_word().unwrap_or_default(),
+        kind if !kind.is_empty() => {
+            BONDS[Cells::index("kind")].read(kind, context)?.as_word().unwrap_or_default()
+        }
         _ if is_filled("over") => Rope,
         _ if is_filled("stiffness") => Spring,
         _ => Rod,

@@ -159,11 +159,7 @@ pub(super) fn obstacle(row: &BodyRow, column: Column) -> Option<(&'static str, &
 pub(super) type ChangeTable = SmallTable<5>;
 
 pub(super) fn heading(row: &Row) -> Result<ChangeTable, Diagnostic> {
-    SmallTable::read(
-        row,
-        ["time", "body", "setting", "value", "ease"],
-        &["time", "setting", "value"],
-    )
+    SmallTable::read(row, &super::section_columns::CHANGES, &["time", "setting", "value"])
 }
 
 pub(super) fn cannot_change(name: Cell) -> Diagnostic {

@@ -79,7 +79,6 @@ macro_rules! columns {
         )),+];
 
         /// The topic of each of the [`COLUMNS`].
-        #[cfg(test)]
         pub(super) static TOPICS: &[super::reference::Topic] = &[$(super::reference::Topic::$topic),+];
     };
 }

@@ -16,11 +16,11 @@ pub(super) type CaptionTable = SmallTable<8>;
 pub(super) type GraphTable = SmallTable<5>;
 
 pub(super) fn caption_heading(row: &Row) -> Result<CaptionTable, Diagnostic> {
-    SmallTable::read(row, ["text", "x", "y", "size", "color", "start", "end", "body"], &["text"])
+    SmallTable::read(row, &super::section_columns::TEXT, &["text"])
 }
 
 pub(super) fn graph_heading(row: &Row) -> Result<GraphTable, Diagnostic> {
-    SmallTable::read(row, ["y", "x", "body", "kind", "place"], &["y"])
+    SmallTable::read(row, &super::section_columns::GRAPHS, &["y"])
 }
 
 /// Reads what is drawn over the picture.

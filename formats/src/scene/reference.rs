@@ -2,12 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use super::columns::{COLUMNS, TOPICS};
 use super::settings::{SETTINGS, Setting};
+use super::syntax::Table;
 use super::value::{Field, Kind};
+use super::{Column, changes, section_columns};
+use crate::UnitSystem;
+use crate::formula::Dimension;
 
 /// The groups in which settings and columns are listed, in their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(not(test), allow(dead_code, reason = "only the reference page lists the columns"))]
 pub(super) enum Topic {
     Picture,
     Motion,
@@ -58,6 +62,96 @@ fn settings() -> BTreeMap<Topic, Vec<&'static Field>> {
     by_topic(SETTINGS.iter().map(|Setting { topic, field, .. }| (*topic, field)))
 }
 
+fn columns() -> BTreeMap<Topic, Vec<&'static Field>> {
+    by_topic(TOPICS.iter().copied().zip(COLUMNS.iter().map(|(_, field)| field)))
+}
+
+/// A setting, or a column of a section, as a program tells its user of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Description(Table, &'static Field);
+
+/// All that a table can hold, in groups with their titles. A small table is one group, with no title.
+pub fn descriptions(table: Table) -> Vec<(&'static str, Vec<Description>)> {
+    let described = |fields: Vec<&'static Field>| {
+        fields.into_iter().map(|field| Description(table, field)).collect()
+    };
+    let fields: &[Field] = match table {
+        Table::Room | Table::Bodies => {
+            let groups = if table == Table::Room { settings() } else { columns() };
+            return groups
+                .into_iter()
+                .map(|(topic, fields)| (topic.title(), described(fields)))
+                .collect();
+        }
+        Table::Bonds => &section_columns::BONDS,
+        Table::Changes => &section_columns::CHANGES,
+        Table::Text => &section_columns::TEXT,
+        Table::Variables => &section_columns::VARIABLES,
+        Table::Graphs => &section_columns::GRAPHS,
+        Table::Rules => &section_columns::RULES,
+        Table::Sound => &section_columns::SOUND,
+    };
+    vec![("", described(fields.iter().collect()))]
+}
+
+impl Description {
+    /// That of the setting or the column which has this as its usual name.
+    pub fn of(table: Table, name: &str) -> Option<Self> {
+        descriptions(table).into_iter().flat_map(|(_, group)| group).find(|own| own.name() == name)
+    }
+
+    /// Its usual name.
+    pub fn name(self) -> &'static str {
+        self.1.name()
+    }
+
+    /// What an empty cell stands for. May be empty itself.
+    pub fn default(self) -> &'static str {
+        self.1.default
+    }
+
+    /// What it means, with names and values between backticks.
+    pub fn help(self) -> &'static str {
+        self.1.help
+    }
+
+    /// The words that it takes, beside any number or text.
+    pub fn words(self) -> Vec<&'static str> {
+        let (switch, words): (&[&str], _) = match self.1.kind {
+            Kind::Word(all) | Kind::WordOrNumber(all, _) | Kind::WordOrRange(all, _) => (&[], all),
+            Kind::Flag if matches!(self.1.default, "on" | "off") => (&["on", "off"], &[][..]),
+            Kind::Flag => (&["yes", "no"], &[][..]),
+            Kind::FlagOrNumber(all, _) => (&["on", "off"], all),
+            _ => (&[], &[][..]),
+        };
+        switch.iter().copied().chain(words.iter().map(|word| word[0])).collect()
+    }
+
+    /// Whether a cell that looks like a number is one.
+    pub fn takes_numbers(self) -> bool {
+        !matches!(self.1.kind, Kind::Text) || self.name() == "value"
+    }
+
+    /// The unit of a plain number in a scene that has these `units`, as a formula would write it. May be empty.
+    pub fn unit(self, units: Option<UnitSystem>) -> String {
+        match (self.1.kind, self.1.dimension, units) {
+            (Kind::Side | Kind::Size, ..) => "px".into(),
+            (_, dimension, Some(system)) => dimension.symbol(system),
+            (_, Dimension::ANGLE, None) => Dimension::ANGLE.symbol(UnitSystem::Si),
+            _ => String::new(),
+        }
+    }
+
+    /// Whether a row of `[changes]` can give it another value during a film.
+    pub fn may_change(self) -> bool {
+        match self.0 {
+            Table::Room => Setting::named(self.name()).is_some_and(changes::may_change),
+            Table::Bodies => Column::named(self.name()).is_some_and(changes::may_change_column),
+            _ => false,
+        }
+    }
+}
+
 /// Every room setting, as `name=default`, for a help text.
 pub fn settings_summary() -> String {
     let entry = |field: &Field| {
@@ -84,7 +178,6 @@ fn meaning(field: &Field) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::scene::columns::{COLUMNS, TOPICS};
 
     fn tables(title: &str, groups: BTreeMap<Topic, Vec<&Field>>) -> String {
         let code = |text: &str| if text.is_empty() { String::new() } else { format!("`{text}`") };
@@ -108,9 +201,8 @@ mod tests {
     fn the_reference_holds_the_tables_that_the_parser_uses() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/scene.md");
         let present = std::fs::read_to_string(path).unwrap();
-        let columns = by_topic(TOPICS.iter().copied().zip(COLUMNS.iter().map(|(_, field)| field)));
         let mut wanted = present.clone();
-        for (title, groups) in [("Setting", settings()), ("Column", columns)] {
+        for (title, groups) in [("Setting", settings()), ("Column", columns())] {
             let mark = format!("<!-- {title} tables -->\n");
             let start = wanted.find(&mark).unwrap() + mark.len();
             let end = start + wanted[start..].find("\n<!-- end of the tables -->").unwrap();

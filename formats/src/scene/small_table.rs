@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::value::Field;
 use crate::Diagnostic;
 use crate::formula::Unit;
 use crate::sheet::{Cell, Row, split_unit};
@@ -12,7 +13,8 @@ use crate::words::fold;
 pub(super) struct SmallTable<const N: usize>(Rc<[(usize, Option<Unit>); N]>);
 
 impl<const N: usize> SmallTable<N> {
-    pub fn read(row: &Row, names: [&str; N], needed: &[&str]) -> Result<Self, Diagnostic> {
+    pub fn read(row: &Row, columns: &[Field; N], needed: &[&str]) -> Result<Self, Diagnostic> {
+        let names = columns.each_ref().map(Field::name);
         let remedy = format!("the header of this section is `{}`", names.join(","));
         let mut places = [(usize::MAX, None); N];
         for (index, cell) in row.cells().enumerate().filter(|(_, cell)| !cell.is_empty()) {

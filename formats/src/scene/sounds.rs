@@ -19,7 +19,7 @@ use crate::{Diagnostic, limits};
 pub(super) type SoundTable = SmallTable<6>;
 
 pub(super) fn heading(row: &Row) -> Result<SoundTable, Diagnostic> {
-    SmallTable::read(row, ["when", "body", "with", "sound", "notes", "volume"], &["when"])
+    SmallTable::read(row, &super::section_columns::SOUND, &["when"])
 }
 
 /// Reads the rows of `[sound]` into a soundtrack.

@@ -15,7 +15,7 @@ use crate::{Diagnostic, Report, UnitSystem, limits};
 pub(super) type VariableTable = SmallTable<4>;
 
 pub(super) fn heading(row: &Row) -> Result<VariableTable, Diagnostic> {
-    SmallTable::read(row, ["name", "value", "min", "max"], &["name", "value"])
+    SmallTable::read(row, &super::section_columns::VARIABLES, &["name", "value"])
 }
 
 /// The variables of a scene with their present values, and its system of units.

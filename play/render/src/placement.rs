@@ -140,7 +140,7 @@ impl<'a> Shot<'a> {
     }
 
     /// The point of a body that is nearest to a pixel. Any but a ring, a path or a shard counts as its box.
-    pub(crate) fn nearest(&self, camera: &Camera, index: usize, pixel: DVec2) -> DVec2 {
+    pub fn nearest(&self, camera: &Camera, index: usize, pixel: DVec2) -> DVec2 {
         if let Some(curve) = self.curve(camera, index) {
             return curve.nearest(pixel);
         }
@@ -164,12 +164,17 @@ impl<'a> Shot<'a> {
     /// The place among the frame's bodies of the one that shows nearest to a pixel, within `reach`.
     /// It is a fluid only if no other body is there.
     pub fn body_at(&self, camera: &Camera, pixel: DVec2, reach: f64) -> Option<usize> {
+        self.bodies_at(camera, pixel, reach).first().copied()
+    }
+
+    /// The places of all bodies within `reach` of a pixel: the nearest and the uppermost first, and fluids last.
+    pub fn bodies_at(&self, camera: &Camera, pixel: DVec2, reach: f64) -> Vec<usize> {
         let distance = |index: usize| self.nearest(camera, index, pixel).distance(pixel);
         let is_fluid = |index: usize| self.is_fluid(&self.frame.bodies[index]);
-        let near = (0..self.frame.bodies.len()).rev().map(|index| (distance(index), index));
-        near.filter(|(distance, _)| *distance <= reach)
-            .min_by(|a, b| is_fluid(a.1).cmp(&is_fluid(b.1)).then(a.0.total_cmp(&b.0)))
-            .map(|(_, index)| index)
+        let all = (0..self.frame.bodies.len()).rev().map(|index| (distance(index), index));
+        let mut near: Vec<_> = all.filter(|(distance, _)| *distance <= reach).collect();
+        near.sort_by(|a, b| is_fluid(a.1).cmp(&is_fluid(b.1)).then(a.0.total_cmp(&b.0)));
+        near.into_iter().map(|(_, index)| index).collect()
     }
 
     /// Where the body at `index` shows.

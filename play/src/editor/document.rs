@@ -5,24 +5,32 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result};
-use flipbook_cli::{AtomicFile, FileWatcher, Output, Overwrite};
+use flipbook_cli::{AtomicFile, FileWatcher, Output, Overwrite, free_name, suffixed};
 use flipbook_formats::Report;
 use flipbook_formats::scene::Scene;
 use flipbook_formats::scene::draft::Draft;
 
 const EMPTY_ROOM: &str = "[room]\nwidth,800\nheight,600\n\n[bodies]\nname,x,y,vx,vy\n";
+/// The settings of a room in metres.
+const METRES: [(&str, &str); 3] = [("width", "4 m"), ("height", "3 m"), ("gravity", "9.81 m/s2")];
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A text that has no errors, and what it means.
 pub struct Version {
     pub text: String,
     pub scene: Scene,
+    pub draft: Draft,
 }
 
 impl Version {
     fn of(text: String, path: &Path) -> Result<Rc<Self>, Report> {
         let scene = Scene::from_text(&text, path, &[])?;
-        Ok(Rc::new(Self { text, scene }))
+        Ok(Rc::new(Self { text, draft: Draft::of(&scene)?, scene }))
+    }
+
+    /// Whether it can still take other units with no change to what its numbers mean.
+    pub fn is_blank(&self) -> bool {
+        self.scene.rows.is_empty() && self.scene.units.is_none()
     }
 
     pub fn bytes(&self, is_marked: bool) -> Vec<u8> {
@@ -46,8 +54,9 @@ impl Document {
     pub fn open(path: &Path) -> Result<Self> {
         let on_disk = path.exists().then(|| Scene::bytes_of(path)).transpose()?;
         let (now, suffix) = read(on_disk.as_deref().unwrap_or_default(), path)?;
-        let (path, on_disk) = suffix
-            .map_or((path.to_owned(), on_disk), |suffix| (free_name_beside(path, suffix), None));
+        let (path, on_disk) = suffix.map_or((path.to_owned(), on_disk), |suffix| {
+            (free_name(&suffixed(&path.with_extension(""), suffix), "csv"), None)
+        });
         let (saved, watcher) = (now.clone(), FileWatcher::on(&path));
         Ok(Self { path, now, saved, past: Vec::new(), future: Vec::new(), on_disk, watcher })
     }
@@ -66,6 +75,14 @@ impl Document {
         let before = std::mem::replace(&mut self.now, version);
         self.past.extend((!amends).then_some(before));
         self.future.clear();
+    }
+
+    /// Goes on to the same room in metres, with the Earth's gravity.
+    pub fn start_in_metres(&mut self) -> Result<(), Report> {
+        let mut draft = self.now.draft.clone();
+        METRES.iter().for_each(|(name, value)| draft.assign(name, value));
+        self.take(self.check(&draft)?, false);
+        Ok(())
     }
 
     pub fn undo(&mut self) -> bool {
@@ -125,14 +142,6 @@ fn read(bytes: &[u8], path: &Path) -> Result<(Rc<Version>, Option<&'static str>)
     let scene = Scene::from_bytes(bytes, path, &[])?;
     let suffix = scene.is_workbook().then_some("").or(scene.is_classic().then_some("-named"));
     Ok((Version::of(Draft::of(&scene)?.to_string(), path)?, suffix))
-}
-
-fn free_name_beside(original: &Path, suffix: &str) -> PathBuf {
-    let stem = original.file_stem().unwrap_or_default().display();
-    let numbers = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
-    let mut names =
-        numbers.map(|number| original.with_file_name(format!("{stem}{suffix}{number}.csv")));
-    names.find(|path| !path.exists()).unwrap_or_default()
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<()> {

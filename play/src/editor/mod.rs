@@ -3,14 +3,16 @@
 
 mod actions;
 mod app;
-mod controls;
+mod commands;
 mod document;
-mod fields;
 mod gestures;
 mod overlay;
 mod panel;
+mod projection;
 mod runs;
 mod selection;
+mod shapes;
+mod surfaces;
 
 use std::path::PathBuf;
 
@@ -28,6 +30,9 @@ pub struct Args {
     /// At each save, also keep the film that is shown as this `.flip`
     #[arg(short, long, value_name = "FILM")]
     output: Option<PathBuf>,
+    /// Start a new scene as a room of 4 m by 3 m, with the Earth's gravity
+    #[arg(long, alias = "meters")]
+    metres: bool,
     #[command(flatten)]
     force: Force,
     #[command(flatten)]

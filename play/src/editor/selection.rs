@@ -2,7 +2,7 @@
 
 use flipbook_formats::animation::{Body, Frame, Shape};
 use flipbook_formats::curves;
-use flipbook_formats::scene::{BodyRow, Edit, Room, Scene};
+use flipbook_formats::scene::{BodyRow, Column, Edit, Room, Scene, Span};
 use flipbook_render::angles;
 use glam::DVec2;
 
@@ -30,9 +30,37 @@ pub struct Selection {
     pub place: DVec2,
     /// Its centre of mass.
     pub centre: DVec2,
+    /// The middle of the box around it, which turns with it.
+    pub middle: DVec2,
     pub velocity: DVec2,
+    /// In degrees anticlockwise on screen, and those in a unit of time.
+    pub angle: f64,
+    pub spin: f64,
     /// Whether it is one of several fragments that have the same name.
     pub has_namesakes: bool,
+}
+
+impl Selection {
+    /// The present value of a column, if the film tells it.
+    pub fn value(&self, column: &str) -> Option<f64> {
+        let ([radius, width, height], [thickness, arc]) =
+            (self.body.shape.measures(), self.body.shape.ring_measures());
+        match column {
+            "x" => Some(self.place.x),
+            "y" => Some(self.place.y),
+            "vx" => Some(self.velocity.x),
+            "vy" => Some(self.velocity.y),
+            "angle" => Some(self.angle),
+            "spin" => Some(self.spin),
+            "radius" => radius,
+            "width" => width,
+            "height" => height,
+            "thickness" => thickness,
+            "arc" => arc,
+            "mass" => self.body.mass,
+            _ => None,
+        }
+    }
 }
 
 impl BodyKey {
@@ -71,6 +99,20 @@ impl<'a> Moment<'a> {
         room
     }
 
+    /// Whether a row's bodies are yet to have a past, so that an edit to the row leaves the frames before alone.
+    pub fn is_ahead(self, row: &BodyRow) -> bool {
+        let start = row.span(Column::Start).map_or(0.0, |start| start.low);
+        start > self.frame.time || self.is_now(start)
+    }
+
+    /// Whether a body's row describes it alone, and as it is now.
+    pub fn is_entering(self, selection: &Selection) -> bool {
+        let row = self.row(selection);
+        row.count() == 1
+            && row.span(Column::Start).is_none_or(Span::is_single)
+            && self.is_ahead(row)
+    }
+
     pub fn row(self, selection: &Selection) -> &'a BodyRow {
         &self.scene.rows[selection.body.look as usize]
     }
@@ -89,14 +131,18 @@ impl<'a> Moment<'a> {
         };
         let same_object: Vec<usize> = (0..frame.bodies.len()).filter(is_same_object).collect();
         if !row.is_object() {
-            let (centre, angle) =
-                (position(index), frame.motion.angle.get(index).copied().unwrap_or(0.0));
-            let place = centre - self.offset(row, &body, angle);
+            let [angle, spin] = [&frame.motion.angle, &frame.motion.spin]
+                .map(|column| column.get(index).copied().unwrap_or(0.0));
+            let turn = angles::direction(-self.scene.room.stage.down() * angle.to_radians());
+            let place = position(index) - turn.rotate(self.offset(row, &body));
             return Some(Selection {
                 body,
                 place,
-                centre,
+                centre: position(index),
+                middle: place + turn.rotate(middle_of_outline(row)),
                 velocity: velocity(index),
+                angle,
+                spin,
                 has_namesakes: same_object.len() > 1,
             });
         }
@@ -111,15 +157,18 @@ impl<'a> Moment<'a> {
             body,
             place: (low + high) / 2.0,
             centre: mean(&position),
+            middle: (low + high) / 2.0,
             velocity: mean(&velocity),
+            angle: 0.0,
+            spin: 0.0,
             has_namesakes: false,
         })
     }
 
-    /// The way from a body's `x`, `y` to its centre of mass.
-    fn offset(self, row: &BodyRow, body: &Body, angle: f64) -> DVec2 {
+    /// The way from a body's `x`, `y` to its centre of mass, at the angle 0.
+    fn offset(self, row: &BodyRow, body: &Body) -> DVec2 {
         let down = self.scene.room.stage.down();
-        let upright = match body.shape {
+        match body.shape {
             Shape::Disc { .. } => DVec2::ZERO,
             Shape::Ring { arc, .. } => {
                 body.ring_eccentricity() * angles::direction(-down * arc.to_radians() / 2.0)
@@ -128,8 +177,7 @@ impl<'a> Moment<'a> {
                 let centre = DVec2::from(self.scene.looks[row.look() as usize].centre);
                 middle_of_outline(row) + centre * DVec2::new(width, height * down)
             }
-        };
-        angles::direction(-down * angle.to_radians()).rotate(upright)
+        }
     }
 }
 

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use flipbook_cli::{describe, free_name, suffixed};
 use flipbook_formats::View;
 use flipbook_formats::animation::Header;
-use flipbook_render::{Canvas, FrameSource, Length};
+use flipbook_render::{Canvas, FrameSource, Length, Rect};
 use flipbook_viewer::{Command, Key, Playback, Player, Pointer};
 use glam::DVec2;
 
+use super::exporter::Exporter;
 use super::input::Input;
 use super::layout::Layout;
 use super::overview::Overview;
@@ -35,6 +37,8 @@ const HELP: &[(&str, &str)] = &[
     ("C", "colour by speed, mass, id or load"),
     ("E", "graphs of energy and momentum"),
     ("S", "save a screenshot"),
+    (", .", "mark the start or the end of a range"),
+    ("Ctrl E", "export the film or that range"),
     ("H", "this help"),
     ("Esc Q", "quit"),
 ];
@@ -53,6 +57,11 @@ pub struct FilmView {
     banner: Option<String>,
     pub keys: Vec<(&'static str, &'static str)>,
     pub shows_help: bool,
+    exporter: Exporter,
+    /// Whether the window asks how to export.
+    pub asks_format: bool,
+    /// What the names of exports and screenshots start with.
+    pub stem: PathBuf,
     /// The whole window, and the film's length and overview in it. `None` if it is out of date.
     pub screen: Canvas,
     composed: Option<(Length, usize)>,
@@ -62,6 +71,7 @@ pub struct FilmView {
 impl FilmView {
     pub fn new(mut source: FilmSource, view: View, unit: f64) -> Self {
         Self {
+            stem: Path::new(source.name()).file_stem().unwrap_or_default().into(),
             overview: source.second_reader.take().map(Overview::start).unwrap_or_default(),
             playback: Playback::new(source, view),
             next: None,
@@ -72,6 +82,8 @@ impl FilmView {
             banner: None,
             keys: HELP.to_vec(),
             shows_help: false,
+            exporter: Exporter::default(),
+            asks_format: false,
             screen: Canvas::new(1, 1),
             composed: None,
             is_done: false,
@@ -165,16 +177,53 @@ impl FilmView {
         } else if !self.is_scrubbing {
             self.player_mut().tick(elapsed);
         }
+        if let Err(error) = self.export() {
+            self.set_banner(Some(describe(&error)));
+        }
         if self.notice.take_if(|(_, since)| since.elapsed().as_secs() >= 3).is_some() {
             self.mark_dirty();
         }
         Ok(())
     }
 
+    /// Starts the export that is due once the film is whole, and tells how the last has ended.
+    fn export(&mut self) -> Result<()> {
+        if self.next.is_none() && !self.player().length.is_growing && self.exporter.due.is_some() {
+            let (playback, last) = (&self.playback, self.player().last());
+            self.composed = None;
+            self.exporter.start(playback.source(), &playback.viewer.view, last, &self.stem)?;
+        }
+        if let Some((target, messages)) = self.exporter.poll()? {
+            self.notify(target.map_or("the export has failed".into(), |path| {
+                format!("saved {}", path.display())
+            }));
+            self.banner = Some(messages).filter(|text| !text.is_empty()).or(self.banner.take());
+        }
+        Ok(())
+    }
+
+    /// The part of the picture that no banner covers.
+    pub fn open_picture(&self) -> Rect {
+        let top = self
+            .banner
+            .as_ref()
+            .map_or(0.0, |text| panels::banner_lines(self.layout, text).0.max.y);
+        Rect { min: DVec2::Y * top, ..self.layout.picture() }
+    }
+
     pub fn handle(&mut self, input: Input) -> Result<()> {
         let layout = self.layout;
         match input {
-            Input::Key(key) => self.press(key)?,
+            _ if self.asks_format => {
+                let Some(format) = self.exporter.dialog(self.player().last()).answer(input, layout)
+                else {
+                    return Ok(());
+                };
+                (self.exporter.due, self.asks_format) = (format, false);
+            }
+            Input::Shortcut(Key::Char('e'), _) => self.asks_format = true,
+            Input::Press(at) if at.y < self.open_picture().min.y => self.banner = None,
+            Input::Key(key) | Input::Shifted(key) => self.press(key)?,
             Input::Letter(_) | Input::Shortcut(..) => {}
             Input::Press(at) if layout.button().contains(at) => {
                 self.player_mut().is_playing ^= true
@@ -203,6 +252,11 @@ impl FilmView {
             Key::Char('s') => {
                 self.draw_picture()?;
                 self.notify(self.screenshot());
+            }
+            Key::Char(sign @ (',' | '.')) => {
+                self.exporter.mark(usize::from(sign == '.'), self.player().frame());
+                let [first, last] = self.exporter.range(self.player().last());
+                self.notify(format!("frames {first} to {last} are marked for export"));
             }
             Key::Escape if self.shows_help => self.shows_help = false,
             Key::Escape | Key::Char('q') => self.is_done = true,
@@ -263,7 +317,8 @@ impl FilmView {
             line[..row.len()].copy_from_slice(row);
         }
         let (mut painter, frame) = (self.screen.painter(), shot.map(|shot| shot.frame));
-        strip::timeline(&mut painter, layout, &viewer.player, &bins);
+        strip::timeline(&mut painter, layout, &viewer.player, &bins, self.exporter.marks);
+        let export = self.exporter.status();
         strip::status(
             &mut painter,
             layout,
@@ -274,6 +329,7 @@ impl FilmView {
                 .as_ref()
                 .map(|(text, _)| text)
                 .or(self.next.as_ref().and(self.wait.as_ref()))
+                .or(export.as_ref())
                 .map(String::as_str),
         );
         painter.clip_to(layout.picture());
@@ -289,21 +345,14 @@ impl FilmView {
         if self.shows_help {
             panels::help(&mut painter, layout, &self.keys);
         }
+        if self.asks_format {
+            self.exporter.dialog(viewer.player.last()).paint(&mut painter, layout);
+        }
     }
 
     /// Saves the picture in the working folder under a name that is free, and says how that went.
     fn screenshot(&self) -> String {
-        let film = Path::new(self.name());
-        let stem =
-            format!("{}-{}", film.file_stem().unwrap_or_default().display(), self.player().frame());
-        let names = (1..).map(|copy| {
-            PathBuf::from(if copy == 1 {
-                format!("{stem}.png")
-            } else {
-                format!("{stem}-{copy}.png")
-            })
-        });
-        let path = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
+        let path = free_name(&suffixed(&self.stem, &format!("-{}", self.player().frame())), "png");
         match images::save(
             self.playback.picture(),
             &path,

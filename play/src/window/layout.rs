@@ -9,7 +9,7 @@ pub struct Layout {
     pub size: DVec2,
     /// `--ui-scale`.
     pub unit: f64,
-    /// The width that is kept free to the right of the picture.
+    /// The width that is kept free to the right of the picture and the strip.
     pub side: f64,
 }
 
@@ -30,7 +30,10 @@ impl Layout {
     }
 
     pub fn strip(self) -> Rect {
-        Rect { min: DVec2::Y * self.picture().max.y, max: self.size }
+        Rect {
+            min: DVec2::Y * self.picture().max.y,
+            max: DVec2::new(self.picture().max.x, self.size.y),
+        }
     }
 
     /// The timeline's bar.
@@ -38,7 +41,8 @@ impl Layout {
         let min = (self.strip().min + DVec2::new(14.0, 13.0) * self.unit).round();
         Rect::new(
             min,
-            DVec2::new(self.size.x - 2.0 * min.x, (4.0 * self.unit).round()).max(DVec2::ONE),
+            DVec2::new(self.picture().max.x - 2.0 * min.x, (4.0 * self.unit).round())
+                .max(DVec2::ONE),
         )
     }
 

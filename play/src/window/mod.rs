@@ -1,7 +1,10 @@
 //! The window: opens it, and passes inputs in and pixels out at the right pace.
 
+pub mod dialog;
+mod exporter;
 pub mod film_view;
 pub mod input;
+pub mod keyboard;
 pub mod layout;
 mod overview;
 mod panels;
@@ -40,9 +43,19 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct UiScale {
-    /// How large the controls are; 2 suits a dense screen
-    #[arg(long, value_name = "FACTOR", default_value = "1", value_parser = ui_scale)]
-    pub ui_scale: f64,
+    /// How large the controls are [default: to suit the screen's density]
+    #[arg(long, value_name = "FACTOR", value_parser = ui_scale)]
+    ui_scale: Option<f64>,
+}
+
+const UI_SCALES: std::ops::RangeInclusive<f64> = 0.5..=8.0;
+
+impl UiScale {
+    pub fn factor(&self) -> f64 {
+        self.ui_scale
+            .or_else(|| system::density().filter(|density| UI_SCALES.contains(density)))
+            .unwrap_or(1.0)
+    }
 }
 
 /// What a window holds: a [`FilmView`], and whatever else there is to it.
@@ -79,7 +92,7 @@ pub trait Content {
 fn ui_scale(text: &str) -> Result<f64, &'static str> {
     text.parse()
         .ok()
-        .filter(|scale| (0.5..=8.0).contains(scale))
+        .filter(|scale| UI_SCALES.contains(scale))
         .ok_or("write a number from 0.5 to 8")
 }
 

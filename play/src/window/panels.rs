@@ -7,6 +7,7 @@ use flipbook_viewer::theme::{ACCENT, AMBER, FAINT, PANEL, RED, TEXT};
 use flipbook_viewer::{Bins, BodyValues, graphs};
 use glam::DVec2;
 
+use super::keyboard::System;
 use super::layout::Layout;
 
 /// A title over names and values. `place` gives its corner for its size.
@@ -49,31 +50,44 @@ pub fn selection(painter: &mut Painter, layout: Layout, shot: &Shot, camera: &Ca
 pub fn help(painter: &mut Painter, layout: Layout, keys: &[(&str, &str)]) {
     let picture = layout.picture();
     let letters = layout.letters().min(picture.size().y / (1.5 * (keys.len() + 2) as f64));
-    card(painter, "Flipbook", keys, letters, |size| picture.centre() - size / 2.0);
+    let command = if System::OWN == System::MacOs { "Cmd" } else { "Ctrl" };
+    let names: Vec<String> = keys.iter().map(|(name, _)| name.replace("Ctrl", command)).collect();
+    let keys: Vec<(&str, &str)> =
+        names.iter().zip(keys).map(|(name, key)| (name.as_str(), key.1)).collect();
+    card(painter, "Flipbook", &keys, letters, |size| picture.centre() - size / 2.0);
 }
 
-/// An error or a warning as the terminal has it, along the foot of the picture.
-pub fn banner(painter: &mut Painter, layout: Layout, text: &str) {
-    let (picture, letters) = (layout.picture(), 0.92 * layout.letters());
-    let (line, margin) = (1.35 * letters, letters);
-    let columns = (((picture.size().x - 2.0 * margin) / (0.6 * letters)) as usize).max(1);
+/// The height of a banner's letters and of its lines, in those of the controls.
+const BANNER: [f64; 2] = [0.92, 1.24];
+
+/// Where a banner lies, and its lines. It is at the top of the picture, since bodies lie on the floor.
+pub fn banner_lines(layout: Layout, text: &str) -> (Rect, Vec<String>) {
+    let (picture, [letters, line]) =
+        (layout.picture(), BANNER.map(|share| share * layout.letters()));
+    let columns = (((picture.size().x - 2.0 * letters) / (0.6 * letters)) as usize).max(1);
     let wrapped = |text: &str| -> Vec<String> {
         text.chars().collect::<Vec<_>>().chunks(columns).map(String::from_iter).collect()
     };
-    let most = ((0.6 * picture.size().y / line) as usize).max(1);
-    let lines: Vec<String> = text.lines().flat_map(wrapped).take(most).collect();
-    let top = (picture.max.y - line * lines.len() as f64 - margin).round();
-    let (area, tone) = (
-        Rect { min: DVec2::Y * top, ..picture },
-        if text.starts_with("warning") { AMBER } else { RED },
-    );
+    let most = ((0.4 * picture.size().y / line) as usize).max(1);
+    let lines: Vec<String> =
+        text.lines().filter(|line| line.trim() != "|").flat_map(wrapped).take(most).collect();
+    let bottom = (line * lines.len() as f64 + letters).round();
+    (Rect::new(picture.min, DVec2::new(picture.size().x, bottom)), lines)
+}
+
+/// An error or a warning as the terminal has it.
+pub fn banner(painter: &mut Painter, layout: Layout, text: &str) {
+    let ((area, lines), [letters, line]) =
+        (banner_lines(layout, text), BANNER.map(|share| share * layout.letters()));
+    let tone = if text.starts_with("warning") { AMBER } else { RED };
     painter.rectangle(area, PANEL);
     painter.rectangle(Rect::new(area.min, DVec2::new(3.0 * layout.unit, area.size().y)), tone);
     for (row, text) in lines.iter().enumerate() {
         let is_title = text.starts_with("error") || text.starts_with("warning");
-        let pen = DVec2::new(margin, top + margin / 2.0 + line * (row as f64 + 0.5));
+        let pen = DVec2::new(letters, letters / 2.0 + line * (row as f64 + 0.5));
         painter.code(text, pen, letters, if is_title { tone } else { TEXT });
     }
+    painter.text("×", area.max - 0.8 * letters, 1.3 * letters, Align::Centre, FAINT);
 }
 
 pub fn graphs(painter: &mut Painter, layout: Layout, header: &Header, bins: &Bins, now: f64) {

@@ -31,7 +31,7 @@ impl<'a> PlayerApp<'a> {
     pub fn of_file(args: &'a Args) -> Result<Self> {
         let updates = Updates::File(FileWatcher::on(&args.file));
         let (source, view) = film(args, &args.file, None)?;
-        Ok(Self { args, film_view: FilmView::new(source, view, args.scale.ui_scale), updates })
+        Ok(Self { args, film_view: FilmView::new(source, view, args.scale.factor()), updates })
     }
 
     /// Waits for the first message, which is a film or an error.
@@ -45,7 +45,7 @@ impl<'a> PlayerApp<'a> {
                 (FilmSource::blank(&room, "no film yet")?, View::default())
             }
         };
-        let mut film_view = FilmView::new(source, view, args.scale.ui_scale);
+        let mut film_view = FilmView::new(source, view, args.scale.factor());
         if let ChildMessage::Error(text) = first {
             film_view.set_banner(Some(text));
         }
@@ -53,7 +53,7 @@ impl<'a> PlayerApp<'a> {
     }
 
     fn next_message(&mut self) -> Option<ChildMessage> {
-        let length = self.film_view.playback.viewer.player.length;
+        let length = self.film_view.player().length;
         match &mut self.updates {
             Updates::File(watcher) => {
                 let path = &self.args.file;

@@ -15,7 +15,13 @@ const TRACK: Color = Color::rgb(84, 95, 124);
 /// The part of the track that has no frames yet.
 const UNMADE: Color = Color::rgb(40, 46, 62);
 
-pub fn timeline(painter: &mut Painter, layout: Layout, player: &Player, bins: &Bins) {
+pub fn timeline(
+    painter: &mut Painter,
+    layout: Layout,
+    player: &Player,
+    bins: &Bins,
+    marks: [Option<u64>; 2],
+) {
     let (track, unit) = (layout.track(), layout.unit);
     let x = |frame: f64| track.min.x + track.size().x * frame / player.last().max(1) as f64;
     painter.rectangle(layout.strip(), GROUND);
@@ -31,6 +37,18 @@ pub fn timeline(painter: &mut Painter, layout: Layout, player: &Player, bins: &B
     let made = if player.length.frames < player.length.expected { made } else { track.max.x };
     painter.rectangle(Rect { max: DVec2::new(made, track.max.y), ..track }, TRACK);
     painter.rectangle(Rect { max: DVec2::new(knob.x, track.max.y), ..track }, ACCENT);
+    if marks != [None; 2] {
+        let [left, right] = [marks[0].unwrap_or(0), marks[1].unwrap_or(u64::MAX)]
+            .map(|frame| x(frame.min(player.last()) as f64));
+        let top = track.max.y + 2.0 * unit;
+        painter.rectangle(
+            Rect {
+                min: DVec2::new(left, top),
+                max: DVec2::new(right.max(left + unit), top + 2.0 * unit),
+            },
+            AMBER,
+        );
+    }
     painter.disc(knob, 6.0 * unit, TEXT);
 }
 

@@ -1,12 +1,13 @@
-//! What minifb does not tell or cannot bear: the screen's size and depth, clicks shorter than one
-//! update, and input methods.
+//! What minifb does not tell or cannot bear: the screen's size, depth and density, the places of
+//! letters, clicks shorter than one update, and input methods.
 //!
-//! On X11 a second connection asks the server. Elsewhere there is no answer.
+//! On X11 a second connection asks the server. Elsewhere there is no answer, and no need of a density:
+//! Windows and macOS enlarge the whole window by themselves.
 
 #[cfg(not(all(unix, not(target_os = "macos"))))]
-pub use elsewhere::{Buttons, prepare, screen_size, unusable_depth};
+pub use elsewhere::{Buttons, density, place_of, prepare, screen_size, unusable_depth};
 #[cfg(all(unix, not(target_os = "macos")))]
-pub use x11::{Buttons, prepare, screen_size, unusable_depth};
+pub use x11::{Buttons, density, place_of, prepare, screen_size, unusable_depth};
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11 {
@@ -16,6 +17,7 @@ mod x11 {
     use x11rb::protocol::xinput::{
         ButtonPressEvent, ConnectionExt, Device, EventMask, XIEventMask,
     };
+    use x11rb::protocol::xproto::ConnectionExt as _;
     use x11rb::rust_connection::RustConnection;
 
     use crate::window::input::Input;
@@ -42,6 +44,25 @@ mod x11 {
         let format =
             connection.setup().pixmap_formats.iter().find(|format| format.depth == depth)?;
         (format.bits_per_pixel != 32).then_some(depth)
+    }
+
+    /// How many times as dense as 96 dots an inch the desktop says that the screen is.
+    pub fn density() -> Option<f64> {
+        let (connection, _) = x11rb::connect(None).ok()?;
+        let resources = x11rb::resource_manager::new_from_resource_manager(&connection).ok()??;
+        resources.get_value::<f64>("Xft.dpi", "").ok()?.map(|dots| dots / 96.0)
+    }
+
+    /// What a US keyboard has on the key that types a letter in any of the present layouts.
+    pub fn place_of(letter: char) -> Option<char> {
+        /// The key codes count up from 24, along the rows of letters.
+        const KEYS: &str = "qwertyuiop[]  asdfghjkl     zxcvbnm,.";
+        let (connection, _) = x11rb::connect(None).ok()?;
+        let mapping = connection.get_keyboard_mapping(24, KEYS.len() as u8).ok()?.reply().ok()?;
+        let types_it = |&symbol: &u32| xkeysym::Keysym::new(symbol).key_char() == Some(letter);
+        let place =
+            mapping.keysyms.iter().position(types_it)? / usize::from(mapping.keysyms_per_keycode);
+        KEYS.chars().nth(place).filter(|&key| key != ' ')
     }
 
     pub fn screen_size() -> Option<DVec2> {
@@ -91,6 +112,14 @@ mod elsewhere {
     pub fn prepare() {}
 
     pub fn unusable_depth() -> Option<u8> {
+        None
+    }
+
+    pub fn density() -> Option<f64> {
+        None
+    }
+
+    pub fn place_of(_: char) -> Option<char> {
         None
     }
 

@@ -16,3 +16,9 @@ pub const TEXT: Color = Color::rgb(222, 229, 243);
 pub const FAINT: Color = Color::rgb(138, 149, 173);
 /// What is chosen.
 pub const ACCENT: Color = Color::rgb(92, 176, 255);
+/// A button.
+pub const BUTTON: Color = Color::rgb(44, 51, 70);
+/// A field of text.
+pub const FIELD: Color = Color::rgb(14, 17, 25);
+/// Edges, and what cannot be used just now.
+pub const DIM: Color = Color::rgb(88, 97, 120);

@@ -131,7 +131,7 @@ impl Draft {
     }
 
     /// Adds a row below the last of its kind, with a section for it if there is none.
-    pub fn add(&mut self, table: Table, cells: &[(&str, &str)]) {
+    pub fn add(&mut self, table: Table, cells: &[(&str, &str)]) -> RowId {
         let is_head = |role: Role| {
             role == if table == Table::Room { Role::Title(table) } else { Role::Heading(table) }
         };
@@ -141,6 +141,33 @@ impl Draft {
         let above = self.last(|own| own == role).or(self.last(is_head));
         let row = RowId(self.insert(above.map_or(0, |place| place + 1), role, &[]));
         cells.iter().for_each(|(column, text)| self.set(row, column, text));
+        row
+    }
+
+    /// Adds a copy of a row below the last of its table, with every cell as it is written.
+    pub fn duplicate(&mut self, row: RowId) -> RowId {
+        let Role::Row(table, heading) = self.lines[row.0].role else { return row };
+        let last_heading =
+            self.last(|role| role == Role::Heading(table)).map(|place| self.order[place]);
+        let is_of_table = |role: Role| {
+            matches!(role, Role::Row(own, _) if own == table) || role == Role::Heading(table)
+        };
+        let mut place = self.last(is_of_table).map_or(0, |place| place + 1);
+        let mut copy = |draft: &mut Self, original: usize, role: Role| {
+            let line = draft.insert(place, role, &[]);
+            draft.lines[line].cells = draft.lines[original].cells.clone();
+            place += 1;
+            line
+        };
+        // A later section may have other columns and units, so the copy gets a section with its own.
+        let heading = match self.last(|role| role == Role::Title(table)) {
+            Some(title) if last_heading != Some(heading) => {
+                copy(self, self.order[title], Role::Title(table));
+                copy(self, heading, Role::Heading(table))
+            }
+            _ => heading,
+        };
+        RowId(copy(self, row.0, Role::Row(table, heading)))
     }
 
     /// Takes a row out.
@@ -185,7 +212,7 @@ impl Draft {
         }
         match self.setting(name) {
             Some(row) => self.set(row, "value", value),
-            None => self.add(Table::Room, &[("setting", name), ("value", value)]),
+            None => _ = self.add(Table::Room, &[("setting", name), ("value", value)]),
         }
     }
 

@@ -6,6 +6,17 @@ use super::{Draft, RowId, Table};
 use crate::scene::syntax::bodies_read;
 use crate::{View, fold};
 
+/// The cells whose formulas may read a body, and those that list bodies.
+const FORMULA_CELLS: [(Table, &[&str]); 7] = [
+    (Table::Bodies, &["fx", "fy", "torque", "vx", "vy", "spin"]),
+    (Table::Bonds, &["over"]),
+    (Table::Changes, &["value"]),
+    (Table::Rules, &["when", "set", "value"]),
+    (Table::Sound, &["when"]),
+    (Table::Text, &["text"]),
+    (Table::Graphs, &["y", "x"]),
+];
+
 impl Draft {
     /// The names of the rows of bodies, as they are compared.
     fn names(&self) -> BTreeSet<String> {
@@ -35,23 +46,7 @@ impl Draft {
         rows.iter().for_each(|&row| self.remove(row));
         let after = self.names();
         self.remove_readers(&(&before - &after));
-        let views = self.view_rows().into_iter().map(|row| (row, "value"));
-        let cells = [
-            (Table::Bonds, "a"),
-            (Table::Bonds, "b"),
-            (Table::Changes, "body"),
-            (Table::Rules, "body"),
-            (Table::Rules, "with"),
-            (Table::Sound, "body"),
-            (Table::Sound, "with"),
-            (Table::Text, "body"),
-            (Table::Graphs, "body"),
-            (Table::Bodies, "orbit"),
-            (Table::Bodies, "on"),
-        ];
-        let cells =
-            cells.map(|(table, column)| self.rows(table).into_iter().map(move |row| (row, column)));
-        for (row, column) in cells.into_iter().flatten().chain(views) {
+        for (row, column) in self.naming_cells() {
             let text = self.get(row, column).to_owned();
             let stem = text.rsplit_once('[').map_or(text.as_str(), |(stem, _)| stem);
             let leader = View::leader(stem).filter(|_| column == "value");
@@ -73,6 +68,61 @@ impl Draft {
         }
     }
 
+    /// Gives a row of bodies another name, also in every cell that names it.
+    pub fn rename_bodies(&mut self, row: RowId, new: &str) {
+        let old = fold(self.get(row, "name"));
+        self.set(row, "name", new);
+        if old.is_empty() || new.is_empty() || self.names().contains(&old) {
+            return;
+        }
+        for (row, column) in self.naming_cells() {
+            let text = self.get(row, column);
+            let stem = text.rsplit_once('[').map_or(text, |(stem, _)| stem);
+            let led =
+                View::leader(stem).filter(|_| column == "value").map_or(stem, |(_, name)| name);
+            let renamed =
+                with_name(text, [text, stem, led].into_iter().find(|name| fold(name) == old), new);
+            self.set(row, column, &renamed);
+        }
+        for (table, columns) in FORMULA_CELLS {
+            for (row, column) in self
+                .rows(table)
+                .into_iter()
+                .flat_map(|row| columns.iter().map(move |column| (row, *column)))
+            {
+                let text = self.get(row, column);
+                let names =
+                    names_in(table, column, text).into_iter().filter(|name| fold(name) == old);
+                let renamed = with_name(text, names, new);
+                self.set(row, column, &renamed);
+            }
+        }
+    }
+
+    /// The cells that may hold the name or the id of a body, and little else.
+    fn naming_cells(&self) -> Vec<(RowId, &'static str)> {
+        let cells = [
+            (Table::Bonds, "a"),
+            (Table::Bonds, "b"),
+            (Table::Changes, "body"),
+            (Table::Rules, "body"),
+            (Table::Rules, "with"),
+            (Table::Sound, "body"),
+            (Table::Sound, "with"),
+            (Table::Text, "body"),
+            (Table::Graphs, "body"),
+            (Table::Bodies, "orbit"),
+            (Table::Bodies, "on"),
+        ];
+        let cells =
+            cells.map(|(table, column)| self.rows(table).into_iter().map(move |row| (row, column)));
+        cells
+            .into_iter()
+            .flatten()
+            .chain(self.view_rows().into_iter().map(|row| (row, "value")))
+            .collect()
+    }
+
     /// The rows whose value may be a body for the view to follow or to turn with.
     fn view_rows(&self) -> Vec<RowId> {
         const SETTINGS: [&str; 2] = ["follow", "turn_with"];
@@ -92,33 +142,14 @@ impl Draft {
     /// Takes out the formulas that read a body with one of these names, and the ropes that run over one.
     fn remove_readers(&mut self, gone: &BTreeSet<String>) {
         let is_gone = |name: &str| !name.is_empty() && gone.contains(&fold(name));
-        let cells: [(Table, &[&str]); 7] = [
-            (Table::Bodies, &["fx", "fy", "torque", "vx", "vy", "spin"]),
-            (Table::Bonds, &["over"]),
-            (Table::Changes, &["value"]),
-            (Table::Rules, &["when", "set", "value"]),
-            (Table::Sound, &["when"]),
-            (Table::Text, &["text"]),
-            (Table::Graphs, &["y", "x"]),
-        ];
-        for (table, columns) in cells {
+        for (table, columns) in FORMULA_CELLS {
             for (row, column) in self
                 .rows(table)
                 .into_iter()
                 .flat_map(|row| columns.iter().map(move |column| (row, *column)))
             {
-                let text = self.get(row, column);
-                let reads_one = match table {
-                    Table::Bonds => text
-                        .split(['|', ',', ';'])
-                        .chain(text.split(['|', ',', ';', ' ', '[']))
-                        .any(is_gone),
-                    Table::Rules if column == "set" => text
-                        .rsplit_once('.')
-                        .is_some_and(|(body, _)| body.split('[').next().is_some_and(is_gone)),
-                    Table::Text => text.contains('{') && bodies_read(text).any(is_gone),
-                    _ => bodies_read(text).any(is_gone),
-                };
+                let reads_one =
+                    names_in(table, column, self.get(row, column)).into_iter().any(is_gone);
                 match table {
                     _ if !reads_one => {}
                     Table::Bodies => self.set(row, column, ""),
@@ -127,4 +158,32 @@ impl Draft {
             }
         }
     }
+}
+
+/// The parts of one of the [`FORMULA_CELLS`] that may be names of bodies, from left to right.
+fn names_in<'a>(table: Table, column: &str, text: &'a str) -> Vec<&'a str> {
+    match table {
+        Table::Bonds => {
+            let words = |item: &'a str| std::iter::once(item.trim()).chain(item.split([' ', '[']));
+            text.split(['|', ',', ';']).flat_map(words).collect()
+        }
+        Table::Rules if column == "set" => {
+            text.rsplit_once('.').and_then(|(body, _)| body.split('[').next()).into_iter().collect()
+        }
+        Table::Text if !text.contains('{') => Vec::new(),
+        _ => bodies_read(text).collect(),
+    }
+}
+
+/// `text` with `new` in the place of each of these parts of it. A part within one before it is passed over.
+fn with_name<'a>(text: &'a str, parts: impl IntoIterator<Item = &'a str>, new: &str) -> String {
+    let (mut result, mut done) = (String::new(), 0);
+    for part in parts {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        if start >= done {
+            result.extend([&text[done..start], new]);
+            done = start + part.len();
+        }
+    }
+    result + &text[done..]
 }

@@ -56,8 +56,7 @@ impl Rule {
 pub(super) type RuleTable = SmallTable<7>;
 
 pub(super) fn heading(row: &Row) -> Result<RuleTable, Diagnostic> {
-    let names = ["when", "body", "with", "set", "value", "times", "ease"];
-    SmallTable::read(row, names, &["when", "set"])
+    SmallTable::read(row, &super::section_columns::RULES, &["when", "set"])
 }
 
 pub(super) fn read(rows: &[(RuleTable, Row)], timeline: &Timeline, report: &mut Report) -> Rules {

@@ -1,6 +1,10 @@
 //! The editor's window: keeps the scene, its film and the screen in step.
 
+mod buttons;
+mod drawing;
+mod fields;
 mod inputs;
+mod pointer;
 mod saving;
 
 use std::collections::VecDeque;
@@ -9,19 +13,21 @@ use std::time::Duration;
 
 use anyhow::Result;
 use flipbook_cli::{Interruption, describe};
+use flipbook_formats::Diagnostic;
 use flipbook_formats::animation::Frame;
-use flipbook_formats::scene::draft::Draft;
+use flipbook_formats::scene::draft::Table;
 use flipbook_render::FrameSource;
 use glam::DVec2;
 
-use super::actions::Action;
-use super::controls::{self, Panel, Question, Tool};
+use super::Args;
+use super::actions::{Action, End, Subject};
+use super::commands::{self, Question, Tool};
 use super::document::{Document, Version};
-use super::gestures::{Gesture, Projection};
-use super::panel::{self, Entry, Readout};
+use super::gestures::Gesture;
+use super::panel::{self, Control, Form, Panel, Readout};
+use super::projection::Projection;
 use super::runs::{RunEvent, Runs};
 use super::selection::{BodyKey, Moment, Selection};
-use super::{Args, overlay};
 use crate::film::FilmSource;
 use crate::window::Content;
 use crate::window::film_view::FilmView;
@@ -37,7 +43,17 @@ pub struct Editor<'a> {
     tool: Tool,
     selected: Option<BodyKey>,
     gesture: Option<Gesture>,
-    entry: Option<Entry>,
+    /// The points that have been clicked for a polygon or a track, and the first end of a bond.
+    sketch: Vec<DVec2>,
+    first_end: Option<End>,
+    snaps: bool,
+    form: Form,
+    /// Where the mouse is, the control under it, and whether it holds the scroll bar.
+    mouse: DVec2,
+    pointed: Option<Control>,
+    is_scrolling: bool,
+    /// It is opened when it is first needed, and then serves what has been copied.
+    clipboard: Option<arboard::Clipboard>,
     question: Option<Question>,
     /// What must wait for the film to catch up with the scene, and all that came after it.
     waiting: VecDeque<Input>,
@@ -54,13 +70,22 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn new(args: &'a Args) -> Result<Self> {
-        let document = Document::open(&args.scene)?;
+        let (mut document, unit) = (Document::open(&args.scene)?, args.scale.factor());
+        if args.metres && document.now.scene.units.is_none() {
+            let error = Diagnostic::error(
+                "`--metres` is for a new scene",
+                "leave it out, or name a file that does not exist",
+            );
+            anyhow::ensure!(document.now.is_blank(), error.in_file(args.scene.display()));
+            document.start_in_metres()?;
+        }
         let header = document.now.scene.header();
         let source = FilmSource::blank(&header, &document.path.display().to_string())?;
-        let mut film_view = FilmView::new(source, header.view, args.scale.ui_scale);
-        film_view.layout.side = (controls::SIZE.x * args.scale.ui_scale).round();
+        let mut film_view = FilmView::new(source, header.view, unit);
+        film_view.layout.side = (panel::SIZE.x * unit).round();
         film_view.player_mut().is_playing = false;
-        film_view.keys.splice(..0, controls::HELP.iter().copied());
+        film_view.stem = document.path.with_extension("");
+        film_view.keys.splice(..0, commands::HELP.iter().copied());
         if document.path != args.scene {
             film_view.notify(format!("this scene will be saved as {}", document.path.display()));
         }
@@ -73,7 +98,14 @@ impl<'a> Editor<'a> {
             filmed: None,
             selected: None,
             gesture: None,
-            entry: None,
+            sketch: Vec::new(),
+            first_end: None,
+            snaps: true,
+            form: Form::new(),
+            mouse: DVec2::ZERO,
+            pointed: None,
+            is_scrolling: false,
+            clipboard: None,
             question: None,
             waiting: VecDeque::new(),
             selection: None,
@@ -110,36 +142,79 @@ impl<'a> Editor<'a> {
     }
 
     fn projection(&self) -> Projection {
+        let (room, playback) = (self.rough_moment().room(), &self.film_view.playback);
         Projection {
-            camera: self.film_view.playback.camera(),
-            time_scale: self.rough_moment().room().time_scale,
+            camera: playback.camera(),
+            time_scale: room.time_scale,
+            down: room.stage.down(),
+            unit: self.film_view.layout.unit,
+            grid: self.snaps.then(|| playback.viewer.view.grid.unwrap_or(0.0)),
         }
     }
 
-    /// Does an action to `base` in a frame of its film, and tells whether that gave a new version.
-    fn act_on(&mut self, action: &Action, base: &Version, frame: &Frame, amends: bool) -> bool {
-        let draft = Draft::of(&base.scene).map_err(|error| error.to_string());
-        let moment = Moment { scene: &base.scene, frame };
-        let draft = draft.and_then(|draft| {
-            action.apply(draft, moment).map_err(|cause| format!("error: {cause}"))
+    fn panel(&self) -> Panel {
+        Panel::new(self.film_view.layout)
+    }
+
+    fn readout(&self) -> Readout<'_> {
+        Readout::new(&self.document.now, self.rough_moment(), self.form.subject, self.selection)
+    }
+
+    /// Does to `base`, in a frame of its film, the first of these actions that gives a sound scene. Tells whether that
+    /// is a new version. `None` if none does, and then the last one's error shows.
+    fn act_on(
+        &mut self,
+        actions: &[Action],
+        base: &Version,
+        frame: &Frame,
+        amends: bool,
+    ) -> Option<bool> {
+        let (moment, mut error) = (Moment { scene: &base.scene, frame }, None);
+        let version = actions.iter().find_map(|action| {
+            let draft =
+                action.apply(base.draft.clone(), moment).map_err(|cause| format!("error: {cause}"));
+            let version = draft
+                .and_then(|draft| self.document.check(&draft).map_err(|report| report.to_string()));
+            version.map_err(|text| error = Some(text)).ok()
         });
-        match draft
-            .and_then(|draft| self.document.check(&draft).map_err(|report| report.to_string()))
-        {
-            Ok(version) if version.text == self.document.now.text => return false,
-            Ok(version) => self.document.take(version, amends),
-            Err(text) => {
-                self.film_view.set_banner(Some(text));
-                return false;
-            }
+        let Some(version) = version else {
+            error.inspect(|text| self.film_view.set_banner(Some(text.clone())));
+            return None;
+        };
+        let is_new = version.text != self.document.now.text;
+        if is_new {
+            self.document.take(version, amends);
+            self.film_view.set_banner(None);
         }
-        self.film_view.set_banner(None);
-        true
+        Some(is_new)
     }
 
-    fn act(&mut self, action: &Action) -> bool {
+    /// Tells whether the scene has taken the action.
+    fn act(&mut self, action: Action) -> bool {
         let (base, frame) = (self.document.now.clone(), self.rough_moment().frame.clone());
-        self.act_on(action, &base, &frame, false)
+        self.act_on(&[action], &base, &frame, false).is_some()
+    }
+
+    /// Selects a body, and shows its fields. With none, the panel goes back to the room.
+    fn select(&mut self, key: Option<BodyKey>) {
+        (self.selected, self.selection) = (key, None);
+        self.look_at_selection();
+        self.form
+            .show(key.map_or(Subject::Room, |key| Subject::Row(Table::Bodies, key.row as usize)));
+    }
+
+    /// Shows the row of a table with this number, and selects its body if it is one of `[bodies]`.
+    fn select_row(&mut self, table: Table, number: usize) {
+        self.select((table == Table::Bodies).then_some(BodyKey {
+            row: number as u32,
+            member: 0,
+            id: None,
+        }));
+        self.form.show(Subject::Row(table, number));
+    }
+
+    fn count(&self, table: Table) -> usize {
+        self.document.now.draft.rows(table).len()
     }
 
     /// Starts the run that is due, and takes in what the last one has made.
@@ -156,6 +231,7 @@ impl<'a> Editor<'a> {
                 || self.runs.started.elapsed() < TURN);
         if !self.is_now(&self.runs.version) && !has_its_turn {
             self.film_view.load(None);
+            self.first_end = None;
             self.runs.start(&self.document.now, &self.document.path)?;
         }
         for events in self.runs.poll()? {
@@ -178,25 +254,6 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    /// The centre of the selected body in the frames to come.
-    fn path(&mut self) -> Result<Vec<DVec2>> {
-        const SECONDS: f64 = 3.0;
-        /// Bodies, summed over those frames.
-        const MOST: usize = 1_000_000;
-        let player = self.film_view.player();
-        let Some(key) = self.selected.filter(|_| !player.is_playing) else {
-            return Ok(Vec::new());
-        };
-        let count = ((SECONDS * player.fps) as usize)
-            .min(MOST / self.rough_moment().frame.bodies.len().max(1));
-        let Some(version) = self.filmed.clone() else { return Ok(Vec::new()) };
-        let frames = self.film_view.playback.ahead(count as u64)?;
-        Ok(frames
-            .iter()
-            .map_while(|frame| Some(Moment { scene: &version.scene, frame }.find(key)?.centre))
-            .collect())
-    }
-
     fn look_at_selection(&mut self) {
         if let Some(moment) = self.moment() {
             self.selection = self.selected.and_then(|key| moment.find(key));
@@ -205,7 +262,7 @@ impl<'a> Editor<'a> {
 }
 
 impl Content for Editor<'_> {
-    const LEAST: DVec2 = DVec2::new(480.0, controls::SIZE.y);
+    const LEAST: DVec2 = DVec2::new(480.0, panel::SIZE.y);
     /// Keys and clicks come by different ways, and keep their order only if they are taken at once.
     const RATE: f64 = 250.0;
 
@@ -218,7 +275,10 @@ impl Content for Editor<'_> {
             self.quit();
         }
         match self.document.reload_if_saved() {
-            Ok(true) => self.film_view.set_banner(None),
+            Ok(true) => {
+                self.film_view.set_banner(None);
+                self.select(None);
+            }
             Ok(false) => {}
             Err(error) => self.film_view.set_banner(Some(describe(&error))),
         }
@@ -235,25 +295,7 @@ impl Content for Editor<'_> {
             return Ok(false);
         }
         self.look_at_selection();
-        let (path, projection, layout) = (self.path()?, self.projection(), self.film_view.layout);
-        let readout = Readout::of(self.rough_moment(), self.selection, &self.document);
-        let name = self.document.path.file_name().unwrap_or_default().display().to_string();
-        let mut painter = self.film_view.screen.painter();
-        panel::paint(&mut painter, Panel::new(layout), &readout, self.tool, self.entry.as_ref());
-        painter.clip_to(layout.picture());
-        if !self.film_view.shows_help {
-            overlay::paint(
-                &mut painter,
-                layout.unit,
-                projection,
-                self.selection,
-                &path,
-                self.gesture.as_ref(),
-            );
-        }
-        if let Some(question) = self.question {
-            panel::ask(&mut painter, layout, question, &name);
-        }
+        self.paint()?;
         Ok(true)
     }
 
@@ -262,6 +304,7 @@ impl Content for Editor<'_> {
         let state = match self.question {
             Some(Question::Quit) => "save before quitting?".to_owned(),
             Some(Question::Overwrite(_)) => "overwrite?".to_owned(),
+            None if self.film_view.asks_format => "export?".to_owned(),
             None if !self.is_current() => "simulating".to_owned(),
             None if player.is_playing => "playing".to_owned(),
             None => format!("paused at frame {} of {}", player.frame(), player.last()),

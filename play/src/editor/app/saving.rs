@@ -3,7 +3,8 @@
 use flipbook_cli::{describe, say};
 
 use super::Editor;
-use crate::editor::controls::{Answer, Question};
+use crate::editor::commands::{Answer, Question};
+use crate::window::dialog::Dialog;
 
 impl Editor<'_> {
     pub(super) fn quit(&mut self) {
@@ -23,11 +24,17 @@ impl Editor<'_> {
     fn overwrite(&mut self, then_quits: bool) {
         match self.document.save() {
             Ok(()) => {
-                self.film_view.notify(format!("saved {}", self.document.path.display()));
+                let left_out =
+                    if self.form.pending.is_empty() { "" } else { ", without the fields in red" };
+                self.film_view.notify(format!("saved {}{left_out}", self.document.path.display()));
                 (self.is_film_due, self.is_leaving) = (self.args.output.is_some(), then_quits);
             }
             Err(error) => self.film_view.set_banner(Some(describe(&error))),
         }
+    }
+
+    pub(super) fn dialog(&self, question: Question) -> Dialog<Answer> {
+        question.dialog(&self.document.path.file_name().unwrap_or_default().display().to_string())
     }
 
     pub(super) fn reply(&mut self, question: Question, answer: Answer) {
