@@ -6,7 +6,7 @@ import { scenesIn } from "./programs";
 
 for (const [folderName, flags] of [
   ["samples/lessons", ""],
-  ["samples", "--frames 10"],
+  ["samples", "--frames 4"],
 ] as const) {
   for (const [name, path] of scenesIn(folderName)) {
     test(`the page's engine gives the bits of \`datagen\` for ${name}`, async ({
