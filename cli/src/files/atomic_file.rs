@@ -233,9 +233,12 @@ impl AtomicFile {
 
 /// Gives `file` the name `target`, although another run may take the name `part` at any moment.
 fn publish(mut file: &File, part: &Path, target: &Path) -> io::Result<()> {
+    // On Windows a claim always holds, so no run takes that name.
+    if cfg!(windows) {
+        return replace(part, target);
+    }
     let private = private_name(target);
-    // On Windows a claim always holds, so no run takes it.
-    let is_linked = !cfg!(windows) && fs::hard_link(part, &private).is_ok();
+    let is_linked = fs::hard_link(part, &private).is_ok();
     if !is_linked && is_named(file, part) {
         return replace(part, target);
     }
