@@ -4,9 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use flipbook_cli::{
-    AtomicFile, ChildGuard, Force, Output, export_mark, progress_bar, say, sibling,
-};
+use flipbook_cli::{AtomicFile, Force, Output, export_mark, progress_bar, say};
 use flipbook_formats::animation::Encoding;
 use flipbook_formats::scene::Scene;
 
@@ -76,12 +74,8 @@ fn record(scene: &Scene, name: &str, target: &Path) -> Result<()> {
 }
 
 fn export(args: &Args, flags: &[&str], film: &Path, output: &Path) -> Result<()> {
-    let mut play = sibling("play")?;
-    play.args(["export", "--child", "--quiet"])
-        .args(args.force.force.then_some("--force"))
-        .args(flags);
-    let status = ChildGuard::start(play.arg("--").args([film, output]))?.wait()?;
-    ensure!(status.success(), "{} was not written", output.display());
+    let is_written = super::export::run(film, output, args.force, &[&["--quiet"], flags].concat())?;
+    ensure!(is_written, "{} was not written", output.display());
     Ok(())
 }
 

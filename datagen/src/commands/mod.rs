@@ -1,6 +1,7 @@
 //! The command line, with a module for each command.
 
 mod check;
+mod export;
 mod gallery;
 mod generate;
 mod new;

@@ -107,10 +107,15 @@ pub(super) fn export(args: &Args, path: &Path, interruption: &Interruption) -> R
 
 /// A film holds all of its scene's files but a photo that only gives bodies their colours.
 fn warn_of_missing_files(header: &Header, film: &str) {
-    let (files, overrides) = (HeldFiles::of_film(header), &header.inputs.overrides);
-    if !Scene::image_names(&header.scene).is_empty()
-        && Scene::from_memory(header.scene.as_bytes(), film, &files, overrides).is_err()
-    {
+    let read = || {
+        Scene::from_memory(
+            header.scene.as_bytes(),
+            film,
+            &HeldFiles::of_film(header),
+            &header.inputs.overrides,
+        )
+    };
+    if !Scene::image_names(&header.scene).is_empty() && read().is_err() {
         let cause = "the film lacks a file of its scene, so the page cannot simulate until that is dropped on it";
         say(Diagnostic::warning(
             cause,

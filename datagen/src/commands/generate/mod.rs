@@ -8,8 +8,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use flipbook_cli::{
-    ChildGuard, ChildMessage, Output, describe, encoding_for, exit_with_parent, is_standard_stream,
-    say, sibling, warn,
+    ChildMessage, Output, describe, encoding_for, exit_with_parent, is_standard_stream, say, warn,
 };
 use flipbook_formats::animation::{Encoding, Header, Source};
 use flipbook_formats::scene::Scene;
@@ -108,14 +107,11 @@ fn warn_of_what_classic_drops(stage: &Stage) {
 }
 
 fn export(film: &Path, video: &Path, args: &Run) -> Result<()> {
-    let mut play = sibling("play")?;
-    play.args(["export", "--child"])
-        .args(args.quiet.then_some("--quiet"))
-        .args(args.force.force.then_some("--force"));
-    let status = ChildGuard::start(play.arg("--").args([film, video]))?.wait()?;
+    let is_written =
+        super::export::run(film, video, args.force, args.quiet.then_some("--quiet").as_slice())?;
     let (cause, remedy) = (
         format!("{} was not written", video.display()),
         format!("the film is in {}, for `play export`", film.display()),
     );
-    if status.success() { Ok(()) } else { Err(Diagnostic::error(cause, remedy).into()) }
+    if is_written { Ok(()) } else { Err(Diagnostic::error(cause, remedy).into()) }
 }

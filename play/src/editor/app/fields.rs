@@ -15,8 +15,7 @@ impl Editor<'_> {
         let (readout, panel) = (self.readout(), self.panel());
         let items = self.form.items(&readout);
         let Some(&Item::Field(field)) = items.get(number) else { return };
-        let pending = self.form.pending.iter().find(|(own, _)| own.name() == field.name());
-        let text = pending.map_or_else(|| readout.cell(field).text, |(_, typed)| typed.clone());
+        let text = self.form.held(field).map_or_else(|| readout.cell(field).text, String::clone);
         let choices = readout.choices(field, self.document.path.parent().unwrap_or(Path::new("")));
         self.form.scroll = panel
             .first_line(&self.form, items.len())
@@ -83,11 +82,9 @@ impl Editor<'_> {
             _ if entry.field.handle(input) => {}
             (Input::Key(Key::Escape), _) => {
                 self.form.entry = None;
-                self.form.filter = if place.is_some() {
-                    std::mem::take(&mut self.form.filter)
-                } else {
-                    String::new()
-                };
+                if place.is_none() {
+                    self.form.filter.clear();
+                }
             }
             (Input::Key(Key::Enter) | Input::Shifted(Key::Enter), _) if place.is_some() => {
                 self.commit()

@@ -58,14 +58,11 @@ impl Editor<'_> {
         match input {
             _ if self.question.is_some() || self.film_view.asks_format => false,
             Input::Key(Key::Enter) => true,
-            Input::Press(_) | Input::Shortcut(..) | Input::Wheel(..) => match (input, is_typing) {
-                (_, true) => true,
-                (Input::Press(at), _) => match self.control_at(at) {
-                    Some((Control::Command(command), _)) => command.edits(),
-                    Some((Control::Tool(_), _)) => false,
-                    _ => !self.film_view.layout.strip().contains(at),
-                },
-                _ => Command::of_key(input).is_some_and(Command::edits),
+            Input::Press(_) | Input::Shortcut(..) | Input::Wheel(..) if is_typing => true,
+            Input::Press(at) => match self.control_at(at) {
+                Some((Control::Command(command), _)) => command.edits(),
+                Some((Control::Tool(_), _)) => false,
+                _ => !self.film_view.layout.strip().contains(at),
             },
             Input::Key(key) | Input::Shifted(key) if is_typing => {
                 matches!(key, Key::Tab | Key::Up | Key::Down)

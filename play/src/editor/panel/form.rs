@@ -80,6 +80,11 @@ impl Form {
         self.pending.push((field, text));
     }
 
+    /// The typed text that is kept for a field.
+    pub fn held(&self, field: Description) -> Option<&String> {
+        self.pending.iter().find(|(own, _)| own.name() == field.name()).map(|(_, text)| text)
+    }
+
     pub fn items(&self, readout: &Readout) -> Vec<Item> {
         let (table, wanted) = (self.subject.table(), fold(&self.filter));
         if let Subject::List(_) = self.subject {

@@ -192,9 +192,9 @@ impl PanelPainter<'_> {
     fn field(&mut self, field: Description, line: Rect) {
         let (rect, Cell { text, is_given, unit }) =
             (self.panel.field_of(line), self.readout.cell(field));
-        let pending = self.form.pending.iter().find(|(own, _)| own.name() == field.name());
+        let pending = self.form.held(field);
         let (text, ink) =
-            pending.map_or((&text, if is_given { TEXT } else { FAINT }), |(_, typed)| (typed, RED));
+            pending.map_or((&text, if is_given { TEXT } else { FAINT }), |typed| (typed, RED));
         self.label(
             Rect { max: DVec2::new(rect.min.x, line.max.y), ..line },
             field.name(),
